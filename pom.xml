@@ -19,6 +19,8 @@
   </licenses>
 
   <modules>
+    <module>holdfast-local-server</module>
+    <module>test-support</module>
     <module>holdfast-core</module>
   </modules>
 
@@ -37,6 +39,16 @@
       <dependency>
         <groupId>dev.holdfast</groupId>
         <artifactId>holdfast-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.holdfast</groupId>
+        <artifactId>holdfast-local-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.holdfast</groupId>
+        <artifactId>test-support</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

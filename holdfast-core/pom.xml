@@ -36,6 +36,16 @@
     </dependency>
 
     <dependency>
+      <groupId>dev.holdfast</groupId>
+      <artifactId>holdfast-local-server</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.holdfast</groupId>
+      <artifactId>test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>

@@ -1,0 +1,215 @@
+package dev.holdfast.server;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Redis or Valkey server of your own, on a free loopback port and in a temporary directory.
+ *
+ * <pre>{@code
+ * try (LocalServer server = LocalServer.start("--appendonly", "yes", "--appendfsync", "always")) {
+ *     write(server.url());
+ *     server.kill();
+ *     server.restart();
+ *     read(server.url());
+ * }
+ * }</pre>
+ *
+ * <p>The program is the one that the environment variable {@code HOLDFAST_REDIS_SERVER} names, else the first {@code
+ * redis-server} or {@code valkey-server} of version 7.0 or later on {@code PATH}. It saves nothing to disk unless told
+ * to. A server that is still open when the JVM exits is closed then. All methods are thread-safe.
+ */
+public final class LocalServer implements AutoCloseable {
+    private static final String HOST = "127.0.0.1";
+    private static final int PORT_ATTEMPTS = 20;
+    private static final Set<String> RESERVED_SETTINGS =
+            Set.of("--port", "--bind", "--dir", "--daemonize", "--logfile", "--loglevel");
+
+    private final Path program;
+    private final List<String> settings;
+    private final Path directory;
+    private final Thread closeAtExit = new Thread(this::close, "holdfast-local-server-exit");
+
+    private volatile int port;
+    private @Nullable ServerProcess process;
+    private boolean closed;
+
+    private LocalServer(Path program, List<String> settings, Path directory) {
+        this.program = program;
+        this.settings = settings;
+        this.directory = directory;
+    }
+
+    /**
+     * Starts a server and returns once it takes commands.
+     *
+     * @param settings further arguments for the server, such as {@code "--maxmemory", "10mb"}
+     * @throws IllegalArgumentException if they set the port, address, directory or log, or ask for a daemon
+     * @throws LocalServerException if there is no server program, or it does not start
+     */
+    public static LocalServer start(String... settings) {
+        return start(List.of(settings), LocalServer::randomPort);
+    }
+
+    static LocalServer start(List<String> settings, IntSupplier ports) {
+        for (String setting : settings) {
+            if (RESERVED_SETTINGS.contains(setting.toLowerCase(Locale.ROOT))) {
+                throw new IllegalArgumentException(setting + " is set by LocalServer itself. Leave it out.");
+            }
+        }
+        LocalServer server = new LocalServer(ServerProgram.find(System.getenv()), settings, createDirectory());
+        try {
+            Runtime.getRuntime().addShutdownHook(server.closeAtExit);
+            server.launchOnFreePort(ports);
+            return server;
+        } catch (RuntimeException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    /** Returns the address to connect to, such as {@code redis://127.0.0.1:12345}. It never holds a password. */
+    public String url() {
+        return "redis://" + HOST + ":" + port;
+    }
+
+    /** Returns the port, which stays the same across restarts. */
+    public int port() {
+        return port;
+    }
+
+    /** Returns the directory that holds the server's data files and its {@code server.log}. */
+    public Path directory() {
+        return directory;
+    }
+
+    /**
+     * Returns the id of the server's process, which a restart changes.
+     *
+     * @throws IllegalStateException if the server is not running
+     */
+    public synchronized long pid() {
+        return running().pid();
+    }
+
+    /** Kills the server with SIGKILL, so that it saves nothing, and waits for it to go. Does nothing if it is down. */
+    public synchronized void kill() {
+        if (process != null) {
+            process.kill();
+            process = null;
+        }
+    }
+
+    /**
+     * Starts the server again with the same port, directory and settings, after killing it if it still runs. Returns
+     * once it has loaded its data and takes commands.
+     *
+     * @throws IllegalStateException if the server is closed
+     * @throws LocalServerException if it does not start
+     */
+    public synchronized void restart() {
+        kill();
+        if (!launch()) {
+            throw new LocalServerException("Another process took port " + port + " while the server was down.");
+        }
+    }
+
+    /**
+     * Suspends the server with SIGSTOP. Connections stay open and new ones are accepted, but nothing is answered.
+     *
+     * @throws IllegalStateException if the server is not running
+     */
+    public synchronized void freeze() {
+        running().signal("STOP");
+    }
+
+    /**
+     * Resumes a frozen server, which then serves whatever it was sent meanwhile.
+     *
+     * @throws IllegalStateException if the server is not running
+     */
+    public synchronized void thaw() {
+        running().signal("CONT");
+    }
+
+    /** Kills the server, frozen or not, and deletes its directory. A second call does nothing. */
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        kill();
+        deleteDirectory();
+        try {
+            Runtime.getRuntime().removeShutdownHook(closeAtExit);
+        } catch (IllegalStateException exiting) {
+            // The JVM is already running its hooks, and ours has nothing left to do.
+        }
+    }
+
+    /** Lets the server's own bind decide, since a port that was probed first could be taken a moment later. */
+    private synchronized void launchOnFreePort(IntSupplier ports) {
+        for (int attempt = 0; attempt < PORT_ATTEMPTS; attempt++) {
+            port = ports.getAsInt();
+            if (launch()) {
+                return;
+            }
+        }
+        throw new LocalServerException("The server found its port taken " + PORT_ATTEMPTS + " times in a row.");
+    }
+
+    private boolean launch() {
+        if (closed) {
+            throw new IllegalStateException("The server is closed. Start a new one.");
+        }
+        List<String> command = new ArrayList<>();
+        command.addAll(List.of(program.toString(), "--bind", HOST, "--port", Integer.toString(port), "--save", ""));
+        command.addAll(settings);
+        process = ServerProcess.launch(command, directory);
+        return process.awaitReady();
+    }
+
+    private ServerProcess running() {
+        if (process == null || !process.isAlive()) {
+            throw new IllegalStateException("The server is not running.");
+        }
+        return process;
+    }
+
+    /**
+     * Picks below the range that systems use for outgoing connections, so that none of those takes the port between a
+     * kill and a restart. A cluster node's second port, 10,000 higher, is below that range too.
+     */
+    private static int randomPort() {
+        return ThreadLocalRandom.current().nextInt(10_000, 20_000);
+    }
+
+    private static Path createDirectory() {
+        try {
+            return Files.createTempDirectory("holdfast-server-");
+        } catch (IOException e) {
+            throw new LocalServerException("Cannot create a temporary directory for the server: " + e, e);
+        }
+    }
+
+    private void deleteDirectory() {
+        try (Stream<Path> files = Files.walk(directory)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.deleteIfExists(file);
+            }
+        } catch (IOException e) {
+            throw new LocalServerException("Cannot delete the server's directory, " + directory + ": " + e, e);
+        }
+    }
+}
