@@ -1,0 +1,29 @@
+package dev.holdfast;
+
+import java.time.Duration;
+
+/**
+ * One job taken by {@link JobQueue#claim}. Nothing renews its lease but {@link #extend}, and a claim that is abandoned
+ * is rescued when the lease ends.
+ *
+ * <p>Each method returns whether the caller still owned the job. If not, the call changed nothing.
+ *
+ * @param <T> the type of the payload
+ */
+public interface Claim<T> {
+
+    /** Returns the job. */
+    Job<T> job();
+
+    /** Completes the job. */
+    boolean complete();
+
+    /** Fails the job, just as if a {@link Handler} had thrown {@code cause}. */
+    boolean fail(Throwable cause);
+
+    /** Puts the job back in its place, with no attempt spent. */
+    boolean release();
+
+    /** Makes the lease end {@code lease} from now. Other jobs that were claimed with this one keep their deadline. */
+    boolean extend(Duration lease);
+}

@@ -1,0 +1,59 @@
+package dev.holdfast;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.internal.util.Limits;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** Immutable settings for one handler. A job's setting beats its handler's, which beats its worker's. */
+public final class HandlerOptions {
+    private static final HandlerOptions DEFAULTS = new HandlerOptions(null, null, null);
+
+    private final @Nullable RetryPolicy retry;
+    private final @Nullable Duration timeout;
+    private final @Nullable Integer concurrency;
+
+    private HandlerOptions(@Nullable RetryPolicy retry, @Nullable Duration timeout, @Nullable Integer concurrency) {
+        this.retry = retry;
+        this.timeout = timeout;
+        this.concurrency = concurrency;
+    }
+
+    /** Returns options that leave everything to the worker. */
+    public static HandlerOptions defaults() {
+        return DEFAULTS;
+    }
+
+    /** Sets the retry policy. */
+    public HandlerOptions retry(RetryPolicy retry) {
+        return new HandlerOptions(requireNonNull(retry, "retry"), timeout, concurrency);
+    }
+
+    /** Returns the retry policy, if set. */
+    public Optional<RetryPolicy> retry() {
+        return Optional.ofNullable(retry);
+    }
+
+    /** Sets how long a run may take. Then the job fails, its thread is interrupted, and a late result is ignored. */
+    public HandlerOptions timeout(Duration timeout) {
+        return new HandlerOptions(retry, Limits.positive("timeout", timeout), concurrency);
+    }
+
+    /** Returns the timeout, if set. */
+    public Optional<Duration> timeout() {
+        return Optional.ofNullable(timeout);
+    }
+
+    /** Sets how many of the worker's slots this handler may use at once. */
+    public HandlerOptions concurrency(int concurrency) {
+        return new HandlerOptions(retry, timeout, Limits.positive("concurrency", concurrency));
+    }
+
+    /** Returns the concurrency, if set. */
+    public OptionalInt concurrency() {
+        return concurrency == null ? OptionalInt.empty() : OptionalInt.of(concurrency);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.holdfast;
+
+import dev.holdfast.codec.CodecFactory;
+import dev.holdfast.hook.Listener;
+import dev.holdfast.internal.client.ClientBuilder;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * A connection to Redis or Valkey, and the way to its queues, topics and workers.
+ *
+ * <p>It is safe for concurrent use, and one instance is enough for an application. Calls ride out a short outage: each
+ * is repeated until Redis answers or the {@linkplain Builder#timeout timeout} passes, and a repeat never takes effect
+ * twice.
+ */
+public interface Holdfast extends AutoCloseable {
+
+    /**
+     * Connects with default settings.
+     *
+     * @param url see {@link Builder#url}
+     * @throws HoldfastException if the server cannot be reached, refuses the credentials, or is older than 7.0
+     */
+    static Holdfast connect(String url) {
+        return builder().url(url).build();
+    }
+
+    /** Returns a builder for a connection with other than default settings. */
+    static Builder builder() {
+        return new ClientBuilder();
+    }
+
+    /**
+     * Returns a handle on a queue. Nothing is stored until the queue is first used.
+     *
+     * @param name 1 to 200 characters, none of them a control character
+     * @param type {@code String} and {@code byte[]} are stored as they are, and any other type as JSON
+     */
+    <T> JobQueue<T> queue(String name, Class<T> type);
+
+    /**
+     * Returns a handle on a queue, after storing the options that are set in {@code options}.
+     *
+     * @throws HoldfastException if a changed option would misorder the jobs that are waiting
+     */
+    <T> JobQueue<T> queue(String name, Class<T> type, QueueOptions options);
+
+    /** As {@link #queue(String, Class)}, with a codec for the payloads. */
+    <T> JobQueue<T> queue(String name, Codec<T> codec);
+
+    /** As {@link #queue(String, Class, QueueOptions)}, with a codec for the payloads. */
+    <T> JobQueue<T> queue(String name, Codec<T> codec, QueueOptions options);
+
+    /**
+     * Returns a handle on a topic: a native stream whose key is the name, behind the namespace if one is set.
+     *
+     * @param type as for a queue. An entry that has other fields than a single {@code payload} is read as the JSON
+     *     object of its fields, so it can arrive as a {@code Map}, a record, or JSON text.
+     */
+    <T> Topic<T> topic(String name, Class<T> type);
+
+    /** As {@link #topic(String, Class)}, with options. */
+    <T> Topic<T> topic(String name, Class<T> type, TopicOptions options);
+
+    /** As {@link #topic(String, Class)}, with a codec for the payloads. */
+    <T> Topic<T> topic(String name, Codec<T> codec);
+
+    /** As {@link #topic(String, Codec)}, with options. */
+    <T> Topic<T> topic(String name, Codec<T> codec, TopicOptions options);
+
+    /** Returns a builder for a worker. */
+    Worker.Builder worker();
+
+    /** Returns the names of the queues that have been used in this namespace, sorted. */
+    List<String> queueNames();
+
+    /** Returns the names of the topics that have been used in this namespace, sorted. */
+    List<String> topicNames();
+
+    /** Closes this instance's workers, waits for the enqueues under way, and then closes the connections. */
+    @Override
+    void close();
+
+    /** The settings of a connection. Each setter refuses a bad value with an {@link IllegalArgumentException}. */
+    interface Builder {
+
+        /**
+         * Sets the server, as {@code redis://[[user]:password@]host[:port][/database]}, or {@code rediss://} for TLS.
+         * The default is {@code redis://localhost:6379}.
+         */
+        Builder url(String url);
+
+        /**
+         * Puts every key behind {@code namespace:}, so that applications can share a server. Without one, the keys of
+         * queues start with {@code holdfast:} and a topic's key is its bare name.
+         */
+        Builder namespace(String namespace);
+
+        /** Replaces JSON as the format of payload classes other than {@code String} and {@code byte[]}. */
+        Builder codec(CodecFactory factory);
+
+        /** Sets the codec of one payload class. */
+        <T> Builder codec(Class<T> type, Codec<T> codec);
+
+        /** Adds a listener to the jobs that this instance's workers and claims run. */
+        Builder listener(Listener listener);
+
+        /** Sets how long a call is repeated while Redis does not answer: 15 seconds by default, 10 minutes at most. */
+        Builder timeout(Duration timeout);
+
+        /** Sets the largest payload that may be enqueued or published: 1 MiB by default, 64 MiB at most. */
+        Builder maxPayloadBytes(int bytes);
+
+        /**
+         * Connects.
+         *
+         * @throws HoldfastException if the server cannot be reached, refuses the credentials, or is older than 7.0
+         */
+        Holdfast build();
+    }
+}

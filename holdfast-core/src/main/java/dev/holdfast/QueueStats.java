@@ -1,0 +1,110 @@
+package dev.holdfast;
+
+import dev.holdfast.internal.util.Durations;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * The counts of a queue at one instant. Every job is in exactly one state, so {@code enqueued = ready + delayed +
+ * blocked + active + dead + completed + removed}.
+ */
+public final class QueueStats {
+    private final Map<String, Long> counts;
+    private final Duration oldestReadyAge;
+
+    /**
+     * Creates stats.
+     *
+     * @param counts by the name of their accessor; one that is missing reads as 0
+     */
+    public QueueStats(Map<String, Long> counts, Duration oldestReadyAge) {
+        this.counts = Collections.unmodifiableMap(new LinkedHashMap<>(counts));
+        this.oldestReadyAge = oldestReadyAge;
+    }
+
+    /** Returns how many jobs have ever been accepted. It is counted by itself, and never derived from the others. */
+    public long enqueued() {
+        return count("enqueued");
+    }
+
+    /** Returns how many jobs are due and wait for a free consumer. */
+    public long ready() {
+        return count("ready");
+    }
+
+    /** Returns how many jobs wait for a delay or a backoff to end. */
+    public long delayed() {
+        return count("delayed");
+    }
+
+    /** Returns how many jobs wait for another job to finish. */
+    public long blocked() {
+        return count("blocked");
+    }
+
+    /** Returns how many jobs are under a lease. */
+    public long active() {
+        return count("active");
+    }
+
+    /** Returns how many jobs are in the dead letters. */
+    public long dead() {
+        return count("dead");
+    }
+
+    /** Returns how many jobs have completed. */
+    public long completed() {
+        return count("completed");
+    }
+
+    /** Returns how many jobs have been removed without completing, such as by a purge. */
+    public long removed() {
+        return count("removed");
+    }
+
+    /** Returns how many items still wait in the queue's plain keys. They are not yet part of the balance. */
+    public long upstream() {
+        return count("upstream");
+    }
+
+    /** Returns how many failed attempts have been followed by a retry. */
+    public long retried() {
+        return count("retried");
+    }
+
+    /** Returns how many times a job has been taken back from an owner whose lease ran out. */
+    public long rescued() {
+        return count("rescued");
+    }
+
+    /** Returns how many completed jobs were {@linkplain Job#markDuplicate() reported as repeats}. */
+    public long duplicatesSkipped() {
+        return count("duplicatesSkipped");
+    }
+
+    /** Returns how long ago the oldest ready job fell due, whatever its priority; zero if none is ready. */
+    public Duration oldestReadyAge() {
+        return oldestReadyAge;
+    }
+
+    /** Returns whether nothing is upstream, ready, delayed, blocked or active. */
+    public boolean isDrained() {
+        return upstream() + ready() + delayed() + blocked() + active() == 0;
+    }
+
+    /** Returns every count by the name of its accessor, in an order fit for display. */
+    public Map<String, Long> counts() {
+        return counts;
+    }
+
+    private long count(String name) {
+        return counts.getOrDefault(name, 0L);
+    }
+
+    @Override
+    public String toString() {
+        return counts + ", oldestReadyAge=" + Durations.text(oldestReadyAge);
+    }
+}

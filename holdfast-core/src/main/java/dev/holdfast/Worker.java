@@ -1,0 +1,66 @@
+package dev.holdfast;
+
+import java.time.Duration;
+
+/**
+ * Runs handlers for one or more sources. It renews the leases of its jobs, rescues those of dead workers, and rides out
+ * outages of any length. It keeps the JVM alive until it is closed.
+ */
+public interface Worker extends AutoCloseable {
+
+    /** Returns the name that this worker's leases carry. No other worker has it. */
+    String name();
+
+    /** Waits until the worker has been closed, by another thread or by the JVM's shutdown. */
+    void await() throws InterruptedException;
+
+    /** As {@link #await()}, but returns false if the worker is still running after {@code timeout}. */
+    boolean await(Duration timeout) throws InterruptedException;
+
+    /**
+     * Stops claiming and waits for the running jobs. Those that outlast the {@linkplain Builder#shutdownGrace grace
+     * time} are interrupted and released, with no attempt spent. Called from one of this worker's handlers or
+     * listeners, it starts the shutdown and returns at once.
+     */
+    @Override
+    void close();
+
+    /** The settings of a worker. Each setter refuses a bad value with an {@link IllegalArgumentException}. */
+    interface Builder {
+
+        /** Sets how many jobs run at once, over all sources. The default is 16. */
+        Builder concurrency(int concurrency);
+
+        /**
+         * Sets how long after the worker's last sign of life its jobs may be rescued. The default is 10 seconds. A job
+         * may run for any time, since its lease is renewed.
+         */
+        Builder lease(Duration lease);
+
+        /** Sets the retry policy of handlers that have none of their own. See {@link RetryPolicy#defaults()}. */
+        Builder retry(RetryPolicy retry);
+
+        /** Sets the timeout of handlers that have none of their own. By default there is none. */
+        Builder timeout(Duration timeout);
+
+        /** Sets how long running jobs get to finish at shutdown. The default is 25 seconds. */
+        Builder shutdownGrace(Duration grace);
+
+        /** Sets whether the JVM's shutdown, as on SIGTERM, closes the worker. The default is true. */
+        Builder shutdownHook(boolean enabled);
+
+        /** Serves a source. Free slots go to the sources in turn, so none is starved. */
+        <T> Builder handle(Source<T> source, Handler<T> handler);
+
+        /** Serves a source with settings that beat the worker's. */
+        <T> Builder handle(Source<T> source, HandlerOptions options, Handler<T> handler);
+
+        /**
+         * Starts the worker.
+         *
+         * @throws IllegalStateException if there is no handler
+         * @throws HoldfastException if Redis does not answer, or a source cannot be used; no job is claimed then
+         */
+        Worker start();
+    }
+}

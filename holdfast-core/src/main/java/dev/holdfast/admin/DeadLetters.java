@@ -1,0 +1,68 @@
+package dev.holdfast.admin;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+
+/**
+ * The jobs of a queue, or the quarantined entries of a group, that failed for good. They are kept until they are
+ * retried or purged. All methods work in small steps, so they suit any number of jobs.
+ */
+public interface DeadLetters {
+
+    /** Returns how many there are. */
+    long count();
+
+    /** Returns them oldest first, read page by page as the stream is consumed. It ends at the newest of this instant. */
+    Stream<DeadLetter> stream();
+
+    /** Returns the oldest, at most {@code limit}. */
+    default List<DeadLetter> list(int limit) {
+        return stream().limit(limit).toList();
+    }
+
+    /** Returns the one with this id. */
+    Optional<DeadLetter> find(String id);
+
+    /**
+     * Makes jobs ready again, with a fresh count of attempts. An id that is not among the dead letters is skipped.
+     *
+     * @return how many were retried
+     */
+    long retry(Collection<String> ids);
+
+    /** Retries one job, and returns whether it was among the dead letters. */
+    default boolean retry(String id) {
+        return retry(List.of(id)) == 1;
+    }
+
+    /** Retries all that are dead at this instant, and returns how many. */
+    default long retryAll() {
+        return retryAll(done -> {});
+    }
+
+    /** As {@link #retryAll()}, telling {@code progress} the running total after each step. */
+    long retryAll(LongConsumer progress);
+
+    /**
+     * Deletes jobs for good. An id that is not among the dead letters is skipped.
+     *
+     * @return how many were deleted
+     */
+    long purge(Collection<String> ids);
+
+    /** Deletes one job, and returns whether it was among the dead letters. */
+    default boolean purge(String id) {
+        return purge(List.of(id)) == 1;
+    }
+
+    /** Deletes all that are dead at this instant, and returns how many. */
+    default long purgeAll() {
+        return purgeAll(done -> {});
+    }
+
+    /** As {@link #purgeAll()}, telling {@code progress} the running total after each step. */
+    long purgeAll(LongConsumer progress);
+}

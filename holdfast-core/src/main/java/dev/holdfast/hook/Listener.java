@@ -1,0 +1,34 @@
+package dev.holdfast.hook;
+
+import dev.holdfast.Job;
+import java.time.Duration;
+
+/**
+ * Hears what happens to the jobs that this process runs. Every method does nothing by default.
+ *
+ * <p>{@link #started} runs on the handler's thread, and fails the job if it throws. The others report what has already
+ * happened in Redis, so what they throw is only logged. They run on the worker's own threads and should be quick.
+ */
+public interface Listener {
+
+    /** A job is about to be given to its handler, or to the caller of {@code claim}. */
+    default void started(Job<?> job) {}
+
+    /** A job has completed. */
+    default void completed(Job<?> job) {}
+
+    /** A job has failed or was put off, and will run again after {@code delay}. Its payload may be unreadable. */
+    default void retrying(Job<?> job, Throwable cause, Duration delay) {}
+
+    /** A job has failed for good and is in the dead letters. Its payload may be unreadable. */
+    default void died(Job<?> job, Throwable cause) {}
+
+    /** A job has been given back unfinished, with no attempt spent. */
+    default void released(Job<?> job) {}
+
+    /** A job's lease had been taken over, so the result of this run does not count. */
+    default void leaseLost(Job<?> job) {}
+
+    /** This process has taken jobs of the named queue or group back from an owner whose lease ran out. */
+    default void rescued(String source, int jobs) {}
+}

@@ -1,0 +1,194 @@
+package dev.holdfast.internal.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Codec;
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobQueue;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.Source;
+import dev.holdfast.Topic;
+import dev.holdfast.TopicOptions;
+import dev.holdfast.Worker;
+import dev.holdfast.internal.codec.Payloads;
+import dev.holdfast.internal.job.Listeners;
+import dev.holdfast.internal.pull.Puller;
+import dev.holdfast.internal.queue.QueueStore;
+import dev.holdfast.internal.redis.Catalog;
+import dev.holdfast.internal.redis.Keyspace;
+import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.worker.WorkerBuilder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** The implementation of {@link Holdfast}: it owns the connections, and what its handles share. */
+final class Client implements Holdfast, WorkerBuilder.Host {
+    private final Redis redis;
+    private final Keyspace keyspace;
+    private final Payloads payloads;
+    private final Listeners listeners;
+    private final Catalog queueCatalog;
+    private final Catalog topicCatalog;
+    private final Map<String, QueueStore> queues = new ConcurrentHashMap<>();
+    private final Map<String, Puller> pullers = new ConcurrentHashMap<>();
+    private final Set<Worker> workers = ConcurrentHashMap.newKeySet();
+
+    /** Completes users' futures. It adds threads while a callback waits for another, and idle ones end by themselves. */
+    private final Executor callbacks = new ForkJoinPool(
+            2,
+            ForkJoinPool.defaultForkJoinWorkerThreadFactory,
+            null,
+            true,
+            0,
+            256,
+            1,
+            pool -> true,
+            5,
+            TimeUnit.SECONDS);
+
+    private final AtomicBoolean closing = new AtomicBoolean();
+    private volatile boolean closed;
+
+    Client(Redis redis, Keyspace keyspace, Payloads payloads, Listeners listeners) {
+        this.redis = redis;
+        this.keyspace = keyspace;
+        this.payloads = payloads;
+        this.listeners = listeners;
+        this.queueCatalog = new Catalog(redis, keyspace.catalog("queues"));
+        this.topicCatalog = new Catalog(redis, keyspace.catalog("topics"));
+    }
+
+    @Override
+    public <T> JobQueue<T> queue(String name, Class<T> type) {
+        return queue(name, payloads.codecFor(type));
+    }
+
+    @Override
+    public <T> JobQueue<T> queue(String name, Class<T> type, QueueOptions options) {
+        return queue(name, payloads.codecFor(type), options);
+    }
+
+    @Override
+    public <T> JobQueue<T> queue(String name, Codec<T> codec) {
+        return queue(name, codec, QueueOptions.defaults());
+    }
+
+    @Override
+    public <T> JobQueue<T> queue(String name, Codec<T> codec, QueueOptions options) {
+        checkOpen();
+        requireNonNull(codec, "codec");
+        QueueStore store = queues.computeIfAbsent(
+                Limits.name("queue name", name), same -> new QueueStore(name, redis, keyspace, queueCatalog));
+        store.setFromCode(options);
+        return new QueueHandle<>(this, store, codec);
+    }
+
+    @Override
+    public <T> Topic<T> topic(String name, Class<T> type) {
+        return topic(name, payloads.codecFor(type));
+    }
+
+    @Override
+    public <T> Topic<T> topic(String name, Class<T> type, TopicOptions options) {
+        return topic(name, payloads.codecFor(type), options);
+    }
+
+    @Override
+    public <T> Topic<T> topic(String name, Codec<T> codec) {
+        return topic(name, codec, TopicOptions.defaults());
+    }
+
+    @Override
+    public <T> Topic<T> topic(String name, Codec<T> codec, TopicOptions options) {
+        throw new UnsupportedOperationException("Topics are not built yet.");
+    }
+
+    @Override
+    public Worker.Builder worker() {
+        checkOpen();
+        return new WorkerBuilder(this);
+    }
+
+    @Override
+    public List<String> queueNames() {
+        checkOpen();
+        return queueCatalog.names();
+    }
+
+    @Override
+    public List<String> topicNames() {
+        checkOpen();
+        return topicCatalog.names();
+    }
+
+    @Override
+    public void close() {
+        if (!closing.compareAndSet(false, true)) {
+            return;
+        }
+        // Handlers may still enqueue, so the workers go first. They go together, so that none claims meanwhile.
+        workers.stream()
+                .map(worker -> CompletableFuture.runAsync(worker::close, task -> new Thread(task).start()))
+                .toList()
+                .forEach(Futures::await);
+        closed = true;
+        Duration longest = redis.timeout().multipliedBy(2);
+        queues.values().forEach(queue -> Futures.await(queue.appender().flushed(), longest));
+        pullers.values().forEach(Puller::close);
+        redis.close();
+    }
+
+    @Override
+    public Listeners listeners() {
+        return listeners;
+    }
+
+    @Override
+    public Patience patience() {
+        checkOpen();
+        return redis.patience();
+    }
+
+    @Override
+    public boolean owns(Source<?> source) {
+        return source instanceof Handle<?> handle && equals(handle.client());
+    }
+
+    @Override
+    public void adopt(Worker worker, CompletableFuture<Void> workerClosed) {
+        workers.add(worker);
+        Futures.whenDone(workerClosed, nothing -> workers.remove(worker), never -> {});
+        if (closing.get()) {
+            worker.close();
+        }
+    }
+
+    Payloads payloads() {
+        return payloads;
+    }
+
+    Executor callbacks() {
+        return callbacks;
+    }
+
+    Puller puller(QueueStore queue) {
+        return pullers.computeIfAbsent(queue.name(), name -> new Puller(queue.feed(), this::patience, listeners));
+    }
+
+    void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("This Holdfast has been closed.");
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.holdfast.internal.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Codec;
+import dev.holdfast.Holdfast;
+import dev.holdfast.codec.CodecFactory;
+import dev.holdfast.hook.Listener;
+import dev.holdfast.internal.codec.Payloads;
+import dev.holdfast.internal.job.Listeners;
+import dev.holdfast.internal.redis.Endpoint;
+import dev.holdfast.internal.redis.Keyspace;
+import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.util.Limits;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the settings of a client. */
+public final class ClientBuilder implements Holdfast.Builder {
+    private static final Duration SHORTEST_TIMEOUT = Duration.ofMillis(100);
+    private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(10);
+
+    private final Map<Class<?>, Codec<?>> codecs = new HashMap<>();
+    private final List<Listener> listeners = new ArrayList<>();
+    private Endpoint server = Endpoint.parse("redis://localhost:6379");
+    private @Nullable String namespace;
+    private CodecFactory factory = Codec::json;
+    private Duration timeout = Duration.ofSeconds(15);
+    private int maxPayloadBytes = Limits.DEFAULT_PAYLOAD_BYTES;
+
+    @Override
+    public Holdfast.Builder url(String url) {
+        this.server = Endpoint.parse(url);
+        return this;
+    }
+
+    @Override
+    public Holdfast.Builder namespace(String namespace) {
+        this.namespace = Limits.name("namespace", namespace);
+        return this;
+    }
+
+    @Override
+    public Holdfast.Builder codec(CodecFactory factory) {
+        this.factory = requireNonNull(factory, "factory");
+        return this;
+    }
+
+    @Override
+    public <T> Holdfast.Builder codec(Class<T> type, Codec<T> codec) {
+        codecs.put(requireNonNull(type, "type"), requireNonNull(codec, "codec"));
+        return this;
+    }
+
+    @Override
+    public Holdfast.Builder listener(Listener listener) {
+        listeners.add(requireNonNull(listener, "listener"));
+        return this;
+    }
+
+    @Override
+    public Holdfast.Builder timeout(Duration timeout) {
+        this.timeout = Limits.between("timeout", timeout, SHORTEST_TIMEOUT, LONGEST_TIMEOUT);
+        return this;
+    }
+
+    @Override
+    public Holdfast.Builder maxPayloadBytes(int bytes) {
+        this.maxPayloadBytes = Limits.payloadLimit(bytes);
+        return this;
+    }
+
+    @Override
+    public Holdfast build() {
+        Payloads payloads = new Payloads(codecs, factory, maxPayloadBytes);
+        return new Client(Redis.connect(server, timeout), new Keyspace(namespace), payloads, new Listeners(listeners));
+    }
+}

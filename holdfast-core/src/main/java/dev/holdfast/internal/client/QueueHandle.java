@@ -1,0 +1,156 @@
+package dev.holdfast.internal.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Claim;
+import dev.holdfast.ClaimOptions;
+import dev.holdfast.Codec;
+import dev.holdfast.Enqueued;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.QueueStats;
+import dev.holdfast.admin.AuditReport;
+import dev.holdfast.admin.DeadLetters;
+import dev.holdfast.internal.codec.Payloads;
+import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.queue.NewJob;
+import dev.holdfast.internal.queue.QueueStore;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** A queue, seen through one codec. */
+final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
+    private final Client client;
+    private final QueueStore store;
+    private final Codec<T> codec;
+
+    QueueHandle(Client client, QueueStore store, Codec<T> codec) {
+        this.client = client;
+        this.store = store;
+        this.codec = codec;
+    }
+
+    @Override
+    public String name() {
+        return store.name();
+    }
+
+    @Override
+    public Enqueued enqueue(T payload) {
+        return enqueue(payload, JobOptions.defaults());
+    }
+
+    @Override
+    public Enqueued enqueue(T payload, JobOptions options) {
+        return open().appender().append(newJob(payload, options));
+    }
+
+    @Override
+    public CompletableFuture<Enqueued> enqueueAsync(T payload) {
+        return enqueueAsync(payload, JobOptions.defaults());
+    }
+
+    @Override
+    public CompletableFuture<Enqueued> enqueueAsync(T payload, JobOptions options) {
+        return open().appender().appendAsync(newJob(payload, options), client.callbacks());
+    }
+
+    @Override
+    public List<Enqueued> enqueueAll(Iterable<? extends T> payloads) {
+        return enqueueAll(payloads, JobOptions.defaults());
+    }
+
+    @Override
+    public List<Enqueued> enqueueAll(Iterable<? extends T> payloads, JobOptions options) {
+        return enqueueAll(payloads, payload -> options);
+    }
+
+    @Override
+    public List<Enqueued> enqueueAll(Iterable<? extends T> payloads, Function<? super T, JobOptions> options) {
+        List<NewJob> jobs =
+                Payloads.<T, NewJob>convertAll(payloads, payload -> newJob(payload, options.apply(payload)));
+        return open().appender().appendAll(jobs);
+    }
+
+    @Override
+    public List<Claim<T>> claim(int count, Duration wait) {
+        return claim(count, wait, ClaimOptions.defaults());
+    }
+
+    @Override
+    public List<Claim<T>> claim(int count, Duration wait, ClaimOptions options) {
+        return client.puller(open()).claim(count, wait, options, codec);
+    }
+
+    @Override
+    public boolean changePriority(String id, int priority) {
+        return open().changePriority(requireNonNull(id, "id"), priority);
+    }
+
+    @Override
+    public QueueStats stats() {
+        return open().stats();
+    }
+
+    @Override
+    public QueueOptions options() {
+        return open().options();
+    }
+
+    @Override
+    public void configure(QueueOptions overrides) {
+        open().override(overrides);
+    }
+
+    @Override
+    public void unset(QueueOptions.Name option) {
+        open().unset(option);
+    }
+
+    @Override
+    public DeadLetters deadLetters() {
+        return open().deadLetters();
+    }
+
+    @Override
+    public AuditReport audit() {
+        return open().audit();
+    }
+
+    @Override
+    public void delete() {
+        open().delete();
+    }
+
+    @Override
+    public Client client() {
+        return client;
+    }
+
+    @Override
+    public Feed feed() {
+        return store.feed();
+    }
+
+    @Override
+    public Codec<T> codec() {
+        return codec;
+    }
+
+    @Override
+    public String toString() {
+        return "queue '" + name() + "'";
+    }
+
+    private NewJob newJob(T payload, JobOptions options) {
+        return new NewJob(client.payloads().encode(codec, payload), requireNonNull(options, "options"));
+    }
+
+    private QueueStore open() {
+        client.checkOpen();
+        return store;
+    }
+}

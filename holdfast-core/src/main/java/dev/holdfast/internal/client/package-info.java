@@ -1,0 +1,5 @@
+/** The implementations of the public interfaces, which wire the other packages together. */
+@NullMarked
+package dev.holdfast.internal.client;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,173 @@
+package dev.holdfast.internal.feed;
+
+import dev.holdfast.BulkException;
+import dev.holdfast.Enqueued;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.OutcomeUnknownException;
+import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.util.Ticks;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Semaphore;
+import java.util.function.BiFunction;
+
+/**
+ * Sends the enqueues of one queue, or the publishes of one topic. One call is in flight at a time, so jobs arrive in
+ * the order in which they were submitted, through retries too. Whatever is submitted meanwhile shares the next call:
+ * batches form by themselves under load, and no timer waits to fill one.
+ *
+ * @param <I> an encoded job
+ */
+public final class Appender<I extends Appender.Item> {
+    private static final int BUFFER_BYTES = 32 * Limits.MIB;
+
+    /** Roughly what a waiting job takes on the heap beside its payload. */
+    private static final int OVERHEAD_BYTES = 200;
+
+    /** An encoded job. */
+    public interface Item {
+        int size();
+    }
+
+    /** Items that go in the same call, and share its outcome. */
+    private record Parcel<I>(List<I> items, int bytes, long deadline, CompletableFuture<List<Enqueued>> result) {
+        int room() {
+            return Math.min(bytes + OVERHEAD_BYTES * items.size(), BUFFER_BYTES);
+        }
+    }
+
+    private final BiFunction<List<I>, Patience, CompletableFuture<List<Enqueued>>> sender;
+    private final Duration timeout;
+    private final Semaphore room = new Semaphore(BUFFER_BYTES, true);
+
+    // Guarded by this.
+    private final Deque<Parcel<I>> waiting = new ArrayDeque<>();
+    private boolean sending;
+    private CompletableFuture<?> newest = CompletableFuture.completedFuture(null);
+
+    public Appender(BiFunction<List<I>, Patience, CompletableFuture<List<Enqueued>>> sender, Duration timeout) {
+        this.sender = sender;
+        this.timeout = timeout;
+    }
+
+    public Enqueued append(I item) {
+        return Futures.await(submit(List.of(item), item.size())).get(0);
+    }
+
+    /** Completes the future on {@code callbacks}, so that what users chain to it never runs on a network thread. */
+    public CompletableFuture<Enqueued> appendAsync(I item, Executor callbacks) {
+        CompletableFuture<Enqueued> result = new CompletableFuture<>();
+        Futures.whenDone(
+                submit(List.of(item), item.size()),
+                added -> callbacks.execute(() -> result.complete(added.get(0))),
+                failure -> callbacks.execute(() -> result.completeExceptionally(failure)));
+        return result;
+    }
+
+    /** Sends a call's worth at a time, and stops at the first that fails, so the accepted items are a prefix. */
+    public List<Enqueued> appendAll(List<I> items) {
+        List<Enqueued> accepted = new ArrayList<>(items.size());
+        while (accepted.size() < items.size()) {
+            int from = accepted.size();
+            int to = from;
+            int bytes = 0;
+            while (to < items.size() && fits(to - from, bytes, 1, items.get(to).size())) {
+                bytes += items.get(to++).size();
+            }
+            try {
+                accepted.addAll(Futures.await(submit(items.subList(from, to), bytes)));
+            } catch (OutcomeUnknownException e) {
+                throw new BulkException(accepted, to - from, e);
+            } catch (HoldfastException e) {
+                throw accepted.isEmpty() ? e : new BulkException(accepted, 0, e);
+            }
+        }
+        return Collections.unmodifiableList(accepted);
+    }
+
+    /** Returns a future that ends once everything submitted so far has ended. */
+    public synchronized CompletableFuture<?> flushed() {
+        return newest;
+    }
+
+    private static boolean fits(int items, int bytes, int moreItems, int moreBytes) {
+        return items == 0 || (items + moreItems <= Limits.CALL_JOBS && bytes + moreBytes <= Limits.CALL_BYTES);
+    }
+
+    private CompletableFuture<List<Enqueued>> submit(List<I> items, int bytes) {
+        Parcel<I> parcel = new Parcel<>(items, bytes, Ticks.after(timeout), new CompletableFuture<>());
+        room.acquireUninterruptibly(parcel.room());
+        synchronized (this) {
+            waiting.add(parcel);
+            newest = parcel.result();
+            if (sending) {
+                return parcel.result();
+            }
+            sending = true;
+        }
+        sendNext();
+        return parcel.result();
+    }
+
+    private void sendNext() {
+        List<Parcel<I>> parcels = new ArrayList<>();
+        List<I> items = new ArrayList<>();
+        synchronized (this) {
+            int bytes = 0;
+            for (Parcel<I> next = waiting.peek();
+                    next != null && fits(items.size(), bytes, next.items().size(), next.bytes());
+                    next = waiting.peek()) {
+                parcels.add(waiting.remove());
+                items.addAll(next.items());
+                bytes += next.bytes();
+            }
+            sending = !parcels.isEmpty();
+        }
+        if (!parcels.isEmpty()) {
+            Patience patience = Patience.until(parcels.get(0).deadline());
+            Futures.whenDone(
+                    Futures.start(() -> sender.apply(items, patience)),
+                    results -> succeeded(parcels, results),
+                    failure -> failed(parcels, failure));
+        }
+    }
+
+    private void succeeded(List<Parcel<I>> parcels, List<Enqueued> results) {
+        // Redis works on the next call while the callers of this one are woken.
+        sendNext();
+        int from = 0;
+        for (Parcel<I> parcel : parcels) {
+            room.release(parcel.room());
+            parcel.result().complete(results.subList(from, from + parcel.items().size()));
+            from += parcel.items().size();
+        }
+    }
+
+    private void failed(List<Parcel<I>> parcels, Throwable failure) {
+        List<Parcel<I>> ended = new ArrayList<>(parcels);
+        synchronized (this) {
+            // The call ended at its oldest parcel's deadline. If it had no effect, younger ones get their full time.
+            while (failure instanceof RedisUnavailableException
+                    && ended.size() > 1
+                    && ended.get(ended.size() - 1).deadline() > Ticks.now()) {
+                waiting.addFirst(ended.remove(ended.size() - 1));
+            }
+        }
+        for (Parcel<I> parcel : ended) {
+            room.release(parcel.room());
+            parcel.result().completeExceptionally(failure);
+        }
+        // A send may fail on the spot, so going on from this stack could overflow it.
+        ForkJoinPool.commonPool().execute(this::sendNext);
+    }
+}

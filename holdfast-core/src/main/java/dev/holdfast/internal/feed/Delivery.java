@@ -1,0 +1,58 @@
+package dev.holdfast.internal.feed;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+
+/** A claimed job, not yet decoded. Deliveries are equal only to themselves. */
+public interface Delivery {
+
+    String id();
+
+    long fence();
+
+    /**
+     * Returns the bytes for the codec.
+     *
+     * @throws IllegalArgumentException if what is stored is corrupt
+     */
+    byte[] payload();
+
+    /** Returns how many bytes settling this job may make Redis touch. */
+    int size();
+
+    String idempotencyKey();
+
+    String source();
+
+    Instant enqueuedAt();
+
+    /** Returns Redis' time at the claim. */
+    Instant claimedAt();
+
+    Note note();
+
+    /** Returns whether this counts against the share of the slots that recovered work may use. */
+    default boolean isRecovered() {
+        return false;
+    }
+
+    default OptionalDouble score() {
+        return OptionalDouble.empty();
+    }
+
+    default Map<String, String> headers() {
+        return Map.of();
+    }
+
+    default OptionalInt maxAttempts() {
+        return OptionalInt.empty();
+    }
+
+    default Optional<Duration> timeout() {
+        return Optional.empty();
+    }
+}

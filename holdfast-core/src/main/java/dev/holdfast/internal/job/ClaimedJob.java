@@ -1,0 +1,166 @@
+package dev.holdfast.internal.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Codec;
+import dev.holdfast.Job;
+import dev.holdfast.PermanentFailure;
+import dev.holdfast.RetryAfter;
+import dev.holdfast.RetryPolicy;
+import dev.holdfast.codec.UnknownKindException;
+import dev.holdfast.internal.feed.Delivery;
+import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.internal.util.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a job: what its handler sees, and the rules that turn the run's end into a verdict. */
+public final class ClaimedJob<T> implements Job<T> {
+    private static final Duration WAIT_FOR_KIND = Duration.ofDays(1);
+    private static final Duration SHORTEST_KIND_DELAY = Duration.ofSeconds(1);
+    private static final Duration LONGEST_KIND_DELAY = Duration.ofMinutes(1);
+
+    /** A postponed job keeps its place in the order, so with no delay at all it could shut the others out. */
+    private static final Duration SHORTEST_POSTPONEMENT = Duration.ofMillis(1);
+
+    private final Delivery delivery;
+    private final RetryPolicy retry;
+    private volatile @Nullable T payload;
+    private volatile boolean cancelled;
+    private volatile boolean duplicate;
+
+    public ClaimedJob(Delivery delivery, RetryPolicy retry) {
+        this.delivery = delivery;
+        this.retry = retry;
+    }
+
+    public Delivery delivery() {
+        return delivery;
+    }
+
+    /** Decodes the payload. It throws what a handler would have to throw for the job to get the right verdict. */
+    public void decode(Codec<T> codec) {
+        try {
+            payload = requireNonNull(codec.decode(delivery.payload()), "It decodes to null.");
+        } catch (RetryAfter | UnknownKindException | PermanentFailure e) {
+            throw e;
+        } catch (Exception e) {
+            throw new PermanentFailure("The payload cannot be decoded. " + Causes.headline(e), e);
+        }
+    }
+
+    public void cancel() {
+        cancelled = true;
+    }
+
+    public Verdict success() {
+        return duplicate ? Verdict.SKIP : Verdict.COMPLETE;
+    }
+
+    public Verdict failure(Throwable cause) {
+        if (cause instanceof RetryAfter later) {
+            return new Verdict(
+                    Verdict.Action.POSTPONE, Durations.max(later.delay(), SHORTEST_POSTPONEMENT), cause, null);
+        }
+        if (cause instanceof UnknownKindException) {
+            return unknownKind(cause);
+        }
+        if (cause instanceof PermanentFailure
+                || attempt() >= delivery.maxAttempts().orElse(retry.maxAttempts())) {
+            return death(cause);
+        }
+        return new Verdict(Verdict.Action.RETRY, retry.backoffAfter(attempt()), cause, Causes.text(cause));
+    }
+
+    private Verdict unknownKind(Throwable cause) {
+        Instant now = delivery.claimedAt();
+        Duration waited = Duration.between(delivery.note().unknownSince().orElse(now), now);
+        if (waited.compareTo(WAIT_FOR_KIND) >= 0) {
+            return death(cause);
+        }
+        // Soon at first, while a rollout is likely to be under way, and rarely once it seems not to be.
+        Duration delay = Durations.min(Durations.max(waited.dividedBy(10), SHORTEST_KIND_DELAY), LONGEST_KIND_DELAY);
+        return new Verdict(Verdict.Action.AWAIT_KIND, delay, cause, null);
+    }
+
+    private static Verdict death(Throwable cause) {
+        return new Verdict(Verdict.Action.DIE, Duration.ZERO, cause, Causes.text(cause));
+    }
+
+    @Override
+    public String id() {
+        return delivery.id();
+    }
+
+    @Override
+    public T payload() {
+        T decoded = payload;
+        if (decoded == null) {
+            throw new IllegalStateException("The payload of job " + id() + " has not been decoded.");
+        }
+        return decoded;
+    }
+
+    @Override
+    public int attempt() {
+        return delivery.note().attempts() + 1;
+    }
+
+    @Override
+    public String idempotencyKey() {
+        return delivery.idempotencyKey();
+    }
+
+    @Override
+    public long fence() {
+        return delivery.fence();
+    }
+
+    @Override
+    public String source() {
+        return delivery.source();
+    }
+
+    @Override
+    public int priority() {
+        return delivery.note().priority();
+    }
+
+    @Override
+    public OptionalDouble score() {
+        return delivery.score();
+    }
+
+    @Override
+    public Map<String, String> headers() {
+        return delivery.headers();
+    }
+
+    @Override
+    public Instant enqueuedAt() {
+        return delivery.enqueuedAt();
+    }
+
+    @Override
+    public Instant scheduledFor() {
+        return delivery.note().due().orElseGet(this::enqueuedAt);
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
+    @Override
+    public void markDuplicate() {
+        duplicate = true;
+    }
+
+    @Override
+    public String toString() {
+        return "job " + id() + " of '" + source() + "', attempt " + attempt();
+    }
+}

@@ -1,0 +1,105 @@
+package dev.holdfast.internal.pull;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Claim;
+import dev.holdfast.Codec;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.Job;
+import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.internal.job.ClaimedJob;
+import dev.holdfast.internal.util.Limits;
+import java.time.Duration;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+
+/** One job in the hands of a caller who runs their own loop. */
+final class PulledClaim<T> implements Claim<T> {
+    private final Puller puller;
+    private final Feed.Holder holder;
+    private final ClaimedJob<T> job;
+
+    /** Extending moves the job to another claim, so a heartbeat on one thread must not cross a settle on another. */
+    private final Lock lock = new ReentrantLock();
+
+    private boolean owned = true;
+
+    PulledClaim(Puller puller, Feed.Holder holder, ClaimedJob<T> job) {
+        this.puller = puller;
+        this.holder = holder;
+        this.job = job;
+    }
+
+    /** Returns whether the job can be handed to the caller. If not, it has been failed as a worker would fail it. */
+    boolean start(Codec<T> codec) {
+        try {
+            job.decode(codec);
+            puller.listeners().started(job);
+            return true;
+        } catch (Throwable e) {
+            try {
+                fail(e);
+            } catch (HoldfastException ignored) {
+                // Its lease brings the job back, and the jobs that were claimed with it must still reach the caller.
+            }
+            return false;
+        }
+    }
+
+    @Override
+    public Job<T> job() {
+        return job;
+    }
+
+    @Override
+    public boolean complete() {
+        return settle(job.success());
+    }
+
+    @Override
+    public boolean fail(Throwable cause) {
+        return settle(job.failure(requireNonNull(cause, "cause")));
+    }
+
+    @Override
+    public boolean release() {
+        return settle(Verdict.RELEASE);
+    }
+
+    @Override
+    public boolean extend(Duration lease) {
+        Limits.lease(lease);
+        return whileOwned(() -> puller.extend(job, lease));
+    }
+
+    private boolean settle(Verdict verdict) {
+        return whileOwned(() -> {
+            if (!puller.settle(holder, job, verdict)) {
+                return false;
+            }
+            owned = false;
+            puller.listeners().settled(job, verdict);
+            return true;
+        });
+    }
+
+    private boolean whileOwned(BooleanSupplier step) {
+        lock.lock();
+        try {
+            if (!owned) {
+                return false;
+            }
+            if (step.getAsBoolean()) {
+                return true;
+            }
+            owned = false;
+            job.cancel();
+            puller.listeners().leaseLost(job);
+            return false;
+        } finally {
+            lock.unlock();
+        }
+    }
+}

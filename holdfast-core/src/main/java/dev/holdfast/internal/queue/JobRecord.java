@@ -1,0 +1,160 @@
+package dev.holdfast.internal.queue;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdfast.JobOptions;
+import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.util.Tokens;
+import java.io.ByteArrayOutputStream;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+
+/**
+ * What is stored of a job and never changes: a version byte, 8 random characters, fields, a zero byte, and the payload.
+ * A field is a tag byte, a 4-byte big-endian length and UTF-8 text. Tags that a reader does not know are skipped.
+ */
+final class JobRecord {
+    static final int SALT_LENGTH = 8;
+
+    private static final byte VERSION = 1;
+    private static final int FIELDS_AT = 1 + SALT_LENGTH;
+    private static final byte END = 0;
+    private static final byte MAX_ATTEMPTS = 1;
+    private static final byte TIMEOUT_MILLIS = 2;
+    private static final byte HEADER_NAME = 3;
+    private static final byte HEADER_VALUE = 4;
+    private static final byte SOURCE = 5;
+    private static final byte SCORE = 6;
+    private static final byte[] NO_FIELDS = {};
+
+    private final byte[] bytes;
+    private int payloadAt = -1;
+    private OptionalInt maxAttempts = OptionalInt.empty();
+    private Optional<Duration> timeout = Optional.empty();
+    private Map<String, String> headers = Map.of();
+    private Optional<String> source = Optional.empty();
+    private OptionalDouble score = OptionalDouble.empty();
+
+    /** Reads a record. One that is malformed can still be read, and only {@link #payload()} fails. */
+    JobRecord(byte[] bytes) {
+        this.bytes = bytes;
+        if (bytes.length > FIELDS_AT && bytes[0] == VERSION) {
+            payloadAt = bytes[FIELDS_AT] == END ? FIELDS_AT + 1 : readFields();
+        }
+    }
+
+    static byte[] write(byte[] payload, JobOptions options) {
+        byte[] fields = fieldsOf(options);
+        byte[] record = new byte[FIELDS_AT + fields.length + 1 + payload.length];
+        record[0] = VERSION;
+        Tokens.fill(record, 1, SALT_LENGTH);
+        System.arraycopy(fields, 0, record, FIELDS_AT, fields.length);
+        System.arraycopy(payload, 0, record, record.length - payload.length, payload.length);
+        return record;
+    }
+
+    /** Returns the random part for the records that a script makes of plain items. */
+    static String newSalt() {
+        byte[] salt = new byte[SALT_LENGTH];
+        Tokens.fill(salt, 0, SALT_LENGTH);
+        return new String(salt, US_ASCII);
+    }
+
+    private static byte[] fieldsOf(JobOptions options) {
+        if (options.maxAttempts().isEmpty()
+                && options.timeout().isEmpty()
+                && options.headers().isEmpty()) {
+            return NO_FIELDS;
+        }
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        options.maxAttempts().ifPresent(attempts -> writeField(out, MAX_ATTEMPTS, attempts));
+        options.timeout().ifPresent(timeout -> writeField(out, TIMEOUT_MILLIS, Durations.ceilMillis(timeout)));
+        options.headers().forEach((name, value) -> {
+            writeField(out, HEADER_NAME, name);
+            writeField(out, HEADER_VALUE, value);
+        });
+        return out.toByteArray();
+    }
+
+    private static void writeField(ByteArrayOutputStream out, byte tag, Object value) {
+        byte[] text = value.toString().getBytes(UTF_8);
+        out.writeBytes(ByteBuffer.allocate(5).put(tag).putInt(text.length).array());
+        out.writeBytes(text);
+    }
+
+    /** Returns where the payload starts, or -1 if the fields are malformed. */
+    private int readFields() {
+        ByteBuffer in = ByteBuffer.wrap(bytes).position(FIELDS_AT);
+        Map<String, String> found = new LinkedHashMap<>();
+        String headerName = "";
+        try {
+            for (byte tag = in.get(); tag != END; tag = in.get()) {
+                int length = in.getInt();
+                String text = new String(bytes, in.position(), length, UTF_8);
+                in.position(in.position() + length);
+                switch (tag) {
+                    case MAX_ATTEMPTS -> maxAttempts = OptionalInt.of(Integer.parseInt(text));
+                    case TIMEOUT_MILLIS -> timeout = Optional.of(Duration.ofMillis(Long.parseLong(text)));
+                    case HEADER_NAME -> headerName = text;
+                    case HEADER_VALUE -> found.put(headerName, text);
+                    case SOURCE -> source = Optional.of(text);
+                    case SCORE -> score = OptionalDouble.of(Double.parseDouble(text.replace("inf", "Infinity")));
+                    default -> {}
+                }
+            }
+        } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
+            return -1;
+        }
+        headers = Collections.unmodifiableMap(found);
+        return in.position();
+    }
+
+    byte[] payload() {
+        if (payloadAt < 0) {
+            throw new IllegalArgumentException("The job's stored record is malformed.");
+        }
+        return payloadOrRecord();
+    }
+
+    /** Returns the payload, or all the bytes if it cannot be found among them. */
+    byte[] payloadOrRecord() {
+        return Arrays.copyOfRange(bytes, Math.max(payloadAt, 0), bytes.length);
+    }
+
+    int size() {
+        return bytes.length;
+    }
+
+    String salt() {
+        return payloadAt < 0 ? "" : new String(bytes, 1, SALT_LENGTH, US_ASCII);
+    }
+
+    OptionalInt maxAttempts() {
+        return maxAttempts;
+    }
+
+    Optional<Duration> timeout() {
+        return timeout;
+    }
+
+    Map<String, String> headers() {
+        return headers;
+    }
+
+    Optional<String> source() {
+        return source;
+    }
+
+    OptionalDouble score() {
+        return score;
+    }
+}

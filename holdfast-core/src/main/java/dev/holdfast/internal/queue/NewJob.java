@@ -1,0 +1,53 @@
+package dev.holdfast.internal.queue;
+
+import dev.holdfast.JobOptions;
+import dev.holdfast.internal.feed.Appender;
+import dev.holdfast.internal.util.Json;
+import java.time.Duration;
+import java.time.Instant;
+
+/** A job that is encoded and ready to be sent. */
+public final class NewJob implements Appender.Item {
+    private static final Json NO_OPTIONS = new Json();
+
+    private final byte[] record;
+    private final Json options;
+
+    public NewJob(byte[] payload, JobOptions options) {
+        if (options.uniqueKey().isEmpty()
+                && (options.onDuplicate() == JobOptions.OnDuplicate.REPLACE
+                        || !options.holdUniqueFor().isZero())) {
+            throw new IllegalArgumentException("onDuplicate and holdUniqueFor need a uniqueKey. Set one.");
+        }
+        this.record = JobRecord.write(payload, options);
+        this.options = options.equals(JobOptions.defaults()) ? NO_OPTIONS : forScript(options);
+    }
+
+    private static Json forScript(JobOptions options) {
+        return new Json()
+                .put("priority", options.priority() == 0 ? null : options.priority())
+                .put("delay", options.delay().isZero() ? null : options.delay())
+                .put(
+                        "runAt",
+                        options.runAt()
+                                .map(time -> Duration.between(Instant.EPOCH, time))
+                                .orElse(null))
+                .put("unique", options.uniqueKey().orElse(null))
+                .put("replace", options.onDuplicate() == JobOptions.OnDuplicate.REPLACE)
+                .put("hold", options.holdUniqueFor().isZero() ? null : options.holdUniqueFor());
+    }
+
+    @Override
+    public int size() {
+        return record.length;
+    }
+
+    byte[] record() {
+        return record;
+    }
+
+    /** Returns the options that decide where the job waits, as {@code queue/enqueue.lua} takes them. */
+    Json options() {
+        return options;
+    }
+}

@@ -1,0 +1,112 @@
+package dev.holdfast.internal.queue;
+
+import dev.holdfast.internal.feed.Delivery;
+import dev.holdfast.internal.feed.Note;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+
+/** A job that was claimed from a queue. */
+final class QueueDelivery implements Delivery {
+
+    /** What the jobs of one claim share. */
+    record Claimed(String queue, long token, Instant at) {}
+
+    /** The order of a claim's stored ids. A settlement that names them all in that order is the cheapest. */
+    static final Comparator<QueueDelivery> CLAIM_ORDER =
+            Comparator.comparingLong(QueueDelivery::token).thenComparingInt(delivery -> delivery.position);
+
+    private final Claimed claimed;
+    private final int position;
+    private final String id;
+    private final JobRecord record;
+    private final Note note;
+    private volatile long token;
+
+    QueueDelivery(Claimed claimed, int position, String id, JobRecord record, Note note) {
+        this.claimed = claimed;
+        this.position = position;
+        this.id = id;
+        this.record = record;
+        this.note = note;
+        this.token = claimed.token();
+    }
+
+    /** Returns the claim that holds the job now. */
+    long token() {
+        return token;
+    }
+
+    void moveTo(long newToken) {
+        token = newToken;
+    }
+
+    @Override
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public long fence() {
+        return claimed.token();
+    }
+
+    @Override
+    public byte[] payload() {
+        return record.payload();
+    }
+
+    @Override
+    public int size() {
+        return record.size();
+    }
+
+    @Override
+    public String idempotencyKey() {
+        return id + "-" + record.salt();
+    }
+
+    @Override
+    public String source() {
+        return record.source().orElse(claimed.queue());
+    }
+
+    @Override
+    public Instant enqueuedAt() {
+        return JobIds.arrival(id);
+    }
+
+    @Override
+    public Instant claimedAt() {
+        return claimed.at();
+    }
+
+    @Override
+    public Note note() {
+        return note;
+    }
+
+    @Override
+    public OptionalDouble score() {
+        return record.score();
+    }
+
+    @Override
+    public Map<String, String> headers() {
+        return record.headers();
+    }
+
+    @Override
+    public OptionalInt maxAttempts() {
+        return record.maxAttempts();
+    }
+
+    @Override
+    public Optional<Duration> timeout() {
+        return record.timeout();
+    }
+}

@@ -1,0 +1,103 @@
+package dev.holdfast.internal.queue;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.PlainKeys;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.util.Json;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/**
+ * Queue options as Redis holds them: text by name, with "" for off. {@code highestFirst} is "1", {@code aging} is
+ * milliseconds, and {@code from} is a JSON object that the scripts read too.
+ */
+final class StoredOptions {
+    private StoredOptions() {}
+
+    static String nameOf(QueueOptions.Name option) {
+        return switch (option) {
+            case HIGHEST_FIRST -> "highestFirst";
+            case AGING -> "aging";
+            case FROM -> "from";
+        };
+    }
+
+    /** Returns the options that are set. */
+    static Map<String, String> write(QueueOptions options) {
+        Map<String, String> stored = new LinkedHashMap<>();
+        for (QueueOptions.Name option : QueueOptions.Name.values()) {
+            if (options.isSet(option)) {
+                stored.put(nameOf(option), valueOf(option, options).orElse(""));
+            }
+        }
+        return stored;
+    }
+
+    static QueueOptions read(Map<String, String> stored) {
+        QueueOptions options = QueueOptions.defaults();
+        for (QueueOptions.Name option : QueueOptions.Name.values()) {
+            String value = stored.get(nameOf(option));
+            if (value != null) {
+                options = switch (option) {
+                    case HIGHEST_FIRST -> options.highestFirst();
+                    case AGING -> options.aging(Duration.ofMillis(Long.parseLong(value)));
+                    case FROM -> options.from(readPlainKeys(Json.parse(value.getBytes(UTF_8))));
+                };
+            }
+        }
+        return options;
+    }
+
+    private static Optional<String> valueOf(QueueOptions.Name option, QueueOptions options) {
+        return switch (option) {
+            case HIGHEST_FIRST -> options.isHighestFirst() ? Optional.of("1") : Optional.empty();
+            case AGING -> options.aging().map(step -> Long.toString(Durations.ceilMillis(step)));
+            case FROM -> options.from().map(keys -> writePlainKeys(keys).toString());
+        };
+    }
+
+    private static Json writePlainKeys(PlainKeys keys) {
+        Json json = new Json().put("keys", keys.keys());
+        if (keys instanceof PlainKeys.PlainList list) {
+            if (list.adoptAfter().isPresent() && list.processingList().isEmpty()) {
+                throw new IllegalArgumentException("adoptAfter needs a processingList to adopt from. Set one.");
+            }
+            return json.put("type", "list")
+                    .put("popFrom", list.popFrom())
+                    .put("processing", list.processingList().orElse(null))
+                    .put("adoptAfter", list.adoptAfter().orElse(null));
+        }
+        PlainKeys.SortedSets sets = (PlainKeys.SortedSets) keys;
+        return json.put("type", "zset")
+                .put("highestFirst", sets.isHighestFirst())
+                .put("pick", sets.pick())
+                .put("dueNanos", sets.dueAt().map(unit -> unit.toNanos(1)).orElse(null));
+    }
+
+    private static PlainKeys readPlainKeys(Json json) {
+        List<String> keys = json.texts("keys");
+        if ("list".equals(json.text("type"))) {
+            PlainKeys.PlainList list =
+                    PlainKeys.list(keys.get(0)).popFrom(PlainKeys.End.valueOf(requireNonNull(json.text("popFrom"))));
+            String processing = json.text("processing");
+            list = processing == null ? list : list.processingList(processing);
+            return json.has("adoptAfter") ? list.adoptAfter(Duration.ofMillis(json.number("adoptAfter", 0))) : list;
+        }
+        PlainKeys.SortedSets sets = PlainKeys.sortedSets(keys.toArray(String[]::new))
+                .highestFirst(json.has("highestFirst"))
+                .pick(PlainKeys.Pick.valueOf(requireNonNull(json.text("pick"))));
+        return Stream.of(TimeUnit.values())
+                .filter(unit -> unit.toNanos(1) == json.number("dueNanos", 0))
+                .findFirst()
+                .map(sets::dueAt)
+                .orElse(sets);
+    }
+}

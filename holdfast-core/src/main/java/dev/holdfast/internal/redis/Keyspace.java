@@ -1,0 +1,66 @@
+package dev.holdfast.internal.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lettuce.core.cluster.SlotHash;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names of our keys. All the keys of one queue or topic share a hash tag, so that a script may use them together.
+ * Names are escaped where they go into a key, so that braces in them never change its slot.
+ */
+public final class Keyspace {
+    private final @Nullable String namespace;
+    private final String prefix;
+
+    public Keyspace(@Nullable String namespace) {
+        this.namespace = namespace;
+        this.prefix = (namespace == null ? "holdfast" : escape(namespace)) + ":";
+    }
+
+    /** Returns what every key of a queue starts with. */
+    public String queue(String name) {
+        return prefix + "{" + escape(name) + "}:";
+    }
+
+    /** Returns the key of a hash of names. No escaped name has this tag. */
+    public String catalog(String kind) {
+        return prefix + "{%catalog}:" + kind;
+    }
+
+    /** Returns the key of a topic's stream, where its options name no other. */
+    public String stream(String topic) {
+        return namespace == null ? topic : namespace + ":" + topic;
+    }
+
+    /** Returns what the keys that we keep beside a stream start with. */
+    public String topic(String stream) {
+        return beside(stream) + "topic:";
+    }
+
+    /** Returns what the keys that we keep for a group start with. */
+    public String group(String stream, String group) {
+        return beside(stream) + "group:" + escapePart(group) + ":";
+    }
+
+    private String beside(String key) {
+        if (key.indexOf('}') < 0) {
+            return prefix + "{" + key + "}:";
+        }
+        // Such a key cannot be a tag itself, so take the first number that has its slot.
+        int slot = SlotHash.getSlot(key.getBytes(UTF_8));
+        int tag = 0;
+        while (SlotHash.getSlot(Integer.toString(tag)) != slot) {
+            tag++;
+        }
+        return prefix + "{" + tag + "}:" + escapePart(key) + ":";
+    }
+
+    private static String escape(String name) {
+        return name.replace("%", "%25").replace("{", "%7B").replace("}", "%7D");
+    }
+
+    private static String escapePart(String name) {
+        return escape(name).replace(":", "%3A");
+    }
+}

@@ -1,0 +1,62 @@
+package dev.holdfast.internal.redis;
+
+import dev.holdfast.internal.util.Futures;
+import io.lettuce.core.api.StatefulConnection;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection, made when first needed and replaced when it is lost. Lettuce's own reconnection is off: it would
+ * buffer without bound, resend behind our back, and never notice a connection that has gone silent.
+ */
+final class Link<C extends StatefulConnection<byte[], byte[]>> implements AutoCloseable {
+    private final Supplier<CompletableFuture<C>> connector;
+    private @Nullable CompletableFuture<C> current;
+    private boolean closed;
+
+    Link(Supplier<CompletableFuture<C>> connector) {
+        this.connector = connector;
+    }
+
+    synchronized CompletableFuture<C> connection() {
+        if (closed) {
+            return CompletableFuture.failedFuture(new IllegalStateException("The connection has been closed."));
+        }
+        if (current == null
+                || current.isCompletedExceptionally()
+                || (current.isDone() && !current.join().isOpen())) {
+            release();
+            current = Futures.start(connector);
+        }
+        return current;
+    }
+
+    /** Gives up a connection, unless it has been replaced already. */
+    synchronized void discard(C connection) {
+        if (current != null && current.isDone() && !current.isCompletedExceptionally()) {
+            if (current.join().equals(connection)) {
+                release();
+            }
+        }
+    }
+
+    synchronized boolean isClosed() {
+        return closed;
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        release();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a connection that has been given up.
+    private void release() {
+        CompletableFuture<C> old = current;
+        current = null;
+        if (old != null) {
+            Futures.whenDone(old, StatefulConnection::closeAsync, neverConnected -> {});
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.holdfast.internal.redis;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+
+/**
+ * A Lua script from this module's resources. A line {@code --#include path} stands for that file, the first time it is
+ * named. Each {@code declare("name", ...)} names the next key that the script expects.
+ */
+public final class Script {
+    private static final String ROOT = "/dev/holdfast/lua/";
+    private static final String INCLUDE = "--#include ";
+    private static final Pattern DECLARED_KEY = Pattern.compile("^declare\\(\"(\\w+)\"", Pattern.MULTILINE);
+    private static final Map<String, Script> LOADED = new ConcurrentHashMap<>();
+
+    private final byte[] source;
+    private final byte[] sha;
+    private final List<String> keyNames;
+    private final boolean writes;
+
+    private Script(String path) {
+        StringBuilder text = new StringBuilder();
+        append(path, new HashSet<>(), text);
+        this.source = text.toString().getBytes(UTF_8);
+        this.sha = sha1(source);
+        this.keyNames =
+                DECLARED_KEY.matcher(text).results().map(key -> key.group(1)).toList();
+        this.writes = !text.toString().startsWith("#!lua flags=no-writes");
+    }
+
+    /** Returns a script by its path without the ending, such as {@code queue/enqueue}. */
+    public static Script named(String path) {
+        Script script = LOADED.get(path);
+        return script != null ? script : LOADED.computeIfAbsent(path, Script::new);
+    }
+
+    /** Returns the names of the declared keys, in order. */
+    public List<String> keyNames() {
+        return keyNames;
+    }
+
+    byte[] source() {
+        return source;
+    }
+
+    byte[] sha() {
+        return sha;
+    }
+
+    boolean writes() {
+        return writes;
+    }
+
+    private static void append(String path, Set<String> included, StringBuilder text) {
+        if (!included.add(path)) {
+            return;
+        }
+        for (String line : read(path).lines().toList()) {
+            if (line.startsWith(INCLUDE)) {
+                append(line.substring(INCLUDE.length()), included, text);
+            } else if (!line.isBlank() && !line.stripLeading().startsWith("--")) {
+                text.append(line).append('\n');
+            }
+        }
+    }
+
+    private static String read(String path) {
+        try (InputStream in = Script.class.getResourceAsStream(ROOT + path + ".lua")) {
+            if (in == null) {
+                throw new IllegalStateException("The resource " + ROOT + path + ".lua is missing from the class path.");
+            }
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static byte[] sha1(byte[] source) {
+        try {
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-1").digest(source))
+                    .getBytes(US_ASCII);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every Java platform has SHA-1.", e);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.holdfast.internal.util;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** Durations as messages and scripts need them. */
+public final class Durations {
+    private static final long[] UNIT_MILLIS = {86_400_000, 3_600_000, 60_000, 1_000};
+    private static final String[] UNIT_NAMES = {"d", "h", "m", "s"};
+
+    private Durations() {}
+
+    /** Returns text such as {@code 250ms} or {@code 10s}, in the largest unit that is exact. */
+    public static String text(Duration duration) {
+        long millis = TimeUnit.MILLISECONDS.convert(duration);
+        for (int i = 0; i < UNIT_MILLIS.length; i++) {
+            if (millis != 0 && millis % UNIT_MILLIS[i] == 0) {
+                return millis / UNIT_MILLIS[i] + UNIT_NAMES[i];
+            }
+        }
+        return millis + "ms";
+    }
+
+    public static Duration min(Duration a, Duration b) {
+        return a.compareTo(b) <= 0 ? a : b;
+    }
+
+    public static Duration max(Duration a, Duration b) {
+        return a.compareTo(b) >= 0 ? a : b;
+    }
+
+    /** Returns whole milliseconds, rounded up so that nothing falls due early. */
+    public static long ceilMillis(Duration duration) {
+        return duration.plusNanos(999_999).toMillis();
+    }
+}

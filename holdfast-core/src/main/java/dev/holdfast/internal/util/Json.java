@@ -1,0 +1,127 @@
+package dev.holdfast.internal.util;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A JSON object, for the small documents that the client and the scripts exchange. It uses only Jackson's streaming
+ * layer, which spares programs that have no JSON payloads the start-up cost of a mapper.
+ */
+public final class Json {
+    private static final JsonFactory FACTORY = new JsonFactory();
+
+    private final Map<String, Object> values = new LinkedHashMap<>();
+
+    /** Parses an object whose values are strings, whole numbers, booleans, or arrays of those. */
+    public static Json parse(byte[] text) {
+        try (JsonParser parser = FACTORY.createParser(text)) {
+            Json object = new Json();
+            parser.nextToken();
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                parser.nextToken();
+                object.put(name, read(parser));
+            }
+            return object;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Object read(JsonParser parser) throws IOException {
+        if (parser.currentToken() == JsonToken.START_ARRAY) {
+            List<Object> items = new ArrayList<>();
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                items.add(read(parser));
+            }
+            return items;
+        }
+        if (parser.currentToken().isNumeric()) {
+            return parser.getLongValue();
+        }
+        return parser.currentToken().isBoolean() ? parser.getBooleanValue() : parser.getText();
+    }
+
+    /** Sets a value. Null and false are left out, since both read as nil in Lua. A duration goes as milliseconds. */
+    public Json put(String name, @Nullable Object value) {
+        if (value != null && !value.equals(false)) {
+            values.put(name, value);
+        }
+        return this;
+    }
+
+    public boolean isEmpty() {
+        return values.isEmpty();
+    }
+
+    public boolean has(String name) {
+        return values.containsKey(name);
+    }
+
+    public long number(String name, long otherwise) {
+        return values.get(name) instanceof Number number ? number.longValue() : otherwise;
+    }
+
+    public @Nullable String text(String name) {
+        return values.get(name) instanceof String text ? text : null;
+    }
+
+    public List<String> texts(String name) {
+        return values.get(name) instanceof List<?> items
+                ? items.stream().map(String::valueOf).toList()
+                : List.of();
+    }
+
+    public byte[] toBytes() {
+        ByteArrayOutputStream out = new ByteArrayOutputStream(256);
+        try (JsonGenerator generator = FACTORY.createGenerator(out)) {
+            write(generator, this);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return out.toByteArray();
+    }
+
+    private static void write(JsonGenerator generator, Object value) throws IOException {
+        if (value instanceof Json object) {
+            generator.writeStartObject();
+            for (Map.Entry<String, Object> field : object.values.entrySet()) {
+                generator.writeFieldName(field.getKey());
+                write(generator, field.getValue());
+            }
+            generator.writeEndObject();
+        } else if (value instanceof Collection<?> items) {
+            generator.writeStartArray();
+            for (Object item : items) {
+                write(generator, item);
+            }
+            generator.writeEndArray();
+        } else if (value instanceof Duration duration) {
+            generator.writeNumber(Durations.ceilMillis(duration));
+        } else if (value instanceof Number number) {
+            generator.writeNumber(number.longValue());
+        } else if (value instanceof Boolean flag) {
+            generator.writeBoolean(flag);
+        } else {
+            generator.writeString(value.toString());
+        }
+    }
+
+    @Override
+    public String toString() {
+        return new String(toBytes(), UTF_8);
+    }
+}

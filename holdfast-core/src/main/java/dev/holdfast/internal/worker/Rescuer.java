@@ -1,0 +1,60 @@
+package dev.holdfast.internal.worker;
+
+import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.job.Listeners;
+import dev.holdfast.internal.job.Polling;
+import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.util.Ticks;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes back jobs whose lease ran out, so that a dead worker cannot strand them. Every worker does; none leads. */
+final class Rescuer implements Role {
+    private static final Logger LOG = LoggerFactory.getLogger(Rescuer.class);
+
+    private final Loop loop;
+    private final Listeners listeners;
+    private final Patience patience = Patience.endless();
+    private final Map<Feed, Long> nextPass = new LinkedHashMap<>();
+
+    Rescuer(Loop loop, List<Lane> lanes, Listeners listeners) {
+        this.loop = loop;
+        this.listeners = listeners;
+        lanes.forEach(lane -> nextPass.put(lane.feed(), 0L));
+    }
+
+    @Override
+    public Duration runOnce() {
+        long earliest = Ticks.after(Polling.RESCUE_EVERY);
+        for (Map.Entry<Feed, Long> feed : nextPass.entrySet()) {
+            if (Ticks.now() >= feed.getValue()) {
+                feed.setValue(Ticks.NEVER);
+                pass(feed.getKey());
+            }
+            earliest = Math.min(earliest, feed.getValue());
+        }
+        return Ticks.until(earliest);
+    }
+
+    void giveUp() {
+        patience.giveUp();
+    }
+
+    private void pass(Feed feed) {
+        loop.call(
+                () -> feed.rescue(patience),
+                rescue -> {
+                    nextPass.put(feed, Ticks.after(Polling.after(rescue)));
+                    listeners.rescued(feed.name(), rescue.rescued());
+                },
+                failure -> {
+                    nextPass.put(feed, Ticks.after(Polling.RESCUE_EVERY));
+                    // The fetcher meets the same trouble, and reports it once.
+                    LOG.debug("'{}' could not be checked for expired leases.", feed.name(), failure);
+                });
+    }
+}

@@ -1,0 +1,129 @@
+package dev.holdfast.internal.worker;
+
+import dev.holdfast.Worker;
+import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.internal.job.Listeners;
+import dev.holdfast.internal.util.Futures;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts and stops a worker's roles. */
+final class RunningWorker implements Worker {
+    private static final Logger LOG = LoggerFactory.getLogger(RunningWorker.class);
+
+    /** How long the last releases may take, after the grace time. */
+    private static final Duration TIME_TO_RELEASE = Duration.ofSeconds(3);
+
+    private final Feed.Holder holder;
+    private final Duration grace;
+    private final Loop fetching = new Loop("fetcher");
+    private final Loop renewing = new Loop("renewer");
+    private final Loop rescuing = new Loop("rescuer");
+    private final List<Lane> lanes;
+    private final HandlerPool pool;
+    private final Fetcher fetcher;
+    private final Rescuer rescuer;
+    private final Thread shutdownHook = new Thread(this::close, "holdfast-shutdown");
+    private final AtomicBoolean closing = new AtomicBoolean();
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
+
+    RunningWorker(List<Binding<?>> bindings, Feed.Holder holder, int concurrency, Duration grace, Listeners listeners) {
+        this.holder = holder;
+        this.grace = grace;
+        this.lanes =
+                bindings.stream().map(binding -> new Lane(binding, fetching)).toList();
+        this.pool = new HandlerPool(concurrency);
+        this.fetcher = new Fetcher(fetching, lanes, holder, pool, listeners);
+        this.rescuer = new Rescuer(rescuing, lanes, listeners);
+    }
+
+    void start(boolean withShutdownHook) {
+        if (withShutdownHook) {
+            Runtime.getRuntime().addShutdownHook(shutdownHook);
+        }
+        renewing.start(new Renewer(renewing, lanes, holder));
+        rescuing.start(rescuer);
+        fetching.start(fetcher);
+    }
+
+    CompletableFuture<Void> closed() {
+        return closed;
+    }
+
+    @Override
+    public String name() {
+        return holder.name();
+    }
+
+    @Override
+    public void await() throws InterruptedException {
+        await(Duration.ofNanos(Long.MAX_VALUE));
+    }
+
+    @Override
+    public boolean await(Duration timeout) throws InterruptedException {
+        try {
+            closed.get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+            return true;
+        } catch (TimeoutException stillRunning) {
+            return false;
+        } catch (ExecutionException e) {
+            throw new IllegalStateException("Closing never fails.", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (closing.compareAndSet(false, true)) {
+            CompletableFuture<Void> jobsSettled = fetcher.stopClaiming();
+            new Thread(() -> shutDown(jobsSettled), "holdfast-closer").start();
+        }
+        // The shutdown waits for this worker's own threads, so they must not wait for it.
+        if (!fetching.isCurrentThread() && !rescuing.isCurrentThread() && runs().noneMatch(Run::isOnCurrentThread)) {
+            closed.join();
+        }
+    }
+
+    private void shutDown(CompletableFuture<Void> jobsSettled) {
+        try {
+            rescuer.giveUp();
+            rescuing.stop();
+            if (!Futures.await(jobsSettled, grace)) {
+                runs().forEach(run -> run.abort(Verdict.RELEASE));
+            }
+            if (!Futures.await(fetcher.atRest(), TIME_TO_RELEASE)
+                    && runs().findAny().isPresent()) {
+                LOG.warn("Worker {} could not settle {} jobs. They run again once rescued.", name(), runs().count());
+            }
+        } finally {
+            fetcher.giveUp();
+            fetching.stop();
+            renewing.stop();
+            lanes.forEach(lane -> lane.appetite().close());
+            pool.close();
+            removeShutdownHook();
+            closed.complete(null);
+        }
+    }
+
+    private Stream<Run<?>> runs() {
+        return lanes.stream().flatMap(lane -> lane.held().stream());
+    }
+
+    private void removeShutdownHook() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(shutdownHook);
+        } catch (IllegalStateException expected) {
+            // The JVM is shutting down, and the hook is what closed this worker.
+        }
+    }
+}

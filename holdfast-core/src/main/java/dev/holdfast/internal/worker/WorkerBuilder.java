@@ -1,0 +1,139 @@
+package dev.holdfast.internal.worker;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Handler;
+import dev.holdfast.HandlerOptions;
+import dev.holdfast.RetryPolicy;
+import dev.holdfast.Source;
+import dev.holdfast.Worker;
+import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.job.HolderNames;
+import dev.holdfast.internal.job.Listeners;
+import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Limits;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** Gathers a worker's settings, and checks its sources before any job is claimed. */
+public final class WorkerBuilder implements Worker.Builder {
+
+    /** What a worker needs of the client that makes it. */
+    public interface Host {
+        Listeners listeners();
+
+        Patience patience();
+
+        /** Returns whether a source is a handle of this client's. */
+        boolean owns(Source<?> source);
+
+        /** Keeps a worker until {@code closed} ends, so that closing the client closes it. */
+        void adopt(Worker worker, CompletableFuture<Void> closed);
+    }
+
+    private record Wish<T>(Served<T> source, HandlerOptions options, Handler<T> handler) {}
+
+    private final Host host;
+    private final Map<String, Wish<?>> wishes = new LinkedHashMap<>();
+    private int concurrency = 16;
+    private Duration lease = Limits.DEFAULT_LEASE;
+    private RetryPolicy retry = RetryPolicy.defaults();
+    private Optional<Duration> timeout = Optional.empty();
+    private Duration grace = Duration.ofSeconds(25);
+    private boolean shutdownHook = true;
+
+    public WorkerBuilder(Host host) {
+        this.host = host;
+    }
+
+    @Override
+    public Worker.Builder concurrency(int concurrency) {
+        this.concurrency = Limits.concurrency(concurrency);
+        return this;
+    }
+
+    @Override
+    public Worker.Builder lease(Duration lease) {
+        this.lease = Limits.lease(lease);
+        return this;
+    }
+
+    @Override
+    public Worker.Builder retry(RetryPolicy retry) {
+        this.retry = requireNonNull(retry, "retry");
+        return this;
+    }
+
+    @Override
+    public Worker.Builder timeout(Duration timeout) {
+        this.timeout = Optional.of(Limits.positive("timeout", timeout));
+        return this;
+    }
+
+    @Override
+    public Worker.Builder shutdownGrace(Duration grace) {
+        this.grace = Limits.notNegative("shutdownGrace", grace);
+        return this;
+    }
+
+    @Override
+    public Worker.Builder shutdownHook(boolean enabled) {
+        this.shutdownHook = enabled;
+        return this;
+    }
+
+    @Override
+    public <T> Worker.Builder handle(Source<T> source, Handler<T> handler) {
+        return handle(source, HandlerOptions.defaults(), handler);
+    }
+
+    @Override
+    public <T> Worker.Builder handle(Source<T> source, HandlerOptions options, Handler<T> handler) {
+        if (!host.owns(requireNonNull(source, "source"))) {
+            throw new IllegalArgumentException("'" + source.name()
+                    + "' comes from another Holdfast. Get the source and the worker from the same one.");
+        }
+        @SuppressWarnings("unchecked") // Each of the client's handles is a Source and a Served of the same type.
+        Served<T> served = (Served<T>) source;
+        Wish<T> wish = new Wish<>(served, requireNonNull(options, "options"), requireNonNull(handler, "handler"));
+        if (wishes.putIfAbsent(served.feed().identity(), wish) != null) {
+            throw new IllegalArgumentException("This worker already has a handler for '" + source.name() + "'.");
+        }
+        return this;
+    }
+
+    @Override
+    public Worker start() {
+        if (wishes.isEmpty()) {
+            throw new IllegalStateException("A worker needs a handler. Call handle before start.");
+        }
+        Feed.Holder holder = new Feed.Holder(HolderNames.next(), lease, true);
+        List<Binding<?>> bindings =
+                wishes.values().stream().<Binding<?>>map(this::bind).toList();
+        // An exchange of nothing fails for all the reasons that a real one would.
+        bindings.stream()
+                .map(binding -> binding.feed().exchange(holder, List.of(), Feed.Demand.NOTHING, host.patience()))
+                .toList()
+                .forEach(Futures::await);
+        RunningWorker worker = new RunningWorker(bindings, holder, concurrency, grace, host.listeners());
+        worker.start(shutdownHook);
+        host.adopt(worker, worker.closed());
+        return worker;
+    }
+
+    private <T> Binding<T> bind(Wish<T> wish) {
+        HandlerOptions options = wish.options();
+        return new Binding<>(
+                wish.source().feed(),
+                wish.source().codec(),
+                wish.handler(),
+                options.retry().orElse(retry),
+                options.timeout().or(() -> timeout),
+                Math.min(options.concurrency().orElse(concurrency), concurrency));
+    }
+}

@@ -1,0 +1,15 @@
+/** A job queue on Redis or Valkey that does not lose work. */
+module dev.holdfast {
+    requires static transitive org.jspecify;
+    requires com.fasterxml.jackson.databind;
+    requires com.fasterxml.jackson.datatype.jdk8;
+    requires com.fasterxml.jackson.datatype.jsr310;
+    requires io.netty.common;
+    requires lettuce.core;
+    requires org.slf4j;
+
+    exports dev.holdfast;
+    exports dev.holdfast.admin;
+    exports dev.holdfast.codec;
+    exports dev.holdfast.hook;
+}

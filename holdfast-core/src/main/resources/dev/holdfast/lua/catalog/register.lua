@@ -1,0 +1,13 @@
+#!lua flags=allow-oom
+-- Records the name of a queue or a topic. It is a script because a full Redis would refuse the bare command, and
+-- workers must be able to start in order to drain it.
+-- Keys:   the hash of names
+-- Args:   name; value, or none to forget the name
+-- Result: {"OK"}, or {"WRONG_TYPE", key, actual, expected}
+-- Resend: safe
+--#include common/base
+
+local actual = redis.call("TYPE", KEYS[1]).ok
+if actual ~= "hash" and actual ~= "none" then return {"WRONG_TYPE", KEYS[1], actual, "hash"} end
+if args.value then redis.call("HSET", KEYS[1], args.name, args.value) else redis.call("HDEL", KEYS[1], args.name) end
+return {"OK"}

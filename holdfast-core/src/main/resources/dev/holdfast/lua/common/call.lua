@@ -1,0 +1,22 @@
+-- Numbered calls, which make a script safe to send again. A caller has one call in flight, and numbers each new one
+-- higher than the last. Its last number and answer are kept.
+-- Args:   caller, call (the number), keepFor (how long the caller may still repeat it)
+-- Result: {"SUPERSEDED"} for a call that arrives after a later one; nothing is written
+-- Gives:  earlierAnswer, if this call has already run
+--#include common/callers
+
+local earlierAnswer
+local lastCall = present[K.callers] and redis.call("HGET", K.callers, args.caller)
+if lastCall then
+  local lastNumber, lastAnswer = cmsgpack.unpack(lastCall)
+  if args.call < lastNumber then return {"SUPERSEDED"} end
+  if args.call == lastNumber then earlierAnswer = lastAnswer end
+end
+
+local function remember(answer)
+  -- Each new caller clears up after old ones, so the records stay bounded even where no worker runs.
+  if not lastCall then forgetLapsedCallers() end
+  redis.call("HSET", K.callers, args.caller, cmsgpack.pack(args.call, answer))
+  redis.call("ZADD", K.callerExpiry, now + args.keepFor, args.caller)
+  return answer
+end

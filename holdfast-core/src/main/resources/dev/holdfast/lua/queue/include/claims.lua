@@ -1,0 +1,55 @@
+-- A claim is the jobs that one call took, under one lease. It is stored as a line of JSON and then the ids still open.
+-- Its token is also the fence of its jobs.
+--#include queue/include/jobs
+
+local function readClaim(token)
+  local record = present[K.claims] and redis.call("HGET", K.claims, token)
+  if not record then return nil, "" end
+  local lineEnd = string.find(record, "\n", 1, true)
+  return string.sub(record, 1, lineEnd), string.sub(record, lineEnd + 1)
+end
+
+local function setDeadline(token, lease)
+  add("ZADD", K.leases, now + lease, token)
+end
+
+local function openClaim(header, ids, lease)
+  local token = digits(reserve(1))
+  add("HSET", K.claims, token, header .. table.concat(ids))
+  setDeadline(token, lease)
+  count("active", #ids)
+  return token
+end
+
+local function dropClaim(token)
+  redis.call("HDEL", K.claims, token)
+  redis.call("ZREM", K.leases, token)
+end
+
+-- Takes jobs out of a claim, which leaves them in no state. This is the owner check: it returns the ids that the claim
+-- still held, a set of those that it did not, and the claim's header.
+local function takeFromClaim(token, ids)
+  local header, open = readClaim(token)
+  local owned, missing, rest = splitIds(ids), {}, {}
+  if open ~= ids then
+    for _, id in ipairs(owned) do missing[id] = true end
+    owned = {}
+    for _, id in ipairs(splitIds(open)) do
+      if missing[id] then
+        owned[#owned + 1], missing[id] = id, nil
+      else
+        rest[#rest + 1] = id
+      end
+    end
+  end
+  if #rest > 0 then
+    redis.call("HSET", K.claims, token, header .. table.concat(rest))
+  elseif header then
+    dropClaim(token)
+  end
+  count("active", -#owned)
+  return owned, missing, header
+end
+
+-- If someone deleted the claims, nothing is active, whatever the counter says. The audit reports the jobs they held.
+if not present[K.claims] and number("active") ~= 0 then set("active", 0) end

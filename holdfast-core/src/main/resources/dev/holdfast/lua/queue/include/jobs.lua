@@ -1,0 +1,46 @@
+-- Job ids and records.
+
+-- An id is a sequence number in 13 hex digits and then its partition in 3. Since all have one width, ties in a sorted
+-- set are first in, first out, and a list of ids needs no separator.
+local ID_LENGTH = 16
+
+local function jobId(sequence)
+  return string.format("%013x000", sequence)
+end
+
+local function sequenceOf(id)
+  return tonumber(string.sub(id, 1, 13), 16) or 0
+end
+
+local function splitIds(ids)
+  local list, sub = {}, string.sub
+  for i = 1, #ids / ID_LENGTH do list[i] = sub(ids, (i - 1) * ID_LENGTH + 1, i * ID_LENGTH) end
+  return list
+end
+
+-- When a job fell due: at the end of its last delay, or else when it arrived.
+local function dueTime(id, note)
+  return note.due or math.floor(sequenceOf(id) / 1000)
+end
+
+-- Call before storing records. Knowing the largest spares a queue of small jobs from measuring each one.
+local function noteLargest(bytes)
+  if not present[K.jobs] or bytes > number("largest") then set("largest", bytes) end
+end
+
+-- Returns the leading ids whose records fit in one call, and at least one.
+local function withinBytes(ids)
+  if meta.largest and #ids * number("largest") <= CALL_BYTES then return ids end
+  local bytes = 0
+  for i, id in ipairs(ids) do
+    bytes = bytes + redis.call("HSTRLEN", K.jobs, id)
+    if bytes > CALL_BYTES and i > 1 then return {unpack(ids, 1, i - 1)} end
+  end
+  return ids
+end
+
+local function forgetJobs(ids)
+  redis.call("HDEL", K.jobs, unpack(ids))
+  if present[K.notes] then redis.call("HDEL", K.notes, unpack(ids)) end
+  if present[K.causes] then redis.call("HDEL", K.causes, unpack(ids)) end
+end

@@ -1,0 +1,28 @@
+-- The keys of a queue. The queue's plain keys, if it has any, follow them.
+-- Result: {"WRONG_TYPE", key, actual, expected} or {"OTHER_FORMAT", key, stored, ours}; nothing is written
+--#include common/store
+
+declare("meta", "hash")          -- format, options, sequence and counters
+declare("jobs", "hash")          -- id -> header and payload, for every job that is not yet completed or removed
+declare("ready", "list")         -- ready ids that have no note, oldest first: the fast lane
+declare("claims", "hash")        -- token -> holder, start and the ids still open
+declare("leases", "zset")        -- token by deadline
+declare("callers", "hash")       -- caller -> last call number and answer
+declare("callerExpiry", "zset")  -- caller by the time at which its record lapses
+
+declare("notes", "hash")         -- id -> priority, due time, attempts and so on, for the jobs that have any
+declare("ranked", "zset")        -- all other ready ids, by rank
+declare("ages", "zset")          -- the ranked ids again, by the time at which they fell due
+declare("suspects", "zset")      -- ready ids that must run alone, by the time at which they fell due
+declare("delayed", "zset")       -- id by due time
+declare("blocked", "zset")       -- ids that wait for another job
+declare("dead", "zset")          -- id by a sequence number taken at death
+declare("causes", "hash")        -- id -> the text of its last failure
+declare("tombstones", "set")     -- ids still in `ready` that have moved elsewhere
+declare("unique", "hash")        -- unique key -> id
+declare("held", "zset")          -- unique keys of completed jobs, by the time at which they are free
+declare("mirrored", "hash")      -- SHA-1 of an item -> how many of our jobs put it in the processing list
+declare("strays", "hash")        -- SHA-1 of an item -> how many others have left there
+
+local refusal = openStore(7)
+if refusal then return refusal end

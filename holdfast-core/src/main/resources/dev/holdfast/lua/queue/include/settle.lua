@@ -1,0 +1,34 @@
+-- Applies what an owner decided about its jobs.
+--#include queue/include/claims
+--#include queue/include/ending
+--#include queue/include/mirror
+
+local function applyVerdict(id, verdict)
+  local note = readNote(id)
+  if noteVerdict(note, verdict) then return bury(id, note, verdict.cause) end
+  if verdict.cause then add("HSET", K.causes, id, verdict.cause) end
+  place(id, note)
+end
+
+-- Each entry has a `claim` token, its `ids`, and `verdicts` by id for those that did not simply complete. Returns the
+-- token and id of each job that its claim no longer held.
+local function settle(entries)
+  local refused, completed = {}, {}
+  for _, entry in ipairs(entries) do
+    local owned, missing = takeFromClaim(entry.claim, entry.ids)
+    for id in pairs(missing) do refused[#refused + 1] = entry.claim .. "/" .. id end
+    leaveProcessing(owned)
+    local verdicts = entry.verdicts
+    for i = 1, #owned do
+      local verdict = verdicts and verdicts[owned[i]]
+      if verdict and verdict.action ~= "SKIP" then
+        applyVerdict(owned[i], verdict)
+      else
+        if verdict then count("duplicatesSkipped", 1) end
+        completed[#completed + 1] = owned[i]
+      end
+    end
+  end
+  endJobs(completed, "completed")
+  return refused
+end

@@ -1,0 +1,22 @@
+#!lua flags=allow-oom
+-- Gives claims more time. State: active -> active.
+-- Args:   claims (tokens), lease
+-- Result: {"OK", the tokens of the claims that are gone}
+-- Resend: safe. A repeat only moves the deadlines again.
+--#include queue/include/layout
+--#include common/grace
+--#include queue/include/claims
+
+local gone = {}
+for _, token in ipairs(args.claims) do
+  if redis.call("HEXISTS", K.claims, token) == 1 then
+    setDeadline(token, args.lease)
+  else
+    gone[#gone + 1] = token
+  end
+end
+if meta.format then
+  noteActivity()
+  saveMeta()
+end
+return {"OK", gone}

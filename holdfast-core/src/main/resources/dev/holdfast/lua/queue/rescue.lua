@@ -1,0 +1,63 @@
+#!lua flags=allow-oom
+-- Takes back the jobs whose lease ran out, and clears away lapsed records. State: active -> ready or dead.
+-- Result: {"OK", jobs rescued, the time until another pass has work, or -1 if none is known}
+-- Resend: safe. A claim can be rescued only once.
+--#include queue/include/layout
+--#include queue/include/current
+--#include common/callers
+--#include common/grace
+--#include queue/include/claims
+--#include queue/include/ending
+--#include queue/include/mirror
+
+local BATCH = 200
+
+local function rescue(token, claim, ids)
+  dropClaim(token)
+  count("active", -#ids)
+  count("rescued", #ids)
+  leaveProcessing(ids)
+  for _, id in ipairs(ids) do
+    local note = readNote(id)
+    if noteCrash(note, claim.alone) then bury(id, note, CRASH_CAUSE) else place(id, note) end
+  end
+end
+
+-- Returns how many jobs it rescued, and when to come back.
+local function rescueExpired()
+  local cutoff, graceLeft = rescueCutoff()
+  local leases = redis.call("ZRANGE", K.leases, "-inf", now, "BYSCORE", "LIMIT", 0, BATCH, "WITHSCORES")
+  local rescued, spared = 0, false
+  for i = 1, #leases, 2 do
+    local header, open = readClaim(leases[i])
+    local claim, ids = header and cjson.decode(header) or {}, splitIds(open)
+    -- The grace is for owners that would have renewed.
+    if claim.renewed and tonumber(leases[i + 1]) > cutoff then
+      spared = true
+    else
+      rescue(leases[i], claim, ids)
+      rescued = rescued + #ids
+      -- Leaving the processing list reads payloads, and one claim may hold a call's worth of them.
+      if rescued >= BATCH or processing then return rescued, 0 end
+    end
+  end
+  if spared then return rescued, graceLeft end
+  local _, deadline = lowest(K.leases)
+  return rescued, deadline and math.max(deadline - now, 0)
+end
+
+-- Returns whether more may have lapsed.
+local function freeHeldKeys()
+  local lapsed = present[K.held] and upTo(K.held, now, BATCH) or {}
+  if #lapsed > 0 then
+    redis.call("ZREM", K.held, unpack(lapsed))
+    redis.call("HDEL", K.unique, unpack(lapsed))
+  end
+  return #lapsed == BATCH
+end
+
+noteActivity()
+local rescued, wait = rescueExpired()
+local moreCallers, moreKeys = forgetLapsedCallers(), freeHeldKeys()
+finish()
+return {"OK", rescued, (moreCallers or moreKeys) and 0 or wait or -1}
