@@ -1,0 +1,118 @@
+package dev.holdfast.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfast.Holdfast;
+import dev.holdfast.Source;
+import dev.holdfast.Topic;
+import dev.holdfast.server.LocalServer;
+import dev.holdfast.testsupport.FaultProxy;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** Gives each test a server of its own, and ends the test with an audit of every queue and group on it. */
+public final class TestRedis implements BeforeEachCallback, AfterEachCallback {
+    private static final RedisClient LETTUCE = RedisClient.create();
+
+    private final String[] settings;
+    private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+    private LocalServer server;
+    private Holdfast holdfast;
+    private RedisCommands<String, String> commands;
+    private FaultProxy proxy;
+    private String expectedProblem;
+
+    /** Takes further arguments for the server. */
+    public TestRedis(String... settings) {
+        this.settings = settings.clone();
+    }
+
+    @Override
+    public void beforeEach(ExtensionContext context) {
+        server = LocalServer.start(settings);
+    }
+
+    public LocalServer server() {
+        return server;
+    }
+
+    /** Returns the test's client, with default settings. */
+    public Holdfast holdfast() {
+        if (holdfast == null) {
+            holdfast = connect(builder -> builder);
+        }
+        return holdfast;
+    }
+
+    /** Returns another client, which is closed after the test. */
+    public Holdfast connect(UnaryOperator<Holdfast.Builder> settings) {
+        return closeLater(settings.apply(Holdfast.builder().url(server.url())).build());
+    }
+
+    /** Returns a proxy in front of the server. */
+    public FaultProxy proxy() {
+        if (proxy == null) {
+            proxy = closeLater(FaultProxy.to(server.port()));
+        }
+        return proxy;
+    }
+
+    /** Returns plain commands, as another program would send them. */
+    public RedisCommands<String, String> commands() {
+        if (commands == null) {
+            commands =
+                    closeLater(LETTUCE.connect(RedisURI.create(server.url()))).sync();
+        }
+        return commands;
+    }
+
+    public <C extends AutoCloseable> C closeLater(C resource) {
+        resources.push(resource);
+        return resource;
+    }
+
+    /** Makes the closing audit demand a problem that holds this text, for a test that damages the data on purpose. */
+    public void expectAuditProblem(String text) {
+        expectedProblem = text;
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) throws Exception {
+        try (LocalServer running = server) {
+            while (!resources.isEmpty()) {
+                resources.pop().close();
+            }
+            if (context.getExecutionException().isEmpty()) {
+                List<String> problems = audit(running.url());
+                if (expectedProblem == null) {
+                    assertThat(problems).as("the closing audit").isEmpty();
+                } else {
+                    assertThat(problems).as("the closing audit").anyMatch(problem -> problem.contains(expectedProblem));
+                }
+            }
+        }
+    }
+
+    private static List<String> audit(String url) {
+        try (Holdfast auditor = Holdfast.connect(url)) {
+            Stream<Source<byte[]>> queues =
+                    auditor.queueNames().stream().map(name -> auditor.queue(name, byte[].class));
+            Stream<Source<byte[]>> groups = auditor.topicNames().stream()
+                    .map(name -> auditor.topic(name, byte[].class))
+                    .filter(Topic::exists)
+                    .flatMap(topic -> topic.groupNames().stream().flatMap(name -> topic.findGroup(name).stream()));
+            return Stream.concat(queues, groups)
+                    .flatMap(source -> source.audit().problems().stream())
+                    .toList();
+        }
+    }
+}
