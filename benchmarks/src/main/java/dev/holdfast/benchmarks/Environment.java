@@ -1,0 +1,55 @@
+package dev.holdfast.benchmarks;
+
+import dev.holdfast.benchmarks.measure.Effort;
+import dev.holdfast.benchmarks.report.Numbers;
+import dev.holdfast.benchmarks.report.Table;
+import dev.holdfast.benchmarks.scenario.Rig;
+import io.lettuce.core.RedisClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import org.springframework.data.redis.core.RedisTemplate;
+
+/** Describes the machine and the versions that a run's figures belong to. */
+final class Environment {
+    private Environment() {}
+
+    static Table describe(Rig rig) {
+        Runtime runtime = Runtime.getRuntime();
+        return new Table("What", "In this run")
+                .row(
+                        "Processor",
+                        runtime.availableProcessors() + " cores, "
+                                + processorModel().orElse("model unknown"))
+                .row("System", System.getProperty("os.name") + " on " + System.getProperty("os.arch"))
+                .row("JVM", System.getProperty("java.vm.name") + " " + Runtime.version())
+                .row("Heap limit", Numbers.count(runtime.maxMemory() >> 20) + " MB")
+                .row("Server", rig.redis().version() + ", on loopback, no persistence")
+                .row("Lettuce", versionOf(RedisClient.class))
+                .row("Spring Data Redis", versionOf(RedisTemplate.class))
+                .row("BullMQ", rig.bullMq().versions())
+                .row("Rounds", rounds(rig.effort()));
+    }
+
+    private static String rounds(Effort effort) {
+        return effort.rounds() + ", of about " + effort.round().toMillis() + " ms; "
+                + (effort.quick() ? "a smoke run, whose figures mean nothing" : "median (lowest to highest)");
+    }
+
+    private static String versionOf(Class<?> type) {
+        return Objects.requireNonNullElse(type.getPackage().getImplementationVersion(), "unknown");
+    }
+
+    private static Optional<String> processorModel() {
+        try {
+            return Files.readAllLines(Path.of("/proc/cpuinfo")).stream()
+                    .filter(line -> line.startsWith("model name"))
+                    .map(line -> line.substring(line.indexOf(':') + 1).strip())
+                    .findFirst();
+        } catch (IOException notLinux) {
+            return Optional.empty();
+        }
+    }
+}

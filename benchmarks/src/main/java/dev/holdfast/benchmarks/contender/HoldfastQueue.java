@@ -1,0 +1,120 @@
+package dev.holdfast.benchmarks.contender;
+
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.Worker;
+import dev.holdfast.benchmarks.measure.Arrivals;
+import dev.holdfast.benchmarks.measure.Dial;
+import dev.holdfast.benchmarks.measure.Drain;
+import dev.holdfast.benchmarks.measure.Latencies;
+import dev.holdfast.benchmarks.measure.Outcome;
+import dev.holdfast.benchmarks.measure.PacedRun;
+import dev.holdfast.benchmarks.measure.Payloads;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.ObjIntConsumer;
+import java.util.function.UnaryOperator;
+
+/** A Holdfast queue, through the public API. Nothing but the concurrency differs from the defaults. */
+public final class HoldfastQueue implements QueueContender {
+    static final Dial CONCURRENCY = Dial.of("concurrency", 512, 1_024, 2_048, 4_096);
+
+    private final String url;
+
+    public HoldfastQueue(String url) {
+        this.url = url;
+    }
+
+    @Override
+    public String name() {
+        return "Holdfast";
+    }
+
+    @Override
+    public Dial concurrency() {
+        return CONCURRENCY;
+    }
+
+    @Override
+    public void fill(int jobs, int priorities) {
+        JobOptions plain = JobOptions.defaults();
+        try (Holdfast holdfast = Holdfast.connect(url)) {
+            JobQueue<String> queue = queue(holdfast);
+            for (int first = 0; first < jobs; first += BULK_SIZE) {
+                queue.enqueueAll(
+                        Payloads.batch(first, BULK_SIZE, jobs),
+                        payload ->
+                                priorities == 0 ? plain : plain.priority(1 + Payloads.numberOf(payload) % priorities));
+            }
+        }
+    }
+
+    @Override
+    public Outcome drain(int jobs, int concurrency) throws InterruptedException {
+        return drainWith(jobs, worker -> worker.concurrency(concurrency));
+    }
+
+    /** Runs a backlog through a worker that has been given nothing but its handler. */
+    public Outcome drainOnDefaults(int jobs) throws InterruptedException {
+        return drainWith(jobs, UnaryOperator.identity());
+    }
+
+    @Override
+    public Outcome enqueueInBulk(int jobs, int callers) throws InterruptedException {
+        return enqueue(jobs, callers, BULK_SIZE, (queue, first) -> {
+            queue.enqueueAll(Payloads.batch(first, BULK_SIZE, jobs));
+        });
+    }
+
+    @Override
+    public Outcome enqueueSingly(int jobs, int callers) throws InterruptedException {
+        return enqueue(jobs, callers, 1, (queue, number) -> queue.enqueue(Payloads.of(number)));
+    }
+
+    @Override
+    public Latencies deliver(Arrivals arrivals) throws InterruptedException {
+        PacedRun run = new PacedRun(arrivals);
+        // Two instances, as in two services, so that the worker can learn of a job only from Redis.
+        try (Holdfast producer = Holdfast.connect(url);
+                Holdfast consumer = Holdfast.connect(url);
+                Worker worker = consumer.worker()
+                        .handle(queue(consumer), job -> run.handle(job.payload()))
+                        .start()) {
+            JobQueue<String> queue = queue(producer);
+            return run.send((payload, delay) ->
+                    queue.enqueueAsync(payload, JobOptions.defaults().delay(delay)));
+        }
+    }
+
+    private Outcome drainWith(int jobs, UnaryOperator<Worker.Builder> settings) throws InterruptedException {
+        try (Holdfast holdfast = Holdfast.connect(url)) {
+            JobQueue<String> queue = queue(holdfast);
+            Drain drain = new Drain(jobs);
+            try (Worker worker = settings.apply(holdfast.worker())
+                    .handle(queue, job -> drain.handle(job.payload()))
+                    .start()) {
+                return drain.finish(() -> jobs - queue.stats().completed());
+            }
+        }
+    }
+
+    private Outcome enqueue(int jobs, int callers, int jobsPerCall, ObjIntConsumer<JobQueue<String>> call)
+            throws InterruptedException {
+        try (Holdfast holdfast = Holdfast.connect(url)) {
+            JobQueue<String> queue = queue(holdfast);
+            AtomicInteger next = new AtomicInteger();
+            long start = System.nanoTime();
+            Threads.run(callers, () -> {
+                for (int first = next.getAndAdd(jobsPerCall); first < jobs; first = next.getAndAdd(jobsPerCall)) {
+                    call.accept(queue, first);
+                }
+            });
+            return Outcome.since(start, jobs)
+                    .plusErrors(Math.abs(jobs - queue.stats().ready()));
+        }
+    }
+
+    private static JobQueue<String> queue(Holdfast holdfast) {
+        return holdfast.queue("bench", String.class);
+    }
+}

@@ -1,0 +1,19 @@
+package dev.holdfast.benchmarks.measure;
+
+import java.util.List;
+
+/**
+ * The setting that decides a contender's speed, with the values worth trying.
+ *
+ * @param name what the values are, such as "concurrency"
+ */
+public record Dial(String name, List<Integer> values) {
+
+    public static Dial of(String name, Integer... values) {
+        return new Dial(name, List.of(values));
+    }
+
+    int middle() {
+        return values.get(values.size() / 2);
+    }
+}

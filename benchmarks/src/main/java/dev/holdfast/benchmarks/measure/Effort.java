@@ -1,0 +1,32 @@
+package dev.holdfast.benchmarks.measure;
+
+import java.time.Duration;
+
+/**
+ * How much measuring to do.
+ *
+ * @param round how long one round of a throughput scenario should take; every other time follows from it
+ * @param quick whether this is a smoke run, with small backlogs and no sweep
+ */
+public record Effort(int rounds, Duration round, boolean quick) {
+
+    /** Returns how long a contender works before anything is timed. */
+    public Duration warmUp() {
+        return quick ? Duration.ZERO : round.multipliedBy(3).dividedBy(2);
+    }
+
+    /** Returns how long each setting of a sweep is tried. */
+    public Duration sweepStep() {
+        return round.dividedBy(3);
+    }
+
+    /** Returns how long one round of a latency scenario takes. It is longer, to have enough samples for a p99. */
+    public Duration latencyRound() {
+        return round.multipliedBy(2);
+    }
+
+    /** Returns a size that a scenario fixes, or a hundredth of it in a smoke run. */
+    public int scale(int size) {
+        return quick ? size / 100 : size;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.holdfast.benchmarks.measure;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Compares throughput. Each entrant is warmed up and finds its best setting. Then they take turns, round after round,
+ * so that a slow spell of the machine falls on all of them.
+ */
+public final class Race {
+    private static final int FEWEST_JOBS = 500;
+
+    private final RedisProbe redis;
+    private final Effort effort;
+
+    public Race(RedisProbe redis, Effort effort) {
+        this.redis = redis;
+        this.effort = effort;
+    }
+
+    /** Returns a standing for each entrant, in the same order. */
+    public List<Standing> run(Entrant... entrants) throws InterruptedException {
+        List<Lane> lanes = new ArrayList<>();
+        for (Entrant entrant : entrants) {
+            Lane lane = new Lane(entrant);
+            lane.warmUp();
+            lane.sweep();
+            lanes.add(lane);
+        }
+        for (int round = 0; round < effort.rounds(); round++) {
+            for (Lane lane : lanes) {
+                lane.runRound();
+            }
+        }
+        return lanes.stream().map(Lane::standing).toList();
+    }
+
+    private record Trial(Outcome outcome, double redisMicrosPerJob) {}
+
+    /** One entrant's progress through the race. */
+    private final class Lane {
+        private final Entrant entrant;
+        private final List<Trial> rounds = new ArrayList<>();
+        private int setting;
+        private double expectedRate;
+        private long errors;
+
+        Lane(Entrant entrant) {
+            this.entrant = entrant;
+            this.setting = entrant.dial().middle();
+        }
+
+        void warmUp() throws InterruptedException {
+            double secondsLeft = seconds(effort.warmUp());
+            do {
+                Outcome outcome = trial(setting, effort.sweepStep()).outcome();
+                expectedRate = outcome.rate();
+                secondsLeft -= outcome.seconds();
+            } while (secondsLeft > 0);
+        }
+
+        void sweep() throws InterruptedException {
+            if (effort.quick() || entrant.dial().values().size() == 1) {
+                return;
+            }
+            double bestRate = 0;
+            for (int candidate : entrant.dial().values()) {
+                double rate = trial(candidate, effort.sweepStep()).outcome().rate();
+                if (rate > bestRate) {
+                    bestRate = rate;
+                    setting = candidate;
+                }
+            }
+            expectedRate = bestRate;
+        }
+
+        void runRound() throws InterruptedException {
+            rounds.add(trial(setting, effort.round()));
+        }
+
+        Standing standing() {
+            return new Standing(
+                    entrant,
+                    setting,
+                    Figure.of(rounds, trial -> trial.outcome().rate()),
+                    Figure.of(rounds, Trial::redisMicrosPerJob),
+                    rounds.stream().mapToLong(trial -> trial.outcome().jobs()).sum(),
+                    errors);
+        }
+
+        /** Sizes the work by the entrant's speed, so that fast and slow ones are measured for equally long. */
+        private Trial trial(int value, Duration length) throws InterruptedException {
+            int jobs = (int) Math.max(FEWEST_JOBS, expectedRate * seconds(length));
+            redis.flush();
+            entrant.prepare().accept(jobs);
+            double cpuBefore = redis.cpuSeconds();
+            Outcome outcome = entrant.run().time(jobs, value);
+            errors += outcome.errors();
+            return new Trial(outcome, (redis.cpuSeconds() - cpuBefore) * 1e6 / jobs);
+        }
+    }
+
+    private static double seconds(Duration duration) {
+        return duration.toMillis() / 1e3;
+    }
+}

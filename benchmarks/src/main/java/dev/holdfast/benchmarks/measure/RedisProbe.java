@@ -1,0 +1,80 @@
+package dev.holdfast.benchmarks.measure;
+
+import io.lettuce.core.FlushMode;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Empties the benchmark's server between runs, and reads the server's own meters. */
+public final class RedisProbe implements AutoCloseable {
+    /** A command that is quicker than this does not reach the slow log. */
+    public static final int SLOW_LOG_MILLIS = 1;
+
+    private final RedisClient client;
+    private final RedisCommands<String, String> redis;
+
+    public RedisProbe(String url) {
+        client = RedisClient.create(url);
+        redis = client.connect().sync();
+    }
+
+    /** Removes all data, and returns only when its memory is free, so that freeing it slows nobody's run. */
+    public void flush() {
+        redis.flushall(FlushMode.SYNC);
+    }
+
+    /** Returns the processor time that the server has used so far. */
+    public double cpuSeconds() {
+        return number("cpu", "used_cpu_user") + number("cpu", "used_cpu_sys");
+    }
+
+    /** Returns the bytes that the server has allocated. */
+    public double usedMemory() {
+        return number("memory", "used_memory");
+    }
+
+    /** Returns the server's name and version. */
+    public String version() {
+        return info("server", "valkey_version")
+                .map(version -> "Valkey " + version)
+                .orElseGet(() -> "Redis " + info("server", "redis_version").orElseThrow());
+    }
+
+    /** Starts an empty slow log that is too long to overflow. */
+    public void startSlowLog() {
+        redis.configSet(Map.of(
+                "slowlog-log-slower-than", Integer.toString(SLOW_LOG_MILLIS * 1_000),
+                "slowlog-max-len", Integer.toString(Integer.MAX_VALUE)));
+        redis.slowlogReset();
+    }
+
+    /** Ends the slow log, and returns the milliseconds of its longest command, or 0 if it is empty. */
+    public double stopSlowLog() {
+        redis.configSet("slowlog-log-slower-than", "-1");
+        long micros = redis.slowlogGet(-1).stream()
+                .mapToLong(entry -> (Long) ((List<?>) entry).get(2))
+                .max()
+                .orElse(0);
+        redis.slowlogReset();
+        return micros / 1e3;
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+
+    private double number(String section, String field) {
+        return Double.parseDouble(info(section, field).orElseThrow());
+    }
+
+    private Optional<String> info(String section, String field) {
+        return redis.info(section)
+                .lines()
+                .filter(line -> line.startsWith(field + ":"))
+                .map(line -> line.substring(field.length() + 1))
+                .findFirst();
+    }
+}

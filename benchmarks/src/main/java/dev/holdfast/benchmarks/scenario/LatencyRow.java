@@ -1,0 +1,52 @@
+package dev.holdfast.benchmarks.scenario;
+
+import dev.holdfast.benchmarks.measure.Figure;
+import dev.holdfast.benchmarks.measure.Latencies;
+import dev.holdfast.benchmarks.report.Numbers;
+import dev.holdfast.benchmarks.report.Table;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Gathers the rounds behind one row of a latency table. */
+final class LatencyRow {
+    private final String name;
+    private final List<Latencies> rounds = new ArrayList<>();
+    private long errors;
+
+    LatencyRow(String name) {
+        this.name = name;
+    }
+
+    static Table table(LatencyRow... rows) {
+        Table table = new Table("Contender", "p50, ms", "p99, ms", "Samples", "Errors");
+        for (LatencyRow row : rows) {
+            table.row(
+                    row.name,
+                    Numbers.figure(row.percentile(50)),
+                    Numbers.figure(row.percentile(99)),
+                    Numbers.count(row.rounds.stream()
+                            .mapToLong(round -> round.millis().size())
+                            .sum()),
+                    Numbers.count(row.errors));
+        }
+        return table;
+    }
+
+    /** Keeps only the errors of a warm-up. */
+    void addWarmUp(Latencies latencies) {
+        errors += latencies.errors();
+    }
+
+    void addRound(Latencies latencies) {
+        errors += latencies.errors();
+        rounds.add(latencies);
+    }
+
+    Figure percentile(int percent) {
+        return Figure.of(rounds, round -> round.percentile(percent));
+    }
+
+    long errors() {
+        return errors;
+    }
+}

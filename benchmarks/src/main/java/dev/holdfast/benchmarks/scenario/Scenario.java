@@ -1,0 +1,42 @@
+package dev.holdfast.benchmarks.scenario;
+
+import dev.holdfast.benchmarks.report.Section;
+import java.util.Locale;
+
+/** Everything that can be measured, in the order of a full run. */
+public enum Scenario {
+    DRAIN,
+    PRIORITY,
+    BULK,
+    SINGLE,
+    LATENCY,
+    DELAY,
+    MEMORY,
+    IDLE,
+    BACKLOG,
+    GROUP,
+    RECOVERY;
+
+    /** Takes the measurements. */
+    public Section run(Rig rig) throws InterruptedException {
+        return switch (this) {
+            case DRAIN -> Throughput.drain(rig);
+            case PRIORITY -> Throughput.prioritisedDrain(rig);
+            case BULK -> Throughput.bulkEnqueue(rig);
+            case SINGLE -> Throughput.singleEnqueues(rig);
+            case LATENCY -> Promptness.startLatency(rig);
+            case DELAY -> Promptness.delayLateness(rig);
+            case MEMORY -> Footprint.memory(rig);
+            case IDLE -> Footprint.idleRequests(rig);
+            case BACKLOG -> Backlog.run(rig);
+            case GROUP -> Throughput.groupDrain(rig);
+            case RECOVERY -> Recovery.run(rig);
+        };
+    }
+
+    /** Returns the name that selects this on the command line. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
