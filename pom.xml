@@ -183,6 +183,7 @@
     <profile>
       <id>checks</id>
       <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
       </properties>
       <build>
@@ -202,7 +203,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-requires-automatic,-try,-classfile,-path</arg>
                 <arg>-XDcompilePolicy=simple</arg>

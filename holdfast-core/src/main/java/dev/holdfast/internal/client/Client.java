@@ -18,6 +18,7 @@ import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
 import dev.holdfast.internal.redis.Patience;
 import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.topic.TopicStore;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.worker.WorkerBuilder;
@@ -41,6 +42,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     private final Catalog queueCatalog;
     private final Catalog topicCatalog;
     private final Map<String, QueueStore> queues = new ConcurrentHashMap<>();
+    private final Map<List<String>, TopicStore> topics = new ConcurrentHashMap<>();
     private final Map<String, Puller> pullers = new ConcurrentHashMap<>();
     private final Set<Worker> workers = ConcurrentHashMap.newKeySet();
 
@@ -111,7 +113,16 @@ final class Client implements Holdfast, WorkerBuilder.Host {
 
     @Override
     public <T> Topic<T> topic(String name, Codec<T> codec, TopicOptions options) {
-        throw new UnsupportedOperationException("Topics are not built yet.");
+        checkOpen();
+        Limits.name("topic name", name);
+        requireNonNull(codec, "codec");
+        String stream = options.key().or(() -> topicCatalog.valueOf(name)).orElseGet(() -> keyspace.stream(name));
+        TopicStore store = topics.computeIfAbsent(
+                List.of(name, stream), same -> new TopicStore(name, stream, redis, keyspace, topicCatalog));
+        if (options.setsRetention()) {
+            store.setRetention(options);
+        }
+        return new TopicHandle<>(this, store, codec, options.layout());
     }
 
     @Override
@@ -145,6 +156,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
         closed = true;
         Duration longest = redis.timeout().multipliedBy(2);
         queues.values().forEach(queue -> Futures.await(queue.appender().flushed(), longest));
+        topics.values().forEach(topic -> Futures.await(topic.appender().flushed(), longest));
         pullers.values().forEach(Puller::close);
         redis.close();
     }

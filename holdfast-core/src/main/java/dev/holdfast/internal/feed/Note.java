@@ -39,6 +39,11 @@ public final class Note {
         return time("unknownSince");
     }
 
+    /** Returns the id of the stream entry that a requeued copy stands for. */
+    public Optional<String> originalId() {
+        return Optional.ofNullable(fields.text("id"));
+    }
+
     public DeadLetter.Failures failures(OptionalLong deliveries, String error) {
         return new DeadLetter.Failures(
                 attempts(),

@@ -14,7 +14,7 @@ final class JobIds {
     private JobIds() {}
 
     static String of(long sequence) {
-        return HEX.toHexDigits(sequence << 4 * (LENGTH - SEQUENCE_DIGITS));
+        return HEX.toHexDigits(sequence << (4 * (LENGTH - SEQUENCE_DIGITS)));
     }
 
     static Instant arrival(String id) {

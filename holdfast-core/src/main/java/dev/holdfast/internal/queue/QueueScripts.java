@@ -1,6 +1,7 @@
 package dev.holdfast.internal.queue;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.HoldfastException;
 import dev.holdfast.PlainKeys;
@@ -52,9 +53,7 @@ final class QueueScripts {
         this.redis = redis;
         this.catalog = catalog;
         this.callers = new Callers(redis.timeout());
-        this.ownKeys = Script.named(FOLDER + "include/layout").keyNames().stream()
-                .map(key -> (prefix + key).getBytes(UTF_8))
-                .toList();
+        this.ownKeys = Script.named(FOLDER + "include/layout").keys(key -> prefix + key);
     }
 
     String name() {
@@ -87,12 +86,11 @@ final class QueueScripts {
 
     /** Sends a script that writes and depends on the options. */
     CompletableFuture<Reply> send(String script, Json args, List<byte[]> raw, Patience patience) {
-        View known = view;
-        return (known == null ? refresh(patience) : CompletableFuture.completedFuture(known))
-                .thenCompose(current -> redis.send(request(script, args, raw, current), patience))
-                .thenCompose(reply -> reply.is("STALE")
-                        ? refresh(patience).thenCompose(fresh -> send(script, args, raw, patience))
-                        : CompletableFuture.completedFuture(reply));
+        if (view == null) {
+            return refresh(patience).thenCompose(fresh -> send(script, args, raw, patience));
+        }
+        return redis.sendFresh(
+                () -> request(script, args, raw, requireNonNull(view)), () -> refresh(patience), patience);
     }
 
     /** Calls a script that only reads and depends on the options. It never creates the queue. */

@@ -16,6 +16,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** The connections to one server. Every request is repeated through an outage, for as long as its patience lasts. */
 public final class Redis implements AutoCloseable {
@@ -80,6 +81,15 @@ public final class Redis implements AutoCloseable {
 
     public CompletableFuture<Reply> send(Request request, Patience patience) {
         return Attempts.send(main, request, patience);
+    }
+
+    /** Sends a script that may answer {@code STALE}, and then repeats it after {@code refresh} has mended that. */
+    public CompletableFuture<Reply> sendFresh(
+            Supplier<Request> request, Supplier<CompletableFuture<?>> refresh, Patience patience) {
+        return send(request.get(), patience)
+                .thenCompose(reply -> reply.is("STALE")
+                        ? refresh.get().thenCompose(done -> sendFresh(request, refresh, patience))
+                        : CompletableFuture.completedFuture(reply));
     }
 
     /** Sends a user's call and waits for it. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /**
@@ -47,9 +48,9 @@ public final class Script {
         return script != null ? script : LOADED.computeIfAbsent(path, Script::new);
     }
 
-    /** Returns the names of the declared keys, in order. */
-    public List<String> keyNames() {
-        return keyNames;
+    /** Returns the declared keys in order, given the key that each name stands for. */
+    public List<byte[]> keys(UnaryOperator<String> keyOf) {
+        return keyNames.stream().map(keyOf).map(key -> key.getBytes(UTF_8)).toList();
     }
 
     byte[] source() {

@@ -67,7 +67,7 @@ final class Fetcher implements Role {
     @Override
     public Duration runOnce() {
         long now = Ticks.now();
-        boolean called = stopping || holdsForSuspect(now) ? settleOnly(now) : serveInTurn(now);
+        boolean called = (stopping || holdsForSuspect(now)) ? settleOnly(now) : serveInTurn(now);
         if (stopping && unsettled == 0) {
             jobsSettled.complete(null);
             if (running == 0 && calls == 0) {

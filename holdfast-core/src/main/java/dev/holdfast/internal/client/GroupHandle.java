@@ -1,0 +1,73 @@
+package dev.holdfast.internal.client;
+
+import dev.holdfast.Codec;
+import dev.holdfast.Group;
+import dev.holdfast.GroupStats;
+import dev.holdfast.admin.AuditReport;
+import dev.holdfast.admin.DeadLetters;
+import dev.holdfast.admin.PendingEntries;
+import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.topic.GroupStore;
+
+/** A consumer group, seen through its topic's codec. */
+final class GroupHandle<T> implements Group<T>, Handle<T> {
+    private final Client client;
+    private final GroupStore store;
+    private final Codec<T> codec;
+
+    GroupHandle(Client client, GroupStore store, Codec<T> codec) {
+        this.client = client;
+        this.store = store;
+        this.codec = codec;
+    }
+
+    @Override
+    public String name() {
+        return store.name();
+    }
+
+    @Override
+    public GroupStats stats() {
+        return open().stats();
+    }
+
+    @Override
+    public PendingEntries pending() {
+        return open().pending();
+    }
+
+    @Override
+    public DeadLetters deadLetters() {
+        return open().deadLetters();
+    }
+
+    @Override
+    public AuditReport audit() {
+        return open().audit();
+    }
+
+    @Override
+    public Client client() {
+        return client;
+    }
+
+    @Override
+    public Feed feed() {
+        return store.newFeed();
+    }
+
+    @Override
+    public Codec<T> codec() {
+        return codec;
+    }
+
+    @Override
+    public String toString() {
+        return "group '" + name() + "'";
+    }
+
+    private GroupStore open() {
+        client.checkOpen();
+        return store;
+    }
+}

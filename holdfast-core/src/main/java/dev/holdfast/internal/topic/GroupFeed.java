@@ -1,0 +1,199 @@
+package dev.holdfast.internal.topic;
+
+import dev.holdfast.GroupOptions;
+import dev.holdfast.internal.feed.Delivery;
+import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.feed.Note;
+import dev.holdfast.internal.redis.BlockingRead;
+import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.redis.Signals;
+import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.util.Json;
+import dev.holdfast.internal.util.Ticks;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A consumer group as the runtime sees it. */
+final class GroupFeed implements Feed {
+    private static final Logger LOG = LoggerFactory.getLogger(GroupFeed.class);
+
+    /** Ids without leading zeros, of which the longer part is the larger. */
+    private static final Comparator<String> ID_ORDER = Comparator.<String>comparingInt(id -> id.indexOf('-'))
+            .thenComparing((a, b) -> a.regionMatches(0, b, 0, a.indexOf('-')) ? a.length() - b.length() : 0)
+            .thenComparing(Comparator.naturalOrder());
+
+    private final Redis redis;
+    private final GroupScripts scripts;
+    private final GroupOptions options;
+    private final AtomicLong deletedSeen = new AtomicLong(-1);
+    private volatile String lastRead = "0";
+    private volatile long nextTrim;
+
+    GroupFeed(Redis redis, GroupScripts scripts, GroupOptions options) {
+        this.redis = redis;
+        this.scripts = scripts;
+        this.options = options;
+    }
+
+    @Override
+    public String name() {
+        return scripts.topic().name() + "/" + scripts.group();
+    }
+
+    @Override
+    public String identity() {
+        return scripts.channel();
+    }
+
+    @Override
+    public CompletableFuture<Batch> exchange(
+            Holder holder, List<Settlement> settlements, Demand demand, Patience patience) {
+        List<EntryDelivery> settled = new ArrayList<>(settlements.size());
+        Json verdicts = new Json();
+        for (Settlement settlement : settlements) {
+            EntryDelivery entry = (EntryDelivery) settlement.delivery();
+            if (!entry.isDeleted()) {
+                Json verdict = settlement.verdict().toJson();
+                if (verdict != null) {
+                    verdicts.put(Integer.toString(settled.size()), verdict);
+                }
+                settled.add(entry);
+            }
+        }
+        Json args = ownerArgs(holder, settled)
+                .put("verdicts", verdicts.isEmpty() ? null : verdicts)
+                .put("want", demand.jobs())
+                .put("recovered", demand.recovered())
+                .put("idle", demand.idle());
+        return scripts.sendNumbered("exchange", args, patience).thenApply(reply -> batch(reply.ok(), settled));
+    }
+
+    /** Returns what the scripts' owner check needs. The range lets it read the pending list once for all entries. */
+    private static Json ownerArgs(Holder holder, List<EntryDelivery> entries) {
+        List<String> refs = entries.stream().map(EntryDelivery::ref).toList();
+        List<String> ids =
+                refs.stream().filter(ref -> !EntryDelivery.isCopy(ref)).toList();
+        return new Json()
+                // Whoever finds this consumer's entries idle can read from its name how long is too long.
+                .put("consumer", "holdfast:" + holder.name() + "/" + Durations.ceilMillis(holder.lease()) + "ms")
+                .put("lease", holder.lease())
+                .put("refs", refs)
+                .put(
+                        "deliveries",
+                        entries.stream().map(EntryDelivery::deliveries).toList())
+                .put("lowest", ids.stream().min(ID_ORDER).orElse(null))
+                .put("highest", ids.stream().max(ID_ORDER).orElse(null));
+    }
+
+    private Batch batch(Reply reply, List<EntryDelivery> settled) {
+        Set<Delivery> refused = Set.copyOf(pick(settled, reply.array()));
+        Instant now = Instant.ofEpochMilli(reply.number());
+        Optional<Duration> nextJobIn = reply.waitTime();
+        boolean suspectsWaiting = reply.flag();
+        lastRead = reply.text();
+        EntryDelivery.Claimed claimed =
+                new EntryDelivery.Claimed(scripts.topic().stream(), scripts.group(), reply.number(), now);
+        boolean alone = reply.flag();
+
+        List<Delivery> deliveries = new ArrayList<>();
+        for (Reply entry : reply.array().rest(Reply::array)) {
+            String ref = entry.text();
+            deliveries.add(new EntryDelivery(
+                    claimed,
+                    ref,
+                    entry.number(),
+                    entry.flag(),
+                    Note.parse(entry.bytesOrNull()),
+                    EntryDelivery.isCopy(ref) ? EntryFields.readCopy(entry.array()) : EntryFields.read(entry.array())));
+        }
+        for (Reply entry : reply.array().rest(Reply::array)) {
+            deliveries.add(new EntryDelivery(
+                    claimed, entry.text(), 1, false, Note.parse(null), EntryFields.read(entry.array())));
+        }
+        return new Batch(deliveries, refused, alone, suspectsWaiting, nextJobIn);
+    }
+
+    private static List<EntryDelivery> pick(List<EntryDelivery> entries, Reply positions) {
+        return positions.rest(position -> entries.get((int) position.number()));
+    }
+
+    @Override
+    public CompletableFuture<List<Delivery>> renew(Holder holder, List<Delivery> held) {
+        List<EntryDelivery> entries = held.stream()
+                .map(EntryDelivery.class::cast)
+                .filter(entry -> !entry.isDeleted())
+                .toList();
+        return redis.sendRenewal(scripts.request("renew", ownerArgs(holder, entries)), holder.lease())
+                .thenApply(reply -> {
+                    List<Delivery> lost = List.copyOf(pick(entries, reply.ok().array()));
+                    // The handler has the only copy of such an entry, so it is left to finish.
+                    pick(entries, reply.array()).forEach(EntryDelivery::markDeleted);
+                    return lost;
+                });
+    }
+
+    @Override
+    public CompletableFuture<Rescue> rescue(Patience patience) {
+        Json args = new Json()
+                .put("foreignIdle", options.foreignIdle())
+                .put("maxDeliveries", options.maxDeliveries())
+                .put("rate", options.recoveryRate());
+        return scripts.send("rescue", args, patience).thenCompose(reply -> {
+            Rescue rescue = new Rescue((int) reply.ok().number(), reply.waitTime());
+            reportDeleted(reply.number());
+            return reply.flag() ? trim(rescue, patience) : CompletableFuture.completedFuture(rescue);
+        });
+    }
+
+    private CompletableFuture<Rescue> trim(Rescue rescue, Patience patience) {
+        if (Ticks.now() < nextTrim) {
+            return CompletableFuture.completedFuture(rescue);
+        }
+        return scripts.topic().trim(patience).thenApply(more -> {
+            // Recovery makes many passes a second, and trimming need not keep that pace.
+            nextTrim = more ? 0 : Ticks.after(Duration.ofSeconds(1));
+            return more ? new Rescue(rescue.rescued(), Optional.of(Duration.ZERO)) : rescue;
+        });
+    }
+
+    private void reportDeleted(long total) {
+        long before = deletedSeen.getAndSet(total);
+        if (before >= 0 && total > before) {
+            LOG.warn("{} entries of '{}' were deleted from the stream while pending.", total - before, name());
+        }
+    }
+
+    @Override
+    public Watch watch(Runnable wake) {
+        Signals.Subscription subscription = redis.subscribe(scripts.channel(), wake);
+        BlockingRead additions = redis.blockingRead(wake);
+        return new Watch() {
+            @Override
+            public boolean arm() {
+                // Other clients add entries too, so only the stream itself can tell. A plain read takes nothing.
+                String millis = Long.toString(BlockingRead.BLOCK.toMillis());
+                additions.start(Request.read(
+                        "XREAD", "COUNT", "1", "BLOCK", millis, "STREAMS", scripts.topic().stream(), lastRead));
+                return subscription.isAllowed();
+            }
+
+            @Override
+            public void close() {
+                subscription.close();
+                additions.close();
+            }
+        };
+    }
+}

@@ -1,0 +1,63 @@
+package dev.holdfast.internal.topic;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.admin.DeadLetter;
+import dev.holdfast.internal.feed.StoredDeadLetters;
+import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.util.Json;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+
+/** The dead letters of a group. */
+final class Quarantine extends StoredDeadLetters {
+    /** How many fields {@code quarantine.lua} puts before the original's. */
+    private static final int FAILURE_FIELDS = 8;
+
+    private final GroupScripts scripts;
+
+    Quarantine(GroupScripts scripts) {
+        this.scripts = scripts;
+    }
+
+    @Override
+    protected Reply read(Json args) {
+        return scripts.read("dead_read", args);
+    }
+
+    @Override
+    protected Reply change(String script, Json args) {
+        return scripts.callNumbered(script, args);
+    }
+
+    @Override
+    protected DeadLetter parse(Reply letter) {
+        Reply fields = letter.array();
+        Map<String, String> failure = new HashMap<>();
+        for (int i = 0; i < FAILURE_FIELDS; i++) {
+            failure.put(fields.text(), fields.text());
+        }
+        return new DeadLetter(
+                text(failure, "id"),
+                EntryFields.readCopy(fields).payloadForDisplay(),
+                new DeadLetter.Origin(scripts.topic().stream(), OptionalDouble.empty(), Map.of()),
+                new DeadLetter.Failures(
+                        (int) number(failure, "attempts"),
+                        (int) number(failure, "crashes"),
+                        OptionalLong.of(number(failure, "deliveries")),
+                        text(failure, "error"),
+                        Instant.ofEpochMilli(number(failure, "firstFailedAt")),
+                        Instant.ofEpochMilli(number(failure, "lastFailedAt"))));
+    }
+
+    private static String text(Map<String, String> failure, String name) {
+        return requireNonNull(failure.get("holdfast:" + name), name);
+    }
+
+    private static long number(Map<String, String> failure, String name) {
+        return Long.parseLong(text(failure, name));
+    }
+}

@@ -1,0 +1,148 @@
+package dev.holdfast.internal.topic;
+
+import dev.holdfast.Enqueued;
+import dev.holdfast.GroupOptions;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.TopicOptions;
+import dev.holdfast.internal.feed.Appender;
+import dev.holdfast.internal.redis.Callers;
+import dev.holdfast.internal.redis.Catalog;
+import dev.holdfast.internal.redis.Keyspace;
+import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.redis.Script;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One topic in Redis. A client has one for each name and key, which all its handles on that topic share. */
+public final class TopicStore {
+    private final String name;
+    private final String stream;
+    private final Redis redis;
+    private final Keyspace keyspace;
+    private final Catalog catalog;
+    private final Callers callers;
+    private final List<byte[]> keys;
+    private final Appender<EntryFields> appender;
+
+    /** The retention rules that this process's code has set, to be put back if the topic is flushed. */
+    private volatile @Nullable String retention;
+
+    private volatile boolean registered;
+
+    public TopicStore(String name, String stream, Redis redis, Keyspace keyspace, Catalog catalog) {
+        this.name = name;
+        this.stream = stream;
+        this.redis = redis;
+        this.keyspace = keyspace;
+        this.catalog = catalog;
+        this.callers = new Callers(redis.timeout());
+        this.keys = Script.named("topic/include/layout")
+                .keys(key -> key.equals("stream") ? stream : keyspace.topic(stream) + key);
+        this.appender = new Appender<>(this::publish, redis.timeout());
+    }
+
+    public String name() {
+        return name;
+    }
+
+    String stream() {
+        return stream;
+    }
+
+    public Appender<EntryFields> appender() {
+        return appender;
+    }
+
+    public GroupStore group(String group, GroupOptions options) {
+        return new GroupStore(new GroupScripts(this, group, redis, keyspace), redis, options);
+    }
+
+    public void setRetention(TopicOptions options) {
+        String rules = new Json()
+                .put(
+                        "maxLength",
+                        options.maxLength().isPresent() ? options.maxLength().getAsLong() : null)
+                .put("maxAge", options.maxAge().orElse(null))
+                .put("whenDone", options.trimsWhenDone())
+                .put(
+                        "hardCap",
+                        options.hardCap().isPresent() ? options.hardCap().getAsLong() : null)
+                .toString();
+        Futures.await(configure(request("configure", new Json().put("retention", rules)), redis.patience()));
+        retention = rules;
+    }
+
+    public boolean exists() {
+        try {
+            return redis.call(Request.read("TYPE", stream)).text().equals("stream");
+        } catch (HoldfastException e) {
+            if (String.valueOf(e.getMessage()).contains("NOPERM")) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    public List<String> groupNames() {
+        return redis.call(request("groups", new Json())).ok().array().rest(Reply::text).stream()
+                .sorted()
+                .toList();
+    }
+
+    public void delete() {
+        for (String group : groupNames()) {
+            redis.call(Request.unlink(new GroupScripts(this, group, redis, keyspace).ownKeys()));
+        }
+        redis.call(Request.unlink(keys));
+        catalog.remove(name);
+        retention = null;
+    }
+
+    /** Makes the topic known, if it is new or has been flushed. */
+    CompletableFuture<Reply> open(Patience patience) {
+        return configure(
+                request("configure", new Json().put("restore", retention)).incidental(), patience);
+    }
+
+    /** Makes one bounded pass of trimming, and returns whether more may be left. */
+    CompletableFuture<Boolean> trim(Patience patience) {
+        return redis.send(request("trim", new Json()), patience)
+                .thenApply(reply -> reply.ok().flag());
+    }
+
+    private CompletableFuture<Reply> configure(Request configure, Patience patience) {
+        return redis.send(configure, patience)
+                .thenApply(Reply::ok)
+                .thenCompose(stored -> catalog.register(name, stream, patience))
+                .thenApply(reply -> {
+                    registered = true;
+                    return reply;
+                });
+    }
+
+    private CompletableFuture<List<Enqueued>> publish(List<EntryFields> entries, Patience patience) {
+        List<byte[]> parts = new ArrayList<>(2 * entries.size());
+        entries.forEach(entry -> parts.addAll(entry.parts()));
+        Json args = new Json()
+                .put(
+                        "lengths",
+                        entries.stream().map(entry -> entry.parts().size()).toList());
+        Supplier<CompletableFuture<Reply>> send = () -> redis.sendFresh(
+                () -> Request.script(Script.named("topic/publish"), keys, args, parts), () -> open(patience), patience);
+        return callers.numbered(
+                        args, () -> registered ? send.get() : open(patience).thenCompose(opened -> send.get()))
+                .thenApply(reply -> reply.ok().array().rest(id -> new Enqueued(id.text(), Enqueued.Outcome.ADDED)));
+    }
+
+    private Request request(String script, Json args) {
+        return Request.script(Script.named("topic/" + script), keys, args);
+    }
+}

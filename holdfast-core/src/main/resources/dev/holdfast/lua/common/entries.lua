@@ -1,0 +1,60 @@
+-- Helpers for stream entries, each of which is {id, {field, value, ...}}.
+
+-- The bytes of the entries that this call has read.
+local bytesRead = 0
+
+local function weigh(fields)
+  local bytes = 0
+  for i = 1, #fields do bytes = bytes + #fields[i] end
+  bytesRead = bytesRead + bytes
+  return bytes
+end
+
+-- Reads up to `want` entries through read(count, id of the last one read), and also returns whether they ran out.
+-- Sizes are unknown until read, so the steps start small and are sized by the largest entry so far.
+local function readEntries(want, read)
+  local entries, step, largest = {}, 4, 1
+  while #entries < want and bytesRead < CALL_BYTES do
+    step = math.min(step, want - #entries, math.ceil((CALL_BYTES - bytesRead) / largest))
+    local chunk = read(step, entries[1] and entries[#entries][1])
+    for _, entry in ipairs(chunk) do
+      entries[#entries + 1] = entry
+      largest = math.max(largest, weigh(entry[2]))
+    end
+    if #chunk < step then return entries, true end
+    step = math.min(step * 4, 64)
+  end
+  return entries, false
+end
+
+-- Reads the entries after one id, or from the start, up to and including another.
+local function readRange(stream, after, last, want)
+  return readEntries(want, function(count, previous)
+    local from = previous or after
+    return redis.call("XRANGE", stream, from and "(" .. from or "-", last, "COUNT", count)
+  end)
+end
+
+local function firstIdAfter(stream, id)
+  local entry = redis.call("XRANGE", stream, "(" .. id, "+", "COUNT", 1)[1]
+  return entry and entry[1]
+end
+
+-- The two parts of an id are too large for Lua's numbers, so they are compared as digits.
+local function idBelow(a, b)
+  local aTime, aSequence = string.match(a, "(%d+)-(%d+)")
+  local bTime, bSequence = string.match(b, "(%d+)-(%d+)")
+  if aTime == bTime then aTime, bTime = aSequence, bSequence end
+  return #aTime < #bTime or #aTime == #bTime and aTime < bTime
+end
+
+local function groupsOf(stream)
+  local groups = present[stream] and redis.call("XINFO", "GROUPS", stream) or {}
+  for i, group in ipairs(groups) do groups[i] = byName(group) end
+  return groups
+end
+
+local function lowestPending(stream, group)
+  local first = redis.call("XPENDING", stream, group, "-", "+", 1)[1]
+  return first and first[1]
+end

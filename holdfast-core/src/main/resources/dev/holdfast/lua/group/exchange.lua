@@ -1,0 +1,51 @@
+#!lua flags=allow-oom
+-- Acknowledges or fails finished entries and reads more, in one round trip.
+-- State:  active -> acknowledged, waiting or quarantined; then waiting or unread -> active.
+-- Args:   consumer, lease; the settlements (see settle.lua); want, recovered (how many of those may be recovered ones),
+--         idle (whether the consumer runs nothing, so may take a suspect)
+-- Result: {"OK", refused positions, now, wait, suspects waiting, last id read by the group, fence, alone,
+--          redelivered (see take.lua), new entries}
+--         `wait` is 0 if there may be more to read, else the time until a retry is due, or -1 if none is known.
+-- Resend: numbered. A repeat gets those of the first call's entries that the consumer still owns.
+--#include group/include/layout
+--#include common/call
+--#include group/include/current
+--#include common/grace
+--#include group/include/settle
+--#include group/include/take
+
+local function reply(refused, fence, alone, dry)
+  finish(dry)
+  local wait = dry and (untilNextDue() or -1) or 0
+  local lastRead = fresh[1] and fresh[#fresh][1] or info["last-delivered-id"]
+  return {"OK", refused, now, wait, size("ZCARD", K.suspects), lastRead, fence, alone, redelivered, fresh}
+end
+
+local function deliverAgain(ref, deliveries, recovered)
+  local consumer, _, current = lookUp(ref)
+  if consumer == args.consumer and current == deliveries and handTo(consumer, ref) then
+    local stream, id = locate(ref)
+    redeliver(ref, deliveries, recovered, redis.call("XRANGE", stream, id, id)[1][2])
+  end
+end
+
+noteActivity()
+redis.call("ZADD", K.consumers, now + args.lease, args.consumer)
+
+if earlierAnswer then
+  local refused, fence, alone, earlier, freshIds = unpack(earlierAnswer)
+  for _, entry in ipairs(earlier) do deliverAgain(unpack(entry)) end
+  for _, id in ipairs(freshIds) do deliverAgain(id, 1, 0) end
+  return reply(refused, fence, alone, false)
+end
+
+local refused, dry = settle(), false
+if args.idle then takeFrom(K.suspects, "+inf", 1) end
+local alone = #redelivered
+if alone == 0 and args.want > 0 then dry = takeEntries() end
+
+local fence, earlier, freshIds = reserve(1), {}, {}
+for i, entry in ipairs(redelivered) do earlier[i] = {entry[1], entry[2], entry[3]} end
+for i, entry in ipairs(fresh) do freshIds[i] = entry[1] end
+remember({refused, fence, alone, earlier, freshIds})
+return reply(refused, fence, alone, dry)

@@ -1,0 +1,13 @@
+-- Where a group would start again if someone deleted it: after the last entry below all that it has yet to finish.
+
+local function noteResumePoint(lastDelivered)
+  local pending = lowestPending(K.stream, args.group)
+  local entry = redis.call("XREVRANGE", K.stream, pending and "(" .. pending or lastDelivered, "-", "COUNT", 1)[1]
+  set("resumeAfter", entry and entry[1] or "0-0")
+end
+
+-- If that entry is gone, the stream has been trimmed past it or is a new one, and all of it is unfinished.
+local function resumePoint()
+  local id = meta.resumeAfter
+  return id and redis.call("XRANGE", K.stream, id, id)[1] and id or "0"
+end

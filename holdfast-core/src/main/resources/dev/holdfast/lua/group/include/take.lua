@@ -1,0 +1,68 @@
+-- Gives a consumer waiting entries and new ones.
+--#include common/notes
+--#include group/include/pending
+
+-- Each is {ref, delivery count, whether it was recovered, note, fields}.
+local redelivered = {}
+local fresh = {}
+
+local function room()
+  return bytesRead < CALL_BYTES and args.want - #redelivered - #fresh or 0
+end
+
+local function redeliver(ref, deliveries, recovered, fields)
+  weigh(fields)
+  redelivered[#redelivered + 1] = {ref, deliveries, recovered, redis.call("HGET", K.notes, ref), fields}
+end
+
+local function takeWaiting(key, ref)
+  redis.call("ZREM", key, ref)
+  local consumer, _, deliveries = lookUp(ref)
+  if consumer ~= WAITING then
+    -- Another client has acknowledged or claimed it meanwhile.
+    if not (consumer and isOurs(consumer)) then redis.call("HDEL", K.notes, ref) end
+    return
+  end
+  local stream, id = locate(ref)
+  local entry = redis.call("XCLAIM", stream, args.group, args.consumer, 0, id)[1]
+  if not entry then return noteDeleted(ref) end
+  if key == K.suspects then
+    local note = readNote(ref)
+    note.alone = true
+    writeNote(ref, note)
+  end
+  redeliver(ref, deliveries + 1, key == K.recovered and 1 or 0, entry[2])
+end
+
+local function takeFrom(key, upToScore, most)
+  if not present[key] or most <= 0 then return end
+  for _, ref in ipairs(upTo(key, upToScore, most)) do
+    if room() > 0 then takeWaiting(key, ref) end
+  end
+end
+
+-- Returns whether the stream has no more for the group.
+local function takeFresh()
+  local dry
+  fresh, dry = readEntries(room(), function(count)
+    local reply = redis.call("XREADGROUP", "GROUP", args.group, args.consumer, "COUNT", count, "STREAMS", K.stream, ">")
+    return reply and reply[1][2] or {}
+  end)
+  count("delivered", #fresh)
+  return dry
+end
+
+-- Returns whether that was all that the consumer may take. Recovered entries get at most their share of the slots, and
+-- go before new ones only every other call, so that even a single slot serves both.
+local function takeEntries()
+  local function takeRecovered()
+    takeFrom(K.recovered, "+inf", math.min(args.recovered, room()))
+  end
+  takeFrom(K.delayed, now, room())
+  local recoveredFirst = present[K.recovered] and meta.turn ~= "1"
+  if present[K.recovered] then set("turn", recoveredFirst and "1" or "0") end
+  if recoveredFirst then takeRecovered() end
+  local dry = takeFresh()
+  if not recoveredFirst then takeRecovered() end
+  return dry and not (args.recovered > 0 and size("ZCARD", K.recovered) > 0)
+end

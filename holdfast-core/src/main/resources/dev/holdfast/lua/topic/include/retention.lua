@@ -1,0 +1,60 @@
+-- Trims a stream by its stored rules. XTRIM knows nothing of groups, so the limit that they set is worked out here.
+--#include common/entries
+
+local TRIM_BATCH = 1000
+local BEYOND_ALL = "18446744073709551615-18446744073709551615"
+
+-- Returns the lowest id that some group has yet to finish.
+local function firstUnfinished(groups)
+  local first = BEYOND_ALL
+  for _, group in ipairs(groups) do
+    local id = lowestPending(K.stream, group.name) or firstIdAfter(K.stream, group["last-delivered-id"])
+    if id and idBelow(id, first) then first = id end
+  end
+  return first
+end
+
+local function dropOldest(n)
+  if n > 0 then redis.call("XTRIM", K.stream, "MAXLEN", redis.call("XLEN", K.stream) - n) end
+  return n
+end
+
+-- Removes at most `most` entries below an id. Only an approximate XTRIM can be limited, and it takes whole nodes, so an
+-- exact step follows for what is left in the first node.
+local function trimBelow(id, most)
+  if most <= 0 then return 0 end
+  local removed = redis.call("XTRIM", K.stream, "MINID", "~", id, "LIMIT", most)
+  return removed + dropOldest(#readRange(K.stream, nil, "(" .. id, most - removed))
+end
+
+-- Pending entries are not counted here: their group counts them as deleted when it misses them.
+local function dropUnfinished(groups, most)
+  local entries = readRange(K.stream, nil, "+", most)
+  for _, group in ipairs(groups) do
+    local firstUnread = #entries + 1
+    while firstUnread > 1 and idBelow(group["last-delivered-id"], entries[firstUnread - 1][1]) do
+      firstUnread = firstUnread - 1
+    end
+    count("dropped:" .. group.name, #entries + 1 - firstUnread)
+  end
+  return dropOldest(#entries)
+end
+
+-- Returns whether more may be left to trim.
+local function applyRetention()
+  if not meta.retention or not present[K.stream] then return false end
+  local rules, groups = cjson.decode(meta.retention), groupsOf(K.stream)
+  local unfinished, left = firstUnfinished(groups), TRIM_BATCH
+  local function excessOver(length)
+    return length and math.min(redis.call("XLEN", K.stream) - length, left) or 0
+  end
+
+  if rules.whenDone and #groups > 0 then left = left - trimBelow(unfinished, left) end
+  if rules.maxAge then
+    local oldest = digits(math.max(now - rules.maxAge, 1)) .. "-0"
+    left = left - trimBelow(idBelow(oldest, unfinished) and oldest or unfinished, left)
+  end
+  left = left - trimBelow(unfinished, excessOver(sooner(rules.maxLength, rules.hardCap)))
+  if excessOver(rules.hardCap) > 0 then left = left - dropUnfinished(groups, excessOver(rules.hardCap)) end
+  return left == 0 or bytesRead >= CALL_BYTES
+end
