@@ -22,6 +22,7 @@
     <module>holdfast-local-server</module>
     <module>test-support</module>
     <module>holdfast-core</module>
+    <module>holdfast-cli</module>
     <module>benchmarks</module>
   </modules>
 

@@ -1,0 +1,77 @@
+package dev.holdfast.cli.bench;
+
+import dev.holdfast.cli.sandbox.Sandbox;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisException;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.StatefulRedisConnection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+
+/** Asks the server about itself, over a connection of its own. A server that forbids this yields no answers. */
+final class ServerProbe implements AutoCloseable {
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
+    private static final Pattern VALKEY = Pattern.compile("valkey_version:(\\S+)");
+    private static final Pattern REDIS = Pattern.compile("redis_version:(\\S+)");
+
+    /** What Holdfast sends: scripts and a blocking wait. The server also counts the commands inside the scripts. */
+    private static final Pattern REQUESTS = Pattern.compile("cmdstat_(?:eval\\w*|script\\|load|blpop):calls=(\\d+)");
+
+    private final Sandbox sandbox;
+    private final RedisClient client = RedisClient.create();
+
+    ServerProbe(Sandbox sandbox) {
+        this.sandbox = sandbox;
+    }
+
+    /** Returns lines that say what the figures were measured on. */
+    List<String> environment() {
+        String about = info("server").orElse("");
+        String version = version("Valkey ", VALKEY, about)
+                .or(() -> version("Redis ", REDIS, about))
+                .orElse("Version unknown");
+        return List.of(
+                "Server: " + version + ", " + sandbox.describe(),
+                "Client: Java %s, %s %s, %s cores, %s-byte payloads"
+                        .formatted(
+                                Runtime.version(),
+                                System.getProperty("os.name"),
+                                System.getProperty("os.arch"),
+                                Runtime.getRuntime().availableProcessors(),
+                                Workloads.PAYLOAD_BYTES));
+    }
+
+    /** Returns how many of Holdfast's kinds of request the server has had, from all its clients. */
+    OptionalLong requests() {
+        return info("commandstats").stream()
+                .mapToLong(stats -> REQUESTS.matcher(stats)
+                        .results()
+                        .mapToLong(command -> Long.parseLong(command.group(1)))
+                        .sum())
+                .findFirst();
+    }
+
+    private static Optional<String> version(String product, Pattern field, String about) {
+        return field.matcher(about).results().findFirst().map(found -> product + found.group(1));
+    }
+
+    private Optional<String> info(String section) {
+        try {
+            RedisURI uri = RedisURI.create(sandbox.url());
+            uri.setTimeout(TIMEOUT);
+            try (StatefulRedisConnection<String, String> connection = client.connect(uri)) {
+                return Optional.of(connection.sync().info(section));
+            }
+        } catch (RedisException | IllegalArgumentException refused) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public void close() {
+        client.shutdownAsync().join();
+    }
+}

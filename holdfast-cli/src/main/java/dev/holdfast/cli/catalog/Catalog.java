@@ -1,0 +1,111 @@
+package dev.holdfast.cli.catalog;
+
+import dev.holdfast.Group;
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobQueue;
+import dev.holdfast.Topic;
+import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.invocation.CommandFailure;
+import java.util.List;
+
+/**
+ * Finds queues, topics and groups by name, and creates none. It refuses a name that is known only as the other kind:
+ * jobs added to a queue that is named like a topic would wait where no worker looks.
+ */
+public final class Catalog {
+    private final Holdfast holdfast;
+    private final Terminal terminal;
+
+    /** Creates a catalog of the connection's namespace. */
+    public Catalog(Holdfast holdfast, Terminal terminal) {
+        this.holdfast = holdfast;
+        this.terminal = terminal;
+    }
+
+    /** Returns a queue, which may be new. */
+    public JobQueue<byte[]> queue(String name) {
+        JobQueue<byte[]> queue = holdfast.queue(name, byte[].class);
+        if (!isQueue(name) && isTopic(name)) {
+            throw new CommandFailure(
+                    "'%s' is a topic, not a queue. Use publish, or a command with --group, or choose".formatted(name)
+                            + " another name for the queue.");
+        }
+        return queue;
+    }
+
+    /** Returns a queue to look at. One that has never been used is simply empty, but its name may be a slip. */
+    public JobQueue<byte[]> queueToInspect(String name) {
+        JobQueue<byte[]> queue = queue(name);
+        if (!isQueue(name)) {
+            terminal.note("No queue named '" + name + "' has been used in this namespace.");
+        }
+        return queue;
+    }
+
+    /** Returns a topic, which may be new. */
+    public Topic<byte[]> topic(String name, StreamKeyOption key) {
+        if (isQueue(name) && !isTopic(name)) {
+            throw new CommandFailure(
+                    "'%s' is a queue, not a topic. Use enqueue, or a command without --group, or".formatted(name)
+                            + " choose another name for the topic.");
+        }
+        return holdfast.topic(name, byte[].class, key.topicOptions());
+    }
+
+    /** Returns a group that exists. */
+    public Group<byte[]> group(String topicName, StreamKeyOption key, String groupName) {
+        Topic<byte[]> topic = topic(topicName, key);
+        return topic.findGroup(groupName).orElseThrow(() -> {
+            List<String> groups = topic.groupNames();
+            String others = groups.isEmpty()
+                    ? "It has no groups at all; check the name, --namespace and --key."
+                    : "Its groups are: " + String.join(", ", groups) + ".";
+            return new CommandFailure("Topic '%s' has no group '%s'. %s".formatted(topicName, groupName, others));
+        });
+    }
+
+    /** Returns every queue and every group of the namespace. */
+    Selection everything() {
+        Selection all = new Selection(
+                holdfast.queueNames().stream()
+                        .map(name -> holdfast.queue(name, byte[].class))
+                        .toList(),
+                holdfast.topicNames().stream()
+                        .flatMap(name -> groupsOf(holdfast.topic(name, byte[].class)).stream())
+                        .toList());
+        if (all.queues().isEmpty() && all.groups().isEmpty()) {
+            terminal.note("There is no queue or group in this namespace.");
+        }
+        return all;
+    }
+
+    /** Returns the queue of this name, the groups of the topic of this name, or both. */
+    Selection named(String name, StreamKeyOption key) {
+        if (!key.isGiven() && !isTopic(name)) {
+            return new Selection(List.of(queueToInspect(name)), List.of());
+        }
+        List<JobQueue<byte[]>> queues = isQueue(name) ? List.of(queue(name)) : List.of();
+        List<Selection.TopicGroup> groups = groupsOf(topic(name, key));
+        if (groups.isEmpty()) {
+            terminal.note("Topic '" + name + "' has no groups.");
+        }
+        return new Selection(queues, groups);
+    }
+
+    private static List<Selection.TopicGroup> groupsOf(Topic<byte[]> topic) {
+        return topic.groupNames().stream()
+                .flatMap(name -> topic.findGroup(name).stream())
+                .map(group -> new Selection.TopicGroup(topic.name(), group))
+                .toList();
+    }
+
+    private boolean isQueue(String name) {
+        return holdfast.queueNames().contains(name);
+    }
+
+    /** A stream that another client filled is a topic too, though Holdfast has no record of it. */
+    private boolean isTopic(String name) {
+        return holdfast.topicNames().contains(name)
+                || holdfast.topic(name, byte[].class).exists();
+    }
+}

@@ -1,0 +1,42 @@
+package dev.holdfast.cli.catalog;
+
+import dev.holdfast.cli.invocation.Usage;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The arguments that select everything, one name, or one group. */
+public final class SelectionOptions {
+    @Parameters(arity = "0..1", paramLabel = "QUEUE", description = "A queue or a topic. Default: all of them.")
+    private @Nullable String name;
+
+    @Option(names = "--group", paramLabel = "G", description = "Only this group of the topic.")
+    private @Nullable String group;
+
+    @Mixin
+    private final StreamKeyOption key = new StreamKeyOption();
+
+    /** Refuses arguments that do not go together. */
+    public void check() {
+        Usage.needs("--group", group != null, "a topic's name", name != null);
+        Usage.needs("--key", key.isGiven(), "a topic's name", name != null);
+    }
+
+    /** Returns whether a queue or a topic was named. */
+    public boolean hasName() {
+        return name != null;
+    }
+
+    /** Returns what the arguments select. */
+    public Selection select(Catalog catalog) {
+        if (name == null) {
+            return catalog.everything();
+        }
+        if (group == null) {
+            return catalog.named(name, key);
+        }
+        return new Selection(List.of(), List.of(new Selection.TopicGroup(name, catalog.group(name, key, group))));
+    }
+}

@@ -1,0 +1,5 @@
+/** From the names that people type to queues, topics and groups. */
+@NullMarked
+package dev.holdfast.cli.catalog;
+
+import org.jspecify.annotations.NullMarked;

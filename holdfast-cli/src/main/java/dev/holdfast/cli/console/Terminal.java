@@ -1,0 +1,168 @@
+package dev.holdfast.cli.console;
+
+import dev.holdfast.cli.format.Text;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The standard streams. Results go to standard output and notes to standard error, as UTF-8 and with control
+ * characters made harmless. It is safe for concurrent use.
+ */
+public final class Terminal {
+    private static final String ERASE_LINE = "\r\033[K";
+
+    private final InputStream in;
+    private final Channel out;
+    private final Channel err;
+    private final Passwords passwords = new Passwords();
+
+    private final Object errLock = new Object();
+    private volatile boolean statusShown;
+    private boolean errMidLine;
+
+    /** Creates a terminal on the given streams. */
+    public Terminal(InputStream in, Channel out, Channel err) {
+        this.in = in;
+        this.out = out;
+        this.err = err;
+    }
+
+    /** Returns the streams of this process. {@code System.out} is bypassed because it hides errors. */
+    public static Terminal ofProcess() {
+        return new Terminal(
+                new FileInputStream(FileDescriptor.in),
+                new Channel(new FileOutputStream(FileDescriptor.out), isScreen(1)),
+                new Channel(new FileOutputStream(FileDescriptor.err), isScreen(2)));
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Those versions are left out below.
+    private static boolean isScreen(int descriptor) {
+        try {
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString();
+            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
+        } catch (IOException notLinux) {
+            // The console cannot tell the streams apart, and JDK 22 to 24 have one even with no terminal.
+            int jdk = Runtime.version().feature();
+            return (jdk < 22 || jdk > 24) && System.console() != null;
+        }
+    }
+
+    /** Keeps any password in these arguments out of all later notes. */
+    public void hidePasswordsIn(List<String> arguments) {
+        passwords.findIn(arguments);
+    }
+
+    /** Returns standard input. */
+    public InputStream in() {
+        return in;
+    }
+
+    /** Adds a line of results. It may wait in a buffer until {@link #flush()}. */
+    public void print(String line) {
+        if (out.isScreen()) {
+            clearStatus();
+        }
+        out.write(Text.harmless(line) + "\n");
+        if (out.isScreen()) {
+            flush();
+        }
+    }
+
+    /**
+     * Sends the results so far.
+     *
+     * @throws UncheckedIOException if results were lost for any other reason than that their reader has gone
+     */
+    public void flush() {
+        out.flush();
+        out.failure().ifPresent(e -> {
+            throw new UncheckedIOException("Cannot write to standard output: " + e.getMessage() + ".", e);
+        });
+    }
+
+    /** Returns whether results still have somewhere to go. They do not once {@code head} has seen enough. */
+    public boolean isOutputOpen() {
+        return out.isOpen();
+    }
+
+    /** Returns whether results go to a person's screen. */
+    public boolean isOutputOnScreen() {
+        return out.isScreen();
+    }
+
+    /** Returns a writer for help texts, which are ours and may be styled. */
+    public PrintWriter helpWriter() {
+        return new PrintWriter(new StringWriter() {
+            @Override
+            public void flush() {
+                out.write(toString());
+                getBuffer().setLength(0);
+            }
+        });
+    }
+
+    /** Writes a line to standard error, after the results so far. */
+    public void note(String line) {
+        out.flush();
+        synchronized (errLock) {
+            clearStatus();
+            writeErr((errMidLine ? "\n" : "") + "holdfast: " + Text.harmless(passwords.hide(line)) + "\n");
+            errMidLine = false;
+        }
+    }
+
+    /** Passes another program's output on as it is, and returns whether it could be written. */
+    public boolean relayOutput(byte[] bytes) {
+        out.write(bytes);
+        out.flush();
+        return out.isOpen();
+    }
+
+    /** Passes another program's error output on as it is. */
+    public void relayError(byte[] bytes) {
+        synchronized (errLock) {
+            clearStatus();
+            err.write(bytes);
+            err.flush();
+            errMidLine = bytes[bytes.length - 1] != '\n';
+        }
+    }
+
+    boolean canShowStatus() {
+        return err.isScreen();
+    }
+
+    /** Shows a line that the next output replaces. */
+    void showStatus(String line) {
+        synchronized (errLock) {
+            if (!errMidLine) {
+                writeErr(ERASE_LINE + Text.harmless(line));
+                statusShown = true;
+            }
+        }
+    }
+
+    void clearStatus() {
+        synchronized (errLock) {
+            if (statusShown) {
+                writeErr(ERASE_LINE);
+                statusShown = false;
+            }
+        }
+    }
+
+    private void writeErr(String text) {
+        err.write(text);
+        err.flush();
+    }
+}

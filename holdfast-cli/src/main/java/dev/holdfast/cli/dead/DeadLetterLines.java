@@ -1,0 +1,63 @@
+package dev.holdfast.cli.dead;
+
+import dev.holdfast.admin.DeadLetter;
+import dev.holdfast.cli.format.JsonLine;
+import dev.holdfast.cli.format.Numbers;
+import dev.holdfast.cli.format.Text;
+import java.util.Base64;
+import java.util.StringJoiner;
+
+/** A dead letter as one line: short for people, and whole for programs. */
+final class DeadLetterLines {
+    private static final int PAYLOAD_LENGTH = 120;
+    private static final int ERROR_LENGTH = 300;
+
+    private DeadLetterLines() {}
+
+    static String text(DeadLetter letter) {
+        StringJoiner line = new StringJoiner("  ").add(letter.id()).add("attempts=" + letter.attempts());
+        if (letter.crashes() > 0) {
+            line.add("crashes=" + letter.crashes());
+        }
+        letter.deliveries().ifPresent(deliveries -> line.add("deliveries=" + deliveries));
+        line.add("firstFailedAt=" + letter.firstFailedAt()).add("lastFailedAt=" + letter.lastFailedAt());
+        line.add("source=" + letter.source());
+        letter.score().ifPresent(score -> line.add("score=" + Numbers.score(score)));
+        String payload = Text.fromUtf8(letter.payload()).orElseGet(() -> "base64:" + base64(letter));
+        return line.add("payload=" + Text.abbreviate(payload, PAYLOAD_LENGTH))
+                .add("error=" + gist(letter.error()))
+                .toString();
+    }
+
+    static String json(DeadLetter letter) {
+        JsonLine line = new JsonLine().put("id", letter.id());
+        Text.fromUtf8(letter.payload())
+                .ifPresentOrElse(
+                        text -> line.put("payload", text),
+                        () -> line.put("payload", base64(letter)).put("payloadEncoding", "base64"));
+        line.put("attempts", letter.attempts())
+                .put("error", letter.error())
+                .put("firstFailedAt", letter.firstFailedAt().toString())
+                .put("lastFailedAt", letter.lastFailedAt().toString())
+                .put("crashes", letter.crashes())
+                .put("source", letter.source());
+        letter.score().ifPresent(score -> line.put("score", score));
+        letter.deliveries().ifPresent(deliveries -> line.put("deliveries", deliveries));
+        if (!letter.headers().isEmpty()) {
+            JsonLine headers = new JsonLine();
+            letter.headers().forEach(headers::put);
+            line.put("headers", headers);
+        }
+        return line.toString();
+    }
+
+    /** Returns the error without a Java stack trace, and short enough to read. */
+    private static String gist(String error) {
+        int trace = error.indexOf("\n\tat ");
+        return Text.abbreviate((trace < 0 ? error : error.substring(0, trace)).strip(), ERROR_LENGTH);
+    }
+
+    private static String base64(DeadLetter letter) {
+        return Base64.getEncoder().encodeToString(letter.payload());
+    }
+}

@@ -1,0 +1,25 @@
+package dev.holdfast.cli.dead;
+
+import dev.holdfast.admin.DeadLetters;
+import dev.holdfast.cli.invocation.Invocation;
+import java.util.List;
+import java.util.function.LongConsumer;
+import picocli.CommandLine.Command;
+
+/** Makes dead letters ready again. */
+@Command(name = "retry", header = "Make dead letters ready again, with a fresh count of attempts.", sortOptions = false)
+final class RetryCommand extends RemovalCommand {
+    RetryCommand(Invocation invocation) {
+        super(invocation, "retried");
+    }
+
+    @Override
+    long remove(DeadLetters letters, List<String> ids) {
+        return letters.retry(ids);
+    }
+
+    @Override
+    long removeAll(DeadLetters letters, LongConsumer progress) {
+        return letters.retryAll(progress);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.holdfast.cli.demo;
+
+import dev.holdfast.QueueStats;
+import dev.holdfast.admin.AuditReport;
+import dev.holdfast.cli.format.Numbers;
+import dev.holdfast.cli.format.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * The demo's verdict: the ledger, set against the tasks that were added and against what Redis says.
+ *
+ * @param victim the worker that was killed
+ * @param dead the tasks in the dead letters
+ */
+record Balance(List<Task> tasks, Ledger ledger, int victim, Set<Integer> dead, QueueStats stats, AuditReport audit) {
+
+    boolean holds() {
+        return checks().stream().allMatch(Check::holds);
+    }
+
+    List<String> lines() {
+        Table table = new Table(1, "", "counted", "expected", "");
+        for (Check check : checks()) {
+            table.add(
+                    check.subject(),
+                    Numbers.grouped(check.counted()),
+                    Numbers.grouped(check.expected()),
+                    check.holds() ? "ok" : "WRONG");
+        }
+        List<String> lines = new ArrayList<>(table.lines());
+        lines.addAll(audit.problems());
+        lines.add("");
+        lines.add(
+                holds()
+                        ? "The balance holds: %s enqueued = %s completed + %s dead letters, and 0 lost."
+                                .formatted(
+                                        Numbers.grouped(tasks.size()),
+                                        Numbers.grouped(ledger.succeeded().size()),
+                                        Numbers.grouped(dead.size()))
+                        : "The balance does NOT hold.");
+        return lines;
+    }
+
+    private List<Check> checks() {
+        Set<Integer> succeeded = ledger.succeeded();
+        long poisoned = count(task -> task.kind() == Task.Kind.POISONED);
+        long lost = count(task -> !succeeded.contains(task.number()) && !dead.contains(task.number()));
+        long buried = count(task -> task.kind() == Task.Kind.POISONED && dead.contains(task.number()));
+        return List.of(
+                new Check("Jobs that a handler completed", succeeded.size(), tasks.size() - poisoned),
+                new Check("Poisoned jobs in the dead letters", buried, poisoned),
+                new Check("Jobs lost", lost, 0),
+                new Check("Jobs completed twice, the kill aside", repeats(), 0),
+                new Check("Delayed jobs that started early", earlyStarts(), 0),
+                new Check("Redis' count of enqueued", stats.enqueued(), tasks.size()),
+                new Check("Redis' count of completed", stats.completed(), succeeded.size()),
+                new Check("Redis' count of dead", stats.dead(), poisoned),
+                new Check("Problems found by the audit", audit.problems().size(), 0));
+    }
+
+    /** A job that the victim finished but had yet to report must run again. No other may. */
+    private long repeats() {
+        List<Integer> bySurvivors = ledger.entries(Event.Type.SUCCEEDED).stream()
+                .filter(entry -> entry.worker() != victim)
+                .map(Ledger.Entry::number)
+                .toList();
+        return bySurvivors.size() - (long) Set.copyOf(bySurvivors).size();
+    }
+
+    private long earlyStarts() {
+        return ledger.entries(Event.Type.STARTED).stream()
+                .filter(start -> start.at().compareTo(tasks.get(start.number()).delay()) < 0)
+                .count();
+    }
+
+    private long count(Predicate<Task> condition) {
+        return tasks.stream().filter(condition).count();
+    }
+
+    private record Check(String subject, long counted, long expected) {
+        boolean holds() {
+            return counted == expected;
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package dev.holdfast.cli.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdfast.JobQueue;
+import dev.holdfast.cli.invocation.CommandFailure;
+import dev.holdfast.cli.invocation.ServerOptions;
+import dev.holdfast.cli.sandbox.Sandbox;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The demo's worker processes, each a JVM of its own, numbered from 1. */
+final class Crew implements AutoCloseable {
+    private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(10);
+
+    private final Sandbox sandbox;
+    private final Class<?> mainClass;
+    private final Ledger ledger;
+    private final List<Member> members = new ArrayList<>();
+
+    Crew(Sandbox sandbox, Class<?> mainClass, Ledger ledger) {
+        this.sandbox = sandbox;
+        this.mainClass = mainClass;
+        this.ledger = ledger;
+    }
+
+    /** Starts one more worker, and returns its process id. */
+    long hire(JobQueue<Task> queue) {
+        int number = members.size() + 1;
+        Process process = launch(queue.name());
+        Thread reader = new Thread(() -> copyEvents(number, process), "holdfast-demo-worker-" + number);
+        members.add(new Member(process, reader));
+        reader.start();
+        return process.pid();
+    }
+
+    private Process launch(String queue) {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1", // They start sooner, and their handlers only sleep.
+                        "-Xmx128m",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        mainClass.getName(),
+                        DemoWorkerCommand.NAME,
+                        "--namespace=" + sandbox.namespace(),
+                        queue)
+                .redirectError(ProcessBuilder.Redirect.INHERIT);
+        // Not as an argument, where every user of the machine could read the password.
+        builder.environment().put(ServerOptions.URL_VARIABLE, sandbox.url());
+        try {
+            return builder.start();
+        } catch (IOException e) {
+            throw new CommandFailure("Cannot start a worker process: " + e.getMessage(), e);
+        }
+    }
+
+    private void copyEvents(int worker, Process process) {
+        process.inputReader(UTF_8)
+                .lines()
+                .flatMap(line -> Event.parse(line).stream())
+                .forEach(event -> ledger.record(worker, event));
+    }
+
+    /** Sends SIGKILL, and returns once the worker's last event is in the ledger. */
+    void kill(int worker) throws InterruptedException {
+        Member member = members.get(worker - 1);
+        member.kill();
+        member.reader().join();
+    }
+
+    long alive() {
+        return members.stream().filter(member -> member.process().isAlive()).count();
+    }
+
+    /** Lets the workers shut down in good order, and returns once their last events are in the ledger. */
+    void dismiss() throws InterruptedException {
+        for (Member member : members) {
+            try {
+                member.process().getOutputStream().close();
+            } catch (IOException gone) {
+                // It has ended already.
+            }
+        }
+        for (Member member : members) {
+            member.reader().join(TIME_TO_LEAVE.toMillis());
+        }
+    }
+
+    @Override
+    public void close() {
+        members.forEach(Member::kill);
+    }
+
+    private record Member(Process process, Thread reader) {
+        void kill() {
+            process.toHandle().destroyForcibly(); // The Process itself would also discard events still in the pipe.
+            process.onExit().join();
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.holdfast.cli.demo;
+
+import dev.holdfast.QueueStats;
+import dev.holdfast.cli.console.Progress;
+import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.format.Numbers;
+import java.time.Duration;
+import java.util.Locale;
+
+/** Tells the story: a line for each turn of events, and between them how far the jobs have come. */
+final class Narrator implements AutoCloseable {
+    private static final int BAR_WIDTH = 20;
+    private static final Duration COUNTS_PRINTED_EVERY = Duration.ofSeconds(3);
+
+    private final Terminal terminal;
+    private final Ledger ledger;
+    private final Progress progress;
+    private Duration nextCounts = COUNTS_PRINTED_EVERY;
+
+    Narrator(Terminal terminal, Ledger ledger) {
+        this.terminal = terminal;
+        this.ledger = ledger;
+        this.progress = new Progress(terminal);
+    }
+
+    void say(String format, Object... values) {
+        String seconds = Numbers.decimal(ledger.elapsed().toMillis() / 1000.0, 1);
+        terminal.print("%5ss  %s".formatted(seconds, String.format(Locale.ROOT, format, values)));
+        terminal.flush();
+    }
+
+    void show(QueueStats stats) {
+        int filled = (int) (BAR_WIDTH * (stats.completed() + stats.dead()) / Math.max(1, stats.enqueued()));
+        String counts = String.format(
+                Locale.ROOT,
+                "[%s%s] %,5d done %2d running %3d delayed %2d dead",
+                "#".repeat(filled),
+                ".".repeat(BAR_WIDTH - filled),
+                stats.completed(),
+                stats.active(),
+                stats.delayed(),
+                stats.dead());
+        if (terminal.isOutputOnScreen()) {
+            progress.update(() -> " ".repeat(8) + counts);
+        } else if (ledger.elapsed().compareTo(nextCounts) >= 0) {
+            nextCounts = ledger.elapsed().plus(COUNTS_PRINTED_EVERY);
+            say("%s", counts);
+        }
+    }
+
+    @Override
+    public void close() {
+        progress.close();
+    }
+}

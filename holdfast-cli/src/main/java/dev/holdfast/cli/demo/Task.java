@@ -1,0 +1,40 @@
+package dev.holdfast.cli.demo;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A job of the demo, which behaves as its kind says. */
+public record Task(int number, Kind kind) {
+
+    /** The ways in which a task behaves. */
+    public enum Kind {
+        /** Succeeds. */
+        PLAIN,
+        /** Succeeds, and must not start before its delay is over. */
+        DELAYED,
+        /** Fails twice, and then succeeds. */
+        FLAKY,
+        /** Never succeeds. */
+        POISONED
+    }
+
+    /** Returns {@code count} tasks numbered from 0, with the troublesome ones spread among them. */
+    static List<Task> mix(int count) {
+        return IntStream.range(0, count).mapToObj(n -> new Task(n, kindOf(n))).toList();
+    }
+
+    private static Kind kindOf(int number) {
+        if (number % 500 == 251) {
+            return Kind.POISONED;
+        }
+        if (number % 50 == 7) {
+            return Kind.FLAKY;
+        }
+        return number % 20 == 0 ? Kind.DELAYED : Kind.PLAIN;
+    }
+
+    Duration delay() {
+        return kind == Kind.DELAYED ? Duration.ofSeconds(5 + number % 7) : Duration.ZERO;
+    }
+}

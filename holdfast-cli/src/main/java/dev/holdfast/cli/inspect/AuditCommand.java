@@ -1,0 +1,66 @@
+package dev.holdfast.cli.inspect;
+
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobQueue;
+import dev.holdfast.Source;
+import dev.holdfast.admin.AuditReport;
+import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.Selection;
+import dev.holdfast.cli.catalog.SelectionOptions;
+import dev.holdfast.cli.console.Progress;
+import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.invocation.Invocation;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+
+/** Checks counters against what is stored. */
+@Command(
+        name = "audit",
+        header = "Check that every job is accounted for.",
+        description = "Compares the counters with what is stored, and exits with 1 if they differ. It changes nothing,"
+                + " and is safe under load.",
+        sortOptions = false)
+public final class AuditCommand implements Callable<Integer> {
+    private final Invocation invocation;
+
+    @Mixin
+    private final SelectionOptions selection = new SelectionOptions();
+
+    /** Creates the command. */
+    public AuditCommand(Invocation invocation) {
+        this.invocation = invocation;
+    }
+
+    @Override
+    public Integer call() {
+        selection.check();
+        try (Holdfast holdfast = invocation.server().connect()) {
+            Selection selected = selection.select(new Catalog(holdfast, invocation.terminal()));
+            boolean clean = true;
+            for (JobQueue<?> queue : selected.queues()) {
+                clean &= audit("queue " + queue.name(), queue);
+            }
+            for (Selection.TopicGroup member : selected.groups()) {
+                clean &= audit(
+                        "topic " + member.topic() + ", group " + member.group().name(), member.group());
+            }
+            return clean ? ExitCode.OK : ExitCode.SOFTWARE;
+        }
+    }
+
+    private boolean audit(String subject, Source<?> source) {
+        Terminal terminal = invocation.terminal();
+        AuditReport report;
+        try (Progress progress = new Progress(terminal)) {
+            progress.show("Auditing " + subject);
+            report = source.audit();
+        }
+        terminal.print(subject + ": " + (report.isClean() ? "clean" : "NOT CONSISTENT"));
+        report.problems().forEach(problem -> terminal.print("  problem: " + problem));
+        report.remarks().forEach(remark -> terminal.print("  remark: " + remark));
+        terminal.flush();
+        return report.isClean();
+    }
+}

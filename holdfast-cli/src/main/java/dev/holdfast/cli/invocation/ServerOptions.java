@@ -1,0 +1,62 @@
+package dev.holdfast.cli.invocation;
+
+import dev.holdfast.Holdfast;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The options that say which server and namespace to use. Every command has them. */
+public final class ServerOptions {
+    /** The environment variable that stands in for {@code --redis}. */
+    public static final String URL_VARIABLE = "HOLDFAST_REDIS";
+
+    private static final String DEFAULT_URL = "redis://localhost:6379";
+
+    private final Map<String, String> environment;
+
+    @Option(
+            names = "--redis",
+            paramLabel = "URL",
+            scope = ScopeType.INHERIT,
+            description = {
+                "The server: redis[s]://[[user]:password@]host[:port][/db].",
+                "Default: $" + URL_VARIABLE + ", else " + DEFAULT_URL + "."
+            })
+    private @Nullable String url;
+
+    @Option(
+            names = "--namespace",
+            paramLabel = "NAME",
+            scope = ScopeType.INHERIT,
+            description = "Put every key behind NAME:.")
+    private @Nullable String namespace;
+
+    /** Creates options that fall back on the given environment. */
+    public ServerOptions(Map<String, String> environment) {
+        this.environment = environment;
+    }
+
+    /** Returns the server that the user named, if any. */
+    public Optional<String> givenUrl() {
+        return Optional.ofNullable(url)
+                .or(() -> Optional.ofNullable(environment.get(URL_VARIABLE)).filter(value -> !value.isBlank()));
+    }
+
+    /** Returns the namespace that the user named, if any. */
+    public Optional<String> namespace() {
+        return Optional.ofNullable(namespace);
+    }
+
+    /** Returns a builder that is set to this server and namespace. */
+    public Holdfast.Builder builder() {
+        Holdfast.Builder builder = Holdfast.builder().url(givenUrl().orElse(DEFAULT_URL));
+        return namespace().map(builder::namespace).orElse(builder);
+    }
+
+    /** Connects with default settings. */
+    public Holdfast connect() {
+        return builder().build();
+    }
+}

@@ -1,0 +1,39 @@
+package dev.holdfast.cli.work;
+
+import dev.holdfast.Job;
+import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.format.Numbers;
+import dev.holdfast.cli.invocation.NativeText;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** The variables that tell a program about its job. */
+final class JobEnvironment {
+    private final Terminal terminal;
+    private final AtomicBoolean warned = new AtomicBoolean();
+
+    JobEnvironment(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    Map<String, String> of(Job<?> job) {
+        String priority =
+                job.score().isPresent() ? Numbers.score(job.score().getAsDouble()) : Integer.toString(job.priority());
+        return Map.of(
+                "HOLDFAST_JOB_ID", job.id(),
+                "HOLDFAST_ATTEMPT", Integer.toString(job.attempt()),
+                "HOLDFAST_SOURCE", source(job),
+                "HOLDFAST_PRIORITY", priority,
+                "HOLDFAST_FENCE", Long.toString(job.fence()),
+                "HOLDFAST_IDEMPOTENCY_KEY", job.idempotencyKey());
+    }
+
+    private String source(Job<?> job) {
+        String source = job.source();
+        if (!NativeText.survives(source) && !warned.getAndSet(true)) {
+            terminal.note("This locale cannot spell '" + source + "' in HOLDFAST_SOURCE. " + NativeText.FIX);
+        }
+        // A Redis key may hold a NUL, and a variable may not.
+        return source.replace("\0", "\\0");
+    }
+}

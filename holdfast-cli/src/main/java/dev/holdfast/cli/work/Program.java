@@ -1,0 +1,62 @@
+package dev.holdfast.cli.work;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.holdfast.cli.invocation.CommandFailure;
+import dev.holdfast.cli.invocation.NativeText;
+import java.io.File;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A program that is known to exist, with its arguments. */
+final class Program {
+    private static final String DEFAULT_PATH = ":/bin:/usr/bin";
+
+    private final List<String> command;
+
+    private Program(List<String> command) {
+        this.command = List.copyOf(command);
+    }
+
+    /**
+     * Looks for the program where the operating system will, so that a slip is found before any job is claimed.
+     *
+     * @throws CommandFailure if it cannot be run
+     */
+    static Program find(List<String> command) {
+        if (!command.stream().allMatch(NativeText::survives)) {
+            throw new CommandFailure("COMMAND holds characters that this locale cannot pass on. " + NativeText.FIX);
+        }
+        Program program = new Program(command);
+        program.obstacle().ifPresent(obstacle -> {
+            throw new CommandFailure("Cannot run '" + program.name() + "': " + obstacle);
+        });
+        return program;
+    }
+
+    String name() {
+        return command.get(0);
+    }
+
+    /** Returns a builder for one run. */
+    ProcessBuilder builder() {
+        return new ProcessBuilder(command);
+    }
+
+    private Optional<String> obstacle() {
+        if (!name().contains(File.separator)) {
+            String path = requireNonNullElse(System.getenv("PATH"), DEFAULT_PATH);
+            boolean found = Stream.of(path.split(File.pathSeparator, -1))
+                    .map(directory -> new File(directory.isEmpty() ? "." : directory, name()))
+                    .anyMatch(file -> file.isFile() && file.canExecute());
+            String hint = name().contains(" ") ? "For a line of shell, use: -- sh -c 'LINE'" : "Give its path.";
+            return found ? Optional.empty() : Optional.of("it is not found on PATH. " + hint);
+        }
+        File file = new File(name());
+        if (!file.isFile()) {
+            return Optional.of(file.exists() ? "it is not a file." : "there is no such file.");
+        }
+        return file.canExecute() ? Optional.empty() : Optional.of("it is not executable. Try chmod +x.");
+    }
+}

@@ -1,0 +1,77 @@
+package dev.holdfast.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.holdfast.QueueOptions;
+import java.io.IOException;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class InspectTest {
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    @Test
+    void statsAsJsonHasEveryCountUnderItsAccessorsName() throws IOException {
+        rig.run("enqueue q a b").succeeded();
+
+        JsonNode stats = rig.run("stats q --json").onlyJson();
+
+        assertThat(stats.get("queue").asText()).isEqualTo("q");
+        assertThat(stats.get("oldestReadyAge").isIntegralNumber()).isTrue();
+        assertThat(rig.queue("q").stats().counts())
+                .containsEntry("ready", 2L)
+                .allSatisfy(
+                        (name, count) -> assertThat(stats.get(name).longValue()).isEqualTo(count));
+    }
+
+    @Test
+    void statsWithNoNameListsEveryQueueAndGroup() throws IOException {
+        rig.run("enqueue emails a").succeeded();
+        rig.run("enqueue reports a").succeeded();
+        rig.holdfast().topic("orders", String.class).group("ship");
+
+        assertThat(rig.run("stats --json").json())
+                .extracting(line -> line.get("queue").asText())
+                .containsExactly("emails", "reports", "orders");
+        assertThat(rig.run("stats").lines())
+                .extracting(line -> line.replaceAll(" .*", ""))
+                .containsExactly("queue", "emails", "reports", "", "topic", "orders");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"stats slip", "audit slip", "dead list slip", "dead purge slip --all", "configure slip"})
+    void queueThatWasNeverUsedIsPointedOutAndNotMade(String command) {
+        assertThat(rig.run(command).succeeded().err()).contains("No queue named 'slip'");
+        assertThat(rig.redis().dbsize()).isZero();
+    }
+
+    @Test
+    void auditFailsWhenJobsHaveGoneMissing() {
+        rig.run("enqueue q a b").succeeded();
+        assertThat(rig.run("audit").lines()).containsExactly("queue q: clean");
+        rig.redis().del(rig.redis().keys("*ready").toArray(String[]::new));
+
+        Result result = rig.run("audit q");
+
+        assertThat(result.status()).isOne();
+        assertThat(result.out()).contains("queue q: NOT CONSISTENT", "problem: ");
+        rig.queue("q").delete();
+    }
+
+    @Test
+    void overrideBeatsTheCodeUntilItIsUnset() {
+        rig.holdfast().queue("q", String.class, QueueOptions.defaults().aging(Duration.ofMinutes(1)));
+
+        assertThat(rig.run("configure q --highest-first --aging 90s").lines())
+                .containsExactly("highest-first  true", "aging          90s", "from           none");
+        assertThat(rig.run("configure q --no-aging").lines()).contains("highest-first  true", "aging          off");
+        rig.run("configure q --unset aging --unset highest-first").succeeded();
+
+        assertThat(rig.run("configure q").lines()).contains("highest-first  false", "aging          1m");
+    }
+}
