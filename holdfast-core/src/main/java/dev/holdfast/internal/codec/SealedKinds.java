@@ -2,6 +2,7 @@ package dev.holdfast.internal.codec;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.fasterxml.jackson.annotation.OptBoolean;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
@@ -23,7 +24,7 @@ final class SealedKinds extends JacksonAnnotationIntrospector {
     private static final JsonTypeInfo.Value BY_NAME =
             JsonTypeInfo.Value.from(ByName.class.getAnnotation(JsonTypeInfo.class));
 
-    @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "@kind")
+    @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "@kind", requireTypeIdForSubtypes = OptBoolean.FALSE)
     private interface ByName {}
 
     @Override

@@ -22,6 +22,11 @@ public interface Feed {
     /** Settles jobs and claims others, in one atomic step that takes effect once however often it is sent. */
     CompletableFuture<Batch> exchange(Holder holder, List<Settlement> settlements, Demand demand, Patience patience);
 
+    /** Fails if the feed cannot be used. An exchange of nothing fails for all the reasons that a real one would. */
+    default CompletableFuture<?> check(Holder holder, Patience patience) {
+        return exchange(holder, List.of(), Demand.NOTHING, patience);
+    }
+
     /** Renews leases, and returns the deliveries that the holder no longer owns. */
     CompletableFuture<List<Delivery>> renew(Holder holder, List<Delivery> held);
 

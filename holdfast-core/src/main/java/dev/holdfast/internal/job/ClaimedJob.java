@@ -161,6 +161,6 @@ public final class ClaimedJob<T> implements Job<T> {
 
     @Override
     public String toString() {
-        return "job " + id() + " of '" + source() + "', attempt " + attempt();
+        return "Job " + id() + " of '" + source() + "' (attempt " + attempt() + ")";
     }
 }

@@ -33,16 +33,19 @@ public final class Listeners {
             tell(released ? listener -> listener.released(job) : listener -> listener.completed(job));
         } else if (verdict.action() == Verdict.Action.DIE) {
             // The cause is in the dead letters. It stays out of the log, since its message may quote the payload.
-            LOG.warn("The {} failed for good with {}.", job, cause.getClass().getName());
+            LOG.warn(
+                    "{} has gone to the dead letters, after {}.",
+                    job,
+                    cause.getClass().getName());
             tell(listener -> listener.died(job, cause));
         } else {
-            LOG.debug("The {} will run again in {}, after {}.", job, verdict.delay(), cause.getClass());
+            LOG.debug("{} will run again in {}, after {}.", job, verdict.delay(), cause.getClass());
             tell(listener -> listener.retrying(job, cause, verdict.delay()));
         }
     }
 
     public void leaseLost(Job<?> job) {
-        LOG.warn("The {} has lost its lease, so this run does not count.", job);
+        LOG.warn("{} has lost its lease, so this run does not count.", job);
         tell(listener -> listener.leaseLost(job));
     }
 

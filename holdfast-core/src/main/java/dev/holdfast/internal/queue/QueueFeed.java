@@ -1,5 +1,6 @@
 package dev.holdfast.internal.queue;
 
+import dev.holdfast.HoldfastException;
 import dev.holdfast.PlainKeys;
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.ExtensibleFeed;
@@ -63,6 +64,29 @@ final class QueueFeed implements ExtensibleFeed {
                 .put("salt", JobRecord.newSalt());
         return scripts.sendNumbered("exchange", args, List.of(), patience)
                 .thenApply(reply -> batch(reply.ok(), settlements));
+    }
+
+    @Override
+    public CompletableFuture<?> check(Holder holder, Patience patience) {
+        // A queue goes on without some of its plain keys, but a worker that can use none is surely a mistake.
+        return scripts.send("stats", new Json(), List.of(), patience).thenCompose(reply -> {
+            List<String> found = misfitsIn(reply.ok());
+            if (!found.isEmpty()
+                    && found.size()
+                            >= scripts.knownPlainKeys()
+                                    .map(plain -> plain.keys().size())
+                                    .orElse(0)) {
+                throw new HoldfastException(found.get(0));
+            }
+            return exchange(holder, List.of(), Demand.NOTHING, patience);
+        });
+    }
+
+    /** Returns a message for each plain key of the wrong type, given a reply of {@code stats.lua}. */
+    static List<String> misfitsIn(Reply stats) {
+        stats.array();
+        stats.number();
+        return stats.array().rest(misfit -> misfit.array().wrongType());
     }
 
     private static List<Json> byClaim(List<Settlement> settlements) {

@@ -75,12 +75,7 @@ public final class QueueStore {
             return audit.report();
         }
         totals.ok().array().rest(Reply::text).forEach(audit::problem);
-
-        Reply stats = scripts.read("stats").ok();
-        stats.array();
-        stats.number();
-        stats.array().rest(misfit -> misfit.array().wrongType()).forEach(audit::problem);
-
+        QueueFeed.misfitsIn(scripts.read("stats").ok()).forEach(audit::problem);
         for (String part : AUDITED) {
             audit.walk(cursor -> redis.call(
                     scripts.request("audit_page", new Json().put("part", part).put("cursor", cursor))));

@@ -12,11 +12,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Link<C extends StatefulConnection<byte[], byte[]>> implements AutoCloseable {
     private final Supplier<CompletableFuture<C>> connector;
+    private final Closer closer;
     private @Nullable CompletableFuture<C> current;
     private boolean closed;
 
-    Link(Supplier<CompletableFuture<C>> connector) {
+    Link(Supplier<CompletableFuture<C>> connector, Closer closer) {
         this.connector = connector;
+        this.closer = closer;
     }
 
     synchronized CompletableFuture<C> connection() {
@@ -51,12 +53,11 @@ final class Link<C extends StatefulConnection<byte[], byte[]>> implements AutoCl
         release();
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a connection that has been given up.
     private void release() {
         CompletableFuture<C> old = current;
         current = null;
         if (old != null) {
-            Futures.whenDone(old, StatefulConnection::closeAsync, neverConnected -> {});
+            Futures.whenDone(old, closer::close, neverConnected -> {});
         }
     }
 }

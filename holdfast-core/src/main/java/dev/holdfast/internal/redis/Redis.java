@@ -27,6 +27,7 @@ public final class Redis implements AutoCloseable {
     private final RedisClient client;
     private final HashedWheelTimer timer;
     private final Outage outage;
+    private final Closer closer = new Closer();
     private final Attempts.Route main;
     private final Attempts.Route renewals;
     private final Signals signals;
@@ -49,8 +50,10 @@ public final class Redis implements AutoCloseable {
         this.main = newRoute();
         this.renewals = newRoute();
         this.signals = new Signals(
-                () -> client.connectPubSubAsync(ByteArrayCodec.INSTANCE, server.uri())
-                        .toCompletableFuture(),
+                new Link<>(
+                        () -> client.connectPubSubAsync(ByteArrayCodec.INSTANCE, server.uri())
+                                .toCompletableFuture(),
+                        closer),
                 timer);
     }
 
@@ -115,7 +118,7 @@ public final class Redis implements AutoCloseable {
 
     private Attempts.Route newRoute() {
         Link<StatefulRedisConnection<byte[], byte[]>> link = new Link<>(
-                () -> client.connectAsync(ByteArrayCodec.INSTANCE, server.uri()).toCompletableFuture());
+                () -> client.connectAsync(ByteArrayCodec.INSTANCE, server.uri()).toCompletableFuture(), closer);
         return new Attempts.Route(link, server, timer, outage);
     }
 
@@ -132,6 +135,7 @@ public final class Redis implements AutoCloseable {
                 throw new IllegalStateException("A request could not be ended.", e);
             }
         }
+        closer.awaitAll();
         Futures.await(client.shutdownAsync(0, 2, TimeUnit.SECONDS), Duration.ofSeconds(5));
     }
 }

@@ -40,8 +40,8 @@ public final class Signals implements AutoCloseable {
     private boolean supervising;
     private long nextPing;
 
-    Signals(Supplier<CompletableFuture<StatefulRedisPubSubConnection<byte[], byte[]>>> connector, Timer timer) {
-        this.link = new Link<>(connector);
+    Signals(Link<StatefulRedisPubSubConnection<byte[], byte[]>> link, Timer timer) {
+        this.link = link;
         this.timer = timer;
     }
 

@@ -115,9 +115,8 @@ public final class WorkerBuilder implements Worker.Builder {
         Feed.Holder holder = new Feed.Holder(HolderNames.next(), lease, true);
         List<Binding<?>> bindings =
                 wishes.values().stream().<Binding<?>>map(this::bind).toList();
-        // An exchange of nothing fails for all the reasons that a real one would.
         bindings.stream()
-                .map(binding -> binding.feed().exchange(holder, List.of(), Feed.Demand.NOTHING, host.patience()))
+                .map(binding -> binding.feed().check(holder, host.patience()))
                 .toList()
                 .forEach(Futures::await);
         RunningWorker worker = new RunningWorker(bindings, holder, concurrency, grace, host.listeners());
