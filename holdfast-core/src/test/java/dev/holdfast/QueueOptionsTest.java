@@ -1,0 +1,115 @@
+package dev.holdfast;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.holdfast.support.TestRedis;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class QueueOptionsTest {
+    private static final QueueOptions NONE = QueueOptions.defaults();
+    private static final Duration SECOND = Duration.ofSeconds(1);
+
+    @RegisterExtension
+    final TestRedis redis = new TestRedis();
+
+    @Test
+    void everyProcessFollowsTheStoredOptions() {
+        JobQueue<String> early = redis.connect(builder -> builder).queue("jobs", String.class);
+        early.claim(1, Duration.ZERO);
+        open(NONE.highestFirst());
+
+        early.enqueue("low", JobOptions.defaults().priority(1));
+        early.enqueue("high", JobOptions.defaults().priority(2));
+
+        assertThat(early.claim(1, Duration.ZERO).get(0).job().payload()).isEqualTo("high");
+    }
+
+    @Test
+    void codeWritesOnlyTheOptionsThatItSets() {
+        open(NONE.highestFirst());
+
+        assertThat(open(NONE.aging(SECOND)).options())
+                .isEqualTo(NONE.highestFirst().aging(SECOND));
+        assertThat(open(NONE.withoutAging()).options()).isEqualTo(NONE.highestFirst());
+    }
+
+    @Test
+    void anOverrideBeatsTheCodeUntilItIsUnset() {
+        JobQueue<String> queue = open(NONE.aging(SECOND));
+        queue.configure(NONE.aging(Duration.ofMinutes(1)));
+
+        assertThat(open(NONE.aging(Duration.ofSeconds(2))).options().aging()).contains(Duration.ofMinutes(1));
+        queue.unset(QueueOptions.Name.AGING);
+        assertThat(queue.options().aging()).contains(Duration.ofSeconds(2));
+    }
+
+    @Test
+    void plainKeysReadBackAsTheyWereSet() {
+        List<PlainKeys> all = List.of(
+                PlainKeys.list("a \"b\"\n{ü}")
+                        .popFrom(PlainKeys.End.LEFT)
+                        .processingList("p")
+                        .adoptAfter(SECOND),
+                PlainKeys.sortedSets("x", "y").highestFirst().pick(PlainKeys.Pick.ROTATE),
+                PlainKeys.sortedSets("x").dueAt(TimeUnit.MILLISECONDS));
+
+        assertThat(all)
+                .allSatisfy(keys ->
+                        assertThat(open(NONE.from(keys)).options().from()).contains(keys));
+        assertThat(open(NONE.withoutPlainKeys()).options().from()).isEmpty();
+    }
+
+    @Test
+    void aChangeThatWouldMisorderReadyJobsIsRefusedWithTheReason() {
+        JobQueue<String> queue = open(NONE);
+        queue.enqueue("plain");
+        queue.configure(NONE.highestFirst());
+        queue.enqueue("ranked", JobOptions.defaults().priority(1));
+
+        assertThatThrownBy(() -> queue.configure(NONE.aging(SECOND))).hasMessageContaining("misorder the 2 jobs");
+        assertThatThrownBy(() -> queue.unset(QueueOptions.Name.HIGHEST_FIRST))
+                .hasMessageContaining("misorder the 1 ready");
+        assertThat(queue.options()).isEqualTo(NONE.highestFirst());
+    }
+
+    @Test
+    void agingCannotBeCombinedWithPlainKeys() {
+        JobQueue<String> queue = open(NONE.from(PlainKeys.sortedSets("rank")));
+
+        assertThatThrownBy(() -> queue.configure(NONE.aging(SECOND)))
+                .isInstanceOf(HoldfastException.class)
+                .hasMessageContaining("aging cannot be combined with plain keys");
+    }
+
+    @Test
+    void theProcessingListCannotChangeUnderRunningJobs() {
+        redis.commands().lpush("tasks", "a");
+        PlainKeys.PlainList tasks = PlainKeys.list("tasks");
+        Claim<String> running = open(NONE.from(tasks.processingList("p")))
+                .claim(1, Duration.ZERO)
+                .get(0);
+
+        assertThatThrownBy(() -> open(NONE.from(tasks))).hasMessageContaining("1 active jobs");
+        running.complete();
+        assertThat(open(NONE.from(tasks)).options().from()).contains(tasks);
+    }
+
+    @Test
+    void theCodesOptionsComeBackAfterAFlush() {
+        JobQueue<String> consumer = open(NONE.from(PlainKeys.list("tasks")));
+        redis.commands().flushall();
+        redis.connect(builder -> builder).queue("jobs", String.class).enqueue("from a producer with no options");
+        redis.commands().lpush("tasks", "pushed");
+
+        assertThat(consumer.claim(5, Duration.ZERO)).hasSize(2);
+    }
+
+    private JobQueue<String> open(QueueOptions options) {
+        return redis.holdfast().queue("jobs", String.class, options);
+    }
+}
