@@ -9,7 +9,10 @@ import dev.holdfast.server.LocalServer;
 import dev.holdfast.testsupport.FaultProxy;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisCommands;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -67,12 +70,33 @@ public final class TestRedis implements BeforeEachCallback, AfterEachCallback {
     }
 
     /** Returns plain commands, as another program would send them. */
-    public RedisCommands<String, String> commands() {
+    public synchronized RedisCommands<String, String> commands() {
         if (commands == null) {
-            commands =
-                    closeLater(LETTUCE.connect(RedisURI.create(server.url()))).sync();
+            commands = newConnection().sync();
         }
         return commands;
+    }
+
+    /** Returns a connection for a command that would hold up {@link #commands()}. */
+    public StatefulRedisConnection<String, String> newConnection() {
+        return closeLater(LETTUCE.connect(RedisURI.create(server.url())));
+    }
+
+    public Instant serverTime() {
+        List<String> time = commands().time();
+        return Instant.ofEpochSecond(Long.parseLong(time.get(0)), Long.parseLong(time.get(1)) * 1_000);
+    }
+
+    /** Waits until the clock that leases and delays go by has moved on this far. */
+    public void awaitServerTime(Duration time) {
+        Instant until = serverTime().plus(time);
+        Waits.eventually().pollInSameThread().until(() -> serverTime().isAfter(until));
+    }
+
+    /** Returns a number that grows with every change to the server's data. */
+    public long writeCount() {
+        String info = commands().info("persistence");
+        return Long.parseLong(info.replaceFirst("(?s).*rdb_changes_since_last_save:(\\d+).*", "$1"));
     }
 
     public <C extends AutoCloseable> C closeLater(C resource) {

@@ -1,0 +1,59 @@
+package dev.holdfast.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfast.Source;
+import dev.holdfast.internal.feed.Delivery;
+import dev.holdfast.internal.feed.ExtensibleFeed;
+import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.worker.Served;
+import java.time.Duration;
+import java.util.List;
+
+/** Makes a worker's calls one at a time, for tests of what a single call does. */
+public final class DirectFeed {
+    private final Feed feed;
+
+    public DirectFeed(Source<?> source) {
+        this.feed = ((Served<?>) source).feed();
+    }
+
+    /** Claims under a lease that nothing renews, and that therefore gets no grace. */
+    public Feed.Batch exchange(List<Feed.Settlement> settlements, int jobs, boolean idle, Duration lease) {
+        Feed.Holder holder = new Feed.Holder("test", lease, false);
+        return feed.exchange(holder, settlements, new Feed.Demand(jobs, jobs, idle), patience())
+                .join();
+    }
+
+    public Feed.Batch claim(int jobs) {
+        return exchange(List.of(), jobs, false, Duration.ofHours(1));
+    }
+
+    public void settle(List<Delivery> deliveries, Verdict verdict) {
+        List<Feed.Settlement> settlements = deliveries.stream()
+                .map(job -> new Feed.Settlement(job, verdict))
+                .toList();
+        assertThat(exchange(settlements, 0, false, Duration.ofHours(1)).refused())
+                .isEmpty();
+    }
+
+    public boolean extend(Delivery delivery, Duration lease) {
+        return ((ExtensibleFeed) feed).extend(delivery, lease);
+    }
+
+    /** Makes one pass, and returns how many jobs it rescued. */
+    public int rescue() {
+        return feed.rescue(patience()).join().rescued();
+    }
+
+    public Feed.Watch watch(Runnable wake) {
+        return feed.watch(wake);
+    }
+
+    private static Patience patience() {
+        return Patience.until(Ticks.after(Waits.DEADLINE));
+    }
+}
