@@ -6,6 +6,7 @@ import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.util.Backoff;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Ticks;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.protocol.AsyncCommand;
 import io.netty.util.Timeout;
@@ -34,6 +35,7 @@ final class Attempts {
     private boolean withSource;
     private boolean mayHaveRun;
     private int faults;
+    private long firstFaultAt;
 
     private Attempts(Route route, Request request, Patience patience) {
         this.route = route;
@@ -70,8 +72,8 @@ final class Attempts {
     }
 
     private void answered(Reply reply) {
-        // Only a request that ran into the outage can tell that it is over: a replica, say, still answers reads.
-        if (faults > 0) {
+        // A read that never ran into the outage cannot tell that it is over: a replica, say, still answers reads.
+        if (faults > 0 || request.matters()) {
             route.outage().noteAnswer();
         }
         result.complete(reply);
@@ -99,10 +101,11 @@ final class Attempts {
         if (!fault.isPassing() || patience.left().isZero() || route.link().isClosed()) {
             result.completeExceptionally(exception(fault));
         } else if (faults++ == 0) {
+            firstFaultAt = Ticks.now();
             // One lost connection is no outage: servers and proxies close idle ones.
             connect();
         } else {
-            route.outage().noteFault(fault);
+            route.outage().noteFault(fault, firstFaultAt);
             retryLater(fault);
         }
     }

@@ -1,6 +1,6 @@
 package dev.holdfast.internal.redis;
 
-import java.util.concurrent.atomic.AtomicBoolean;
+import dev.holdfast.internal.util.Ticks;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -9,20 +9,34 @@ final class Outage {
     private static final Logger LOG = LoggerFactory.getLogger(Outage.class);
 
     private final Endpoint server;
-    private final AtomicBoolean underWay = new AtomicBoolean();
+    private volatile boolean underWay;
+    private long lastEnd;
 
     Outage(Endpoint server) {
         this.server = server;
     }
 
-    void noteFault(Fault fault) {
-        if (underWay.compareAndSet(false, true)) {
+    /**
+     * Notes a repeated fault of a request that has been in trouble since a reading of {@link Ticks}. One that is left
+     * over from the last outage says nothing new: its try may have been waiting for a timeout all along.
+     */
+    synchronized void noteFault(Fault fault, long troubledSince) {
+        if (!underWay && troubledSince >= lastEnd) {
+            underWay = true;
             LOG.warn("{} Holdfast keeps trying.", fault.describe(server));
         }
     }
 
     void noteAnswer() {
-        if (underWay.get() && underWay.compareAndSet(true, false)) {
+        if (underWay) {
+            end();
+        }
+    }
+
+    private synchronized void end() {
+        if (underWay) {
+            underWay = false;
+            lastEnd = Ticks.now();
             LOG.info("Redis at {} answers again.", server);
         }
     }
