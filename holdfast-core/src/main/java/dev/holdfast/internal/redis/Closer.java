@@ -11,9 +11,10 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 final class Closer {
     private final Queue<CompletableFuture<Void>> underWay = new ConcurrentLinkedQueue<>();
 
-    void close(StatefulConnection<byte[], byte[]> connection) {
+    /** Closes a connection once it has been made, if it ever is. */
+    void close(CompletableFuture<? extends StatefulConnection<byte[], byte[]>> connection) {
         underWay.removeIf(CompletableFuture::isDone);
-        underWay.add(connection.closeAsync());
+        underWay.add(connection.thenCompose(StatefulConnection::closeAsync));
     }
 
     void awaitAll() {

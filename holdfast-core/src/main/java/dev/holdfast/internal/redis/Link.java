@@ -57,7 +57,7 @@ final class Link<C extends StatefulConnection<byte[], byte[]>> implements AutoCl
         CompletableFuture<C> old = current;
         current = null;
         if (old != null) {
-            Futures.whenDone(old, closer::close, neverConnected -> {});
+            closer.close(old);
         }
     }
 }
