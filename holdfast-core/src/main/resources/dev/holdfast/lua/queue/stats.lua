@@ -24,7 +24,7 @@ for _, key in ipairs(sources) do
 end
 
 local due = redis.call("ZCOUNT", K.delayed, "-inf", now)
-local listed = size("LLEN", K.ready) - size("SCARD", K.tombstones)
+local listed = math.max(size("LLEN", K.ready) - size("SCARD", K.tombstones), 0)
 return {"OK", {
   "enqueued", number("enqueued"),
   "ready", listed + size("ZCARD", K.ranked) + size("ZCARD", K.suspects) + due,

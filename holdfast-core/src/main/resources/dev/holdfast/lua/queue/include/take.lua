@@ -3,7 +3,11 @@
 
 -- Returns the head of the list, and how many jobs may be taken without passing one that lies beyond it.
 local function peekListed(want)
-  if not present[K.ready] then return {}, want end
+  if not present[K.ready] then
+    -- These outlive the list only if someone deleted it, and would then be taken off the ready count for ever.
+    if present[K.tombstones] then redis.call("UNLINK", K.tombstones) end
+    return {}, want
+  end
   if not present[K.tombstones] then return redis.call("LRANGE", K.ready, 0, want - 1), want end
   local window = math.max(want, 100)
   local head, live = redis.call("LRANGE", K.ready, 0, window - 1), {}
