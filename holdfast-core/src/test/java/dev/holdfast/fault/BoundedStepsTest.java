@@ -1,0 +1,119 @@
+package dev.holdfast.fault;
+
+import static dev.holdfast.support.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.QueueStats;
+import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.internal.util.Limits;
+import dev.holdfast.support.DirectFeed;
+import dev.holdfast.support.TestRedis;
+import dev.holdfast.support.Waits;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Other clients wait while a script runs, so what counts is the work of one call, whatever the machine's speed. */
+@Execution(ExecutionMode.CONCURRENT)
+class BoundedStepsTest {
+    private static final int MANY = 20_000;
+
+    @RegisterExtension
+    final TestRedis redis = new TestRedis();
+
+    private JobQueue<String> queue;
+    private DirectFeed feed;
+
+    @BeforeEach
+    void openQueue() {
+        queue = redis.connect(builder -> builder.timeout(Waits.DEADLINE)).queue("jobs", String.class);
+        feed = new DirectFeed(queue);
+    }
+
+    @Test
+    void hundredThousandJobsThatFallDueAtOnceAreMovedInSmallSteps() {
+        queue.enqueueAll(
+                Collections.nCopies(100_000, "due"), JobOptions.defaults().delay(Duration.ofMillis(1)));
+        eventually().until(() -> queue.stats().ready() == 100_000);
+
+        long delayed = 100_000;
+        while (!queue.stats().isDrained()) {
+            feed.settle(feed.claim(Limits.CALL_JOBS).deliveries(), Verdict.COMPLETE);
+            long left = redis.commands().zcard("holdfast:{jobs}:delayed");
+            assertThat(delayed - left).isBetween(1L, (long) Limits.CALL_JOBS);
+            delayed = left;
+        }
+        assertThat(queue.stats().completed()).isEqualTo(100_000);
+    }
+
+    @Test
+    void deadLettersArePurgedInSmallSteps() {
+        bury(MANY, "dead");
+
+        assertThat(steps(queue.deadLetters()::purgeAll)).allMatch(step -> step <= Limits.CALL_JOBS);
+        assertThat(queue.stats()).returns((long) MANY, QueueStats::removed).returns(0L, QueueStats::dead);
+    }
+
+    @Test
+    void deadLettersAreRetriedInSmallSteps() {
+        bury(MANY, "dead");
+
+        assertThat(steps(queue.deadLetters()::retryAll)).allMatch(step -> step <= Limits.CALL_JOBS);
+        assertThat(queue.stats()).returns((long) MANY, QueueStats::ready).returns(0L, QueueStats::dead);
+    }
+
+    @Test
+    void claimsOfAFleetThatDiedAreRescuedInSmallSteps() {
+        queue.enqueueAll(Collections.nCopies(MANY, "abandoned"));
+        for (int claimed = 0; claimed < MANY; claimed += 100) {
+            feed.exchange(List.of(), 100, false, Duration.ofMillis(1));
+        }
+        redis.awaitServerTime(Duration.ofMillis(2));
+
+        while (queue.stats().active() > 0) {
+            assertThat(feed.rescue()).isBetween(1, Limits.CALL_JOBS);
+        }
+        assertThat(queue.stats().rescued()).isEqualTo(MANY);
+    }
+
+    @Test
+    void largePayloadsMakeTheStepsShorter() {
+        String mebibyte = "x".repeat(Limits.MIB);
+        bury(12, mebibyte);
+        queue.enqueueAll(Collections.nCopies(12, mebibyte));
+
+        assertThat(feed.claim(12).deliveries()).hasSizeBetween(1, 4);
+        assertThat(steps(queue.deadLetters()::purgeAll)).allMatch(step -> step <= 4);
+        assertThat(queue.stats().removed()).isEqualTo(12);
+    }
+
+    private void bury(int jobs, String payload) {
+        queue.enqueueAll(Collections.nCopies(jobs, payload));
+        while (queue.stats().ready() > 0) {
+            feed.settle(
+                    feed.claim(Limits.CALL_JOBS).deliveries(),
+                    new Verdict(Verdict.Action.DIE, Duration.ZERO, null, "a cause"));
+        }
+    }
+
+    /** Returns how many jobs each call of an operation changed. */
+    private static List<Long> steps(ToLongFunction<LongConsumer> operation) {
+        List<Long> totals = new ArrayList<>(List.of(0L));
+        long total = operation.applyAsLong(totals::add);
+        assertThat(totals).endsWith(total);
+        return IntStream.range(1, totals.size())
+                .mapToObj(i -> totals.get(i) - totals.get(i - 1))
+                .toList();
+    }
+}
