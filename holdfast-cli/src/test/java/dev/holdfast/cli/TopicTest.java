@@ -50,6 +50,7 @@ class TopicTest {
                 .extracting(entry -> entry.get("n").asInt())
                 .containsExactlyInAnyOrderElementsOf(
                         IntStream.range(0, 300).boxed().toList());
+        assertThat(result.err()).hasLineCount(2).contains("300 entries are pending", "Rescuing");
         assertThat(rig.redis().xpending("orders", "order-workers").getCount()).isZero();
         JsonNode stats = rig.run("stats orders --group order-workers --json").onlyJson();
         assertThat(stats.get("queue").asText()).isEqualTo("orders");

@@ -31,7 +31,11 @@ public final class Sandbox implements AutoCloseable {
         this.privateServer = privateServer;
         this.url = url;
         this.namespace = namespace;
-        this.holdfast = Holdfast.builder().url(url).namespace(namespace).build();
+        this.holdfast = connect();
+    }
+
+    private Holdfast connect() {
+        return Holdfast.builder().url(url).namespace(namespace).build();
     }
 
     /** Work that is done in a sandbox. */
@@ -125,10 +129,14 @@ public final class Sandbox implements AutoCloseable {
             closing = true;
             Thread.interrupted(); // The interrupt has done its work, and must not break off the cleaning.
         }
-        try (privateServer;
-                holdfast) {
-            if (privateServer == null) {
-                clear();
+        try (privateServer) {
+            // Closing waits for the enqueues under way, which could otherwise arrive after their queue's removal.
+            holdfast.close();
+            if (privateServer == null && !queues.isEmpty()) {
+                try (Holdfast cleaner = connect()) {
+                    queues.forEach(
+                            queue -> cleaner.queue(queue.name(), byte[].class).delete());
+                }
             }
         } catch (HoldfastException e) {
             throw new CommandFailure("Keys that start with " + namespace + ": are left behind. " + e.getMessage(), e);

@@ -4,8 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.Group;
 import dev.holdfast.GroupOptions;
+import dev.holdfast.GroupStats;
 import dev.holdfast.cli.catalog.Catalog;
 import dev.holdfast.cli.catalog.StreamKeyOption;
+import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.format.Durations;
+import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.invocation.Usage;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -42,10 +46,21 @@ final class ConsumerGroupOptions {
         Usage.needs("--key", key.isGiven(), "--group", isGiven());
     }
 
-    Group<byte[]> open(Catalog catalog, String topic) {
+    Group<byte[]> open(Catalog catalog, String topic, Terminal terminal) {
         GroupOptions options = GroupOptions.defaults().startAt(position());
         options = foreignIdle == null ? options : options.foreignIdle(foreignIdle);
-        return catalog.topic(topic, key).group(requireNonNull(group), options);
+        Group<byte[]> opened = catalog.topic(topic, key).group(requireNonNull(group), options);
+        noteForeignEntries(opened.stats(), options.foreignIdle(), terminal);
+        return opened;
+    }
+
+    /** Explains a wait that would otherwise look like a hang. */
+    private static void noteForeignEntries(GroupStats stats, Duration foreignIdle, Terminal terminal) {
+        long foreign = stats.pending() - stats.active() - stats.ready() - stats.delayed();
+        if (foreign > 0) {
+            terminal.note("%s pending with other programs, and will be taken over once idle for %s (--foreign-idle)."
+                    .formatted(Numbers.count(foreign, "entry is", "entries are"), Durations.exact(foreignIdle)));
+        }
     }
 
     private String position() {

@@ -6,7 +6,6 @@ import dev.holdfast.Job;
 import dev.holdfast.RetryAfter;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Durations;
-import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.format.Text;
 import dev.holdfast.hook.Listener;
 import java.time.Duration;
@@ -14,8 +13,10 @@ import java.time.Duration;
 /** Tells of retries and rescues. The library logs the graver events itself: dead letters and lost leases. */
 final class JobNotes implements Listener {
     private static final int CAUSE_LENGTH = 200;
+    private static final Duration GAP_BETWEEN_RESCUES = Duration.ofSeconds(30);
 
     private final Terminal terminal;
+    private long rescueEndsNanos = System.nanoTime();
 
     JobNotes(Terminal terminal) {
         this.terminal = terminal;
@@ -30,8 +31,13 @@ final class JobNotes implements Listener {
     }
 
     @Override
-    public void rescued(String source, int jobs) {
-        terminal.note("Rescued " + Numbers.count(jobs, "job", "jobs") + " from a consumer that went silent.");
+    public synchronized void rescued(String source, int jobs) {
+        // A large backlog is rescued in hundreds of small steps, which are one event to the reader.
+        long now = System.nanoTime();
+        if (now - rescueEndsNanos >= 0) {
+            terminal.note("Rescuing jobs that another consumer left unfinished.");
+        }
+        rescueEndsNanos = now + GAP_BETWEEN_RESCUES.toNanos();
     }
 
     private static String summary(Throwable cause) {

@@ -107,7 +107,7 @@ public final class WorkCommand implements Callable<Integer> {
     private Source<byte[]> open(Holdfast holdfast, Optional<PlainKeys> plainKeys) {
         Catalog catalog = new Catalog(holdfast, invocation.terminal());
         if (groupOptions.isGiven()) {
-            return groupOptions.open(catalog, name);
+            return groupOptions.open(catalog, name, invocation.terminal());
         }
         JobQueue<byte[]> queue = catalog.queue(name);
         return plainKeys
