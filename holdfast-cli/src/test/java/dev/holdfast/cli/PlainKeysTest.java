@@ -4,11 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -92,13 +90,12 @@ class PlainKeysTest {
     }
 
     @Test
-    void keyOfTheWrongTypeGetsOneLine(@TempDir Path directory) throws IOException {
+    void keyOfTheWrongTypeGetsOneLine() {
         rig.redis().set("jobs", "text");
 
-        Result result = rig.shell(directory, "holdfast work q --from-list jobs --drain -- cat")
-                .await();
+        Result result = rig.run("work q --from-list jobs --drain -- cat");
 
-        assertThat(result.err()).hasLineCount(1).contains("'jobs'", "string");
+        assertThat(result.failedWith(1)).contains("'jobs'", "string");
         assertThat(rig.redis().get("jobs")).isEqualTo("text");
         rig.redis().del("jobs");
     }
