@@ -24,6 +24,7 @@
     <module>holdfast-core</module>
     <module>holdfast-cli</module>
     <module>benchmarks</module>
+    <module>system-tests</module>
   </modules>
 
   <properties>

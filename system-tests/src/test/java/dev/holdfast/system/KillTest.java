@@ -1,0 +1,104 @@
+package dev.holdfast.system;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfast.system.rig.Event;
+import dev.holdfast.system.rig.Rig;
+import dev.holdfast.system.rig.Schedule;
+import dev.holdfast.system.rig.Schedule.Fault;
+import dev.holdfast.system.rig.SourceKind;
+import dev.holdfast.system.rig.Tally;
+import dev.holdfast.system.rig.Task;
+import dev.holdfast.system.rig.WorkerProcess;
+import dev.holdfast.system.rig.WorkerSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Three worker processes at full speed. {@code -Dseed=N} picks another schedule. */
+@Isolated("Its workers use every core")
+class KillTest {
+    private static final long SEED = Long.getLong("seed", 1);
+    private static final int JOBS = 100_000;
+    private static final int WORKERS = 3;
+    private static final int KILLS = 6;
+    private static final int SLOTS = 16;
+
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+    Path folder;
+
+    @ParameterizedTest
+    @EnumSource(names = {"QUEUE", "PLAIN_LIST", "SORTED_SETS", "TWO_GROUPS"})
+    void killsLoseNothingAndRepeatOnlyTheJobsInFlight(SourceKind kind) {
+        List<Fault> faults = new ArrayList<>(Collections.nCopies(KILLS, Fault.KILL_WORKER));
+        faults.add(Fault.KILL_SERVER);
+        WorkerSettings settings = WorkerSettings.defaults().concurrency(SLOTS).lease(Duration.ofSeconds(6));
+
+        try (Rig rig = new Rig(kind, folder)) {
+            rig.start(WORKERS, settings);
+            Schedule.shuffle(SEED + kind.name().hashCode(), JOBS, faults).play(rig, settings);
+            rig.awaitDrained();
+
+            List<Tally> tallies = rig.tallies();
+            for (Tally tally : tallies) {
+                System.out.printf(
+                        "%s, seed %d: %d jobs, %d worker kills, 1 server kill: %d lost, %d repeated, %d of them with no kill to blame%n",
+                        kind,
+                        SEED,
+                        JOBS,
+                        KILLS,
+                        tally.lost().size(),
+                        tally.repeated().size(),
+                        tally.unexcused().size());
+                assertThat(tally.lost()).as("lost jobs").isEmpty();
+                assertThat(tally.unexcused())
+                        .as("repeats of jobs that were not in flight at a kill")
+                        .isEmpty();
+            }
+            Map<Integer, Long> repeatsByVictim = tallies.stream()
+                    .flatMap(tally -> tally.repeated().stream())
+                    .collect(groupingBy(Event::worker, counting()));
+            // A worker holds the jobs in its slots, and at most as many again whose results are on their way.
+            assertThat(repeatsByVictim.values())
+                    .as("the repeats that each kill caused")
+                    .hasSize(KILLS)
+                    .allMatch(repeats -> repeats <= 2 * SLOTS);
+            assertThat(rig.completed()).containsOnly((long) JOBS);
+            rig.audit();
+        }
+    }
+
+    @Test
+    void withNoKillsEachJobRunsOnceAndTheWorkersShareTheLoad() {
+        try (Rig rig = new Rig(SourceKind.QUEUE, folder)) {
+            List<WorkerProcess> workers =
+                    rig.start(WORKERS, WorkerSettings.defaults().workTime(Duration.ofMillis(5)));
+            rig.add(Task.range(0, JOBS, Task.Behaviour.WORK));
+            rig.awaitDrained();
+
+            Tally tally = rig.tallies().get(0);
+            List<Double> shares = workers.stream()
+                    .map(worker -> 100.0 * worker.events(Event.Type.FINISHED).size() / JOBS)
+                    .toList();
+            System.out.printf(
+                    "QUEUE: %d jobs, no kills: %d lost, %d repeated, shares in percent %s%n",
+                    JOBS, tally.lost().size(), tally.repeated().size(), shares);
+            assertThat(tally.lost()).isEmpty();
+            assertThat(tally.repeated()).isEmpty();
+            assertThat(shares).allSatisfy(share -> assertThat(share).isBetween(25.0, 42.0));
+            assertThat(rig.completed()).containsExactly((long) JOBS);
+            rig.audit();
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.holdfast.system.rig;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A job's payload: the number by which the ledger knows it, and what its handler does. */
+public record Task(int number, Behaviour behaviour) {
+    /** What a handler does with a task. */
+    public enum Behaviour {
+        /** Returns after the worker's {@link WorkerSettings#workTime()}. */
+        WORK,
+        /** Returns once the task's gate is open, so that a test knows it to be running. */
+        WAIT,
+        /** Ends the JVM on the spot, as a crash in native code does. */
+        HALT,
+        /** Calls {@link System#exit}, which runs the shutdown hooks. */
+        EXIT
+    }
+
+    /** Returns tasks numbered from {@code from} up to, but not including, {@code to}. */
+    public static List<Task> range(int from, int to, Behaviour behaviour) {
+        return IntStream.range(from, to)
+                .mapToObj(number -> new Task(number, behaviour))
+                .toList();
+    }
+
+    static Task parse(String payload) {
+        int colon = payload.indexOf(':');
+        return new Task(Integer.parseInt(payload, 0, colon, 10), Behaviour.valueOf(payload.substring(colon + 1)));
+    }
+
+    String payload() {
+        return number + ":" + behaviour;
+    }
+}

@@ -1,0 +1,78 @@
+package dev.holdfast.system.rig;
+
+import dev.holdfast.Holdfast;
+import dev.holdfast.Job;
+import dev.holdfast.Source;
+import dev.holdfast.Worker;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/** The program of a worker process. Its arguments are the server's URL, the kind of source, a folder and a number. */
+public final class WorkerMain {
+    private static final int CRASH_STATUS = 70;
+
+    private final Workspace workspace;
+    private final LedgerWriter ledger;
+    private final WorkerSettings settings = WorkerSettings.ofThisProcess();
+    private final long workMillis = settings.workTime().toMillis();
+
+    private WorkerMain(Workspace workspace, int number) throws IOException {
+        this.workspace = workspace;
+        this.ledger = new LedgerWriter(workspace.ledger(number), number);
+    }
+
+    public static void main(String[] args) throws IOException {
+        new WorkerMain(new Workspace(Path.of(args[2])), Integer.parseInt(args[3]))
+                .start(args[0], SourceKind.valueOf(args[1]));
+        // The input ends when the test's JVM does, however that ends, so no worker is left behind.
+        System.in.transferTo(OutputStream.nullOutputStream());
+        Runtime.getRuntime().halt(0);
+    }
+
+    private void start(String url, SourceKind kind) {
+        Holdfast holdfast = Holdfast.builder().url(url).listener(ledger).build();
+        Worker.Builder worker = holdfast.worker();
+        settings.applyTo(worker);
+        List<Source<String>> sources = kind.open(holdfast);
+        for (Source<String> source : sources) {
+            int position = sources.indexOf(source);
+            worker.handle(source, job -> handle(job, position));
+        }
+        Thread witness = new Thread(this::reportClosing);
+        witness.setDaemon(true);
+        // The JVM waits for a hook, but not for a thread that the hook starts.
+        Runtime.getRuntime().addShutdownHook(new Thread(witness::start));
+        worker.start();
+        ledger.write(Event.Type.READY);
+    }
+
+    private void handle(Job<String> job, int source) throws InterruptedException {
+        Task task = Task.parse(job.payload());
+        ledger.writeStart(job, source, task);
+        try {
+            switch (task.behaviour()) {
+                case WORK -> Thread.sleep(workMillis);
+                case WAIT -> workspace.awaitGate(task.number());
+                case HALT -> Runtime.getRuntime().halt(CRASH_STATUS);
+                case EXIT -> System.exit(CRASH_STATUS);
+            }
+        } catch (InterruptedException e) {
+            ledger.write(Event.Type.INTERRUPTED, job);
+            throw e;
+        }
+        ledger.write(Event.Type.FINISHED, job);
+    }
+
+    /** Hooks run in no order, so only the worker's own thread for closing shows that it has heard the signal. */
+    private void reportClosing() {
+        while (Thread.getAllStackTraces().keySet().stream()
+                .noneMatch(thread -> thread.getName().equals("holdfast-closer"))) {
+            LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+        }
+        ledger.write(Event.Type.CLOSING);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.holdfast.system.rig;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One life of a worker: a JVM, and the ledger that it writes. */
+public final class WorkerProcess {
+    /** These make a short-lived JVM start sooner and take less from its neighbours. */
+    private static final List<String> JVM_OPTIONS =
+            List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx256m");
+
+    private final int number;
+    private final Process process;
+    private final LedgerReader ledger;
+    private volatile @Nullable Instant killedAt;
+
+    WorkerProcess(int number, String url, SourceKind kind, Workspace workspace, WorkerSettings settings) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(JVM_OPTIONS);
+        command.addAll(settings.toJvmOptions());
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), WorkerMain.class.getName()));
+        command.addAll(List.of(url, kind.name(), workspace.folder().toString(), Integer.toString(number)));
+        this.number = number;
+        this.ledger = new LedgerReader(workspace.ledger(number));
+        this.process = start(new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(workspace.log(number).toFile()));
+    }
+
+    public int number() {
+        return number;
+    }
+
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
+    public List<Event> events(Event.Type type) {
+        return ledger.read(type);
+    }
+
+    /** Returns the task of each event of one type. */
+    public List<Integer> tasks(Event.Type type) {
+        return events(type).stream().map(Event::task).toList();
+    }
+
+    /** Waits until this process has written at least {@code count} events of one type. */
+    public WorkerProcess await(int count, Event.Type type) {
+        Rig.eventually()
+                .alias(count + " times " + type + " in worker " + number)
+                .until(() -> events(type).size() >= count);
+        return this;
+    }
+
+    public void awaitExit() {
+        Rig.eventually().alias("the exit of worker " + number).until(() -> !isAlive());
+    }
+
+    /** Sends SIGKILL, waits for the process to go, and returns the time just before the signal. */
+    public Instant kill() {
+        Instant now = Instant.now();
+        killedAt = now;
+        destroy();
+        return now;
+    }
+
+    public void terminate() {
+        signal("TERM");
+    }
+
+    public void freeze() {
+        signal("STOP");
+    }
+
+    public void thaw() {
+        signal("CONT");
+    }
+
+    Optional<Instant> killedAt() {
+        return Optional.ofNullable(killedAt);
+    }
+
+    void destroy() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    /** The shell's kill is used because slim images have no other. */
+    private void signal(String name) {
+        Process kill = start(new ProcessBuilder("/bin/sh", "-c", "kill -s " + name + " " + process.pid()));
+        assertThat(kill.onExit().join().exitValue())
+                .as("the status of kill -s %s", name)
+                .isZero();
+    }
+
+    private static Process start(ProcessBuilder builder) {
+        try {
+            return builder.start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
