@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -124,6 +125,24 @@ final class Run<T> implements Runnable {
             cause.setStackTrace(thread.getStackTrace());
             abort(job.failure(cause));
         }
+    }
+
+    /**
+     * Fails the job if its handler is inside {@link System#exit}, from which it will never return. Were it released like
+     * the others, it would end one worker after another for ever.
+     */
+    synchronized void failIfExiting() {
+        StackTraceElement[] stack = thread == null ? new StackTraceElement[0] : thread.getStackTrace();
+        if (Stream.of(stack).anyMatch(Run::isExit)) {
+            Exception cause = new IllegalStateException("The handler called System.exit.");
+            cause.setStackTrace(stack);
+            abort(job.failure(cause));
+        }
+    }
+
+    private static boolean isExit(StackTraceElement frame) {
+        return frame.getClassName().equals(Runtime.class.getName())
+                && frame.getMethodName().equals("exit");
     }
 
     /** Ends the run from outside, unless it has ended already. The verdict is null if the lease was lost. */

@@ -97,6 +97,7 @@ final class RunningWorker implements Worker {
         try {
             rescuer.giveUp();
             rescuing.stop();
+            runs().forEach(Run::failIfExiting);
             if (!Futures.await(jobsSettled, grace)) {
                 runs().forEach(run -> run.abort(Verdict.RELEASE));
             }

@@ -1,0 +1,95 @@
+package dev.holdfast.system;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfast.admin.DeadLetter;
+import dev.holdfast.system.rig.Rig;
+import dev.holdfast.system.rig.SourceKind;
+import dev.holdfast.system.rig.Task;
+import dev.holdfast.system.rig.Task.Behaviour;
+import dev.holdfast.system.rig.WorkerProcess;
+import dev.holdfast.system.rig.WorkerSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@Execution(ExecutionMode.CONCURRENT)
+class PoisonTest {
+    private static final int NEIGHBOURS = 5;
+    private static final int MOST_LIVES = 8;
+
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+    Path folder;
+
+    @ParameterizedTest
+    @EnumSource(names = {"QUEUE", "GROUP"})
+    void jobThatCrashesTheJvmEndsInTheDeadLettersAndItsNeighboursComplete(SourceKind kind) {
+        WorkerSettings settings = WorkerSettings.defaults().lease(Duration.ofSeconds(3));
+        try (Rig rig = new Rig(kind, folder)) {
+            rig.add(Task.range(0, NEIGHBOURS, Behaviour.WAIT));
+            rig.add(List.of(new Task(NEIGHBOURS, Behaviour.HALT)));
+            // The neighbours go down with it twice, which makes suspects of them too.
+            rig.launch(settings).awaitExit();
+            rig.launch(settings).awaitExit();
+            IntStream.range(0, NEIGHBOURS).forEach(rig::openGate);
+
+            int deaths = 2 + restartUntilDrained(rig, settings);
+
+            System.out.printf("%s: a job that halts the JVM was stopped after %d deaths%n", kind, deaths);
+            DeadLetter letter = onlyDeadLetter(rig);
+            assertThat(letter.crashes()).isEqualTo(4);
+            assertThat(letter.attempts()).isZero();
+            assertThat(letter.error()).startsWith("Crashed");
+            rig.audit();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"QUEUE", "GROUP"})
+    void jobThatCallsSystemExitEndsInTheDeadLettersAndItsNeighboursComplete(SourceKind kind) {
+        // With such a grace time, a shutdown that waited for the exiting handler would fail the test.
+        WorkerSettings settings = WorkerSettings.defaults().maxAttempts(2).shutdownGrace(Duration.ofHours(1));
+        try (Rig rig = new Rig(kind, folder)) {
+            rig.add(Task.range(0, NEIGHBOURS, Behaviour.WORK));
+            rig.add(List.of(new Task(NEIGHBOURS, Behaviour.EXIT)));
+
+            restartUntilDrained(rig, settings);
+
+            DeadLetter letter = onlyDeadLetter(rig);
+            assertThat(letter.attempts()).isEqualTo(2);
+            assertThat(letter.error()).contains("System.exit", "WorkerMain.handle");
+            rig.audit();
+        }
+    }
+
+    /** Does what a process supervisor does, and returns how many workers it had to replace. */
+    private static int restartUntilDrained(Rig rig, WorkerSettings settings) {
+        for (int deaths = 0; deaths < MOST_LIVES; deaths++) {
+            WorkerProcess worker = rig.launch(settings);
+            Rig.eventually().until(() -> !worker.isAlive() || rig.isDrained());
+            if (rig.isDrained()) {
+                return deaths;
+            }
+        }
+        throw new AssertionError("The job was still killing workers after " + MOST_LIVES + " restarts.");
+    }
+
+    private static DeadLetter onlyDeadLetter(Rig rig) {
+        assertThat(rig.tallies().get(0).lost())
+                .as("the jobs that never finished")
+                .containsExactly(NEIGHBOURS);
+        assertThat(rig.completed()).containsExactly((long) NEIGHBOURS);
+        List<DeadLetter> letters = rig.source().deadLetters().list(2);
+        assertThat(letters).hasSize(1);
+        assertThat(new String(letters.get(0).payload(), UTF_8)).startsWith(NEIGHBOURS + ":");
+        return letters.get(0);
+    }
+}
