@@ -23,6 +23,7 @@
     <module>test-support</module>
     <module>holdfast-core</module>
     <module>holdfast-cli</module>
+    <module>examples</module>
     <module>benchmarks</module>
     <module>system-tests</module>
   </modules>
@@ -158,6 +159,23 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+        </plugin>
+        <!-- Puts the libraries of a runnable jar beside it. -->
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

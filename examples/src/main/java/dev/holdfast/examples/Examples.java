@@ -1,0 +1,47 @@
+package dev.holdfast.examples;
+
+import dev.holdfast.server.LocalServer;
+import java.io.PrintStream;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+
+/** Runs an example on a private server. */
+public final class Examples {
+
+    /** A program that talks to the server at {@code url}. */
+    interface Example {
+        void run(String url, PrintStream out) throws Exception;
+    }
+
+    static final Map<String, Example> ALL = new TreeMap<>(Map.<String, Example>of(
+            "emails", Emails::run,
+            "failures", Failures::run,
+            "kinds", Kinds::run,
+            "list-queue", ListQueue::run,
+            "orders", Orders::run,
+            "priority-queue", PriorityQueue::run,
+            "pull", Pull::run,
+            "rankings", Rankings::run));
+
+    private Examples() {}
+
+    public static void main(String[] args) throws Exception {
+        Example example = args.length == 1 ? ALL.get(args[0]) : null;
+        if (example == null) {
+            System.err.println("Name one of these examples: " + String.join(", ", ALL.keySet()));
+            System.exit(2);
+            return;
+        }
+        try (LocalServer server = LocalServer.start()) {
+            example.run(server.url(), System.out);
+        }
+    }
+
+    /** Lets an example end once its work is done. A service would call {@code worker.await()} in its place. */
+    static void waitUntil(BooleanSupplier done) throws InterruptedException {
+        while (!done.getAsBoolean()) {
+            Thread.sleep(20);
+        }
+    }
+}

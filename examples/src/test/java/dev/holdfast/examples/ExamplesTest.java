@@ -1,0 +1,68 @@
+package dev.holdfast.examples;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfast.Holdfast;
+import dev.holdfast.Topic;
+import dev.holdfast.server.LocalServer;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@Timeout(120)
+class ExamplesTest {
+    private static final Map<String, List<String>> OUTPUT = Map.of(
+            "emails", List.of("Sending Welcome", "Sending Tips"),
+            "failures",
+                    List.of("Fetched /flaky on attempt 3", "Dead: dev.holdfast.PermanentFailure: 404", "Sent back: 1"),
+            "kinds", List.of("Resize[image=logo.png, width=64]", "[Report[day=2030-01-31]]"),
+            "list-queue", List.of("first", "second", "left behind"),
+            "orders", List.of("Order[sku=anchor, count=1]", "Order[sku=rope, count=2]", "Recovered: 1"),
+            "priority-queue", List.of("REPLACED", "release", "hotfix", "docs at revision 2", "nightly"),
+            "pull", List.of("Parsed 12", "Parsed 7", "To be retried: 1"),
+            "rankings", List.of("rank:{central} 96.0", "rank:{east} 91.0", "rank:{west} 88.0"));
+
+    /** In these, the order depends on how fast the machine is. */
+    private static final Set<String> UNORDERED = Set.of("emails", "orders");
+
+    static Set<String> names() {
+        return Examples.ALL.keySet();
+    }
+
+    @ParameterizedTest
+    @MethodSource("names")
+    void anExamplePrintsWhatItPromises(String name) throws Exception {
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        try (LocalServer server = LocalServer.start()) {
+            Examples.ALL.get(name).run(server.url(), new PrintStream(printed, true, UTF_8));
+            audit(server.url());
+        }
+
+        List<String> lines = printed.toString(UTF_8).lines().toList();
+        if (UNORDERED.contains(name)) {
+            assertThat(lines).containsExactlyInAnyOrderElementsOf(OUTPUT.get(name));
+        } else {
+            assertThat(lines).isEqualTo(OUTPUT.get(name));
+        }
+    }
+
+    private static void audit(String url) {
+        try (Holdfast holdfast = Holdfast.connect(url)) {
+            for (String queue : holdfast.queueNames()) {
+                assertThat(holdfast.queue(queue, byte[].class).audit().problems())
+                        .isEmpty();
+            }
+            for (String name : holdfast.topicNames()) {
+                Topic<byte[]> topic = holdfast.topic(name, byte[].class);
+                assertThat(topic.groupNames())
+                        .allMatch(group -> topic.group(group).audit().isClean());
+            }
+        }
+    }
+}
