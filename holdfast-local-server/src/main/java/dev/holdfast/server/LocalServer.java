@@ -3,11 +3,10 @@ package dev.holdfast.server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
@@ -30,23 +29,26 @@ import org.jspecify.annotations.Nullable;
  * to. A server that is still open when the JVM exits is closed then. All methods are thread-safe.
  */
 public final class LocalServer implements AutoCloseable {
-    private static final String HOST = "127.0.0.1";
+    static final String HOST = "127.0.0.1";
+
     private static final int PORT_ATTEMPTS = 20;
-    private static final Set<String> RESERVED_SETTINGS =
-            Set.of("--port", "--bind", "--dir", "--daemonize", "--logfile", "--loglevel");
+    private static final Duration CALL_TIMEOUT = Duration.ofSeconds(30);
 
     private final Path program;
-    private final List<String> settings;
+    private final ServerSettings settings;
+    private final Launch launch;
     private final Path directory;
     private final Thread closeAtExit = new Thread(this::close, "holdfast-local-server-exit");
 
     private volatile int port;
+    private List<String> arguments = List.of();
     private @Nullable ServerProcess process;
     private boolean closed;
 
-    private LocalServer(Path program, List<String> settings, Path directory) {
+    private LocalServer(Path program, ServerSettings settings, Launch launch, Path directory) {
         this.program = program;
         this.settings = settings;
+        this.launch = launch;
         this.directory = directory;
     }
 
@@ -58,16 +60,24 @@ public final class LocalServer implements AutoCloseable {
      * @throws LocalServerException if there is no server program, or it does not start
      */
     public static LocalServer start(String... settings) {
-        return start(List.of(settings), LocalServer::randomPort);
+        return start(ServerSettings.of(settings));
     }
 
-    static LocalServer start(List<String> settings, IntSupplier ports) {
-        for (String setting : settings) {
-            if (RESERVED_SETTINGS.contains(setting.toLowerCase(Locale.ROOT))) {
-                throw new IllegalArgumentException(setting + " is set by LocalServer itself. Leave it out.");
-            }
-        }
-        LocalServer server = new LocalServer(ServerProgram.find(System.getenv()), settings, createDirectory());
+    /**
+     * Starts a server that may have a password or use TLS, and returns once it takes commands.
+     *
+     * @throws LocalServerException if there is no server program, or it does not start
+     */
+    public static LocalServer start(ServerSettings settings) {
+        return start(settings, Launch.FROM_ARGUMENTS);
+    }
+
+    static LocalServer start(ServerSettings settings, Launch launch) {
+        return start(settings, launch, LocalServer::randomPort);
+    }
+
+    static LocalServer start(ServerSettings settings, Launch launch, IntSupplier ports) {
+        LocalServer server = new LocalServer(ServerProgram.find(System.getenv()), settings, launch, createDirectory());
         try {
             Runtime.getRuntime().addShutdownHook(server.closeAtExit);
             server.launchOnFreePort(ports);
@@ -80,7 +90,7 @@ public final class LocalServer implements AutoCloseable {
 
     /** Returns the address to connect to, such as {@code redis://127.0.0.1:12345}. It never holds a password. */
     public String url() {
-        return "redis://" + HOST + ":" + port;
+        return settings.scheme() + "://" + address();
     }
 
     /** Returns the port, which stays the same across restarts. */
@@ -100,6 +110,23 @@ public final class LocalServer implements AutoCloseable {
      */
     public synchronized long pid() {
         return running().pid();
+    }
+
+    /** Says whether the server's process is alive, frozen or not. */
+    public synchronized boolean isRunning() {
+        return process != null && process.isAlive();
+    }
+
+    /**
+     * Sends one command as the default user, on a connection of its own.
+     *
+     * @return the values in the reply, with nested arrays flattened and a nil as the empty string
+     * @throws LocalServerException if the server cannot be reached, answers with an error, or is silent for 30 seconds
+     */
+    public List<String> call(String... command) {
+        try (Connection connection = connect(CALL_TIMEOUT)) {
+            return connection.call(command);
+        }
     }
 
     /** Kills the server with SIGKILL, so that it saves nothing, and waits for it to go. Does nothing if it is down. */
@@ -158,10 +185,23 @@ public final class LocalServer implements AutoCloseable {
         }
     }
 
+    String address() {
+        return HOST + ":" + port;
+    }
+
+    ServerSettings settings() {
+        return settings;
+    }
+
+    Connection connect(Duration timeout) {
+        return Connection.open(port, settings, timeout);
+    }
+
     /** Lets the server's own bind decide, since a port that was probed first could be taken a moment later. */
     private synchronized void launchOnFreePort(IntSupplier ports) {
         for (int attempt = 0; attempt < PORT_ATTEMPTS; attempt++) {
             port = ports.getAsInt();
+            arguments = launch.prepare(settings.toArguments(port), directory);
             if (launch()) {
                 return;
             }
@@ -174,10 +214,10 @@ public final class LocalServer implements AutoCloseable {
             throw new IllegalStateException("The server is closed. Start a new one.");
         }
         List<String> command = new ArrayList<>();
-        command.addAll(List.of(program.toString(), "--bind", HOST, "--port", Integer.toString(port), "--save", ""));
-        command.addAll(settings);
+        command.add(program.toString());
+        command.addAll(arguments);
         process = ServerProcess.launch(command, directory);
-        return process.awaitReady();
+        return process.awaitReady(launch.readyMessage());
     }
 
     private ServerProcess running() {

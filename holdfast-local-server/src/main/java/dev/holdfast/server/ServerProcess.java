@@ -46,9 +46,9 @@ final class ServerProcess {
      *
      * @return false if the server stopped because its port was taken
      */
-    boolean awaitReady() {
+    boolean awaitReady(String readyMessage) {
         long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
-        while (!readLog().contains("Ready to accept connections")) {
+        while (!readLog().contains(readyMessage)) {
             if (exitsSoon()) {
                 if (readLog().contains("Address already in use")) {
                     return false;

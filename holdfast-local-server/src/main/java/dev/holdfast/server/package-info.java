@@ -1,4 +1,7 @@
-/** A throwaway Redis or Valkey server on loopback. Start at {@link dev.holdfast.server.LocalServer}. */
+/**
+ * Throwaway Redis or Valkey servers on loopback: one {@link dev.holdfast.server.LocalServer}, a {@link
+ * dev.holdfast.server.LocalCluster} or a {@link dev.holdfast.server.LocalSentinel}.
+ */
 @NullMarked
 package dev.holdfast.server;
 

@@ -103,7 +103,8 @@ class LocalServerTest {
     void movesOnWhenAnotherServerHasThePort() throws IOException {
         try (LocalServer first = LocalServer.start();
                 LocalServer second = LocalServer.start(
-                        List.of(),
+                        ServerSettings.of(),
+                        Launch.FROM_ARGUMENTS,
                         IntStream.iterate(first.port(), port -> port + 1).iterator()::nextInt)) {
             assertThat(second.port()).isNotEqualTo(first.port());
             assertThat(call(first, "INCR visits")).isEqualTo(":1");
