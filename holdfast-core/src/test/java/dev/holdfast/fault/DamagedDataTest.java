@@ -136,6 +136,43 @@ class DamagedDataTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            meta         |
+            consumers    |
+            callers      |
+            callerExpiry |
+            notes        |
+            delayed      |
+            recovered    |
+            quarantine   | differ in size
+            quarantined  | differ in size
+            """)
+    void groupGoesOnAfterAKeyIsDeletedAndTheAuditReportsWhatCannotBeRebuilt(String key, @Nullable String problem) {
+        Work work = Work.direct(Work.Kind.GROUP, redis);
+        DirectFeed feed = new DirectFeed(work.source());
+        work.addAll(List.of("dead", "delayed", "recovered"));
+        feed.settle(feed.claim(1).deliveries(), new Verdict(Verdict.Action.DIE, Duration.ZERO, null, "a cause"));
+        feed.settle(
+                feed.claim(1).deliveries(), new Verdict(Verdict.Action.RETRY, Duration.ofHours(1), null, "a cause"));
+        feed.exchange(List.of(), 1, false, Duration.ofMillis(1));
+        eventually().until(() -> feed.rescue() == 1);
+        feed.claim(0);
+
+        assertThat(redis.commands().del(PREFIX + "group:workers:" + key)).isEqualTo(1);
+        work.worker().start();
+        work.add("new");
+
+        eventually().untilAsserted(() -> assertThat(work.payloadsRun()).contains("new", "recovered"));
+        if (key.equals("delayed")) {
+            // Its due time is gone, but the entry is still pending, and so is found again.
+            eventually().untilAsserted(() -> assertThat(work.payloadsRun()).contains("delayed"));
+        }
+        if (problem != null) {
+            redis.expectAuditProblem(problem);
+        }
+    }
+
     static List<String> keys() {
         return Script.named("queue/include/layout").keys(name -> PREFIX + name).stream()
                 .map(key -> new String(key, UTF_8))

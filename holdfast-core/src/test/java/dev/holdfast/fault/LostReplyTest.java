@@ -3,8 +3,11 @@ package dev.holdfast.fault;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.Enqueued;
+import dev.holdfast.Holdfast;
 import dev.holdfast.Job;
 import dev.holdfast.JobQueue;
+import dev.holdfast.PlainKeys;
+import dev.holdfast.QueueOptions;
 import dev.holdfast.Worker;
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.Verdict;
@@ -71,6 +74,27 @@ class LostReplyTest {
         work.awaitCompletions(2);
         assertThat(work.runs()).containsExactlyInAnyOrder(new Work.Run("one", 1), new Work.Run("two", 1));
         work.assertDrained(2);
+    }
+
+    @Test
+    void itemsTakenFromPlainKeysByAClaimWhoseReplyIsLostStillReachTheCaller() {
+        redis.commands().lpush("inbox", "one", "two", "three");
+        redis.commands().zadd("ranking", 1.0, "one", 2.0, "two", 3.0, "three");
+        Holdfast holdfast = redis.connect(builder -> builder.url(redis.proxy().url()));
+
+        for (PlainKeys keys :
+                List.of(PlainKeys.list("inbox").processingList("running"), PlainKeys.sortedSets("ranking"))) {
+            JobQueue<String> queue = holdfast.queue(
+                    keys.keys().get(0), String.class, QueueOptions.defaults().from(keys));
+            DroppedReply lost = redis.proxy().dropReply(Calls::isClaim, Aftermath.CUT);
+
+            assertThat(queue.claim(2, Duration.ZERO))
+                    .extracting(claim -> claim.job().payload())
+                    .containsExactly("one", "two");
+            assertThat(lost.await()).contains("one", "two");
+            assertThat(queue.stats().upstream()).isEqualTo(1);
+        }
+        assertThat(redis.commands().lrange("running", 0, -1)).containsExactly("two", "one");
     }
 
     @ParameterizedTest

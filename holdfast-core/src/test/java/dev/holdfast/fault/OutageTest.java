@@ -115,6 +115,23 @@ class OutageTest {
     }
 
     @Test
+    void workerThatStartsWhileRedisIsLoadingWaitsForIt() {
+        Work.direct(Work.Kind.QUEUE, redis).add("stored");
+        String server = server();
+        Runnable end = Disruption.LOADING.begin(redis);
+        eventually().until(() -> redis.commands().info("persistence").contains("\nloading:1"));
+
+        CompletableFuture<Work> connected = CompletableFuture.supplyAsync(
+                () -> Work.proxied(Work.Kind.QUEUE, redis), task -> new Thread(task).start());
+        logs.await(server, "LOADING");
+        end.run();
+
+        Work work = connected.join();
+        work.worker().start();
+        work.awaitCompletions(1);
+    }
+
+    @Test
     void workerBacksOffWhileRedisIsUnreachable() {
         Work work = Work.proxied(Work.Kind.QUEUE, redis);
         work.worker().start();
