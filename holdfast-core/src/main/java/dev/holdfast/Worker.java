@@ -34,6 +34,9 @@ public interface Worker extends AutoCloseable {
         /**
          * Sets how long after the worker's last sign of life its jobs may be rescued. The default is 10 seconds. A job
          * may run for any time, since its lease is renewed.
+         *
+         * <p>After an outage of more than 2 seconds, owners get time to renew before anything is rescued. A lease of
+         * less than 3 seconds can run out during a shorter outage, and its job may then run again.
          */
         Builder lease(Duration lease);
 
