@@ -198,7 +198,12 @@ public final class LocalSentinel implements AutoCloseable {
     /** Says whether a sentinel's report lists this server with its role as its only flag. */
     private static boolean isWell(List<String> report, LocalServer server, String role) {
         int index = values(report, "port").indexOf(Integer.toString(server.port()));
-        return index >= 0 && values(report, "flags").get(index).equals(role);
+        // Valkey never clears its note that a peer once took a former primary for down.
+        return index >= 0
+                && values(report, "flags")
+                        .get(index)
+                        .replace(",master_down", "")
+                        .equals(role);
     }
 
     private static Opinion opinionOf(LocalServer sentinel) {
