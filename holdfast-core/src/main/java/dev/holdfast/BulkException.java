@@ -1,6 +1,9 @@
 package dev.holdfast;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * A bulk call failed after some items were accepted, or may have been. The items fall into three runs: first those
@@ -12,12 +15,15 @@ public final class BulkException extends HoldfastException {
 
     private final transient List<Enqueued> accepted;
     private final int unknown;
+    private final transient Map<Integer, Enqueued> alsoAccepted;
 
     /** Creates an exception. */
-    public BulkException(List<Enqueued> accepted, int unknown, HoldfastException cause) {
+    public BulkException(
+            List<Enqueued> accepted, int unknown, Map<Integer, Enqueued> alsoAccepted, HoldfastException cause) {
         super(message(accepted.size(), unknown, cause), cause);
         this.accepted = List.copyOf(accepted);
         this.unknown = unknown;
+        this.alsoAccepted = Collections.unmodifiableMap(new TreeMap<>(alsoAccepted));
     }
 
     private static String message(int accepted, int unknown, HoldfastException cause) {
@@ -33,5 +39,13 @@ public final class BulkException extends HoldfastException {
     /** Returns how many items after the accepted ones may or may not be stored. */
     public int unknown() {
         return unknown;
+    }
+
+    /**
+     * Returns the items of the unknown run that are stored for certain, by their index in the call. There are such items
+     * only where a queue has partitions, and some of them answered.
+     */
+    public Map<Integer, Enqueued> alsoAccepted() {
+        return alsoAccepted;
     }
 }

@@ -85,8 +85,16 @@ public interface Holdfast extends AutoCloseable {
     interface Builder {
 
         /**
-         * Sets the server, as {@code redis://[[user]:password@]host[:port][/database]}, or {@code rediss://} for TLS.
-         * The default is {@code redis://localhost:6379}.
+         * Sets the server. The default is {@code redis://localhost:6379}, and {@code rediss} in place of {@code redis}
+         * means TLS.
+         *
+         * <ul>
+         *   <li>{@code redis://[[user]:password@]host[:port][/database]} names a server. If that is a node of a cluster,
+         *       the whole cluster is used, and more nodes may follow it after commas.
+         *   <li>{@code redis-sentinel://[[user]:password@]host[:port],...[/database]#primary} names sentinels. If they
+         *       demand credentials, they get the same ones, or those of the query parameters {@code sentinelUser} and
+         *       {@code sentinelPassword}.
+         * </ul>
          */
         Builder url(String url);
 
@@ -101,6 +109,9 @@ public interface Holdfast extends AutoCloseable {
 
         /** Sets the codec of one payload class. */
         <T> Builder codec(Class<T> type, Codec<T> codec);
+
+        /** Sets what an enqueue or a publish waits for. The default is {@link Durability#none()}. */
+        Builder durability(Durability durability);
 
         /** Adds a listener to the jobs that this instance's workers and claims run. */
         Builder listener(Listener listener);

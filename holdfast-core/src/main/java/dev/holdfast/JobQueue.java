@@ -28,7 +28,8 @@ public non-sealed interface JobQueue<T> extends Source<T> {
 
     /**
      * Adds a job without waiting for Redis. The jobs of one thread arrive in the order of its calls. The call itself
-     * waits only when about 32 MiB are already waiting to be sent, and throws only for a bad argument.
+     * waits only when about 32 MiB are already waiting to be sent, or for the queue's settings at this client's first
+     * job with a unique key. It throws only for a bad argument.
      */
     CompletableFuture<Enqueued> enqueueAsync(T payload);
 

@@ -23,7 +23,9 @@ public final class QueueOptions {
         /** See {@link QueueOptions#aging(Duration)}. */
         AGING,
         /** See {@link QueueOptions#from(PlainKeys)}. */
-        FROM
+        FROM,
+        /** See {@link QueueOptions#partitions(int)}. */
+        PARTITIONS
     }
 
     private static final QueueOptions DEFAULTS = new QueueOptions(Map.of());
@@ -87,6 +89,22 @@ public final class QueueOptions {
         return with(Name.FROM, null);
     }
 
+    /**
+     * Spreads the queue over this many hash slots, up to 1,024, placed evenly on the primaries of a cluster. Order and
+     * priority then hold within each partition, and only roughly across them.
+     *
+     * <p>The number can be changed on a live queue. Jobs with a unique key keep going to the partitions that the queue
+     * had when its first such job came. Partitions above a lower number get no other new jobs, and are still served.
+     */
+    public QueueOptions partitions(int partitions) {
+        return with(Name.PARTITIONS, Limits.partitions(partitions));
+    }
+
+    /** Returns over how many partitions new jobs are spread; 1 unless set. */
+    public int partitions() {
+        return get(Name.PARTITIONS, Integer.class).orElse(1);
+    }
+
     /** Returns whether an option has been set, be it to off. */
     public boolean isSet(Name option) {
         return values.containsKey(option);
@@ -115,10 +133,11 @@ public final class QueueOptions {
 
     @Override
     public String toString() {
-        return "highestFirst=%s, aging=%s, from=%s"
+        return "highestFirst=%s, aging=%s, from=%s, partitions=%d"
                 .formatted(
                         isHighestFirst(),
                         aging().map(Durations::text).orElse("off"),
-                        from().map(PlainKeys::toString).orElse("none"));
+                        from().map(PlainKeys::toString).orElse("none"),
+                        partitions());
     }
 }

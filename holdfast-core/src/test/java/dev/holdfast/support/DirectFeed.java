@@ -18,7 +18,7 @@ public final class DirectFeed {
     private final Feed feed;
 
     public DirectFeed(Source<?> source) {
-        this.feed = ((Served<?>) source).feed();
+        this.feed = ((Served<?>) source).feeds().get(0);
     }
 
     /** Claims under a lease that nothing renews, and that therefore gets no grace. */

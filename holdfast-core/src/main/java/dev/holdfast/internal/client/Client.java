@@ -155,7 +155,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
                 .forEach(Futures::await);
         closed = true;
         Duration longest = redis.timeout().multipliedBy(2);
-        queues.values().forEach(queue -> Futures.await(queue.appender().flushed(), longest));
+        queues.values().forEach(queue -> queue.spreader().flush(longest));
         topics.values().forEach(topic -> Futures.await(topic.appender().flushed(), longest));
         pullers.values().forEach(Puller::close);
         redis.close();
@@ -166,8 +166,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
         return listeners;
     }
 
-    @Override
-    public Patience patience() {
+    Patience patience() {
         checkOpen();
         return redis.patience();
     }
@@ -195,7 +194,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     }
 
     Puller puller(QueueStore queue) {
-        return pullers.computeIfAbsent(queue.name(), name -> new Puller(queue.feed(), this::patience, listeners));
+        return pullers.computeIfAbsent(queue.name(), name -> new Puller(queue::feeds, this::patience, listeners));
     }
 
     void checkOpen() {

@@ -3,6 +3,7 @@ package dev.holdfast.internal.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.Codec;
+import dev.holdfast.Durability;
 import dev.holdfast.Holdfast;
 import dev.holdfast.codec.CodecFactory;
 import dev.holdfast.hook.Listener;
@@ -29,6 +30,7 @@ public final class ClientBuilder implements Holdfast.Builder {
     private Endpoint server = Endpoint.parse("redis://localhost:6379");
     private @Nullable String namespace;
     private CodecFactory factory = Codec::json;
+    private Durability durability = Durability.none();
     private Duration timeout = Duration.ofSeconds(15);
     private int maxPayloadBytes = Limits.DEFAULT_PAYLOAD_BYTES;
 
@@ -57,6 +59,12 @@ public final class ClientBuilder implements Holdfast.Builder {
     }
 
     @Override
+    public Holdfast.Builder durability(Durability durability) {
+        this.durability = requireNonNull(durability, "durability");
+        return this;
+    }
+
+    @Override
     public Holdfast.Builder listener(Listener listener) {
         listeners.add(requireNonNull(listener, "listener"));
         return this;
@@ -77,6 +85,10 @@ public final class ClientBuilder implements Holdfast.Builder {
     @Override
     public Holdfast build() {
         Payloads payloads = new Payloads(codecs, factory, maxPayloadBytes);
-        return new Client(Redis.connect(server, timeout), new Keyspace(namespace), payloads, new Listeners(listeners));
+        return new Client(
+                Redis.connect(server, timeout, durability),
+                new Keyspace(namespace),
+                payloads,
+                new Listeners(listeners));
     }
 }

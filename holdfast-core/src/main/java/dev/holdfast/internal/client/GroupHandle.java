@@ -8,6 +8,8 @@ import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.PendingEntries;
 import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.topic.GroupStore;
+import dev.holdfast.internal.util.Futures;
+import java.util.List;
 
 /** A consumer group, seen through its topic's codec. */
 final class GroupHandle<T> implements Group<T>, Handle<T> {
@@ -52,8 +54,19 @@ final class GroupHandle<T> implements Group<T>, Handle<T> {
     }
 
     @Override
-    public Feed feed() {
-        return store.newFeed();
+    public Object identity() {
+        return store.identity();
+    }
+
+    @Override
+    public void check(Feed.Holder holder) {
+        // An exchange of nothing fails for all the reasons that a real one would.
+        Futures.await(feeds().get(0).exchange(holder, List.of(), Feed.Demand.NOTHING, client.patience()));
+    }
+
+    @Override
+    public List<? extends Feed> feeds() {
+        return store.feeds();
     }
 
     @Override

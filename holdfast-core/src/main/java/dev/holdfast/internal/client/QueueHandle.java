@@ -45,7 +45,7 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
 
     @Override
     public Enqueued enqueue(T payload, JobOptions options) {
-        return open().appender().append(newJob(payload, options));
+        return open().spreader().add(newJob(payload, options));
     }
 
     @Override
@@ -55,7 +55,7 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
 
     @Override
     public CompletableFuture<Enqueued> enqueueAsync(T payload, JobOptions options) {
-        return open().appender().appendAsync(newJob(payload, options), client.callbacks());
+        return open().spreader().addAsync(newJob(payload, options), client.callbacks());
     }
 
     @Override
@@ -72,7 +72,7 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
     public List<Enqueued> enqueueAll(Iterable<? extends T> payloads, Function<? super T, JobOptions> options) {
         List<NewJob> jobs =
                 Payloads.<T, NewJob>convertAll(payloads, payload -> newJob(payload, options.apply(payload)));
-        return open().appender().appendAll(jobs);
+        return open().spreader().addAll(jobs);
     }
 
     @Override
@@ -131,8 +131,18 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
     }
 
     @Override
-    public Feed feed() {
-        return store.feed();
+    public Object identity() {
+        return store;
+    }
+
+    @Override
+    public void check(Feed.Holder holder) {
+        open().check(holder);
+    }
+
+    @Override
+    public List<? extends Feed> feeds() {
+        return store.feeds();
     }
 
     @Override

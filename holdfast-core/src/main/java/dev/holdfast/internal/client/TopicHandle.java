@@ -9,6 +9,8 @@ import dev.holdfast.GroupOptions;
 import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.internal.codec.Payloads;
+import dev.holdfast.internal.feed.Appender;
+import dev.holdfast.internal.feed.Bulk;
 import dev.holdfast.internal.topic.EntryFields;
 import dev.holdfast.internal.topic.GroupStore;
 import dev.holdfast.internal.topic.TopicStore;
@@ -47,7 +49,8 @@ final class TopicHandle<T> implements Topic<T> {
 
     @Override
     public List<Enqueued> publishAll(Iterable<? extends T> payloads) {
-        return open().appender().appendAll(Payloads.<T, EntryFields>convertAll(payloads, this::fieldsOf));
+        Appender<EntryFields> appender = open().appender();
+        return Bulk.add(Payloads.<T, EntryFields>convertAll(payloads, this::fieldsOf), entry -> appender);
     }
 
     @Override

@@ -1,9 +1,6 @@
 package dev.holdfast.internal.feed;
 
-import dev.holdfast.BulkException;
 import dev.holdfast.Enqueued;
-import dev.holdfast.HoldfastException;
-import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.redis.Patience;
 import dev.holdfast.internal.util.Futures;
@@ -12,7 +9,6 @@ import dev.holdfast.internal.util.Ticks;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +18,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.BiFunction;
 
 /**
- * Sends the enqueues of one queue, or the publishes of one topic. One call is in flight at a time, so jobs arrive in
+ * Sends the enqueues of one partition, or the publishes of one topic. One call is in flight at a time, so jobs arrive in
  * the order in which they were submitted, through retries too. Whatever is submitted meanwhile shares the next call:
  * batches form by themselves under load, and no timer waits to fill one.
  *
@@ -74,37 +70,16 @@ public final class Appender<I extends Appender.Item> {
         return result;
     }
 
-    /** Sends a call's worth at a time, and stops at the first that fails, so the accepted items are a prefix. */
-    public List<Enqueued> appendAll(List<I> items) {
-        List<Enqueued> accepted = new ArrayList<>(items.size());
-        while (accepted.size() < items.size()) {
-            int from = accepted.size();
-            int to = from;
-            int bytes = 0;
-            while (to < items.size() && fits(to - from, bytes, 1, items.get(to).size())) {
-                bytes += items.get(to++).size();
-            }
-            try {
-                accepted.addAll(Futures.await(submit(items.subList(from, to), bytes)));
-            } catch (OutcomeUnknownException e) {
-                throw new BulkException(accepted, to - from, e);
-            } catch (HoldfastException e) {
-                throw accepted.isEmpty() ? e : new BulkException(accepted, 0, e);
-            }
-        }
-        return Collections.unmodifiableList(accepted);
-    }
-
     /** Returns a future that ends once everything submitted so far has ended. */
     public synchronized CompletableFuture<?> flushed() {
         return newest;
     }
 
-    private static boolean fits(int items, int bytes, int moreItems, int moreBytes) {
+    static boolean fits(int items, int bytes, int moreItems, int moreBytes) {
         return items == 0 || (items + moreItems <= Limits.CALL_JOBS && bytes + moreBytes <= Limits.CALL_BYTES);
     }
 
-    private CompletableFuture<List<Enqueued>> submit(List<I> items, int bytes) {
+    CompletableFuture<List<Enqueued>> submit(List<I> items, int bytes) {
         Parcel<I> parcel = new Parcel<>(items, bytes, Ticks.after(timeout), new CompletableFuture<>());
         room.acquireUninterruptibly(parcel.room());
         synchronized (this) {

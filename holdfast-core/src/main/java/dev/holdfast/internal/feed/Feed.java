@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Where jobs come from and where their results go. It is all that the runtime knows of a queue or a group. No method
+ * Where jobs come from and where their results go. It is all that the runtime knows of a queue's partition or a group. No method
  * blocks, so one slow source never holds up another.
  */
 public interface Feed {
@@ -16,16 +16,18 @@ public interface Feed {
     /** Returns the name that messages and listeners use. */
     String name();
 
-    /** Returns something that equal feeds share, so that a worker can refuse to serve one twice. */
-    String identity();
+    /** Returns false while the feed's node is known to be down. */
+    default boolean isReachable() {
+        return true;
+    }
+
+    /** Returns the feed through which a job that this one has claimed is renewed and settled. */
+    default Feed ownerOf(Delivery delivery) {
+        return this;
+    }
 
     /** Settles jobs and claims others, in one atomic step that takes effect once however often it is sent. */
     CompletableFuture<Batch> exchange(Holder holder, List<Settlement> settlements, Demand demand, Patience patience);
-
-    /** Fails if the feed cannot be used. An exchange of nothing fails for all the reasons that a real one would. */
-    default CompletableFuture<?> check(Holder holder, Patience patience) {
-        return exchange(holder, List.of(), Demand.NOTHING, patience);
-    }
 
     /** Renews leases, and returns the deliveries that the holder no longer owns. */
     CompletableFuture<List<Delivery>> renew(Holder holder, List<Delivery> held);

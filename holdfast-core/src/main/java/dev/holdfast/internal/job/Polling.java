@@ -3,6 +3,7 @@ package dev.holdfast.internal.job;
 import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
+import java.util.Optional;
 
 /** When a consumer looks at an empty feed again, and how often it rescues. Together they stay under 2 a second. */
 public final class Polling {
@@ -24,10 +25,10 @@ public final class Polling {
      *
      * @param watched whether a new job will cause a wake-up, so that the poll is only a net
      */
-    public Duration after(Feed.Batch batch, boolean watched) {
+    public Duration after(Optional<Duration> nextJobIn, boolean watched) {
         Duration poll = watched ? LONGEST : next;
         next = Durations.min(next.multipliedBy(2), LONGEST);
-        return Durations.min(poll, batch.nextJobIn().orElse(poll));
+        return Durations.min(poll, nextJobIn.orElse(poll));
     }
 
     /** Returns how long to wait after a rescue pass. */

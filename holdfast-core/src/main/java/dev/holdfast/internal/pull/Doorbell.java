@@ -2,35 +2,34 @@ package dev.holdfast.internal.pull;
 
 import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.util.Ticks;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 
-/** Lets any number of threads wait for a feed's wake-ups. It starts to watch when the first one has to wait. */
+/** Lets any number of threads wait for a queue's wake-ups. It starts to watch when the first one has to wait. */
 final class Doorbell implements AutoCloseable {
-    private final Feed feed;
     private final Lock lock = new ReentrantLock();
     private final Condition rung = lock.newCondition();
     private final AtomicLong rings = new AtomicLong();
-    private Feed.@Nullable Watch watch;
-
-    Doorbell(Feed feed) {
-        this.feed = feed;
-    }
+    private final Map<Feed, Feed.Watch> watches = new HashMap<>();
 
     /** Returns a count to take before looking at the feed, so that a ring during the look is not missed. */
     long rings() {
         return rings.get();
     }
 
-    /** See {@link Feed.Watch#arm()}. */
-    synchronized boolean arm() {
-        if (watch == null) {
-            watch = feed.watch(this::ring);
+    /** Returns whether all the feeds will ring. See {@link Feed.Watch#arm()}. */
+    synchronized boolean arm(List<? extends Feed> feeds) {
+        boolean all = true;
+        for (Feed feed : feeds) {
+            all &= watches.computeIfAbsent(feed, first -> feed.watch(this::ring))
+                    .arm();
         }
-        return watch.arm();
+        return all;
     }
 
     /** Waits for a ring after the first {@code seen}, or until a reading of {@link Ticks}. False if interrupted. */
@@ -62,9 +61,7 @@ final class Doorbell implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        if (watch != null) {
-            watch.close();
-        }
+        watches.values().forEach(Feed.Watch::close);
         ring();
     }
 }

@@ -6,11 +6,14 @@ import dev.holdfast.Claim;
 import dev.holdfast.Codec;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.Job;
+import dev.holdfast.internal.feed.ExtensibleFeed;
 import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.feed.Verdict;
 import dev.holdfast.internal.job.ClaimedJob;
+import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
@@ -18,6 +21,7 @@ import java.util.function.BooleanSupplier;
 /** One job in the hands of a caller who runs their own loop. */
 final class PulledClaim<T> implements Claim<T> {
     private final Puller puller;
+    private final ExtensibleFeed feed;
     private final Feed.Holder holder;
     private final ClaimedJob<T> job;
 
@@ -26,8 +30,9 @@ final class PulledClaim<T> implements Claim<T> {
 
     private boolean owned = true;
 
-    PulledClaim(Puller puller, Feed.Holder holder, ClaimedJob<T> job) {
+    PulledClaim(Puller puller, ExtensibleFeed feed, Feed.Holder holder, ClaimedJob<T> job) {
         this.puller = puller;
+        this.feed = feed;
         this.holder = holder;
         this.job = job;
     }
@@ -71,12 +76,16 @@ final class PulledClaim<T> implements Claim<T> {
     @Override
     public boolean extend(Duration lease) {
         Limits.lease(lease);
-        return whileOwned(() -> puller.extend(job, lease));
+        boolean extended = whileOwned(() -> feed.extend(job.delivery(), lease));
+        puller.expectRescue(feed, lease);
+        return extended;
     }
 
     private boolean settle(Verdict verdict) {
         return whileOwned(() -> {
-            if (!puller.settle(holder, job, verdict)) {
+            List<Feed.Settlement> settlement = List.of(new Feed.Settlement(job.delivery(), verdict));
+            Feed.Batch batch = Futures.await(feed.exchange(holder, settlement, Feed.Demand.NOTHING, puller.patience()));
+            if (!batch.refused().isEmpty()) {
                 return false;
             }
             owned = false;

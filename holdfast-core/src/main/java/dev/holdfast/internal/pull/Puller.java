@@ -7,107 +7,164 @@ import dev.holdfast.HoldfastException;
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.ExtensibleFeed;
 import dev.holdfast.internal.feed.Feed;
-import dev.holdfast.internal.feed.Verdict;
 import dev.holdfast.internal.job.ClaimedJob;
 import dev.holdfast.internal.job.HolderNames;
 import dev.holdfast.internal.job.Listeners;
 import dev.holdfast.internal.job.Polling;
 import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.util.Ticks;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
-/** Claims from one feed for callers who run their own loop. They have no background threads, so they rescue here. */
+/** Claims from one queue for callers who run their own loop. They have no background threads, so they rescue here. */
 public final class Puller implements AutoCloseable {
-    private final ExtensibleFeed feed;
+    private final Supplier<List<ExtensibleFeed>> feeds;
     private final Supplier<Patience> patience;
     private final Listeners listeners;
     private final String holderName = HolderNames.next();
-    private final Doorbell doorbell;
-    private volatile long nextRescue;
+    private final Doorbell doorbell = new Doorbell();
+    private final Map<Feed, Long> nextRescue = new ConcurrentHashMap<>();
+    private final AtomicInteger turn = new AtomicInteger();
 
-    public Puller(ExtensibleFeed feed, Supplier<Patience> patience, Listeners listeners) {
-        this.feed = feed;
+    public Puller(Supplier<List<ExtensibleFeed>> feeds, Supplier<Patience> patience, Listeners listeners) {
+        this.feeds = feeds;
         this.patience = patience;
         this.listeners = listeners;
-        this.doorbell = new Doorbell(feed);
     }
 
     public <T> List<Claim<T>> claim(int count, Duration wait, ClaimOptions options, Codec<T> codec) {
         Limits.positive("count", count);
         long deadline = Ticks.after(wait.isNegative() ? Duration.ZERO : wait);
-        Feed.Holder holder = new Feed.Holder(holderName, options.lease(), false);
         Polling polling = new Polling();
-        List<Claim<T>> claims = new ArrayList<>();
         while (true) {
             long rings = doorbell.rings();
-            Feed.Batch batch;
+            Round<T> round = new Round<>(count, options, codec);
+            round.visitAll();
+            if (!round.claims.isEmpty()) {
+                return round.claims;
+            }
+            // A queue that could not be seen whole must not look empty.
+            boolean over = Ticks.now() >= deadline;
+            if (over && !round.passedOver.isEmpty()) {
+                round.passedOver.forEach(round::visit);
+            }
+            if (over || !doorbell.await(rings, Math.min(deadline, round.nextLook(polling)))) {
+                return round.claims;
+            }
+        }
+    }
+
+    /** One look at every feed, until enough jobs have been found. */
+    private final class Round<T> {
+        final List<Claim<T>> claims = new ArrayList<>();
+        final List<ExtensibleFeed> passedOver = new ArrayList<>();
+        private final Set<Feed> visited = new HashSet<>();
+        private final ClaimOptions options;
+        private final Codec<T> codec;
+        private final Feed.Holder holder;
+        private int count;
+        private Optional<Duration> nextJobIn = Optional.empty();
+
+        Round(int count, ClaimOptions options, Codec<T> codec) {
+            this.count = count;
+            this.options = options;
+            this.codec = codec;
+            this.holder = new Feed.Holder(holderName, options.lease(), false);
+        }
+
+        void visitAll() {
+            List<ExtensibleFeed> known = feeds.get();
+            int first = turn.getAndIncrement();
+            for (int i = 0; i < known.size(); i++) {
+                ExtensibleFeed feed = known.get(Math.floorMod(first + i, known.size()));
+                if (visited.add(feed)) {
+                    if (known.size() == 1 || feed.isReachable()) {
+                        visit(feed);
+                    } else {
+                        passedOver.add(feed);
+                    }
+                }
+            }
+            if (passedOver.size() == known.size()) {
+                passedOver.forEach(this::visit);
+            }
+            // A call may have brought news of more partitions.
+            if (!visited.containsAll(feeds.get())) {
+                visitAll();
+            }
+        }
+
+        void visit(ExtensibleFeed feed) {
             try {
-                batch = take(holder, count - claims.size(), claims.isEmpty());
+                boolean more = true;
+                while (more && claims.size() < count) {
+                    more = take(feed);
+                }
             } catch (HoldfastException e) {
                 if (claims.isEmpty()) {
                     throw e;
                 }
-                // These jobs are the caller's by now. Its next call will meet the failure.
-                return claims;
+                // The jobs in hand are the caller's by now. Its next call will meet the failure.
+                count = claims.size();
             }
+        }
+
+        /** Returns whether the feed may have more. */
+        private boolean take(ExtensibleFeed feed) {
+            if (claims.isEmpty() && Ticks.now() >= nextRescue.getOrDefault(feed, 0L)) {
+                Feed.Rescue rescue = Futures.await(feed.rescue(patience.get()));
+                nextRescue.put(feed, Ticks.after(Polling.after(rescue)));
+                listeners.rescued(feed.name(), rescue.rescued());
+            }
+            int jobs = Math.min(count - claims.size(), Limits.CALL_JOBS);
+            Feed.Demand demand = new Feed.Demand(jobs, jobs, claims.isEmpty());
+            Feed.Batch batch = Futures.await(feed.exchange(holder, List.of(), demand, patience.get()));
             for (Delivery delivery : batch.deliveries()) {
-                PulledClaim<T> claim = new PulledClaim<>(this, holder, new ClaimedJob<>(delivery, options.retry()));
+                ExtensibleFeed owner = feed.ownerOf(delivery);
+                expectRescue(owner, holder.lease());
+                PulledClaim<T> claim =
+                        new PulledClaim<>(Puller.this, owner, holder, new ClaimedJob<>(delivery, options.retry()));
                 if (claim.start(codec)) {
                     claims.add(claim);
                 }
             }
-            if (!claims.isEmpty() && (claims.size() == count || batch.alone() || !batch.mayHaveMore())) {
-                return claims;
+            if (batch.alone() && !claims.isEmpty()) {
+                count = 1;
             }
-            if (!batch.mayHaveMore() && !awaitJobs(rings, deadline, batch, polling)) {
-                return claims;
+            if (!batch.mayHaveMore()) {
+                nextJobIn = Durations.sooner(nextJobIn, batch.nextJobIn());
             }
+            return batch.mayHaveMore();
         }
-    }
 
-    private Feed.Batch take(Feed.Holder holder, int count, boolean first) {
-        if (first && Ticks.now() >= nextRescue) {
-            Feed.Rescue rescue = Futures.await(feed.rescue(patience.get()));
-            nextRescue = Ticks.after(Polling.after(rescue));
-            listeners.rescued(feed.name(), rescue.rescued());
+        long nextLook(Polling polling) {
+            List<ExtensibleFeed> all = feeds.get();
+            long look = Ticks.after(polling.after(nextJobIn, doorbell.arm(all)));
+            return all.stream()
+                    .filter(feed -> !passedOver.contains(feed))
+                    .mapToLong(feed -> nextRescue.getOrDefault(feed, 0L))
+                    .reduce(look, Math::min);
         }
-        int jobs = Math.min(count, Limits.CALL_JOBS);
-        Feed.Batch batch =
-                Futures.await(feed.exchange(holder, List.of(), new Feed.Demand(jobs, jobs, first), patience.get()));
-        expectRescue(holder.lease());
-        return batch;
-    }
-
-    /** Returns false if the caller's wait is over. */
-    private boolean awaitJobs(long rings, long deadline, Feed.Batch batch, Polling polling) {
-        if (Ticks.now() >= deadline) {
-            return false;
-        }
-        long nextLook = Ticks.after(polling.after(batch, doorbell.arm()));
-        return doorbell.await(rings, Math.min(deadline, Math.min(nextLook, nextRescue)));
     }
 
     /** A lease of this process's own may end before the next pass that was planned. */
-    private void expectRescue(Duration lease) {
-        nextRescue = Math.min(nextRescue, Ticks.after(lease));
+    void expectRescue(Feed feed, Duration lease) {
+        nextRescue.merge(feed, Ticks.after(lease), Math::min);
     }
 
-    /** Returns whether Redis accepted the verdict. */
-    boolean settle(Feed.Holder holder, ClaimedJob<?> job, Verdict verdict) {
-        List<Feed.Settlement> settlement = List.of(new Feed.Settlement(job.delivery(), verdict));
-        Feed.Batch batch = Futures.await(feed.exchange(holder, settlement, Feed.Demand.NOTHING, patience.get()));
-        return batch.refused().isEmpty();
-    }
-
-    boolean extend(ClaimedJob<?> job, Duration lease) {
-        boolean owned = feed.extend(job.delivery(), lease);
-        expectRescue(lease);
-        return owned;
+    Patience patience() {
+        return patience.get();
     }
 
     Listeners listeners() {

@@ -7,14 +7,25 @@ import java.util.HexFormat;
 /** Job ids, as {@code queue/include/jobs.lua} makes them: microseconds in 13 hex digits, then the partition in 3. */
 final class JobIds {
     static final int LENGTH = 16;
+    static final int PARTITIONS = 4_096;
 
     private static final int SEQUENCE_DIGITS = 13;
     private static final HexFormat HEX = HexFormat.of();
 
     private JobIds() {}
 
-    static String of(long sequence) {
-        return HEX.toHexDigits(sequence << (4 * (LENGTH - SEQUENCE_DIGITS)));
+    static String of(long sequence, int partition) {
+        return HEX.toHexDigits(sequence * PARTITIONS + partition);
+    }
+
+    static String suffix(int partition) {
+        return HEX.toHexDigits(partition, LENGTH - SEQUENCE_DIGITS);
+    }
+
+    /** Returns the partition that an id names, or -1 if the text is not an id. */
+    static int partitionOf(String id) {
+        boolean wellFormed = id.length() == LENGTH && id.chars().allMatch(HexFormat::isHexDigit);
+        return wellFormed ? HexFormat.fromHexDigits(id, SEQUENCE_DIGITS, LENGTH) : -1;
     }
 
     static Instant arrival(String id) {

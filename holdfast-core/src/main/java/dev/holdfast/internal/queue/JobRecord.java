@@ -69,6 +69,11 @@ final class JobRecord {
         return new String(salt, US_ASCII);
     }
 
+    /** Parses a score as Redis prints it. */
+    static double parseScore(String text) {
+        return Double.parseDouble(text.replace("inf", "Infinity"));
+    }
+
     private static byte[] fieldsOf(JobOptions options) {
         if (options.maxAttempts().isEmpty()
                 && options.timeout().isEmpty()
@@ -107,7 +112,7 @@ final class JobRecord {
                     case HEADER_NAME -> headerName = text;
                     case HEADER_VALUE -> found.put(headerName, text);
                     case SOURCE -> source = Optional.of(text);
-                    case SCORE -> score = OptionalDouble.of(Double.parseDouble(text.replace("inf", "Infinity")));
+                    case SCORE -> score = OptionalDouble.of(parseScore(text));
                     default -> {}
                 }
             }

@@ -5,6 +5,7 @@ import dev.holdfast.internal.feed.Appender;
 import dev.holdfast.internal.util.Json;
 import java.time.Duration;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** A job that is encoded and ready to be sent. */
 public final class NewJob implements Appender.Item {
@@ -40,6 +41,12 @@ public final class NewJob implements Appender.Item {
     @Override
     public int size() {
         return record.length;
+    }
+
+    /** Returns the key that decides the job's partition, if it has one. */
+    @Nullable
+    String routingKey() {
+        return options.text("unique");
     }
 
     byte[] record() {

@@ -1,44 +1,89 @@
 package dev.holdfast.internal.queue;
 
 import dev.holdfast.admin.DeadLetter;
-import dev.holdfast.internal.feed.Note;
-import dev.holdfast.internal.feed.StoredDeadLetters;
+import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.internal.redis.Redis;
-import dev.holdfast.internal.redis.Reply;
-import dev.holdfast.internal.util.Json;
-import java.util.Objects;
-import java.util.OptionalLong;
+import dev.holdfast.internal.util.Pages;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The dead letters of a queue. */
-final class QueueDeadLetters extends StoredDeadLetters {
+/** The dead letters of all of a queue's partitions. */
+final class QueueDeadLetters implements DeadLetters {
     private final Redis redis;
-    private final QueueScripts scripts;
+    private final Partitions queue;
 
-    QueueDeadLetters(Redis redis, QueueScripts scripts) {
+    QueueDeadLetters(Redis redis, Partitions queue) {
         this.redis = redis;
-        this.scripts = scripts;
+        this.queue = queue;
     }
 
     @Override
-    protected Reply read(Json args) {
-        return redis.call(scripts.request("dead_read", args)).ok();
+    public long count() {
+        return all().stream().mapToLong(DeadLetters::count).sum();
     }
 
     @Override
-    protected Reply change(String script, Json args) {
-        return scripts.callNumbered(script, args).ok();
+    public Stream<DeadLetter> stream() {
+        return Pages.merge(
+                all().stream().map(DeadLetters::stream).toList(), Comparator.comparing(DeadLetter::lastFailedAt));
     }
 
     @Override
-    protected DeadLetter parse(Reply letter) {
-        String id = letter.text();
-        JobRecord record = new JobRecord(Objects.requireNonNullElse(letter.bytesOrNull(), new byte[0]));
-        Note note = Note.parse(letter.bytesOrNull());
-        String cause = Objects.requireNonNullElse(letter.textOrNull(), "The cause has been deleted.");
-        return new DeadLetter(
-                id,
-                record.payloadOrRecord(),
-                new DeadLetter.Origin(record.source().orElse(scripts.name()), record.score(), record.headers()),
-                note.failures(OptionalLong.empty(), cause));
+    public Optional<DeadLetter> find(String id) {
+        return queue.holding(id).flatMap(partition -> in(partition).find(id));
+    }
+
+    @Override
+    public long retry(Collection<String> ids) {
+        return changeEach(ids, DeadLetters::retry);
+    }
+
+    @Override
+    public long retryAll(LongConsumer progress) {
+        return changeAll(progress, DeadLetters::retryAll);
+    }
+
+    @Override
+    public long purge(Collection<String> ids) {
+        return changeEach(ids, DeadLetters::purge);
+    }
+
+    @Override
+    public long purgeAll(LongConsumer progress) {
+        return changeAll(progress, DeadLetters::purgeAll);
+    }
+
+    private long changeEach(Collection<String> ids, BiFunction<DeadLetters, Collection<String>, Long> change) {
+        long changed = 0;
+        for (List<String> some :
+                ids.stream().collect(Collectors.groupingBy(JobIds::partitionOf)).values()) {
+            changed += queue.holding(some.get(0))
+                    .map(partition -> change.apply(in(partition), some))
+                    .orElse(0L);
+        }
+        return changed;
+    }
+
+    private long changeAll(LongConsumer progress, BiFunction<DeadLetters, LongConsumer, Long> change) {
+        long changed = 0;
+        for (DeadLetters part : all()) {
+            long before = changed;
+            changed += change.apply(part, done -> progress.accept(before + done));
+        }
+        return changed;
+    }
+
+    private List<DeadLetters> all() {
+        return queue.of(queue.read()).stream().map(this::in).toList();
+    }
+
+    private DeadLetters in(Partition partition) {
+        return new PartitionDeadLetters(redis, partition);
     }
 }

@@ -1,6 +1,7 @@
 package dev.holdfast.internal.queue;
 
 import dev.holdfast.internal.feed.Delivery;
+import dev.holdfast.internal.feed.ExtensibleFeed;
 import dev.holdfast.internal.feed.Note;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,7 +15,7 @@ import java.util.OptionalInt;
 final class QueueDelivery implements Delivery {
 
     /** What the jobs of one claim share. */
-    record Claimed(String queue, long token, Instant at) {}
+    record Claimed(ExtensibleFeed owner, long token, Instant at) {}
 
     /** The order of a claim's stored ids. A settlement that names them all in that order is the cheapest. */
     static final Comparator<QueueDelivery> CLAIM_ORDER =
@@ -34,6 +35,10 @@ final class QueueDelivery implements Delivery {
         this.record = record;
         this.note = note;
         this.token = claimed.token();
+    }
+
+    ExtensibleFeed owner() {
+        return claimed.owner();
     }
 
     /** Returns the claim that holds the job now. */
@@ -72,7 +77,7 @@ final class QueueDelivery implements Delivery {
 
     @Override
     public String source() {
-        return record.source().orElse(claimed.queue());
+        return record.source().orElse(claimed.owner().name());
     }
 
     @Override

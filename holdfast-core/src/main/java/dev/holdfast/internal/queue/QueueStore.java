@@ -1,22 +1,28 @@
 package dev.holdfast.internal.queue;
 
-import dev.holdfast.Enqueued;
+import dev.holdfast.HoldfastException;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.QueueStats;
+import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.admin.AuditReport;
 import dev.holdfast.admin.DeadLetters;
-import dev.holdfast.internal.feed.Appender;
 import dev.holdfast.internal.feed.Audit;
 import dev.holdfast.internal.feed.ExtensibleFeed;
+import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
 import dev.holdfast.internal.redis.Patience;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
+import dev.holdfast.internal.util.Ticks;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** One queue in Redis. A client has one for each name, which all its handles on that queue share. */
@@ -25,114 +31,142 @@ public final class QueueStore {
     private static final List<String> AUDITED =
             List.of("ready", "ranked", "suspects", "delayed", "blocked", "dead", "claims", "notes", "causes", "unique");
 
+    /** What {@code stats.lua} says of one partition. */
+    private record Counted(Map<String, Long> counts, long oldestReadyMillis, List<String> misfits) {}
+
     private final Redis redis;
-    private final QueueScripts scripts;
-    private final Appender<NewJob> appender;
-    private final QueueFeed feed;
+    private final Partitions partitions;
+    private final Spreader spreader;
 
     public QueueStore(String name, Redis redis, Keyspace keyspace, Catalog catalog) {
         this.redis = redis;
-        this.scripts = new QueueScripts(name, keyspace.queue(name), redis, catalog);
-        this.appender = new Appender<>(this::enqueue, redis.timeout());
-        this.feed = new QueueFeed(redis, scripts);
+        this.partitions = new Partitions(name, redis, keyspace, catalog);
+        this.spreader = new Spreader(partitions, redis);
     }
 
     public String name() {
-        return scripts.name();
+        return partitions.name();
     }
 
-    public Appender<NewJob> appender() {
-        return appender;
+    public Spreader spreader() {
+        return spreader;
     }
 
-    public ExtensibleFeed feed() {
-        return feed;
+    public List<ExtensibleFeed> feeds() {
+        return partitions.feeds();
+    }
+
+    /** Fails if a worker could not serve the queue. A partition whose node is down is no reason not to start. */
+    public void check(Feed.Holder holder) {
+        // An exchange of nothing fails for all the reasons that a real one would.
+        Futures.await(feeds().get(0).exchange(holder, List.of(), Feed.Demand.NOTHING, redis.patience()));
+        Settings settings = Futures.await(partitions.open(redis.patience()));
+        settings.options().from().ifPresent(plain -> {
+            // A queue goes on without some of its plain keys, but a worker that can use none is surely a mistake.
+            List<String> misfits = new ArrayList<>();
+            for (Partition partition : partitions.all()) {
+                if (partition.intake().isPresent()) {
+                    List<String> found = misfitsIn(partition, settings);
+                    if (found.isEmpty()) {
+                        return;
+                    }
+                    misfits.addAll(found);
+                }
+            }
+            if (misfits.size() >= plain.keys().size()) {
+                throw new HoldfastException(misfits.get(0));
+            }
+        });
+    }
+
+    private List<String> misfitsIn(Partition partition, Settings settings) {
+        try {
+            return Futures.await(count(partition, settings, Patience.until(Ticks.after(Duration.ofSeconds(1)))))
+                    .misfits();
+        } catch (RedisUnavailableException down) {
+            return List.of();
+        }
     }
 
     public DeadLetters deadLetters() {
-        return new QueueDeadLetters(redis, scripts);
+        return new QueueDeadLetters(redis, partitions);
     }
 
     public boolean changePriority(String id, int priority) {
-        Reply reply =
-                scripts.callNumbered("change_priority", new Json().put("id", id).put("priority", priority));
-        if (reply.is("NOT_WAITING")) {
-            return false;
-        }
-        reply.ok();
-        return true;
+        Json args = new Json().put("id", id).put("priority", priority);
+        Optional<Reply> reply = partitions
+                .holding(id)
+                .map(partition -> partition.callNumbered("change_priority", args))
+                .filter(answer -> !answer.is("NOT_WAITING"));
+        return reply.map(Reply::ok).isPresent();
     }
 
+    /** Each partition is counted at one instant, so the sum balances too. */
     public QueueStats stats() {
-        Reply reply = scripts.read("stats").ok();
-        return new QueueStats(reply.array().pairs(Reply::number), Duration.ofMillis(reply.number()));
+        Settings settings = partitions.read();
+        Map<String, Long> counts = new LinkedHashMap<>();
+        long oldest = 0;
+        for (Counted counted : Futures.awaitAll(
+                partitions.of(settings).stream().map(partition -> count(partition, settings, redis.patience())))) {
+            counted.counts().forEach((name, count) -> counts.merge(name, count, Long::sum));
+            oldest = Math.max(oldest, counted.oldestReadyMillis());
+        }
+        return new QueueStats(counts, Duration.ofMillis(oldest));
+    }
+
+    private CompletableFuture<Counted> count(Partition partition, Settings settings, Patience patience) {
+        return redis.send(partition.request("stats", new Json(), settings), patience)
+                .thenApply(reply -> new Counted(
+                        reply.ok().array().pairs(Reply::number),
+                        reply.number(),
+                        reply.array().rest(misfit -> misfit.array().wrongType())));
     }
 
     public AuditReport audit() {
         Audit audit = new Audit();
-        Reply totals = redis.call(scripts.request("audit_totals", new Json()));
-        if (audit.isWrongType(totals)) {
-            return audit.report();
-        }
-        totals.ok().array().rest(Reply::text).forEach(audit::problem);
-        QueueFeed.misfitsIn(scripts.read("stats").ok()).forEach(audit::problem);
-        for (String part : AUDITED) {
-            audit.walk(cursor -> redis.call(
-                    scripts.request("audit_page", new Json().put("part", part).put("cursor", cursor))));
+        // The home's keys must be usable before the other partitions can be found.
+        if (auditTotals(partitions.all().get(0), audit)) {
+            Settings settings = partitions.read();
+            for (Partition partition : partitions.of(settings)) {
+                if (partition.index() == 0 || auditTotals(partition, audit)) {
+                    Futures.await(count(partition, settings, redis.patience()))
+                            .misfits()
+                            .forEach(audit::problem);
+                    AUDITED.forEach(part -> audit.walk(cursor -> redis.call(partition.request(
+                            "audit_page", new Json().put("part", part).put("cursor", cursor)))));
+                }
+            }
         }
         return audit.report();
     }
 
+    /** Returns false if the partition cannot be audited any further. */
+    private boolean auditTotals(Partition partition, Audit audit) {
+        Reply totals = redis.call(partition.request("audit_totals", new Json()));
+        if (audit.isWrongType(totals)) {
+            return false;
+        }
+        totals.ok().array().rest(Reply::text).forEach(audit::problem);
+        return true;
+    }
+
     public QueueOptions options() {
-        return scripts.options();
+        return partitions.read().options();
     }
 
     public void setFromCode(QueueOptions options) {
-        scripts.setFromCode(options);
+        partitions.setFromCode(options);
     }
 
     public void override(QueueOptions options) {
-        scripts.override(options);
+        partitions.change("override", Json.of(StoredOptions.write(options)));
     }
 
     public void unset(QueueOptions.Name option) {
-        scripts.unset(option);
+        partitions.change("unset", List.of(StoredOptions.nameOf(option)));
     }
 
     public void delete() {
-        scripts.delete();
-    }
-
-    private CompletableFuture<List<Enqueued>> enqueue(List<NewJob> jobs, Patience patience) {
-        List<byte[]> records = new ArrayList<>(jobs.size());
-        int largest = 0;
-        boolean plain = true;
-        for (NewJob job : jobs) {
-            records.add(job.record());
-            largest = Math.max(largest, job.size());
-            plain &= job.options().isEmpty();
-        }
-        Json args = new Json()
-                .put("largest", largest)
-                .put(
-                        "options",
-                        plain ? null : jobs.stream().map(NewJob::options).toList());
-        return scripts.sendNumbered("enqueue", args, records, patience)
-                .thenApply(reply -> results(reply.ok(), jobs.size()));
-    }
-
-    private static List<Enqueued> results(Reply reply, int jobs) {
-        long first = reply.number();
-        List<Enqueued> results = new ArrayList<>(jobs);
-        for (int i = 0; i < jobs; i++) {
-            results.add(new Enqueued(JobIds.of(first + i), Enqueued.Outcome.ADDED));
-        }
-        Reply notAdded = reply.array();
-        while (notAdded.hasNext()) {
-            int position = (int) notAdded.number();
-            Enqueued.Outcome outcome = Enqueued.Outcome.valueOf(notAdded.text());
-            results.set(position, new Enqueued(notAdded.text(), outcome));
-        }
-        return results;
+        partitions.delete();
     }
 }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /**
  * Queue options as Redis holds them: text by name, with "" for off. {@code highestFirst} is "1", {@code aging} is
- * milliseconds, and {@code from} is a JSON object that the scripts read too.
+ * milliseconds, {@code partitions} is a number, and {@code from} is a JSON object.
  */
 final class StoredOptions {
     private StoredOptions() {}
@@ -27,6 +27,7 @@ final class StoredOptions {
             case HIGHEST_FIRST -> "highestFirst";
             case AGING -> "aging";
             case FROM -> "from";
+            case PARTITIONS -> "partitions";
         };
     }
 
@@ -49,6 +50,7 @@ final class StoredOptions {
                 options = switch (option) {
                     case HIGHEST_FIRST -> options.highestFirst();
                     case AGING -> options.aging(Duration.ofMillis(Long.parseLong(value)));
+                    case PARTITIONS -> options.partitions(Integer.parseInt(value));
                     case FROM -> options.from(readPlainKeys(Json.parse(value.getBytes(UTF_8))));
                 };
             }
@@ -60,12 +62,16 @@ final class StoredOptions {
         return switch (option) {
             case HIGHEST_FIRST -> options.isHighestFirst() ? Optional.of("1") : Optional.empty();
             case AGING -> options.aging().map(step -> Long.toString(Durations.ceilMillis(step)));
-            case FROM -> options.from().map(keys -> writePlainKeys(keys).toString());
+            case FROM ->
+                options.from()
+                        .map(keys -> rulesOf(keys).put("keys", keys.keys()).toString());
+            case PARTITIONS -> Optional.of(Integer.toString(options.partitions()));
         };
     }
 
-    private static Json writePlainKeys(PlainKeys keys) {
-        Json json = new Json().put("keys", keys.keys());
+    /** Returns all about plain keys but their names. */
+    static Json rulesOf(PlainKeys keys) {
+        Json json = new Json();
         if (keys instanceof PlainKeys.PlainList list) {
             if (list.adoptAfter().isPresent() && list.processingList().isEmpty()) {
                 throw new IllegalArgumentException("adoptAfter needs a processingList to adopt from. Set one.");

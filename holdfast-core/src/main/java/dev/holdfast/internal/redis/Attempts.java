@@ -8,21 +8,31 @@ import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Ticks;
 import io.lettuce.core.api.StatefulRedisConnection;
-import io.lettuce.core.protocol.AsyncCommand;
-import io.netty.util.Timeout;
-import io.netty.util.Timer;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** The tries of one request. They follow one another until Redis answers or the caller's patience ends. */
+/**
+ * The tries of one request. They follow one another until Redis answers or the caller's patience ends, and each goes to
+ * the node that serves the request's key at that moment.
+ */
 final class Attempts {
     private static final Duration SHORTEST_REPLY = Duration.ofMillis(500);
     private static final Duration LONGEST_REPLY = Duration.ofMinutes(1);
 
-    /** What all the requests of one connection share. */
-    record Route(Link<StatefulRedisConnection<byte[], byte[]>> link, Endpoint server, Timer timer, Outage outage) {}
+    /**
+     * How a kind of request travels.
+     *
+     * @param link which of a node's links it takes
+     * @param confirmation what it waits for after its reply, if anything
+     */
+    record Route(
+            Topology topology,
+            Transport transport,
+            Function<Node, Link<StatefulRedisConnection<byte[], byte[]>>> link,
+            @Nullable Confirmation confirmation) {}
 
     private final Route route;
     private final Request request;
@@ -51,80 +61,91 @@ final class Attempts {
     }
 
     private void connect() {
-        Futures.whenDone(route.link().connection(), this::send, failure -> retryOrFail(Fault.of(failure)));
+        Node node = route.topology().nodeFor(request.key());
+        Link<StatefulRedisConnection<byte[], byte[]>> link = route.link().apply(node);
+        Futures.whenDone(
+                link.connection(), connection -> send(node, link, connection), e -> retryOrFail(node, Fault.of(e)));
     }
 
-    private void send(StatefulRedisConnection<byte[], byte[]> connection) {
-        Futures.whenDone(Futures.start(() -> dispatch(connection)), this::answered, e -> failed(connection, e));
+    private void send(
+            Node node,
+            Link<StatefulRedisConnection<byte[], byte[]>> link,
+            StatefulRedisConnection<byte[], byte[]> connection) {
+        Futures.whenDone(Futures.start(() -> dispatch(connection)), reply -> answered(node, reply), failure -> {
+            Fault fault = Fault.of(failure);
+            if (fault.code().equals("NOSCRIPT") && !withSource) {
+                withSource = true;
+                send(node, link, connection);
+                return;
+            }
+            if (fault.needsNewConnection()) {
+                link.discard(connection);
+            }
+            failed(node, fault);
+        });
     }
 
     private CompletableFuture<Reply> dispatch(StatefulRedisConnection<byte[], byte[]> connection) {
-        AsyncCommand<byte[], byte[], Reply> command = request.toCommand(withSource);
         Duration wait = Durations.min(replyTimeout, Durations.max(patience.left(), SHORTEST_REPLY));
-        Timeout silence = route.timer()
-                .newTimeout(
-                        expired -> command.completeExceptionally(
-                                new TimeoutException("no reply within " + Durations.text(wait))),
-                        wait.toNanos(),
-                        TimeUnit.NANOSECONDS);
-        connection.dispatch(command);
-        return command.whenComplete((reply, failure) -> silence.cancel());
+        Confirmation confirmation = route.confirmation();
+        if (confirmation == null) {
+            return route.transport().send(connection, request.toCommand(withSource), wait);
+        }
+        // The waits of earlier calls may still be holding this connection up.
+        Duration longer = wait.plus(Confirmation.WAIT.multipliedBy(2));
+        return confirmation.confirm(
+                route.transport().send(connection, request.toCommand(withSource), longer),
+                command -> route.transport().send(connection, command.toCommand(false), longer));
     }
 
-    private void answered(Reply reply) {
+    private void answered(Node node, Reply reply) {
         // A read that never ran into the outage cannot tell that it is over: a replica, say, still answers reads.
         if (faults > 0 || request.matters()) {
-            route.outage().noteAnswer();
+            node.outage().noteAnswer();
         }
         result.complete(reply);
     }
 
-    private void failed(StatefulRedisConnection<byte[], byte[]> connection, Throwable failure) {
-        Fault fault = Fault.of(failure);
-        if (fault.code().equals("NOSCRIPT") && !withSource) {
-            withSource = true;
-            send(connection);
-            return;
-        }
-        mayHaveRun |= !fault.isReply();
-        if (failure instanceof TimeoutException) {
+    private void failed(Node node, Fault fault) {
+        mayHaveRun |= !fault.isRefusal();
+        if (fault.cause() instanceof TimeoutException) {
             // The link may only be slow, and a large request must get through in the end.
             replyTimeout = Durations.min(replyTimeout.multipliedBy(2), LONGEST_REPLY);
         }
-        if (fault.needsNewConnection()) {
-            route.link().discard(connection);
-        }
-        retryOrFail(fault);
+        retryOrFail(node, fault);
     }
 
-    private void retryOrFail(Fault fault) {
-        if (!fault.isPassing() || patience.left().isZero() || route.link().isClosed()) {
-            result.completeExceptionally(exception(fault));
+    private void retryOrFail(Node node, Fault fault) {
+        if (!fault.isReply()) {
+            node.noteUnreachable();
+        }
+        if (fault.isPassing()) {
+            route.topology().doubt();
+        }
+        if (!fault.isPassing() || patience.left().isZero() || route.transport().isClosed()) {
+            fail(node, fault);
         } else if (faults++ == 0) {
             firstFaultAt = Ticks.now();
             // One lost connection is no outage: servers and proxies close idle ones.
             connect();
         } else {
-            route.outage().noteFault(fault, firstFaultAt);
-            retryLater(fault);
+            if (fault.isOutage(Duration.ofNanos(Ticks.now() - firstFaultAt))) {
+                node.outage().noteFault(fault, firstFaultAt);
+            }
+            if (!route.transport().later(backoff.next(), this::connect)) {
+                fail(node, fault);
+            }
         }
     }
 
-    private void retryLater(Fault fault) {
-        try {
-            route.timer().newTimeout(expired -> connect(), backoff.next().toNanos(), TimeUnit.NANOSECONDS);
-        } catch (IllegalStateException timerStopped) {
-            result.completeExceptionally(exception(fault));
-        }
-    }
-
-    private HoldfastException exception(Fault fault) {
-        String message = route.link().isClosed() ? "Holdfast has been closed." : fault.describe(route.server());
-        if (mayHaveRun && request.matters()) {
-            return new OutcomeUnknownException("The outcome is unknown. " + message, fault.safeCause());
-        }
-        return fault.isPassing()
-                ? new RedisUnavailableException(message, fault.safeCause())
-                : new HoldfastException(message, fault.safeCause());
+    private void fail(Node node, Fault fault) {
+        HoldfastException failure = route.transport().isClosed()
+                ? new RedisUnavailableException("Holdfast has been closed.", null)
+                : fault.toException(node.address());
+        result.completeExceptionally(
+                mayHaveRun && request.matters()
+                        ? new OutcomeUnknownException(
+                                "The outcome is unknown. " + failure.getMessage(), failure.getCause())
+                        : failure);
     }
 }

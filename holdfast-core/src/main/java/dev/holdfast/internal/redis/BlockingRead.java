@@ -2,8 +2,9 @@ package dev.holdfast.internal.redis;
 
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Ticks;
+import io.lettuce.core.api.StatefulRedisConnection;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Waits for other clients to add to a key, by a command that blocks and takes nothing. Any failure only ends the wait:
@@ -13,33 +14,69 @@ public final class BlockingRead implements AutoCloseable {
     /** How long the command should block. */
     public static final Duration BLOCK = Duration.ofSeconds(10);
 
+    private static final Duration LONGEST = BLOCK.plusSeconds(3);
+
     private final Attempts.Route route;
     private final Runnable wake;
-    private final AtomicBoolean waiting = new AtomicBoolean();
 
-    BlockingRead(Attempts.Route route, Runnable wake) {
-        this.route = route;
+    // Guarded by this.
+    private @Nullable Node node;
+    private @Nullable Link<StatefulRedisConnection<byte[], byte[]>> link;
+    private @Nullable Patience waiting;
+    private boolean closed;
+
+    BlockingRead(Topology topology, Transport transport, Runnable wake) {
+        this.route = new Attempts.Route(topology, transport, this::linkTo, null);
         this.wake = wake;
     }
 
     /** Starts a wait, unless one is under way. */
     public void start(Request read) {
-        if (waiting.compareAndSet(false, true)) {
-            Duration longest = BLOCK.plusSeconds(3);
-            Futures.whenDone(
-                    Attempts.send(
-                            route, read, Patience.until(Ticks.after(longest)).expectingReplyWithin(longest)),
-                    reply -> {
-                        waiting.set(false);
-                        // On a timeout too: the look that follows finds nothing, and starts the next wait.
-                        wake.run();
-                    },
-                    failure -> waiting.set(false));
+        Patience patience = Patience.until(Ticks.after(LONGEST)).expectingReplyWithin(LONGEST);
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            if (waiting != null) {
+                // After a failover, this moves the wait off the old primary.
+                linkTo(route.topology().nodeFor(read.key()));
+                return;
+            }
+            waiting = patience;
         }
+        // It wakes on a timeout too: the look that follows finds nothing, and starts the next wait.
+        Futures.whenDone(Attempts.send(route, read, patience), reply -> ended(wake), failure -> ended(() -> {}));
+    }
+
+    private void ended(Runnable then) {
+        synchronized (this) {
+            waiting = null;
+        }
+        then.run();
+    }
+
+    private synchronized Link<StatefulRedisConnection<byte[], byte[]>> linkTo(Node current) {
+        Link<StatefulRedisConnection<byte[], byte[]>> old = link;
+        if (old != null && (closed || current.equals(node))) {
+            return old;
+        }
+        Link<StatefulRedisConnection<byte[], byte[]>> fresh = current.newLink();
+        node = current;
+        link = fresh;
+        if (old != null || closed) {
+            (old != null ? old : fresh).close();
+        }
+        return fresh;
     }
 
     @Override
-    public void close() {
-        route.link().close();
+    public synchronized void close() {
+        closed = true;
+        if (waiting != null) {
+            waiting.giveUp();
+        }
+        if (link != null) {
+            link.close();
+        }
     }
 }

@@ -4,12 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Pages;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** The names of a namespace's queues, or of its topics, so that they can be listed without scanning the server. */
 public final class Catalog {
+    private static final Duration WAIT_ON_A_CLUSTER = Duration.ofSeconds(2);
+
     private final Redis redis;
     private final String key;
 
@@ -18,9 +22,16 @@ public final class Catalog {
         this.key = key;
     }
 
-    public CompletableFuture<Reply> register(String name, String value, Patience patience) {
-        Request request = change(new Json().put("name", name).put("value", value));
-        return redis.send(request.incidental(), patience).thenApply(Reply::ok);
+    /** Records a name. If the catalog is on a node of its own that is down, no queue or topic waits for it. */
+    public CompletableFuture<Void> register(String name, String value, Patience patience) {
+        Request request =
+                change(new Json().put("name", name).put("value", value)).incidental();
+        if (!redis.slots().isCluster()) {
+            return redis.send(request, patience).thenAccept(Reply::ok);
+        }
+        return redis.send(request, Patience.endless())
+                .thenAccept(Reply::ok)
+                .completeOnTimeout(null, WAIT_ON_A_CLUSTER.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     public void remove(String name) {

@@ -1,53 +1,145 @@
 package dev.holdfast.internal.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.lettuce.core.RedisURI;
+import java.net.URLDecoder;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A server's address and credentials. Its text never holds the password. */
+/**
+ * A parsed URL. It is parsed here because a looser parser would take part of a badly escaped password for the host, and
+ * then print it.
+ */
 public final class Endpoint {
     private static final Duration HANDSHAKE = Duration.ofSeconds(2);
-    private static final Pattern SHAPE =
-            Pattern.compile("rediss?://([^/?#]*@)?([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(/\\d{0,9})?(\\?[^@]*)?");
+    private static final Pattern URL = Pattern.compile("redis(?<tls>s)?(?<sentinel>-sentinel)?://"
+            + "(?:(?:(?<user>[^:/?#@\\s]*):)?(?<password>[^/?#\\s]*)@)?"
+            + "(?<hosts>[^/?#@]+)(?:/(?<database>\\d{1,9})?)?(?:\\?(?<query>[^#@]*))?(?:#(?<primary>[^@]+))?");
+    private static final Pattern HOST = Pattern.compile("(?:([\\w.-]+)|\\[([\\p{XDigit}:.]+)])(?::(\\d{1,5}))?");
+    private static final List<String> PARAMETERS = List.of("sentinelMasterId", "sentinelUser", "sentinelPassword");
 
-    private final RedisURI uri;
+    private record Credentials(String user, String password) {
+        @Override
+        public String toString() {
+            return user;
+        }
+    }
 
-    private Endpoint(RedisURI uri) {
-        this.uri = uri;
+    private final boolean tls;
+    private final List<Address> addresses;
+    private final int database;
+    private final Credentials credentials;
+    private final Credentials sentinelCredentials;
+    private final @Nullable String primaryName;
+
+    private Endpoint(Matcher url) {
+        boolean sentinel = url.group("sentinel") != null;
+        Map<String, String> query = parameters(url.group("query"));
+        this.tls = url.group("tls") != null;
+        this.addresses = Stream.of(url.group("hosts").split(",", -1))
+                .map(host -> address(host, sentinel ? 26379 : 6379))
+                .toList();
+        this.database = Integer.parseInt(Objects.requireNonNullElse(url.group("database"), "0"));
+        this.credentials = new Credentials(decode(url.group("user")), decode(url.group("password")));
+        this.sentinelCredentials = query.containsKey("sentinelPassword")
+                ? new Credentials(query.getOrDefault("sentinelUser", ""), query.get("sentinelPassword"))
+                : credentials;
+        this.primaryName = url.group("primary") != null ? decode(url.group("primary")) : query.get("sentinelMasterId");
+        if (sentinel != (primaryName != null)) {
+            throw malformed();
+        }
     }
 
     public static Endpoint parse(String url) {
-        // Checked here because a looser parser would take part of a badly escaped password for the host, and print it.
-        if (!SHAPE.matcher(requireNonNull(url, "url")).matches()) {
+        Matcher parts = URL.matcher(requireNonNull(url, "url"));
+        if (!parts.matches()) {
             throw malformed();
         }
-        RedisURI uri;
+        return new Endpoint(parts);
+    }
+
+    private static Address address(String text, int defaultPort) {
+        Matcher host = HOST.matcher(text);
+        if (!host.matches()) {
+            throw malformed();
+        }
+        int port = host.group(3) == null ? defaultPort : Integer.parseInt(host.group(3));
+        if (port < 1 || port > 65_535) {
+            throw malformed();
+        }
+        return new Address(Objects.requireNonNullElse(host.group(1), host.group(2)), port);
+    }
+
+    private static Map<String, String> parameters(@Nullable String query) {
+        Map<String, String> parameters = new HashMap<>();
+        for (String parameter : query == null || query.isEmpty() ? new String[0] : query.split("&", -1)) {
+            String[] pair = parameter.split("=", 2);
+            if (pair.length != 2 || !PARAMETERS.contains(pair[0])) {
+                throw new IllegalArgumentException("The Redis URL has a query parameter other than "
+                        + String.join(", ", PARAMETERS) + ". Remove it.");
+            }
+            parameters.put(pair[0], decode(pair[1]));
+        }
+        return parameters;
+    }
+
+    private static String decode(@Nullable String text) {
         try {
-            uri = RedisURI.create(url);
+            return text == null ? "" : URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
         } catch (IllegalArgumentException e) {
-            // Its message repeats the URL, so it is not kept as the cause.
+            // Its message repeats part of the text, so it is not kept as the cause.
             throw malformed();
         }
-        uri.setTimeout(HANDSHAKE);
-        // Otherwise each connection starts with CLIENT SETINFO, which managed servers often forbid.
-        uri.setLibraryName("");
-        uri.setLibraryVersion("");
-        return new Endpoint(uri);
     }
 
     private static IllegalArgumentException malformed() {
         return new IllegalArgumentException("The Redis URL must look like redis://[[user]:password@]host[:port]"
-                + "[/database], or rediss:// for TLS, with special characters in the password percent-encoded.");
+                + "[/database] or redis-sentinel://[[user]:password@]host[:port],...#primary, with rediss for TLS and"
+                + " special characters in the password percent-encoded.");
     }
 
-    RedisURI uri() {
+    /** Returns the servers that the URL names: one server, the seeds of a cluster, or sentinels. */
+    List<Address> addresses() {
+        return addresses;
+    }
+
+    /** Returns the name under which the sentinels know the primary, if the URL names sentinels. */
+    Optional<String> primaryName() {
+        return Optional.ofNullable(primaryName);
+    }
+
+    RedisURI uriOf(Address server) {
+        return uri(server, credentials, database);
+    }
+
+    RedisURI uriOfSentinel(Address sentinel, boolean authenticate) {
+        return uri(sentinel, authenticate ? sentinelCredentials : new Credentials("", ""), 0);
+    }
+
+    private RedisURI uri(Address address, Credentials login, int selected) {
+        RedisURI.Builder builder = RedisURI.Builder.redis(address.host(), address.port())
+                .withSsl(tls)
+                .withDatabase(selected)
+                .withTimeout(HANDSHAKE);
+        if (!login.user().isEmpty()) {
+            builder.withAuthentication(login.user(), login.password());
+        } else if (!login.password().isEmpty()) {
+            builder.withPassword(login.password().toCharArray());
+        }
+        RedisURI uri = builder.build();
+        // Otherwise each connection starts with CLIENT SETINFO, which managed servers often forbid.
+        uri.setLibraryName("");
+        uri.setLibraryVersion("");
         return uri;
-    }
-
-    @Override
-    public String toString() {
-        return uri.getHost() + ":" + uri.getPort();
     }
 }

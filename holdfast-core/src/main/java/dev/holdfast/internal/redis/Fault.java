@@ -1,10 +1,12 @@
 package dev.holdfast.internal.redis;
 
+import dev.holdfast.HoldfastException;
+import dev.holdfast.RedisUnavailableException;
 import io.lettuce.core.RedisCommandExecutionException;
 import java.security.cert.CertificateException;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What went wrong with one try of a request.
@@ -12,28 +14,65 @@ import org.jspecify.annotations.Nullable;
  * @param code the first word of Redis' error reply, or "" if there was no reply
  */
 record Fault(String code, String detail, Throwable cause) {
-    private static final Set<String> NOT_READY =
-            Set.of("LOADING", "BUSY", "TRYAGAIN", "CLUSTERDOWN", "MASTERDOWN", "READONLY", "NOREPLICAS", "MISCONF");
+    private static final String UNCONFIRMED = "UNCONFIRMED";
+    private static final Set<String> NOT_READY = Set.of(
+            "LOADING",
+            "BUSY",
+            "CLUSTERDOWN",
+            "MASTERDOWN",
+            "READONLY",
+            "UNBLOCKED",
+            "NOREPLICAS",
+            "MISCONF",
+            UNCONFIRMED);
+
+    /**
+     * A slot has moved or is moving. {@code ASK} is waited out and not followed: every script names a key that never
+     * exists, so the new node would refuse it too until the move has ended.
+     */
+    private static final Set<String> MOVING = Set.of("MOVED", "ASK", "TRYAGAIN");
+
+    private static final Duration USUAL_MOVE = Duration.ofSeconds(3);
+
+    /** A server that does not know AUTH repeats its arguments after these words. */
+    private static final String ECHO = ", with args beginning with";
 
     static Fault of(Throwable failure) {
         Throwable root = failure;
-        while (!(root instanceof RedisCommandExecutionException || root instanceof CertificateException)
-                && root.getCause() != null) {
+        while (!isTelling(root) && root.getCause() != null) {
             root = root.getCause();
         }
         String detail = Objects.toString(root.getMessage(), root.getClass().getSimpleName());
-        String code = root instanceof RedisCommandExecutionException ? detail.split(" ", 2)[0] : "";
-        return new Fault(code, detail, root);
+        if (root instanceof Confirmation.Missing) {
+            return new Fault(UNCONFIRMED, detail, root);
+        }
+        return new Fault(root instanceof RedisCommandExecutionException ? detail.split(" ", 2)[0] : "", detail, root);
     }
 
-    /** Returns whether Redis refused the request, which then had no effect. */
+    private static boolean isTelling(Throwable failure) {
+        return failure instanceof RedisCommandExecutionException || failure instanceof CertificateException;
+    }
+
     boolean isReply() {
         return !code.isEmpty();
     }
 
+    /** Returns whether Redis refused the request, which then had no effect. */
+    boolean isRefusal() {
+        return isReply() && !code.equals(UNCONFIRMED);
+    }
+
     /** Returns whether the same request may well work in a moment. */
     boolean isPassing() {
-        return isReply() ? NOT_READY.contains(code) || detail.contains("max number of clients") : !isUntrusted();
+        if (!isReply()) {
+            return !isUntrusted();
+        }
+        return NOT_READY.contains(code) || MOVING.contains(code) || detail.contains("max number of clients");
+    }
+
+    /** Returns whether this is worth a line in the log, after it has gone on for so long. */
+    boolean isOutage(Duration lasted) {
+        return !MOVING.contains(code) || lasted.compareTo(USUAL_MOVE) > 0;
     }
 
     /** After a failover, the same address may lead to the new primary. */
@@ -45,7 +84,7 @@ record Fault(String code, String detail, Throwable cause) {
         return cause instanceof CertificateException;
     }
 
-    String describe(Endpoint server) {
+    String describe(Address server) {
         String problem = switch (code) {
             case "" ->
                 isUntrusted()
@@ -55,16 +94,19 @@ record Fault(String code, String detail, Throwable cause) {
             case "NOAUTH" -> "needs a password (%s). Give it in the URL, as redis://:password@host.";
             case "NOPERM" -> "does not allow this user a command or a key (%s). Widen the user's ACL.";
             case "OOM" -> "is full (%s). Let workers drain it, or raise maxmemory.";
+            case "MOVED" -> "does not serve a key (%s). Check that this user may run CLUSTER SLOTS.";
+            case "ASK", "TRYAGAIN" -> "is moving a slot (%s). Let the move end.";
+            case UNCONFIRMED -> "took a write but could not confirm it (%s). Check its replicas and its disk.";
             default -> isPassing() ? "is not ready (%s)." : "answered with an error (%s).";
         };
-        // A server that does not know AUTH repeats its arguments.
-        String safe = detail.replaceFirst("(?s), with args beginning with.*", "");
+        String safe = detail.contains(ECHO) ? detail.substring(0, detail.indexOf(ECHO)) : detail;
         return "Redis at " + server + " " + problem.formatted(safe.replaceFirst("\\.$", ""));
     }
 
-    /** Returns the cause, unless its message may hold a password. */
-    @Nullable
-    Throwable safeCause() {
-        return detail.contains("with args beginning with") ? null : cause;
+    HoldfastException toException(Address server) {
+        Throwable safeCause = detail.contains(ECHO) ? null : cause;
+        return isPassing()
+                ? new RedisUnavailableException(describe(server), safeCause)
+                : new HoldfastException(describe(server), safeCause);
     }
 }

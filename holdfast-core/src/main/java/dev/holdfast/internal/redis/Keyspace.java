@@ -1,8 +1,5 @@
 package dev.holdfast.internal.redis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.lettuce.core.cluster.SlotHash;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +15,14 @@ public final class Keyspace {
         this.prefix = (namespace == null ? "holdfast" : escape(namespace)) + ":";
     }
 
-    /** Returns what every key of a queue starts with. */
+    /** Returns what every key of a queue's home partition starts with. */
     public String queue(String name) {
         return prefix + "{" + escape(name) + "}:";
+    }
+
+    /** Returns what every key of one of a queue's other partitions starts with. */
+    public String partition(String name, int index, int slot) {
+        return prefix + "{" + Slots.tagFor(slot) + "}:" + escapePart(name) + ":" + index + ":";
     }
 
     /** Returns the key of a hash of names. No escaped name has this tag. */
@@ -48,12 +50,7 @@ public final class Keyspace {
             return prefix + "{" + key + "}:";
         }
         // Such a key cannot be a tag itself, so take the first number that has its slot.
-        int slot = SlotHash.getSlot(key.getBytes(UTF_8));
-        int tag = 0;
-        while (SlotHash.getSlot(Integer.toString(tag)) != slot) {
-            tag++;
-        }
-        return prefix + "{" + tag + "}:" + escapePart(key) + ":";
+        return prefix + "{" + Slots.tagFor(Slots.of(key)) + "}:" + escapePart(key) + ":";
     }
 
     private static String escape(String name) {

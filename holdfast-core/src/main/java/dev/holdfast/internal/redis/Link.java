@@ -25,9 +25,7 @@ final class Link<C extends StatefulConnection<byte[], byte[]>> implements AutoCl
         if (closed) {
             return CompletableFuture.failedFuture(new IllegalStateException("The connection has been closed."));
         }
-        if (current == null
-                || current.isCompletedExceptionally()
-                || (current.isDone() && !current.join().isOpen())) {
+        if (current == null || isBroken()) {
             release();
             current = Futures.start(connector);
         }
@@ -43,8 +41,11 @@ final class Link<C extends StatefulConnection<byte[], byte[]>> implements AutoCl
         }
     }
 
-    synchronized boolean isClosed() {
-        return closed;
+    /** Returns whether the last connection has failed or been lost. */
+    synchronized boolean isBroken() {
+        return current != null
+                && current.isDone()
+                && (current.isCompletedExceptionally() || !current.join().isOpen());
     }
 
     @Override

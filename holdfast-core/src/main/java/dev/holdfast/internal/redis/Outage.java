@@ -8,11 +8,11 @@ import org.slf4j.LoggerFactory;
 final class Outage {
     private static final Logger LOG = LoggerFactory.getLogger(Outage.class);
 
-    private final Endpoint server;
+    private final Address server;
     private volatile boolean underWay;
     private long lastEnd;
 
-    Outage(Endpoint server) {
+    Outage(Address server) {
         this.server = server;
     }
 

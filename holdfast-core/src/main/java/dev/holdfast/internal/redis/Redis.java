@@ -1,60 +1,35 @@
 package dev.holdfast.internal.redis;
 
+import dev.holdfast.Durability;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Ticks;
-import io.lettuce.core.ClientOptions;
-import io.lettuce.core.RedisClient;
-import io.lettuce.core.SocketOptions;
-import io.lettuce.core.TimeoutOptions;
-import io.lettuce.core.api.StatefulRedisConnection;
-import io.lettuce.core.codec.ByteArrayCodec;
-import io.lettuce.core.protocol.ProtocolVersion;
-import io.netty.util.HashedWheelTimer;
-import io.netty.util.Timeout;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** The connections to one server. Every request is repeated through an outage, for as long as its patience lasts. */
+/**
+ * A standalone server, a primary watched by sentinels, or a cluster. Every request goes to the node that serves its
+ * key, and is repeated through outages, failovers and slot moves for as long as its patience lasts.
+ */
 public final class Redis implements AutoCloseable {
-    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
-
-    private final Endpoint server;
     private final Duration timeout;
-    private final RedisClient client;
-    private final HashedWheelTimer timer;
-    private final Outage outage;
-    private final Closer closer = new Closer();
+    private final Transport transport = new Transport();
+    private final Topology topology;
     private final Attempts.Route main;
     private final Attempts.Route renewals;
+    private final Attempts.Route additions;
     private final Signals signals;
 
-    private Redis(Endpoint server, Duration timeout) {
-        this.server = server;
+    private Redis(Endpoint endpoint, Duration timeout, Durability durability) {
         this.timeout = timeout;
-        this.client = RedisClient.create();
-        client.setOptions(ClientOptions.builder()
-                .autoReconnect(false)
-                .protocolVersion(ProtocolVersion.RESP2)
-                .timeoutOptions(TimeoutOptions.create())
-                .socketOptions(SocketOptions.builder()
-                        .connectTimeout(CONNECT_TIMEOUT)
-                        .keepAlive(true)
-                        .build())
-                .build());
-        this.timer = new HashedWheelTimer(new DefaultThreadFactory("holdfast-timer", true), 50, TimeUnit.MILLISECONDS);
-        this.outage = new Outage(server);
-        this.main = newRoute();
-        this.renewals = newRoute();
-        this.signals = new Signals(
-                new Link<>(
-                        () -> client.connectPubSubAsync(ByteArrayCodec.INSTANCE, server.uri())
-                                .toCompletableFuture(),
-                        closer),
-                timer);
+        this.topology = new Topology(endpoint, transport);
+        this.main = new Attempts.Route(topology, transport, Node::main, null);
+        this.renewals = new Attempts.Route(topology, transport, Node::renewals, null);
+        Confirmation confirmation = new Confirmation(durability);
+        this.additions =
+                confirmation.isNeeded() ? new Attempts.Route(topology, transport, Node::durable, confirmation) : main;
+        this.signals = new Signals(topology, transport);
     }
 
     /**
@@ -62,10 +37,10 @@ public final class Redis implements AutoCloseable {
      *
      * @param timeout how long a user's call is repeated
      */
-    public static Redis connect(Endpoint server, Duration timeout) {
-        Redis redis = new Redis(server, timeout);
+    public static Redis connect(Endpoint endpoint, Duration timeout, Durability durability) {
+        Redis redis = new Redis(endpoint, timeout, durability);
         try {
-            ServerCheck.run(redis, redis.main);
+            new FirstContact(redis, endpoint, redis.transport, redis.topology).make(durability);
             return redis;
         } catch (RuntimeException e) {
             redis.close();
@@ -82,8 +57,27 @@ public final class Redis implements AutoCloseable {
         return timeout;
     }
 
+    public SlotMap slots() {
+        return topology.map();
+    }
+
+    /** Returns false while the node that serves a key is known to be unreachable. */
+    public boolean isReachable(byte[] key) {
+        boolean up = topology.nodeFor(key).isUp();
+        if (!up) {
+            // Those who ask send it nothing, so no failed request would lead to its successor.
+            topology.doubt();
+        }
+        return up;
+    }
+
+    /** Returns whether a request that {@linkplain Request#adding() adds jobs} is followed by a wait. */
+    public boolean confirmsAdditions() {
+        return additions.confirmation() != null;
+    }
+
     public CompletableFuture<Reply> send(Request request, Patience patience) {
-        return Attempts.send(main, request, patience);
+        return Attempts.send(request.addsJobs() ? additions : main, request, patience);
     }
 
     /** Sends a script that may answer {@code STALE}, and then repeats it after {@code refresh} has mended that. */
@@ -100,7 +94,7 @@ public final class Redis implements AutoCloseable {
         return Futures.await(send(request, patience()));
     }
 
-    /** Sends a renewal on a connection of its own, where it never waits behind large payloads. */
+    /** Sends a renewal, on a connection of its own and with a short wait for its reply. */
     public CompletableFuture<Reply> sendRenewal(Request request, Duration lease) {
         Duration reply = Durations.min(Duration.ofSeconds(1), lease.dividedBy(3));
         return Attempts.send(renewals, request, patience().expectingReplyWithin(reply));
@@ -113,29 +107,13 @@ public final class Redis implements AutoCloseable {
 
     /** Returns a way to run blocking reads, on a connection of its own that is made when first needed. */
     public BlockingRead blockingRead(Runnable wake) {
-        return new BlockingRead(newRoute(), wake);
-    }
-
-    private Attempts.Route newRoute() {
-        Link<StatefulRedisConnection<byte[], byte[]>> link = new Link<>(
-                () -> client.connectAsync(ByteArrayCodec.INSTANCE, server.uri()).toCompletableFuture(), closer);
-        return new Attempts.Route(link, server, timer, outage);
+        return new BlockingRead(topology, transport, wake);
     }
 
     @Override
     public void close() {
-        signals.close();
-        main.link().close();
-        renewals.link().close();
-        // Requests that wait for their next try must still end, and with the links closed each fails at once.
-        for (Timeout waiting : timer.stop()) {
-            try {
-                waiting.task().run(waiting);
-            } catch (Exception e) {
-                throw new IllegalStateException("A request could not be ended.", e);
-            }
-        }
-        closer.awaitAll();
-        Futures.await(client.shutdownAsync(0, 2, TimeUnit.SECONDS), Duration.ofSeconds(5));
+        transport.beginClose();
+        topology.close();
+        transport.close();
     }
 }

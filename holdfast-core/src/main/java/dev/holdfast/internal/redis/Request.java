@@ -1,5 +1,6 @@
 package dev.holdfast.internal.redis;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.internal.util.Json;
@@ -7,7 +8,7 @@ import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.Command;
 import io.lettuce.core.protocol.CommandArgs;
-import io.lettuce.core.protocol.CommandType;
+import io.lettuce.core.protocol.ProtocolKeyword;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,19 +16,28 @@ import org.jspecify.annotations.Nullable;
 
 /** A script call or a plain command. It can be sent any number of times, so it must be safe to repeat. */
 public final class Request {
-    private final CommandType type;
+    private static final Keyword EVAL = new Keyword("EVAL");
+    private static final Keyword EVALSHA = new Keyword("EVALSHA");
+
+    private enum Effect {
+        /** The caller need not know whether it took effect. */
+        NONE,
+        CHANGES,
+        ADDS_JOBS
+    }
+
+    private final Keyword command;
     private final @Nullable Script script;
     private final List<byte[]> keys;
     private final List<byte[]> values;
-    private final boolean matters;
+    private final Effect effect;
 
-    private Request(
-            CommandType type, @Nullable Script script, List<byte[]> keys, List<byte[]> values, boolean matters) {
-        this.type = type;
+    private Request(Keyword command, @Nullable Script script, List<byte[]> keys, List<byte[]> values, Effect effect) {
+        this.command = command;
         this.script = script;
         this.keys = keys;
         this.values = values;
-        this.matters = matters;
+        this.effect = effect;
     }
 
     public static Request script(Script script, List<byte[]> keys, Json args) {
@@ -39,28 +49,48 @@ public final class Request {
         List<byte[]> values = new ArrayList<>(raw.size() + 1);
         values.add(args.toBytes());
         values.addAll(raw);
-        return new Request(CommandType.EVALSHA, script, keys, values, script.writes());
+        return new Request(EVALSHA, script, keys, values, script.writes() ? Effect.CHANGES : Effect.NONE);
     }
 
-    /** Returns a command that changes nothing. */
+    /** Returns a command that changes nothing. Its first argument is taken for its key. */
     public static Request read(String command, String... arguments) {
         List<byte[]> values =
                 Stream.of(arguments).map(text -> text.getBytes(UTF_8)).toList();
-        return new Request(CommandType.valueOf(command), null, List.of(), values, false);
+        return new Request(new Keyword(command), null, values.subList(0, 1), values, Effect.NONE);
     }
 
+    /** Returns a command that deletes keys of one slot. */
     public static Request unlink(List<byte[]> keys) {
-        return new Request(CommandType.UNLINK, null, List.of(), keys, true);
+        return new Request(new Keyword("UNLINK"), null, keys, keys, Effect.CHANGES);
+    }
+
+    /** Names the key of a command that does not start with it. */
+    public Request about(String key) {
+        return new Request(command, script, List.of(key.getBytes(UTF_8)), values, effect);
     }
 
     /** Marks a preparatory step, so that doubt about it is not reported as doubt about the call that needed it. */
     public Request incidental() {
-        return new Request(type, script, keys, values, false);
+        return new Request(command, script, keys, values, Effect.NONE);
+    }
+
+    /** Marks an enqueue or a publish, to which the client's durability applies. */
+    public Request adding() {
+        return new Request(command, script, keys, values, Effect.ADDS_JOBS);
+    }
+
+    /** Returns the key that decides which node gets this. */
+    byte[] key() {
+        return keys.get(0);
     }
 
     /** Returns whether the caller needs to know if this took effect. */
     boolean matters() {
-        return matters;
+        return effect != Effect.NONE;
+    }
+
+    boolean addsJobs() {
+        return effect == Effect.ADDS_JOBS;
     }
 
     /** Builds the command for one try. A script goes by its hash unless {@code withSource}. */
@@ -71,6 +101,19 @@ public final class Request {
             keys.forEach(args::add);
         }
         values.forEach(args::add);
-        return new AsyncCommand<>(new Command<>(withSource ? CommandType.EVAL : type, new ReplyOutput(), args));
+        return new AsyncCommand<>(new Command<>(withSource ? EVAL : command, new ReplyOutput(), args));
+    }
+
+    /** The name of a command. Lettuce's own list lacks some that we send. */
+    private record Keyword(String text) implements ProtocolKeyword {
+        @Override
+        public byte[] getBytes() {
+            return text.getBytes(US_ASCII);
+        }
+
+        @Override
+        public String toString() {
+            return text;
+        }
     }
 }

@@ -6,11 +6,10 @@ import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Ticks;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
-import io.netty.util.Timer;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,42 +21,39 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Wake-up messages for all of a client's queues and groups, over one subscribed connection. Sharded channels are used,
- * because they follow their keys' slot.
+ * Wake-up messages for all of a client's queues and groups, over one subscribed connection to each node. The channels
+ * are sharded, so each lives on the node that serves its keys.
  */
-public final class Signals implements AutoCloseable {
+public final class Signals {
     private static final Logger LOG = LoggerFactory.getLogger(Signals.class);
     private static final Duration CHECK_EVERY = Duration.ofMillis(500);
     private static final Duration PING_EVERY = Duration.ofSeconds(15);
     private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(3);
 
-    private final Link<StatefulRedisPubSubConnection<byte[], byte[]>> link;
-    private final Timer timer;
-    private final Map<String, List<Subscription>> subscriptions = new ConcurrentHashMap<>();
-    private final Set<String> denied = ConcurrentHashMap.newKeySet();
-
-    private @Nullable StatefulRedisPubSubConnection<byte[], byte[]> subscribed;
+    private final Topology topology;
+    private final Transport transport;
+    private final Map<String, Channel> channels = new ConcurrentHashMap<>();
+    private final Map<Node, Subscriber> subscribers = new HashMap<>();
     private boolean supervising;
-    private long nextPing;
 
-    Signals(Link<StatefulRedisPubSubConnection<byte[], byte[]>> link, Timer timer) {
-        this.link = link;
-        this.timer = timer;
+    Signals(Topology topology, Transport transport) {
+        this.topology = topology;
+        this.transport = transport;
     }
 
     /** One listener's interest in a channel. */
     public final class Subscription implements AutoCloseable {
-        private final String channel;
+        private final Channel channel;
         private final Runnable wake;
 
-        private Subscription(String channel, Runnable wake) {
+        private Subscription(Channel channel, Runnable wake) {
             this.channel = channel;
             this.wake = wake;
         }
 
         /** Returns false if the server denies the channel, so that no message will ever come. */
         public boolean isAllowed() {
-            return !denied.contains(channel);
+            return !channel.denied;
         }
 
         @Override
@@ -66,14 +62,30 @@ public final class Signals implements AutoCloseable {
         }
     }
 
-    synchronized Subscription subscribe(String channel, Runnable wake) {
-        Subscription subscription = new Subscription(channel, wake);
-        List<Subscription> listeners = subscriptions.computeIfAbsent(channel, c -> new CopyOnWriteArrayList<>());
-        listeners.add(subscription);
-        if (listeners.size() == 1 && subscribed != null) {
-            listen(subscribed, channel);
+    private static final class Channel {
+        final String name;
+        final byte[] bytes;
+        final List<Subscription> listeners = new CopyOnWriteArrayList<>();
+        volatile @Nullable Subscriber subscribedOn;
+        volatile boolean denied;
+
+        Channel(String name) {
+            this.name = name;
+            this.bytes = name.getBytes(UTF_8);
         }
-        if (!supervising) {
+
+        void wake() {
+            listeners.forEach(listener -> listener.wake.run());
+        }
+    }
+
+    synchronized Subscription subscribe(String name, Runnable wake) {
+        Channel channel = channels.computeIfAbsent(name, Channel::new);
+        Subscription subscription = new Subscription(channel, wake);
+        channel.listeners.add(subscription);
+        if (supervising) {
+            check(channel);
+        } else {
             supervising = true;
             supervise();
         }
@@ -81,81 +93,114 @@ public final class Signals implements AutoCloseable {
     }
 
     private synchronized void unsubscribe(Subscription subscription) {
-        List<Subscription> listeners = subscriptions.get(subscription.channel);
-        if (listeners != null && listeners.remove(subscription) && listeners.isEmpty()) {
-            subscriptions.remove(subscription.channel);
-            StatefulRedisPubSubConnection<byte[], byte[]> connection = subscribed;
-            if (connection != null && !denied.remove(subscription.channel)) {
-                byte[] name = subscription.channel.getBytes(UTF_8);
-                expectReply(connection, () -> connection.async().sunsubscribe(name));
+        Channel channel = subscription.channel;
+        if (channel.listeners.remove(subscription) && channel.listeners.isEmpty()) {
+            channels.remove(channel.name);
+            Subscriber subscriber = channel.subscribedOn;
+            if (subscriber != null && !channel.denied) {
+                subscriber.send(() -> subscriber.connection.async().sunsubscribe(channel.bytes));
             }
         }
     }
 
-    private void supervise() {
-        if (!link.isClosed()) {
-            timer.newTimeout(expired -> supervise(), CHECK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
-            // A failure to connect is left to the next check. The requests that fail alongside it report the outage.
-            Futures.whenDone(link.connection(), this::check, failure -> {});
+    private synchronized void supervise() {
+        if (!transport.isClosed()) {
+            transport.later(CHECK_EVERY, this::supervise);
+            subscribers.values().removeIf(subscriber -> !subscriber.connection.isOpen());
+            subscribers.values().forEach(Subscriber::pingIfDue);
+            channels.values().forEach(this::check);
         }
     }
 
-    private synchronized void check(StatefulRedisPubSubConnection<byte[], byte[]> connection) {
-        if (!connection.equals(subscribed)) {
-            subscribed = connection;
-            nextPing = Ticks.after(PING_EVERY);
-            connection.addListener(new RedisPubSubAdapter<>() {
-                @Override
-                public void smessage(byte[] channel, byte[] message) {
-                    wake(new String(channel, UTF_8));
-                }
-            });
-            subscriptions.keySet().forEach(channel -> listen(connection, channel));
-        } else if (Ticks.now() >= nextPing) {
-            nextPing = Ticks.after(PING_EVERY);
-            expectReply(connection, () -> connection.async().ping());
+    /** Subscribes a channel, unless it is subscribed on the present connection to its present node. */
+    private void check(Channel channel) {
+        Node node = topology.nodeFor(channel.bytes);
+        // A failure to connect is left to the next check. The requests that fail alongside it report the outage.
+        Futures.whenDone(node.subscriber().connection(), connection -> listen(channel, node, connection), e -> {});
+    }
+
+    private synchronized void listen(
+            Channel channel, Node node, StatefulRedisPubSubConnection<byte[], byte[]> connection) {
+        Subscriber known = subscribers.get(node);
+        Subscriber subscriber =
+                known != null && known.connection.equals(connection) ? known : new Subscriber(node, connection);
+        subscribers.put(node, subscriber);
+        if (!subscriber.equals(channel.subscribedOn) && !channel.listeners.isEmpty()) {
+            channel.subscribedOn = subscriber;
+            subscriber.subscribe(channel);
         }
     }
 
-    private void listen(StatefulRedisPubSubConnection<byte[], byte[]> connection, String channel) {
-        Futures.whenDone(
-                timed(() -> connection.async().ssubscribe(channel.getBytes(UTF_8))),
-                confirmed -> {
-                    denied.remove(channel);
-                    // A message may have been sent before the subscription took hold.
-                    wake(channel);
-                },
-                failure -> {
-                    Fault fault = Fault.of(failure);
-                    if (fault.isPassing()) {
-                        link.discard(connection);
-                    } else if (denied.add(channel)) {
-                        LOG.warn(
-                                "Idle workers will poll: Redis denies the channel '{}' ({}).", channel, fault.detail());
-                    }
-                });
-    }
+    /** One subscribed connection. */
+    private final class Subscriber extends RedisPubSubAdapter<byte[], byte[]> {
+        final Node node;
+        final StatefulRedisPubSubConnection<byte[], byte[]> connection;
+        long nextPing = Ticks.after(PING_EVERY);
 
-    private <T> void expectReply(
-            StatefulRedisPubSubConnection<byte[], byte[]> connection, Supplier<CompletionStage<T>> command) {
-        Futures.whenDone(timed(command), reply -> {}, failure -> {
-            if (Fault.of(failure).isPassing()) {
-                link.discard(connection);
+        Subscriber(Node node, StatefulRedisPubSubConnection<byte[], byte[]> connection) {
+            this.node = node;
+            this.connection = connection;
+            connection.addListener(this);
+        }
+
+        @Override
+        public void smessage(byte[] name, byte[] message) {
+            Channel channel = channels.get(new String(name, UTF_8));
+            if (channel != null) {
+                channel.wake();
             }
-        });
+        }
+
+        /** A node ends the subscriptions of a slot that it gives away. */
+        @Override
+        public void sunsubscribed(byte[] name, long count) {
+            Channel channel = channels.get(new String(name, UTF_8));
+            if (channel != null && equals(channel.subscribedOn)) {
+                channel.subscribedOn = null;
+            }
+        }
+
+        void subscribe(Channel channel) {
+            Futures.whenDone(
+                    timed(() -> connection.async().ssubscribe(channel.bytes)),
+                    confirmed -> {
+                        channel.denied = false;
+                        // A message may have been sent before the subscription took hold.
+                        channel.wake();
+                    },
+                    failure -> refused(channel, Fault.of(failure)));
+        }
+
+        private void refused(Channel channel, Fault fault) {
+            if (fault.isPassing()) {
+                channel.subscribedOn = null;
+                failed(fault);
+            } else if (!channel.denied) {
+                channel.denied = true;
+                LOG.warn("Idle workers will poll: Redis denies the channel '{}' ({}).", channel.name, fault.detail());
+            }
+        }
+
+        void pingIfDue() {
+            if (Ticks.now() >= nextPing) {
+                nextPing = Ticks.after(PING_EVERY);
+                send(() -> connection.async().ping());
+            }
+        }
+
+        <T> void send(Supplier<CompletionStage<T>> command) {
+            Futures.whenDone(timed(command), reply -> {}, failure -> failed(Fault.of(failure)));
+        }
+
+        private void failed(Fault fault) {
+            if (fault.needsNewConnection()) {
+                node.subscriber().discard(connection);
+            }
+        }
     }
 
     private static <T> CompletableFuture<T> timed(Supplier<CompletionStage<T>> command) {
         return Futures.start(() ->
                 command.get().toCompletableFuture().copy().orTimeout(REPLY_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS));
-    }
-
-    private void wake(String channel) {
-        subscriptions.getOrDefault(channel, List.of()).forEach(subscription -> subscription.wake.run());
-    }
-
-    @Override
-    public void close() {
-        link.close();
     }
 }

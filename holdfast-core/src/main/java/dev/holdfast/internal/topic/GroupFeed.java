@@ -53,11 +53,6 @@ final class GroupFeed implements Feed {
     }
 
     @Override
-    public String identity() {
-        return scripts.channel();
-    }
-
-    @Override
     public CompletableFuture<Batch> exchange(
             Holder holder, List<Settlement> settlements, Demand demand, Patience patience) {
         List<EntryDelivery> settled = new ArrayList<>(settlements.size());
@@ -185,7 +180,8 @@ final class GroupFeed implements Feed {
                 // Other clients add entries too, so only the stream itself can tell. A plain read takes nothing.
                 String millis = Long.toString(BlockingRead.BLOCK.toMillis());
                 additions.start(Request.read(
-                        "XREAD", "COUNT", "1", "BLOCK", millis, "STREAMS", scripts.topic().stream(), lastRead));
+                                "XREAD", "COUNT", "1", "BLOCK", millis, "STREAMS", scripts.topic().stream(), lastRead)
+                        .about(scripts.topic().stream()));
                 return subscription.isAllowed();
             }
 

@@ -11,17 +11,20 @@ import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.util.Json;
 import java.time.Duration;
+import java.util.List;
 
 /** One consumer group in Redis. */
 public final class GroupStore {
     private final GroupScripts scripts;
     private final Redis redis;
     private final GroupOptions options;
+    private final List<Feed> feeds;
 
     GroupStore(GroupScripts scripts, Redis redis, GroupOptions options) {
         this.scripts = scripts;
         this.redis = redis;
         this.options = options;
+        this.feeds = List.of(new GroupFeed(redis, scripts, options));
     }
 
     public String name() {
@@ -33,8 +36,13 @@ public final class GroupStore {
         scripts.create(options.startAt());
     }
 
-    public Feed newFeed() {
-        return new GroupFeed(redis, scripts, options);
+    /** Returns what all stores of this group share. */
+    public String identity() {
+        return scripts.channel();
+    }
+
+    public List<Feed> feeds() {
+        return feeds;
     }
 
     public DeadLetters deadLetters() {

@@ -107,7 +107,7 @@ public final class TopicStore {
     }
 
     /** Makes the topic known, if it is new or has been flushed. */
-    CompletableFuture<Reply> open(Patience patience) {
+    CompletableFuture<Void> open(Patience patience) {
         return configure(
                 request("configure", new Json().put("restore", retention)).incidental(), patience);
     }
@@ -118,25 +118,26 @@ public final class TopicStore {
                 .thenApply(reply -> reply.ok().flag());
     }
 
-    private CompletableFuture<Reply> configure(Request configure, Patience patience) {
+    private CompletableFuture<Void> configure(Request configure, Patience patience) {
         return redis.send(configure, patience)
                 .thenApply(Reply::ok)
                 .thenCompose(stored -> catalog.register(name, stream, patience))
-                .thenApply(reply -> {
-                    registered = true;
-                    return reply;
-                });
+                .thenRun(() -> registered = true);
     }
 
     private CompletableFuture<List<Enqueued>> publish(List<EntryFields> entries, Patience patience) {
         List<byte[]> parts = new ArrayList<>(2 * entries.size());
         entries.forEach(entry -> parts.addAll(entry.parts()));
         Json args = new Json()
+                .put("confirmed", redis.confirmsAdditions())
                 .put(
                         "lengths",
                         entries.stream().map(entry -> entry.parts().size()).toList());
         Supplier<CompletableFuture<Reply>> send = () -> redis.sendFresh(
-                () -> Request.script(Script.named("topic/publish"), keys, args, parts), () -> open(patience), patience);
+                () -> Request.script(Script.named("topic/publish"), keys, args, parts)
+                        .adding(),
+                () -> open(patience),
+                patience);
         return callers.numbered(
                         args, () -> registered ? send.get() : open(patience).thenCompose(opened -> send.get()))
                 .thenApply(reply -> reply.ok().array().rest(id -> new Enqueued(id.text(), Enqueued.Outcome.ADDED)));

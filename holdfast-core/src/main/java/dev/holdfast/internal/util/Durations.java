@@ -1,6 +1,7 @@
 package dev.holdfast.internal.util;
 
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** Durations as messages and scripts need them. */
@@ -27,6 +28,11 @@ public final class Durations {
 
     public static Duration max(Duration a, Duration b) {
         return a.compareTo(b) >= 0 ? a : b;
+    }
+
+    /** Returns the shorter of two waits, where an empty one is "no reason to come back". */
+    public static Optional<Duration> sooner(Optional<Duration> a, Optional<Duration> b) {
+        return a.isPresent() && b.isPresent() ? Optional.of(min(a.get(), b.get())) : a.or(() -> b);
     }
 
     /** Returns whole milliseconds, rounded up so that nothing falls due early. */

@@ -1,11 +1,13 @@
 package dev.holdfast.internal.util;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Helpers for futures whose failures are our own unchecked exceptions. */
 public final class Futures {
@@ -31,6 +33,17 @@ public final class Futures {
         return future.handle((value, failure) -> failure == null)
                 .completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
+    }
+
+    /** Starts all the calls, and returns their results in order once all have ended. */
+    public static <T> CompletableFuture<List<T>> all(Stream<CompletableFuture<T>> calls) {
+        List<CompletableFuture<T>> started = calls.toList();
+        return CompletableFuture.allOf(started.toArray(CompletableFuture<?>[]::new))
+                .thenApply(done -> started.stream().map(CompletableFuture::join).toList());
+    }
+
+    public static <T> List<T> awaitAll(Stream<CompletableFuture<T>> calls) {
+        return await(all(calls));
     }
 
     /** Runs an action when a future ends, with one of the value and the unwrapped failure. */

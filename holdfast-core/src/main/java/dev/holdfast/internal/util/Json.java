@@ -26,6 +26,12 @@ public final class Json {
 
     private final Map<String, Object> values = new LinkedHashMap<>();
 
+    public static Json of(Map<String, String> values) {
+        Json json = new Json();
+        values.forEach(json::put);
+        return json;
+    }
+
     /** Parses an object whose values are strings, whole numbers, booleans, or arrays of those. */
     public static Json parse(byte[] text) {
         try (JsonParser parser = FACTORY.createParser(text)) {
@@ -61,6 +67,12 @@ public final class Json {
             values.put(name, value);
         }
         return this;
+    }
+
+    /** As {@link #put}, but null also removes an earlier value. */
+    public Json replace(String name, @Nullable Object value) {
+        values.remove(name);
+        return put(name, value);
     }
 
     public boolean isEmpty() {

@@ -29,6 +29,7 @@ public final class Limits {
     private static final int NAME_CHARACTERS = 200;
     private static final int KEY_BYTES = 512;
     private static final int HEADER_BYTES = 8 * 1024;
+    private static final int PARTITIONS = 1_024;
     private static final int SLOTS = 1_000_000;
     private static final int PLAIN_KEYS = 256;
     private static final Duration SHORTEST_LEASE = Duration.ofMillis(100);
@@ -60,6 +61,11 @@ public final class Limits {
     public static int concurrency(int slots) {
         check(slots >= 1 && slots <= SLOTS, "concurrency must be from 1 to %d, but is %d.", SLOTS, slots);
         return slots;
+    }
+
+    public static int partitions(int count) {
+        check(count >= 1 && count <= PARTITIONS, "partitions must be from 1 to %d, but is %d.", PARTITIONS, count);
+        return count;
     }
 
     public static int payloadLimit(int bytes) {

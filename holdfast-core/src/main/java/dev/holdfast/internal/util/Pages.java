@@ -2,8 +2,14 @@ package dev.holdfast.internal.util;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +28,26 @@ public final class Pages {
                         Optional::isPresent,
                         page -> page.map(Page::next).map(read))
                 .flatMap(page -> page.orElseThrow().items().stream());
+    }
+
+    /** Merges sorted streams into one, reading each only as far as is needed. */
+    public static <T> Stream<T> merge(List<Stream<T>> streams, Comparator<? super T> order) {
+        if (streams.size() == 1) {
+            return streams.get(0);
+        }
+        record Head<E>(E item, Iterator<E> rest) {}
+        Queue<Head<T>> heads = new PriorityQueue<>(Comparator.comparing(Head::item, order));
+        Consumer<Iterator<T>> advance = rest -> {
+            if (rest.hasNext()) {
+                heads.add(new Head<>(rest.next(), rest));
+            }
+        };
+        streams.forEach(stream -> advance.accept(stream.iterator()));
+        return Stream.iterate(heads.poll(), Objects::nonNull, taken -> {
+                    advance.accept(taken.rest());
+                    return heads.poll();
+                })
+                .map(Head::item);
     }
 
     /** Splits a collection into lists of at most {@code size}. */

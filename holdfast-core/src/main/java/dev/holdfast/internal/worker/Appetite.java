@@ -22,6 +22,11 @@ final class Appetite implements AutoCloseable {
         this.watch = feed.watch(() -> fetcher.post(this::wake));
     }
 
+    /** Returns whether the last look left the feed empty. */
+    boolean isDry() {
+        return dry;
+    }
+
     long nextLook() {
         return nextLook;
     }
@@ -58,7 +63,7 @@ final class Appetite implements AutoCloseable {
             nextLook = 0;
             return;
         }
-        long poll = Ticks.after(polling.after(batch, watch.arm()));
+        long poll = Ticks.after(polling.after(batch.nextJobIn(), watch.arm()));
         // A wake-up that came during the call may be about a job that the call missed.
         nextLook = token == wakes ? poll : Math.min(poll, nextLook == Ticks.NEVER ? 0 : nextLook);
     }

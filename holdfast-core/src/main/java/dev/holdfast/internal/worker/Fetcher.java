@@ -10,11 +10,10 @@ import dev.holdfast.internal.util.Ticks;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Settles finished jobs and claims as many as there are free slots. It alone keeps count of the slots. */
+/** Settles finished jobs and claims as many as there are free slots. Only its thread counts the slots. */
 final class Fetcher implements Role {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
 
@@ -22,9 +21,9 @@ final class Fetcher implements Role {
     private static final int SLOTS_TO_SPLIT = 64;
 
     private final Loop loop;
-    private final List<Lane> lanes;
+    private final Lanes lanes;
+    private final Allowance slots;
     private final Feed.Holder holder;
-    private final int concurrency;
     private final HandlerPool pool;
     private final Listeners listeners;
     private final Patience patience = Patience.endless();
@@ -32,18 +31,16 @@ final class Fetcher implements Role {
     private final CompletableFuture<Void> jobsSettled = new CompletableFuture<>();
     private final CompletableFuture<Void> atRest = new CompletableFuture<>();
 
-    private int running;
-    private int reserved;
     private int unsettled;
     private int calls;
     private int turn;
     private volatile boolean stopping;
 
-    Fetcher(Loop loop, List<Lane> lanes, Feed.Holder holder, HandlerPool pool, Listeners listeners) {
+    Fetcher(Loop loop, Lanes lanes, Feed.Holder holder, HandlerPool pool, Listeners listeners) {
         this.loop = loop;
         this.lanes = lanes;
+        this.slots = lanes.allowance();
         this.holder = holder;
-        this.concurrency = pool.slots();
         this.pool = pool;
         this.listeners = listeners;
     }
@@ -67,10 +64,12 @@ final class Fetcher implements Role {
     @Override
     public Duration runOnce() {
         long now = Ticks.now();
+        lanes.update();
+        lanes.all().forEach(lane -> lane.noteStalls(now));
         boolean called = (stopping || holdsForSuspect(now)) ? settleOnly(now) : serveInTurn(now);
         if (stopping && unsettled == 0) {
             jobsSettled.complete(null);
-            if (running == 0 && calls == 0) {
+            if (isEmpty() && calls == 0) {
                 atRest.complete(null);
             }
         }
@@ -78,98 +77,95 @@ final class Fetcher implements Role {
             return Duration.ZERO;
         }
         long next = now + LONGEST_WAIT.toNanos();
-        for (Lane lane : lanes) {
+        for (Lane lane : lanes.all()) {
             next = Math.min(next, lane.nextChange(now));
         }
         return Ticks.until(next);
     }
 
+    private boolean isEmpty() {
+        return unsettled == 0 && slots.free() == slots.limit();
+    }
+
     /** Claims a suspect if the worker is empty, and returns whether ordinary claims must wait. */
     private boolean holdsForSuspect(long now) {
-        boolean empty = running == 0 && unsettled == 0 && reserved == 0;
+        boolean empty = isEmpty();
         if (empty) {
             isolation.end();
         }
         Lane suspected = null;
-        for (Lane lane : lanes) {
+        for (Lane lane : lanes.all()) {
             suspected = lane.hasSuspectsWaiting() ? lane : suspected;
         }
         if (suspected != null && empty && suspected.canCall(now)) {
             isolation.begin();
-            call(suspected, suspected.demand(1, true));
+            call(suspected, 1, true);
         }
         return isolation.holdsClaims(suspected != null, now);
     }
 
     private boolean settleOnly(long now) {
         boolean called = false;
-        for (Lane lane : lanes) {
-            // While a worker empties itself, another may take the suspect. Its slow poll is how it finds out.
-            boolean poll =
-                    !stopping && !isolation.isAlone() && lane.hasSuspectsWaiting() && now >= lane.nextSuspectCheck();
-            if (lane.canCall(now) && (lane.hasResults() || poll)) {
-                call(lane, Feed.Demand.NOTHING);
+        for (Lane lane : lanes.all()) {
+            // While a worker empties itself, another may take the suspect. Asking again is how it finds out.
+            boolean check = !stopping && !isolation.isAlone() && lane.isSuspectCheckDue(now);
+            if (lane.canCall(now) && (lane.hasResults() || check)) {
+                call(lane, 0, false);
                 called = true;
             }
         }
         return called;
     }
 
-    /** Shares the free slots among the hungry lanes, starting after the one that was served last. */
+    /** Offers the free slots to the hungry lanes, starting after the one that was served last. */
     private boolean serveInTurn(long now) {
+        List<Lane> all = lanes.all();
         int hungry = 0;
-        for (Lane lane : lanes) {
+        for (Lane lane : all) {
             hungry += lane.isHungry(now) ? 1 : 0;
         }
-        int mostPerCall = concurrency < SLOTS_TO_SPLIT ? concurrency : (concurrency + 1) / 2;
         boolean called = false;
         int first = turn;
-        for (int i = 0; i < lanes.size(); i++) {
-            int index = (first + i) % lanes.size();
-            Lane lane = lanes.get(index);
-            int free = concurrency - running - reserved;
-            if (free > 0 && lane.isHungry(now)) {
-                int share = (free + hungry - 1) / hungry;
-                hungry--;
+        for (int i = 0; i < all.size(); i++) {
+            int index = (first + i) % all.size();
+            Lane lane = all.get(index);
+            if (lane.isHungry(now)) {
                 turn = index + 1;
-                call(lane, lane.demand(Math.min(share, mostPerCall), false));
+                call(lane, offer(lane, hungry--), false);
                 called = true;
             } else if (lane.hasResults() && lane.canCall(now)) {
-                call(lane, Feed.Demand.NOTHING);
+                call(lane, 0, false);
                 called = true;
             }
         }
         return called;
     }
 
-    private void call(Lane lane, Feed.Demand demand) {
-        List<Lane.Result> results = lane.beginCall(demand);
-        long look = demand.jobs() > 0 ? lane.appetite().look() : 0;
+    /** Lanes that were empty share the slots. Those with a backlog take larger turns, since each call has its cost. */
+    private int offer(Lane lane, int hungry) {
+        int share = (slots.free() + hungry - 1) / hungry;
+        int largest = slots.limit() < SLOTS_TO_SPLIT ? slots.limit() : (slots.limit() + 1) / 2;
+        return lane.appetite().isDry() ? Math.min(share, largest) : largest;
+    }
+
+    private void call(Lane lane, int offered, boolean idle) {
+        Lane.Call call = lane.beginCall(offered, idle);
+        boolean looks = call.demand.jobs() > 0;
+        long look = looks ? lane.appetite().look() : 0;
         calls++;
-        reserved += demand.jobs();
         loop.call(
-                () -> lane.feed().exchange(holder, settlements(results), demand, patience),
+                () -> lane.feed().exchange(holder, settlements(call.results), call.demand, patience),
                 batch -> {
-                    endCall(demand);
-                    lane.callAnswered(demand, batch);
-                    if (demand.idle() && !batch.alone()) {
-                        isolation.end();
-                    }
-                    batch.deliveries().forEach(delivery -> start(lane, lane.binding(), delivery));
-                    confirm(lane, results, batch.refused());
-                    if (demand.jobs() > 0) {
+                    calls--;
+                    answered(lane, call, batch);
+                    if (looks) {
                         lane.appetite().found(look, batch);
                     }
                 },
                 failure -> {
-                    endCall(demand);
-                    lane.callFailed(demand, results, failure);
+                    calls--;
+                    lane.callFailed(call, failure);
                 });
-    }
-
-    private void endCall(Feed.Demand demand) {
-        calls--;
-        reserved -= demand.jobs();
     }
 
     private static List<Feed.Settlement> settlements(List<Lane.Result> results) {
@@ -180,11 +176,20 @@ final class Fetcher implements Role {
         return settlements;
     }
 
-    private void confirm(Lane lane, List<Lane.Result> results, Set<Delivery> refused) {
-        for (Lane.Result result : results) {
+    private void answered(Lane lane, Lane.Call call, Feed.Batch batch) {
+        lane.callAnswered(call, batch);
+        if (call.demand.idle() && !batch.alone() && !call.hasStalled()) {
+            isolation.end();
+        }
+        // A stalled call gave its slots up, and other lanes may have taken them.
+        boolean unwanted = stopping || (call.hasStalled() && (batch.alone() || isolation.isAlone()));
+        for (Delivery delivery : batch.deliveries()) {
+            start(lanes.ownerOf(delivery, lane), lane.binding(), delivery, unwanted || lane.freeSlots() <= 0);
+        }
+        for (Lane.Result result : call.results) {
             ClaimedJob<?> job = result.run().job();
             forget(lane, result.run());
-            if (!refused.isEmpty() && refused.contains(job.delivery())) {
+            if (!batch.refused().isEmpty() && batch.refused().contains(job.delivery())) {
                 listeners.leaseLost(job);
             } else {
                 listeners.settled(job, result.verdict());
@@ -197,12 +202,11 @@ final class Fetcher implements Role {
         unsettled--;
     }
 
-    private <T> void start(Lane lane, Binding<T> binding, Delivery delivery) {
+    private <T> void start(Lane lane, Binding<T> binding, Delivery delivery, boolean release) {
         Run<T> run = new Run<>(binding, delivery, pool, listeners, new Progress(lane));
-        running++;
         unsettled++;
         lane.occupy(run);
-        if (stopping) {
+        if (release) {
             run.abort(Verdict.RELEASE);
         } else {
             pool.start(run);
@@ -221,7 +225,7 @@ final class Fetcher implements Role {
         public void ended(Run<?> run, @Nullable Verdict verdict, boolean vacated) {
             loop.post(() -> {
                 if (vacated) {
-                    vacate(run);
+                    lane.vacate(run);
                 }
                 if (verdict == null) {
                     forget(lane, run);
@@ -234,12 +238,7 @@ final class Fetcher implements Role {
 
         @Override
         public void vacated(Run<?> run) {
-            loop.post(() -> vacate(run));
-        }
-
-        private void vacate(Run<?> run) {
-            running--;
-            lane.vacate(run);
+            loop.post(() -> lane.vacate(run));
         }
     }
 }

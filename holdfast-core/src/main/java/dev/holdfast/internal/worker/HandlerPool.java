@@ -16,13 +16,11 @@ import org.jspecify.annotations.Nullable;
 final class HandlerPool implements AutoCloseable {
     private static final String THREAD_NAME = "holdfast-handler-";
 
-    private final int slots;
     private final @Nullable ThreadPoolExecutor platformThreads;
     private final Executor executor;
     private final ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(1, daemons("holdfast-alarm-"));
 
     HandlerPool(int slots) {
-        this.slots = slots;
         ThreadFactory virtual = virtualThreads();
         if (virtual != null) {
             this.platformThreads = null;
@@ -36,10 +34,6 @@ final class HandlerPool implements AutoCloseable {
         alarms.setRemoveOnCancelPolicy(true);
         // A run may still be ended from outside while the worker closes.
         alarms.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
-    }
-
-    int slots() {
-        return slots;
     }
 
     void start(Run<?> run) {

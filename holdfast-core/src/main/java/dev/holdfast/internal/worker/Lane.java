@@ -17,42 +17,72 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A worker's dealings with one source. All but {@link #held} belongs to the fetcher's thread. */
+/** A worker's dealings with one feed. All but {@link #held} belongs to the fetcher's thread. */
 final class Lane {
     private static final Logger LOG = LoggerFactory.getLogger(Lane.class);
 
     /** With two calls in flight, Redis works on one batch while the handlers work on the other. */
     private static final int CALLS = 2;
 
+    /** A call that takes longer is stalled, and gives its slots up, so that a node that is down holds up no other. */
+    private static final Duration STALL = Duration.ofMillis(500);
+
+    private static final Duration BETWEEN_SUSPECT_CHECKS = Duration.ofMillis(500);
+
     /** A run that has ended and is not yet settled. */
     record Result(Run<?> run, Verdict verdict) {}
+
+    /** One exchange in flight. */
+    static final class Call {
+        final Feed.Demand demand;
+        final List<Result> results;
+        private final long stallsAt = Ticks.after(STALL);
+        private boolean stalled;
+
+        private Call(Feed.Demand demand, List<Result> results) {
+            this.demand = demand;
+            this.results = results;
+        }
+
+        boolean hasStalled() {
+            return stalled;
+        }
+    }
 
     /** The runs whose leases are renewed: from the claim until Redis has accepted their verdict. */
     private final Set<Run<?>> held = ConcurrentHashMap.newKeySet();
 
+    private final Feed feed;
     private final Binding<?> binding;
+    private final Allowance allowance;
+    private final Allowance workerAllowance;
     private final Appetite appetite;
     private final Deque<Result> results = new ArrayDeque<>();
+    private final List<Call> calls = new ArrayList<>(CALLS);
     private final Backoff backoff = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(2));
-    private int calls;
-    private int slots;
-    private int recoveredSlots;
     private long restUntil;
     private long nextSuspectCheck;
     private boolean failing;
     private boolean suspectsWaiting;
 
-    Lane(Binding<?> binding, Loop fetcher) {
+    Lane(Feed feed, Binding<?> binding, Allowance allowance, Allowance workerAllowance, Loop fetcher) {
+        this.feed = feed;
         this.binding = binding;
-        this.appetite = new Appetite(binding.feed(), fetcher);
+        this.allowance = allowance;
+        this.workerAllowance = workerAllowance;
+        this.appetite = new Appetite(feed, fetcher);
+    }
+
+    Feed feed() {
+        return feed;
     }
 
     Binding<?> binding() {
         return binding;
     }
 
-    Feed feed() {
-        return binding.feed();
+    Allowance allowance() {
+        return allowance;
     }
 
     Set<Run<?>> held() {
@@ -64,7 +94,11 @@ final class Lane {
     }
 
     boolean canCall(long now) {
-        return calls < CALLS && now >= restUntil;
+        return calls.size() < CALLS && now >= restUntil && !isStalled();
+    }
+
+    private boolean isStalled() {
+        return !calls.isEmpty() && calls.get(0).stalled;
     }
 
     boolean hasResults() {
@@ -72,36 +106,46 @@ final class Lane {
     }
 
     boolean hasSuspectsWaiting() {
-        return suspectsWaiting && !failing;
+        return suspectsWaiting && !failing && !isStalled();
     }
 
-    /** Returns when to ask again whether suspects are still waiting. */
-    long nextSuspectCheck() {
-        return calls > 0 ? Ticks.NEVER : nextSuspectCheck;
+    /** Returns whether it is time to ask again whether suspects are still waiting. */
+    boolean isSuspectCheckDue(long now) {
+        return hasSuspectsWaiting() && calls.isEmpty() && now >= nextSuspectCheck;
+    }
+
+    int freeSlots() {
+        return Math.min(allowance.free(), workerAllowance.free());
     }
 
     /** Returns whether it is worth asking for jobs. A call that must be made anyway might as well ask. */
     boolean isHungry(long now) {
-        return canCall(now) && slots < binding.concurrency() && (hasResults() || now >= appetite.nextLook());
+        return canCall(now) && freeSlots() > 0 && (hasResults() || now >= appetite.nextLook());
     }
 
     /** Returns when something will change that no event announces. */
     long nextChange(long now) {
-        return restUntil > now ? restUntil : appetite.nextLook() > now ? appetite.nextLook() : Ticks.NEVER;
+        long next = restUntil > now ? restUntil : appetite.nextLook() > now ? appetite.nextLook() : Ticks.NEVER;
+        for (Call call : calls) {
+            next = call.stalled ? next : Math.min(next, call.stallsAt);
+        }
+        return next;
     }
 
-    /** Returns what to ask for, given the slots on offer. */
-    Feed.Demand demand(int offered, boolean idle) {
-        int jobs = Math.min(Math.min(offered, binding.concurrency() - slots), Limits.CALL_JOBS);
-        int share = Math.max(binding.concurrency() / 2, 1);
-        return new Feed.Demand(jobs, Math.min(jobs, Math.max(share - recoveredSlots, 0)), idle);
+    void noteStalls(long now) {
+        for (Call call : calls) {
+            if (!call.stalled && now >= call.stallsAt) {
+                call.stalled = true;
+                use(-call.demand.jobs(), -call.demand.recovered());
+            }
+        }
     }
 
-    /** Notes a call, and returns the results that it carries. */
-    List<Result> beginCall(Feed.Demand demand) {
-        calls++;
-        slots += demand.jobs();
-        recoveredSlots += demand.recovered();
+    /** Notes a call that asks for at most {@code offered} jobs, and gives it the results to carry. */
+    Call beginCall(int offered, boolean idle) {
+        int jobs = Math.max(Math.min(Math.min(offered, freeSlots()), Limits.CALL_JOBS), 0);
+        Feed.Demand demand = new Feed.Demand(jobs, Math.min(jobs, allowance.freeForRecovered()), idle);
+        use(demand.jobs(), demand.recovered());
         List<Result> taken = new ArrayList<>(Math.min(results.size(), Limits.CALL_JOBS));
         long bytes = 0;
         while (hasResults() && taken.size() < Limits.CALL_JOBS && bytes < Limits.CALL_BYTES) {
@@ -110,51 +154,57 @@ final class Lane {
             bytes += result.run().job().delivery().size();
             bytes += result.verdict().causeText() == null ? 0 : Limits.CAUSE_BYTES;
         }
-        return taken;
+        Call call = new Call(demand, taken);
+        calls.add(call);
+        return call;
     }
 
-    void callAnswered(Feed.Demand demand, Feed.Batch batch) {
-        endCall(demand);
+    void callAnswered(Call call, Feed.Batch batch) {
+        endCall(call);
         suspectsWaiting = batch.suspectsWaiting();
-        nextSuspectCheck = suspectsWaiting ? Ticks.after(Duration.ofMillis(500)) : Ticks.NEVER;
+        nextSuspectCheck = suspectsWaiting ? Ticks.after(BETWEEN_SUSPECT_CHECKS) : Ticks.NEVER;
         if (failing) {
             failing = false;
             backoff.reset();
-            LOG.info("'{}' is being served again.", feed().name());
+            LOG.info("'{}' is being served again.", feed.name());
         }
     }
 
     /** Notes a call that Redis refused. Its results go with the next one. */
-    void callFailed(Feed.Demand demand, List<Result> carried, Throwable failure) {
-        endCall(demand);
-        results.addAll(carried);
+    void callFailed(Call call, Throwable failure) {
+        endCall(call);
+        results.addAll(call.results);
         restUntil = Ticks.after(backoff.next());
         appetite.wake();
         if (!failing) {
             failing = true;
             String why = failure instanceof HoldfastException ? failure.getMessage() : Causes.headline(failure);
-            LOG.error("'{}' cannot be served, and the worker keeps trying. {}", feed().name(), why);
+            LOG.error("'{}' cannot be served, and the worker keeps trying. {}", feed.name(), why);
         }
     }
 
-    private void endCall(Feed.Demand demand) {
-        calls--;
-        slots -= demand.jobs();
-        recoveredSlots -= demand.recovered();
+    private void endCall(Call call) {
+        calls.remove(call);
+        if (!call.stalled) {
+            use(-call.demand.jobs(), -call.demand.recovered());
+        }
     }
 
     void occupy(Run<?> run) {
         held.add(run);
-        slots++;
-        recoveredSlots += run.job().delivery().isRecovered() ? 1 : 0;
+        use(1, run.job().delivery().isRecovered() ? 1 : 0);
     }
 
     void vacate(Run<?> run) {
-        slots--;
-        recoveredSlots -= run.job().delivery().isRecovered() ? 1 : 0;
+        use(-1, run.job().delivery().isRecovered() ? -1 : 0);
     }
 
     void addResult(Run<?> run, Verdict verdict) {
         results.add(new Result(run, verdict));
+    }
+
+    private void use(int slots, int forRecovered) {
+        allowance.use(slots, forRecovered);
+        workerAllowance.use(slots, forRecovered);
     }
 }

@@ -24,13 +24,13 @@ final class Renewer implements Role {
     private static final Duration LONGEST_INTERVAL = Duration.ofSeconds(1);
 
     private final Loop loop;
-    private final List<Lane> lanes;
+    private final Lanes lanes;
     private final Feed.Holder holder;
     private final Duration interval;
     private final Map<Lane, Integer> callsInFlight = new HashMap<>();
     private long nextRound;
 
-    Renewer(Loop loop, List<Lane> lanes, Feed.Holder holder) {
+    Renewer(Loop loop, Lanes lanes, Feed.Holder holder) {
         this.loop = loop;
         this.lanes = lanes;
         this.holder = holder;
@@ -41,7 +41,7 @@ final class Renewer implements Role {
     public Duration runOnce() {
         if (Ticks.now() >= nextRound) {
             nextRound = Ticks.after(interval);
-            for (Lane lane : lanes) {
+            for (Lane lane : lanes.all()) {
                 if (!callsInFlight.containsKey(lane)) {
                     Pages.split(lane.held(), Limits.CALL_JOBS).forEach(runs -> renew(lane, runs));
                 }

@@ -7,7 +7,6 @@ import dev.holdfast.internal.redis.Patience;
 import dev.holdfast.internal.util.Ticks;
 import java.time.Duration;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,18 +16,20 @@ final class Rescuer implements Role {
     private static final Logger LOG = LoggerFactory.getLogger(Rescuer.class);
 
     private final Loop loop;
+    private final Lanes lanes;
     private final Listeners listeners;
     private final Patience patience = Patience.endless();
     private final Map<Feed, Long> nextPass = new LinkedHashMap<>();
 
-    Rescuer(Loop loop, List<Lane> lanes, Listeners listeners) {
+    Rescuer(Loop loop, Lanes lanes, Listeners listeners) {
         this.loop = loop;
         this.listeners = listeners;
-        lanes.forEach(lane -> nextPass.put(lane.feed(), 0L));
+        this.lanes = lanes;
     }
 
     @Override
     public Duration runOnce() {
+        lanes.all().forEach(lane -> nextPass.putIfAbsent(lane.feed(), 0L));
         long earliest = Ticks.after(Polling.RESCUE_EVERY);
         for (Map.Entry<Feed, Long> feed : nextPass.entrySet()) {
             if (Ticks.now() >= feed.getValue()) {

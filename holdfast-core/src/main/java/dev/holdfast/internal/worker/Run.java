@@ -94,7 +94,7 @@ final class Run<T> implements Runnable {
             if (timeout.isPresent()) {
                 alarm = pool.schedule(timeout.get(), () -> timeOut(timeout.get()));
             }
-            job.decode(binding.codec());
+            job.decode(binding.source().codec());
             listeners.started(job);
             binding.handler().handle(job);
             return job.success();

@@ -28,7 +28,7 @@ final class RunningWorker implements Worker {
     private final Loop fetching = new Loop("fetcher");
     private final Loop renewing = new Loop("renewer");
     private final Loop rescuing = new Loop("rescuer");
-    private final List<Lane> lanes;
+    private final Lanes lanes;
     private final HandlerPool pool;
     private final Fetcher fetcher;
     private final Rescuer rescuer;
@@ -39,8 +39,7 @@ final class RunningWorker implements Worker {
     RunningWorker(List<Binding<?>> bindings, Feed.Holder holder, int concurrency, Duration grace, Listeners listeners) {
         this.holder = holder;
         this.grace = grace;
-        this.lanes =
-                bindings.stream().map(binding -> new Lane(binding, fetching)).toList();
+        this.lanes = new Lanes(bindings, concurrency, fetching);
         this.pool = new HandlerPool(concurrency);
         this.fetcher = new Fetcher(fetching, lanes, holder, pool, listeners);
         this.rescuer = new Rescuer(rescuing, lanes, listeners);
@@ -109,7 +108,7 @@ final class RunningWorker implements Worker {
             fetcher.giveUp();
             fetching.stop();
             renewing.stop();
-            lanes.forEach(lane -> lane.appetite().close());
+            lanes.close();
             pool.close();
             removeShutdownHook();
             closed.complete(null);
@@ -117,7 +116,7 @@ final class RunningWorker implements Worker {
     }
 
     private Stream<Run<?>> runs() {
-        return lanes.stream().flatMap(lane -> lane.held().stream());
+        return lanes.all().stream().flatMap(lane -> lane.held().stream());
     }
 
     private void removeShutdownHook() {

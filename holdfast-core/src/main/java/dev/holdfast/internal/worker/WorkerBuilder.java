@@ -10,8 +10,6 @@ import dev.holdfast.Worker;
 import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.job.HolderNames;
 import dev.holdfast.internal.job.Listeners;
-import dev.holdfast.internal.redis.Patience;
-import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -27,8 +25,6 @@ public final class WorkerBuilder implements Worker.Builder {
     public interface Host {
         Listeners listeners();
 
-        Patience patience();
-
         /** Returns whether a source is a handle of this client's. */
         boolean owns(Source<?> source);
 
@@ -39,7 +35,7 @@ public final class WorkerBuilder implements Worker.Builder {
     private record Wish<T>(Served<T> source, HandlerOptions options, Handler<T> handler) {}
 
     private final Host host;
-    private final Map<String, Wish<?>> wishes = new LinkedHashMap<>();
+    private final Map<Object, Wish<?>> wishes = new LinkedHashMap<>();
     private int concurrency = 16;
     private Duration lease = Limits.DEFAULT_LEASE;
     private RetryPolicy retry = RetryPolicy.defaults();
@@ -101,7 +97,7 @@ public final class WorkerBuilder implements Worker.Builder {
         @SuppressWarnings("unchecked") // Each of the client's handles is a Source and a Served of the same type.
         Served<T> served = (Served<T>) source;
         Wish<T> wish = new Wish<>(served, requireNonNull(options, "options"), requireNonNull(handler, "handler"));
-        if (wishes.putIfAbsent(served.feed().identity(), wish) != null) {
+        if (wishes.putIfAbsent(served.identity(), wish) != null) {
             throw new IllegalArgumentException("This worker already has a handler for '" + source.name() + "'.");
         }
         return this;
@@ -115,10 +111,7 @@ public final class WorkerBuilder implements Worker.Builder {
         Feed.Holder holder = new Feed.Holder(HolderNames.next(), lease, true);
         List<Binding<?>> bindings =
                 wishes.values().stream().<Binding<?>>map(this::bind).toList();
-        bindings.stream()
-                .map(binding -> binding.feed().check(holder, host.patience()))
-                .toList()
-                .forEach(Futures::await);
+        bindings.forEach(binding -> binding.source().check(holder));
         RunningWorker worker = new RunningWorker(bindings, holder, concurrency, grace, host.listeners());
         worker.start(shutdownHook);
         host.adopt(worker, worker.closed());
@@ -128,8 +121,7 @@ public final class WorkerBuilder implements Worker.Builder {
     private <T> Binding<T> bind(Wish<T> wish) {
         HandlerOptions options = wish.options();
         return new Binding<>(
-                wish.source().feed(),
-                wish.source().codec(),
+                wish.source(),
                 wish.handler(),
                 options.retry().orElse(retry),
                 options.timeout().or(() -> timeout),

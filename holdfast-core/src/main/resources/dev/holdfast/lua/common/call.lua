@@ -20,3 +20,9 @@ local function remember(answer)
   redis.call("ZADD", K.callerExpiry, now + args.keepFor, args.caller)
   return answer
 end
+
+-- WAIT confirms only what its own connection has written, and a repeat may come on a new one. So the repeat of a call
+-- that is to be `confirmed` writes too, which replicas get after the first call's writes.
+local function answerAgain()
+  return args.confirmed and remember(earlierAnswer) or earlierAnswer
+end

@@ -13,6 +13,10 @@ local function declare(name, keyType)
   K[name] = KEYS[#types]
 end
 
+-- While a slot moves, a script that empties a key and touches it again can be aborted half-way. Each layout therefore
+-- ends with a key that never exists, which makes Redis answer TRYAGAIN before it runs anything.
+local NEVER_EXISTS = "none"
+
 local function checkTypes(first, last)
   for i = first, last do
     local actual = redis.call("TYPE", KEYS[i]).ok

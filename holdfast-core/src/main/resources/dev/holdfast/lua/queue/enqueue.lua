@@ -6,7 +6,7 @@
 -- Resend: numbered
 --#include queue/include/layout
 --#include common/call
-if earlierAnswer then return earlierAnswer end
+if earlierAnswer then return answerAgain() end
 --#include queue/include/current
 --#include queue/include/unique
 

@@ -2,7 +2,8 @@
 -- Settles finished jobs and claims new ones, in one round trip.
 -- State:  active -> completed, delayed, ready or dead; then delayed -> ready; then ready or upstream -> active.
 -- Args:   settle (see settle.lua), want (the most jobs to claim), lease, holder, salt,
---         renewed (whether the holder renews its leases), idle (whether it runs nothing, so may take a suspect)
+--         renewed (whether the holder renews its leases), idle (whether it runs nothing, so may take a suspect),
+--         plan (to take only certain members of sorted sets; see intake.lua)
 -- Result: {"OK", refused settlements, now, wait, suspects waiting, misfit keys, token, alone, ids, records, notes}
 --         `wait` is 0 if there may be more to claim, else the time until a job is due, or -1 if none is known.
 -- Resend: numbered. A repeat gets the jobs of the claim that the first call made.
@@ -35,6 +36,11 @@ end
 
 -- Returns the ids and records of the jobs to run, whether the one job is a suspect, and whether that was all.
 local function choose()
+  if args.plan then
+    local ids = {}
+    takePlain(ids, args.want, 0)
+    return ids, readRecords(ids), false, false
+  end
   promoteDue()
   local suspect = args.idle and present[K.suspects] and redis.call("ZPOPMIN", K.suspects)[1]
   local ids, records = dropLost(suspect and {suspect} or takeReady(args.want))

@@ -1,7 +1,7 @@
 #!lua flags=no-writes
--- Reads the options in force.
--- Result: {"OK", revision or "" if the queue does not exist, {option, value, ...}}
+-- Reads the settings in force.
+-- Result: {"OK", revision or 0 if the queue does not exist, {name, value, ...}}
 --#include queue/include/layout
 --#include queue/include/options
 
-return {"OK", meta.revision or "", optionsInForce()}
+return settingsReply(meta.revision or 0)

@@ -1,9 +1,7 @@
 #!lua flags=no-writes
 -- Counts the jobs in each state. A delayed job that is due counts as ready.
--- Args:   revision
--- Result: {"OK", {name, count, ...}, age of the oldest ready job, misfit keys}, or {"STALE"}
+-- Result: {"OK", {name, count, ...}, age of the oldest ready job, misfit keys}
 --#include queue/include/layout
-if (meta.revision or "") ~= args.revision then return {"STALE"} end
 --#include queue/include/jobs
 --#include queue/include/plain
 

@@ -5,7 +5,7 @@
 -- Resend: numbered
 --#include topic/include/layout
 --#include common/call
-if earlierAnswer then return earlierAnswer end
+if earlierAnswer then return answerAgain() end
 if not meta.format then return {"STALE"} end
 --#include topic/include/retention
 

@@ -18,6 +18,7 @@ declare("suspects", "zset")      -- waiting refs that must run alone
 declare("quarantine", "stream")  -- copies of the entries that failed for good
 declare("quarantined", "hash")   -- original id -> id in the quarantine
 declare("requeued", "stream")    -- copies sent back from the quarantine, which no other group reads
+declare("absent", NEVER_EXISTS)
 
 local refusal = openStore(7)
 if refusal then return refusal end

@@ -2,10 +2,7 @@
 --#include queue/include/jobs
 --#include queue/include/mirror
 
--- The time until a member of a sorted set falls due, once a look at the keys has found one that is not.
-local untilPlainDue
-
--- Each of the two readers returns a function that takes the next item, and gives it with its key and its score.
+-- Each reader returns a function that takes the next item, and gives it with its key and its score.
 local function listReader()
   local key = sources[1]
   return function()
@@ -16,29 +13,21 @@ local function listReader()
   end
 end
 
--- Returns the rank of the member that a key would give next, lower being better, or false if it has none to give.
-local function headRank(key)
-  local at = plain.highestFirst and -1 or 0
-  local score = tonumber(redis.call("ZRANGE", key, at, at, "WITHSCORES")[2])
-  if not score then return false end
-  local wait = plain.dueNanos and (score * plain.dueNanos / 1000 - nowMicros) / 1000 or 0
-  if wait > 0 then
-    untilPlainDue = sooner(untilPlainDue, math.ceil(math.min(wait, 60000)))
-    return false
-  end
-  return plain.highestFirst and -score or score
-end
-
 local function pick(ranks)
   local start, best = plain.pick == "ROTATE" and number("turn") or 0, nil
   for step = 0, #sources - 1 do
     local i = (start + step) % #sources + 1
-    if ranks[i] == nil then ranks[i] = headRank(sources[i]) end
+    if ranks[i] == nil then ranks[i] = rankAt(sources[i], 0) end
     if ranks[i] and (not best or ranks[i] < ranks[best]) then best = i end
     if best and plain.pick ~= "BEST" then break end
   end
   if best and plain.pick == "ROTATE" then set("turn", best) end
   return best
+end
+
+local function popMember(key)
+  local member = redis.call("ZMPOP", 1, key, plain.highestFirst and "MAX" or "MIN")[2][1]
+  return member[1], key, member[2]
 end
 
 local function sortedSetReader()
@@ -47,8 +36,19 @@ local function sortedSetReader()
     local i = pick(ranks)
     if not i then return false end
     ranks[i] = nil
-    local member = redis.call("ZMPOP", 1, sources[i], plain.highestFirst and "MAX" or "MIN")[2][1]
-    return member[1], sources[i], member[2]
+    return popMember(sources[i])
+  end
+end
+
+-- Where sorted sets lie in several slots, the client picks. Its `plan` has the position of each member's key.
+local function plannedReader()
+  local step = 0
+  return function()
+    while args.plan and args.plan[step + 1] do
+      step = step + 1
+      local key = KEYS[#types + args.plan[step]]
+      if isSource[key] and rankAt(key, 0) then return popMember(key) end
+    end
   end
 end
 
@@ -63,7 +63,7 @@ end
 -- Appends new jobs to `ids` until it holds `want`. Returns whether the keys ran dry.
 local function takePlain(ids, want, bytes)
   if #sources == 0 then return true end
-  local nextItem = plain.type == "list" and listReader() or sortedSetReader()
+  local nextItem = plain.type == "list" and listReader() or plain.split and plannedReader() or sortedSetReader()
   while #ids < want and bytes < CALL_BYTES do
     local item, source, score = nextItem()
     if not item then return true end

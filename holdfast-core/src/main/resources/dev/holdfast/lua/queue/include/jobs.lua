@@ -1,11 +1,12 @@
 -- Job ids and records.
+-- Args: partition, for a script that makes ids
 
 -- An id is a sequence number in 13 hex digits and then its partition in 3. Since all have one width, ties in a sorted
 -- set are first in, first out, and a list of ids needs no separator.
 local ID_LENGTH = 16
 
 local function jobId(sequence)
-  return string.format("%013x000", sequence)
+  return string.format("%013x%s", sequence, args.partition)
 end
 
 local function sequenceOf(id)

@@ -1,4 +1,4 @@
--- The keys of a queue. The queue's plain keys, if it has any, follow them.
+-- The keys of one partition of a queue. The plain keys that it serves, if any, follow them.
 -- Result: {"WRONG_TYPE", key, actual, expected} or {"OTHER_FORMAT", key, stored, ours}; nothing is written
 --#include common/store
 
@@ -23,6 +23,7 @@ declare("unique", "hash")        -- unique key -> id
 declare("held", "zset")          -- unique keys of completed jobs, by the time at which they are free
 declare("mirrored", "hash")      -- SHA-1 of an item -> how many of our jobs put it in the processing list
 declare("strays", "hash")        -- SHA-1 of an item -> how many others have left there
+declare("absent", NEVER_EXISTS)
 
 local refusal = openStore(7)
 if refusal then return refusal end

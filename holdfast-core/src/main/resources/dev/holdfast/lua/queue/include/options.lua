@@ -1,11 +1,11 @@
--- The options of a queue. StoredOptions.java describes their values.
+-- The settings of a queue: its options, whose values StoredOptions.java describes, and the layout of its partitions.
 
-local OPTIONS = {"highestFirst", "aging", "from"}
+local OPTIONS = {"highestFirst", "aging", "from", "partitions"}
 
-local function optionsInForce()
+local function settingsReply(revision)
   local values = {}
-  for _, name in ipairs(OPTIONS) do
+  for _, name in ipairs({"layout", unpack(OPTIONS)}) do
     if meta[name] then values[#values + 1], values[#values + 2] = name, meta[name] end
   end
-  return values
+  return {"OK", revision, values}
 end

@@ -6,6 +6,7 @@ declare("meta", "hash")          -- format, retention, and what the hard cap dro
 declare("stream", "stream")      -- the entries, in the user's own key
 declare("callers", "hash")       -- caller -> last call number and answer
 declare("callerExpiry", "zset")  -- caller by the time at which its record lapses
+declare("absent", NEVER_EXISTS)
 
-local refusal = openStore(4)
+local refusal = openStore(#types)
 if refusal then return refusal end

@@ -1,6 +1,5 @@
 package dev.holdfast.internal.queue;
 
-import dev.holdfast.HoldfastException;
 import dev.holdfast.PlainKeys;
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.ExtensibleFeed;
@@ -11,6 +10,7 @@ import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.Signals;
+import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,71 +22,55 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A queue as the runtime sees it. */
-final class QueueFeed implements ExtensibleFeed {
-    private static final Logger LOG = LoggerFactory.getLogger(QueueFeed.class);
+/** A partition as the runtime sees it. */
+final class PartitionFeed implements ExtensibleFeed {
+    private static final Logger LOG = LoggerFactory.getLogger(PartitionFeed.class);
 
     private final Redis redis;
-    private final QueueScripts scripts;
+    private final Partition partition;
 
     /** The plain keys that had the wrong type at the last exchange, so that each is reported once. */
     private volatile List<String> misfits = List.of();
 
-    QueueFeed(Redis redis, QueueScripts scripts) {
+    PartitionFeed(Redis redis, Partition partition) {
         this.redis = redis;
-        this.scripts = scripts;
+        this.partition = partition;
     }
 
     @Override
     public String name() {
-        return scripts.name();
+        return partition.queueName();
     }
 
     @Override
-    public String identity() {
-        return scripts.channel();
+    public boolean isReachable() {
+        return partition.isReachable();
     }
 
     @Override
     public CompletableFuture<Batch> exchange(
             Holder holder, List<Settlement> settlements, Demand demand, Patience patience) {
-        Json args = new Json()
-                .put("settle", byClaim(settlements))
-                .put("want", demand.jobs())
-                .put("idle", demand.idle())
+        return exchange(
+                holder, settlements, new Json().put("want", demand.jobs()).put("idle", demand.idle()), patience);
+    }
+
+    /** Claims one member for each position in {@code plan}, from the sorted set that has that place in the intake. */
+    CompletableFuture<List<Delivery>> takePlanned(Holder holder, List<Integer> plan, Patience patience) {
+        return exchange(holder, List.of(), new Json().put("want", plan.size()).put("plan", plan), patience)
+                .thenApply(Batch::deliveries);
+    }
+
+    private CompletableFuture<Batch> exchange(
+            Holder holder, List<Settlement> settlements, Json args, Patience patience) {
+        args.put("settle", byClaim(settlements))
                 .put("holder", holder.name())
                 .put("lease", holder.lease())
                 .put("renewed", holder.renews())
                 .put("salt", JobRecord.newSalt());
-        return scripts.sendNumbered("exchange", args, List.of(), patience)
-                .thenApply(reply -> batch(reply.ok(), settlements));
-    }
-
-    @Override
-    public CompletableFuture<?> check(Holder holder, Patience patience) {
-        // A queue goes on without some of its plain keys, but a worker that can use none is surely a mistake.
-        return scripts.send("stats", new Json(), List.of(), patience).thenCompose(reply -> {
-            List<String> found = misfitsIn(reply.ok());
-            if (!found.isEmpty()
-                    && found.size()
-                            >= scripts.knownPlainKeys()
-                                    .map(plain -> plain.keys().size())
-                                    .orElse(0)) {
-                throw new HoldfastException(found.get(0));
-            }
-            return exchange(holder, List.of(), Demand.NOTHING, patience);
-        });
-    }
-
-    /** Returns a message for each plain key of the wrong type, given a reply of {@code stats.lua}. */
-    static List<String> misfitsIn(Reply stats) {
-        stats.array();
-        stats.number();
-        return stats.array().rest(misfit -> misfit.array().wrongType());
+        return partition.sendNumbered("exchange", args, patience).thenApply(reply -> batch(reply.ok(), settlements));
     }
 
     private static List<Json> byClaim(List<Settlement> settlements) {
@@ -117,7 +101,7 @@ final class QueueFeed implements ExtensibleFeed {
         Optional<Duration> nextJobIn = reply.waitTime();
         boolean suspectsWaiting = reply.flag();
         report(reply.array().rest(misfit -> misfit.array().wrongType()));
-        QueueDelivery.Claimed claimed = new QueueDelivery.Claimed(name(), reply.number(), now);
+        QueueDelivery.Claimed claimed = new QueueDelivery.Claimed(this, reply.number(), now);
         boolean alone = reply.flag();
 
         String ids = reply.text();
@@ -160,17 +144,18 @@ final class QueueFeed implements ExtensibleFeed {
     @Override
     public CompletableFuture<List<Delivery>> renew(Holder holder, List<Delivery> held) {
         List<String> tokens = held.stream()
-                .map(QueueFeed::tokenOf)
+                .map(PartitionFeed::tokenOf)
                 .distinct()
                 .map(String::valueOf)
                 .toList();
         Json args = new Json().put("claims", tokens).put("lease", holder.lease());
-        return redis.sendRenewal(scripts.request("renew", args), holder.lease()).thenApply(reply -> {
-            Set<Long> gone = new HashSet<>(reply.ok().array().rest(Reply::number));
-            return held.stream()
-                    .filter(delivery -> gone.contains(tokenOf(delivery)))
-                    .toList();
-        });
+        return redis.sendRenewal(partition.request("renew", args), holder.lease())
+                .thenApply(reply -> {
+                    Set<Long> gone = new HashSet<>(reply.ok().array().rest(Reply::number));
+                    return held.stream()
+                            .filter(delivery -> gone.contains(tokenOf(delivery)))
+                            .toList();
+                });
     }
 
     @Override
@@ -179,7 +164,7 @@ final class QueueFeed implements ExtensibleFeed {
                 .put("claim", Long.toString(tokenOf(delivery)))
                 .put("id", delivery.id())
                 .put("lease", lease);
-        Reply reply = scripts.callNumbered("extend", args);
+        Reply reply = partition.callNumbered("extend", args);
         if (reply.is("LEASE_LOST")) {
             return false;
         }
@@ -194,21 +179,20 @@ final class QueueFeed implements ExtensibleFeed {
                 return CompletableFuture.completedFuture(rescue);
             }
             return pass("adopt", new Json().put("salt", JobRecord.newSalt()), patience)
-                    .thenApply(adoption -> new Rescue(
-                            rescue.rescued(),
-                            Stream.concat(rescue.again().stream(), adoption.again().stream())
-                                    .min(Comparator.naturalOrder())));
+                    .thenApply(adoption ->
+                            new Rescue(rescue.rescued(), Durations.sooner(rescue.again(), adoption.again())));
         });
     }
 
     private CompletableFuture<Rescue> pass(String script, Json args, Patience patience) {
-        return scripts.send(script, args, List.of(), patience)
+        return partition
+                .send(script, args, patience)
                 .thenApply(reply -> new Rescue((int) reply.ok().number(), reply.waitTime()));
     }
 
     @Override
     public Watch watch(Runnable wake) {
-        Signals.Subscription subscription = redis.subscribe(scripts.channel(), wake);
+        Signals.Subscription subscription = redis.subscribe(partition.channel(), wake);
         BlockingRead pushes = redis.blockingRead(wake);
         return new Watch() {
             @Override
@@ -220,8 +204,9 @@ final class QueueFeed implements ExtensibleFeed {
                 // Moving the tail onto the tail waits for an item and changes nothing. Sorted sets have no such wait.
                 String seconds = Long.toString(BlockingRead.BLOCK.toSeconds());
                 list.ifPresent(key -> pushes.start(Request.read("BLMOVE", key, key, "RIGHT", "RIGHT", seconds)));
-                return subscription.isAllowed()
-                        && (list.isPresent() || scripts.knownPlainKeys().isEmpty());
+                boolean polled = list.isEmpty()
+                        && partition.intake().filter(intake -> !intake.split()).isPresent();
+                return subscription.isAllowed() && !polled;
             }
 
             @Override
@@ -233,9 +218,7 @@ final class QueueFeed implements ExtensibleFeed {
     }
 
     private Optional<PlainKeys.PlainList> plainList() {
-        return scripts.knownPlainKeys()
-                .filter(PlainKeys.PlainList.class::isInstance)
-                .map(PlainKeys.PlainList.class::cast);
+        return partition.intake().flatMap(Intake::list);
     }
 
     private static long tokenOf(Delivery delivery) {

@@ -1,0 +1,185 @@
+package dev.holdfast.internal.queue;
+
+import dev.holdfast.Enqueued;
+import dev.holdfast.internal.feed.Appender;
+import dev.holdfast.internal.redis.Callers;
+import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.redis.Script;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One partition of a queue: a set of keys in one slot, which is a whole queue as far as the scripts know. Which keys a
+ * script needs depends on the queue's options, so such a call carries the revision that it was built from. If that is
+ * stale, the options are brought up to date and the call is repeated.
+ */
+final class Partition {
+    private static final String FOLDER = "queue/";
+
+    /** What a call needs, worked out once for each revision. */
+    private record Prepared(
+            Settings settings,
+            Optional<Intake> intake,
+            List<byte[]> keys,
+            @Nullable Json plain) {}
+
+    private final int index;
+    private final String prefix;
+    private final Redis redis;
+    private final Partitions queue;
+    private final Callers callers;
+    private final List<byte[]> ownKeys;
+    private final Appender<NewJob> appender;
+    private final PartitionFeed feed;
+    private volatile @Nullable Prepared prepared;
+
+    Partition(int index, String prefix, Redis redis, Partitions queue) {
+        this.index = index;
+        this.prefix = prefix;
+        this.redis = redis;
+        this.queue = queue;
+        this.callers = new Callers(redis.timeout());
+        this.ownKeys = Script.named(FOLDER + "include/layout").keys(key -> prefix + key);
+        this.appender = new Appender<>(this::enqueue, redis.timeout());
+        this.feed = new PartitionFeed(redis, this);
+    }
+
+    int index() {
+        return index;
+    }
+
+    String prefix() {
+        return prefix;
+    }
+
+    String queueName() {
+        return queue.name();
+    }
+
+    Appender<NewJob> appender() {
+        return appender;
+    }
+
+    PartitionFeed feed() {
+        return feed;
+    }
+
+    /** Returns the channel on which idle workers are woken. */
+    String channel() {
+        return prefix + "meta";
+    }
+
+    boolean isReachable() {
+        return redis.isReachable(ownKeys.get(0));
+    }
+
+    /** Returns the plain keys that this partition serves, as far as is known. */
+    Optional<Intake> intake() {
+        return queue.known().flatMap(settings -> prepare(settings).intake());
+    }
+
+    /** Returns a call of a script that does not depend on the options. */
+    Request request(String script, Json args) {
+        return Request.script(Script.named(FOLDER + script), ownKeys, args);
+    }
+
+    /** Returns a call of a script that only reads, and needs the plain keys. */
+    Request request(String script, Json args, Settings settings) {
+        return request(script, args, List.of(), prepare(settings));
+    }
+
+    /** Makes a numbered call of a script that does not depend on the options, and waits for it. */
+    Reply callNumbered(String script, Json args) {
+        return Futures.await(callers.numbered(args, () -> redis.send(request(script, args), redis.patience())));
+    }
+
+    CompletableFuture<Reply> sendNumbered(String script, Json args, Patience patience) {
+        return callers.numbered(args, () -> send(script, args, patience));
+    }
+
+    /** Sends a script that writes and depends on the options. */
+    CompletableFuture<Reply> send(String script, Json args, Patience patience) {
+        return send(current -> request(script, args, List.of(), current), patience);
+    }
+
+    void delete() {
+        redis.call(Request.unlink(ownKeys));
+    }
+
+    private CompletableFuture<Reply> send(Function<Prepared, Request> request, Patience patience) {
+        return queue.open(patience)
+                .thenCompose(opened -> redis.sendFresh(
+                        () -> request.apply(prepare(queue.known().orElse(opened))),
+                        () -> queue.refresh(this, patience),
+                        patience));
+    }
+
+    private Request request(String script, Json args, List<byte[]> raw, Prepared current) {
+        args.put("revision", Long.toString(current.settings().revision()))
+                .put("partition", JobIds.suffix(index))
+                .replace("plain", current.plain());
+        return Request.script(Script.named(FOLDER + script), current.keys(), args, raw);
+    }
+
+    private Prepared prepare(Settings settings) {
+        Prepared last = prepared;
+        if (last != null && last.settings().revision() == settings.revision()) {
+            return last;
+        }
+        Optional<Intake> intake = Intake.of(index, settings, queue.homeSlot(), redis.slots());
+        List<byte[]> keys = new ArrayList<>(ownKeys);
+        intake.ifPresent(plain -> keys.addAll(plain.scriptKeys()));
+        Prepared fresh = new Prepared(
+                settings, intake, keys, intake.map(Intake::forScript).orElse(null));
+        prepared = fresh;
+        return fresh;
+    }
+
+    private CompletableFuture<List<Enqueued>> enqueue(List<NewJob> jobs, Patience patience) {
+        List<byte[]> records = new ArrayList<>(jobs.size());
+        int largest = 0;
+        boolean plain = true;
+        for (NewJob job : jobs) {
+            records.add(job.record());
+            largest = Math.max(largest, job.size());
+            plain &= job.options().isEmpty();
+        }
+        Json args = new Json()
+                .put("largest", largest)
+                .put(
+                        "options",
+                        plain ? null : jobs.stream().map(NewJob::options).toList())
+                .put("confirmed", redis.confirmsAdditions());
+        return callers.numbered(
+                        args,
+                        () -> send(
+                                current -> request("enqueue", args, records, current)
+                                        .adding(),
+                                patience))
+                .thenApply(reply -> results(reply.ok(), jobs.size()));
+    }
+
+    private List<Enqueued> results(Reply reply, int jobs) {
+        long first = reply.number();
+        List<Enqueued> results = new ArrayList<>(jobs);
+        for (int i = 0; i < jobs; i++) {
+            results.add(new Enqueued(JobIds.of(first + i, index), Enqueued.Outcome.ADDED));
+        }
+        Reply notAdded = reply.array();
+        while (notAdded.hasNext()) {
+            int position = (int) notAdded.number();
+            Enqueued.Outcome outcome = Enqueued.Outcome.valueOf(notAdded.text());
+            results.set(position, new Enqueued(notAdded.text(), outcome));
+        }
+        return results;
+    }
+}

@@ -1,0 +1,219 @@
+package dev.holdfast.internal.queue;
+
+import dev.holdfast.QueueOptions;
+import dev.holdfast.internal.feed.ExtensibleFeed;
+import dev.holdfast.internal.redis.Catalog;
+import dev.holdfast.internal.redis.Keyspace;
+import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.redis.Slots;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Json;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue's partitions, and this client's copy of the settings that they follow. Settings are changed in the home
+ * partition. Every other one holds a copy, so that it can work while the home's node is down, and any client that finds
+ * a copy out of date brings it up to date.
+ */
+final class Partitions {
+    private final String name;
+    private final Redis redis;
+    private final Keyspace keyspace;
+    private final Catalog catalog;
+    private final Partition home;
+    private final int homeSlot;
+    private final RankingFeed rankings;
+
+    /** What this process's code has set, to be put back if the queue is flushed. */
+    private final Map<String, String> fromCode = new ConcurrentHashMap<>();
+
+    // Written under this object's lock, with the settings last, so that whoever sees them finds their partitions.
+    private volatile List<Partition> all;
+    private volatile List<ExtensibleFeed> feeds;
+    private volatile @Nullable Settings settings;
+
+    Partitions(String name, Redis redis, Keyspace keyspace, Catalog catalog) {
+        this.name = name;
+        this.redis = redis;
+        this.keyspace = keyspace;
+        this.catalog = catalog;
+        this.homeSlot = Slots.of(keyspace.queue(name));
+        this.home = new Partition(0, keyspace.queue(name), redis, this);
+        this.rankings = new RankingFeed(redis, this);
+        this.all = List.of(home);
+        this.feeds = List.of(home.feed());
+    }
+
+    String name() {
+        return name;
+    }
+
+    int homeSlot() {
+        return homeSlot;
+    }
+
+    List<Partition> all() {
+        return all;
+    }
+
+    /** Returns what a consumer serves. The same list is returned until it changes. */
+    List<ExtensibleFeed> feeds() {
+        return feeds;
+    }
+
+    Optional<Settings> known() {
+        return Optional.ofNullable(settings);
+    }
+
+    /** Returns the settings, after creating the queue if this is the client's first use of it. */
+    CompletableFuture<Settings> open(Patience patience) {
+        Settings current = settings;
+        return current != null ? CompletableFuture.completedFuture(current) : refresh(home, patience);
+    }
+
+    /** Mends a disagreement about the settings between this client and a partition. */
+    CompletableFuture<Settings> refresh(Partition partition, Patience patience) {
+        Settings current = settings;
+        if (partition.index() == 0 || current == null) {
+            return configure(new Json(), Request::incidental, patience);
+        }
+        return copy(current, partition, false, patience).thenApply(this::adopt);
+    }
+
+    /** Reads the settings, without creating the queue. */
+    Settings read() {
+        return Settings.read(redis.call(home.request("options", new Json())), name);
+    }
+
+    /** Returns the partitions of some settings, reusing those that this client has. */
+    List<Partition> of(Settings wanted) {
+        List<Partition> present = all;
+        List<Partition> partitions = new ArrayList<>(List.of(home));
+        for (int slot : wanted.layout().slots()) {
+            int index = partitions.size();
+            String prefix = keyspace.partition(name, index, slot);
+            boolean same = index < present.size() && present.get(index).prefix().equals(prefix);
+            partitions.add(same ? present.get(index) : new Partition(index, prefix, redis, this));
+        }
+        return List.copyOf(partitions);
+    }
+
+    /** Returns the partition that a job's id names, if the queue has it. */
+    Optional<Partition> holding(String id) {
+        int index = JobIds.partitionOf(id);
+        List<Partition> partitions = index < all.size() ? all : of(read());
+        return index >= 0 && index < partitions.size() ? Optional.of(partitions.get(index)) : Optional.empty();
+    }
+
+    /** Returns settings in which the routing of keyed jobs is fixed, fixing it now if this is the first such job. */
+    Settings withKeyedRouting() {
+        Settings current = Futures.await(open(redis.patience()));
+        while (current.layout().keyed() == 0) {
+            Layout fixed = current.layout().withKeyedJobsOver(current.options().partitions());
+            Json change = new Json().put("layout", fixed.toStored());
+            current = Futures.await(configure(change, Request::incidental, redis.patience()));
+        }
+        return current;
+    }
+
+    void setFromCode(QueueOptions options) {
+        Map<String, String> values = StoredOptions.write(options);
+        if (!values.isEmpty()) {
+            change("code", Json.of(values));
+            fromCode.putAll(values);
+        }
+    }
+
+    /** Changes options, unless any partition objects. */
+    void change(String kind, Object values) {
+        Json trial = withRestoration(new Json().put(kind, values).put("dryRun", true));
+        Settings wanted =
+                Settings.read(redis.call(home.request("configure", trial).incidental()), name);
+        wanted.options().from().ifPresent(plain -> Intake.checkSlots(plain, redis.slots()));
+        boolean differs = wanted.revision() == 0;
+        if (differs) {
+            copyToOthers(wanted, true);
+        }
+        Settings changed =
+                Futures.await(configure(new Json().put(kind, values), UnaryOperator.identity(), redis.patience()));
+        if (differs) {
+            copyToOthers(changed, false);
+        }
+    }
+
+    void delete() {
+        List<Partition> partitions = new ArrayList<>(of(read()));
+        // The home goes last, so that a delete which is cut short can be made again.
+        Collections.reverse(partitions);
+        partitions.forEach(Partition::delete);
+        catalog.remove(name);
+        fromCode.clear();
+        settings = null;
+    }
+
+    private void copyToOthers(Settings wanted, boolean dryRun) {
+        Futures.awaitAll(of(wanted).stream().skip(1).map(other -> copy(wanted, other, dryRun, redis.patience())));
+    }
+
+    private CompletableFuture<Settings> copy(Settings wanted, Partition to, boolean dryRun, Patience patience) {
+        Json args = new Json()
+                .put("revision", Long.toString(wanted.revision()))
+                .put("options", Json.of(wanted.stored()))
+                .put("dryRun", dryRun);
+        return redis.send(to.request("follow", args).incidental(), patience)
+                .thenApply(reply -> Settings.read(reply, name));
+    }
+
+    /** Runs {@code configure.lua}, and again for as long as the layout lacks partitions that the options need. */
+    private CompletableFuture<Settings> configure(Json change, UnaryOperator<Request> marked, Patience patience) {
+        return redis.send(marked.apply(home.request("configure", withRestoration(change))), patience)
+                .thenCompose(reply -> {
+                    Settings found = Settings.read(reply, name);
+                    found.options().from().ifPresent(plain -> Intake.checkSlots(plain, redis.slots()));
+                    Layout grown = found.layout().grownFor(found.options(), homeSlot, redis.slots());
+                    return grown.equals(found.layout())
+                            ? catalog.register(name, "", patience).thenApply(registered -> adopt(found))
+                            : configure(new Json().put("layout", grown.toStored()), marked, patience);
+                });
+    }
+
+    /** Adds what the home needs if it has been flushed, or has lost its last writes in a failover. */
+    private Json withRestoration(Json change) {
+        Settings current = settings;
+        if (current != null) {
+            change.put("after", Long.toString(current.revision()));
+            if (!change.has("layout")) {
+                change.put("layout", current.layout().toStored());
+            }
+        }
+        return change.put("restore", Json.of(fromCode));
+    }
+
+    private synchronized Settings adopt(Settings found) {
+        Settings current = settings;
+        if (current != null && current.revision() >= found.revision()) {
+            return current;
+        }
+        all = of(found);
+        boolean split = IntStream.range(0, all.size())
+                .mapToObj(index -> Intake.of(index, found, homeSlot, redis.slots()))
+                .anyMatch(intake -> intake.filter(Intake::split).isPresent());
+        feeds = Stream.<ExtensibleFeed>concat(
+                        all.stream().map(Partition::feed), Stream.of(rankings).filter(needed -> split))
+                .toList();
+        settings = found;
+        return found;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.holdfast.internal.queue;
+
+import dev.holdfast.HoldfastException;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.internal.redis.Reply;
+import java.util.Map;
+
+/**
+ * A queue's options and layout at one revision.
+ *
+ * @param revision 0 if the queue does not exist
+ * @param stored the same as text, as the scripts hold it
+ */
+record Settings(long revision, Map<String, String> stored, QueueOptions options, Layout layout) {
+
+    /** Reads the reply of a script that reports or changes the options. */
+    static Settings read(Reply reply, String queue) {
+        if (reply.is("REFUSED")) {
+            reply.text();
+            throw refusal(queue, reply.text(), reply.number());
+        }
+        long revision = reply.ok().number();
+        Map<String, String> stored = reply.array().pairs(Reply::text);
+        String layout = stored.get("layout");
+        return new Settings(
+                revision, stored, StoredOptions.read(stored), layout == null ? Layout.SINGLE : Layout.parse(layout));
+    }
+
+    private static HoldfastException refusal(String queue, String reason, long jobs) {
+        String why = switch (reason) {
+            case "AGING_WITH_PLAIN_KEYS" ->
+                "aging cannot be combined with plain keys, since it cannot reach the items still in them.";
+            case "AGING_WITH_READY_JOBS" ->
+                "changing aging would misorder the " + jobs + " jobs that are ready. Let them drain first.";
+            case "DIRECTION_WITH_RANKED_JOBS" ->
+                "changing highestFirst would misorder the " + jobs
+                        + " ready jobs that have a priority. Let them drain first.";
+            case "PROCESSING_LIST_IN_USE" ->
+                jobs + " active jobs have their items in the present processing list. Let them end first.";
+            default -> reason;
+        };
+        return new HoldfastException("The options of queue '" + queue + "' were not changed: " + why);
+    }
+}

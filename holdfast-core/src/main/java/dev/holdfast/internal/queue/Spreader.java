@@ -1,0 +1,99 @@
+package dev.holdfast.internal.queue;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdfast.Enqueued;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.internal.feed.Appender;
+import dev.holdfast.internal.feed.Bulk;
+import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.util.Futures;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.zip.CRC32;
+
+/** Chooses the partition of each new job: by its key if it has one, and otherwise in turn. */
+public final class Spreader {
+    private final Partitions queue;
+    private final Redis redis;
+
+    /** It starts anywhere, so that short-lived producers do not all begin with the same partition. */
+    private final AtomicLong turn = new AtomicLong(ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
+
+    Spreader(Partitions queue, Redis redis) {
+        this.queue = queue;
+        this.redis = redis;
+    }
+
+    public Enqueued add(NewJob job) {
+        open();
+        return route(job).append(job);
+    }
+
+    /** Any partition may take a job that has no key, so such a job need not wait for the settings. */
+    public CompletableFuture<Enqueued> addAsync(NewJob job, Executor callbacks) {
+        try {
+            return route(job).appendAsync(job, callbacks);
+        } catch (HoldfastException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    public List<Enqueued> addAll(List<NewJob> jobs) {
+        if (!jobs.isEmpty()) {
+            open();
+        }
+        // Routing must not fail part-way through the call.
+        if (jobs.stream().anyMatch(job -> job.routingKey() != null)) {
+            queue.withKeyedRouting();
+        }
+        return Bulk.add(jobs, this::route);
+    }
+
+    /** Waits for all that has been submitted so far. */
+    public void flush(Duration timeout) {
+        queue.all().forEach(partition -> Futures.await(partition.appender().flushed(), timeout));
+    }
+
+    private void open() {
+        if (queue.known().isEmpty()) {
+            Futures.await(queue.open(redis.patience()));
+        }
+    }
+
+    private Appender<NewJob> route(NewJob job) {
+        String key = job.routingKey();
+        return (key == null ? next() : byKey(key)).appender();
+    }
+
+    private Partition byKey(String key) {
+        Layout layout = queue.known()
+                .map(Settings::layout)
+                .filter(known -> known.keyed() > 0)
+                .orElseGet(() -> queue.withKeyedRouting().layout());
+        CRC32 hash = new CRC32();
+        hash.update(key.getBytes(UTF_8));
+        return queue.all().get(layout.spread().get((int) (hash.getValue() % layout.keyed())));
+    }
+
+    /** Passes over the partitions whose node is known to be down, unless they all are. */
+    private Partition next() {
+        Settings settings = queue.known().orElse(null);
+        List<Partition> all = queue.all();
+        if (settings == null || settings.layout().size() == 1) {
+            return all.get(0);
+        }
+        List<Integer> spread = settings.layout().spread();
+        int count = Math.min(settings.options().partitions(), spread.size());
+        for (int tries = 1; ; tries++) {
+            Partition partition = all.get(spread.get((int) (turn.getAndIncrement() % count)));
+            if (tries >= count || partition.isReachable()) {
+                return partition;
+            }
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package dev.holdfast.internal.redis;
+
+import dev.holdfast.HoldfastException;
+import io.lettuce.core.api.StatefulRedisConnection;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out where the primaries are, by asking one informant at a time: a sentinel, or a node of the cluster. */
+abstract class Discovery implements AutoCloseable {
+    private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(2);
+
+    private final Transport transport;
+    private final List<Address> seeds;
+    private @Nullable Link<StatefulRedisConnection<byte[], byte[]>> link;
+    private List<Address> informants;
+    private Address informant;
+
+    private Discovery(Transport transport, List<Address> seeds) {
+        this.transport = transport;
+        this.seeds = seeds;
+        this.informants = seeds;
+        this.informant = seeds.get(0);
+    }
+
+    /** Returns how often to ask when nothing seems wrong. */
+    abstract Duration interval();
+
+    abstract Link<StatefulRedisConnection<byte[], byte[]>> connect(Address informant);
+
+    abstract Request question();
+
+    abstract SlotMap read(Reply answer, Address informant);
+
+    /** Returns whether the same informant is worth asking again at once, after this fault. */
+    boolean adaptTo(Fault fault) {
+        return false;
+    }
+
+    /** Asks the informants in turn until one answers. Only one call may be under way. */
+    final synchronized CompletableFuture<SlotMap> discover() {
+        return ask(informants.size());
+    }
+
+    private synchronized CompletableFuture<SlotMap> ask(int triesLeft) {
+        Address asked = informant;
+        if (link == null) {
+            link = connect(asked);
+        }
+        return link.connection()
+                .thenCompose(connection -> transport.send(connection, question().toCommand(false), REPLY_TIMEOUT))
+                .thenApply(answer -> learn(read(answer, asked)))
+                .exceptionallyCompose(failure -> {
+                    Fault fault = Fault.of(failure);
+                    if (adaptTo(fault)) {
+                        close();
+                        return ask(triesLeft);
+                    }
+                    askAnother();
+                    return triesLeft > 1 && !transport.isClosed()
+                            ? ask(triesLeft - 1)
+                            : CompletableFuture.failedFuture(
+                                    fault.cause() instanceof HoldfastException ours ? ours : fault.toException(asked));
+                });
+    }
+
+    private synchronized SlotMap learn(SlotMap map) {
+        if (map.isCluster()) {
+            informants = Stream.of(seeds, map.primaries(), map.replicas())
+                    .flatMap(Collection::stream)
+                    .distinct()
+                    .toList();
+        }
+        return map;
+    }
+
+    /** Moves on to the next informant. One that is cut off from the others would tell the same old story for ever. */
+    final synchronized void askAnother() {
+        Address next = informants.get((informants.indexOf(informant) + 1) % informants.size());
+        close();
+        informant = next;
+    }
+
+    @Override
+    public final synchronized void close() {
+        if (link != null) {
+            link.close();
+            link = null;
+        }
+    }
+
+    static Discovery ofCluster(Endpoint endpoint, Transport transport) {
+        return new Discovery(transport, endpoint.addresses()) {
+            @Override
+            Duration interval() {
+                return Duration.ofSeconds(10);
+            }
+
+            @Override
+            Link<StatefulRedisConnection<byte[], byte[]>> connect(Address informant) {
+                return transport.link(endpoint.uriOf(informant));
+            }
+
+            @Override
+            Request question() {
+                return Request.read("CLUSTER", "SLOTS");
+            }
+
+            @Override
+            SlotMap read(Reply answer, Address informant) {
+                return SlotMap.ofCluster(answer, informant);
+            }
+        };
+    }
+
+    static Discovery ofSentinels(Endpoint endpoint, String primaryName, Transport transport) {
+        AtomicBoolean authenticate = new AtomicBoolean();
+        return new Discovery(transport, endpoint.addresses()) {
+            /** Often, since a deposed primary goes on taking writes, which are lost, until it hears of the failover. */
+            @Override
+            Duration interval() {
+                return Duration.ofSeconds(1);
+            }
+
+            @Override
+            Link<StatefulRedisConnection<byte[], byte[]>> connect(Address informant) {
+                return transport.link(endpoint.uriOfSentinel(informant, authenticate.get()));
+            }
+
+            /** A sentinel that has no password refuses a client that offers one. */
+            @Override
+            boolean adaptTo(Fault fault) {
+                return (fault.code().equals("NOAUTH") || fault.code().equals("NOPERM"))
+                        && !authenticate.getAndSet(true);
+            }
+
+            @Override
+            Request question() {
+                return Request.read("SENTINEL", "get-master-addr-by-name", primaryName);
+            }
+
+            @Override
+            SlotMap read(Reply answer, Address informant) {
+                if (answer.size() != 2) {
+                    throw new HoldfastException("The sentinel at %s knows no primary named '%s'. Check the URL."
+                            .formatted(informant, primaryName));
+                }
+                return SlotMap.single(new Address(answer.text(), (int) answer.number()));
+            }
+        };
+    }
+}

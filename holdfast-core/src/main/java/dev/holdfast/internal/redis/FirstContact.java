@@ -1,0 +1,132 @@
+package dev.holdfast.internal.redis;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Durability;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Ticks;
+import io.lettuce.core.RedisCommandTimeoutException;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds out what kind of server a URL names. It fails at once where waiting would not help, with one clear message. */
+final class FirstContact {
+    /** Servers before 7.0 have no such field. INFO is not used, since an ACL may forbid it. */
+    private static final String VERSION_NUMBER = "return rawget(redis, 'REDIS_VERSION_NUM') or 0";
+
+    private static final int VERSION_7_2 = 0x07_02_00;
+    private static final Pattern VERSION = Pattern.compile("redis_version:(\\S+)");
+
+    private final Redis redis;
+    private final Endpoint endpoint;
+    private final Transport transport;
+    private final Topology topology;
+
+    FirstContact(Redis redis, Endpoint endpoint, Transport transport, Topology topology) {
+        this.redis = redis;
+        this.endpoint = endpoint;
+        this.transport = transport;
+        this.topology = topology;
+    }
+
+    void make(Durability durability) {
+        Optional<String> primaryName = endpoint.primaryName();
+        if (primaryName.isPresent()) {
+            Discovery sentinels = Discovery.ofSentinels(endpoint, primaryName.get(), transport);
+            topology.adopt(Futures.await(sentinels.discover()));
+            topology.follow(sentinels);
+            // The primary may have died just now, so this one call waits for a failover.
+            checkServer(durability);
+            return;
+        }
+        Address seed = connectToAny();
+        checkServer(durability);
+        clusterOf(seed).ifPresent(cluster -> {
+            topology.adopt(cluster);
+            topology.follow(Discovery.ofCluster(endpoint, transport));
+        });
+    }
+
+    private Address connectToAny() {
+        HoldfastException failure = null;
+        for (Address seed : endpoint.addresses()) {
+            topology.adopt(SlotMap.single(seed));
+            try {
+                connect(topology.nodeFor(new byte[0]), Ticks.after(redis.timeout()));
+                return seed;
+            } catch (RedisUnavailableException e) {
+                failure = e;
+            }
+        }
+        throw requireNonNull(failure);
+    }
+
+    private void connect(Node node, long deadline) {
+        while (true) {
+            try {
+                node.main().connection().join();
+                return;
+            } catch (CompletionException e) {
+                Fault fault = Fault.of(e);
+                if (fault.isReply() && fault.isPassing()) {
+                    // The server is there and will be ready; the request that follows waits for it.
+                    return;
+                }
+                // A JVM that is still starting on a busy machine can miss the handshake's short deadline.
+                if (!(fault.cause() instanceof RedisCommandTimeoutException) || Ticks.now() >= deadline) {
+                    throw fault.toException(node.address());
+                }
+            }
+        }
+    }
+
+    private void checkServer(Durability durability) {
+        long version = redis.call(Request.read("EVAL", VERSION_NUMBER, "0")).number();
+        Address server = topology.map().ownerOf(0);
+        if (version == 0) {
+            Matcher text =
+                    VERSION.matcher(redis.call(Request.read("INFO", "server")).text());
+            throw new HoldfastException("Redis at %s is version %s, but Holdfast needs 7.0 or later. Upgrade it."
+                    .formatted(server, text.find() ? text.group(1) : "unknown"));
+        }
+        if (durability.waitsForAppendOnlyFile()) {
+            if (version < VERSION_7_2) {
+                throw new HoldfastException(
+                        ("Waiting for the append-only file needs WAITAOF, which came with Redis 7.2."
+                                        + " Upgrade the server at %s, or set appendfsync always there and do not wait.")
+                                .formatted(server));
+            }
+            checkAppendOnlyFile();
+        }
+    }
+
+    private void checkAppendOnlyFile() {
+        try {
+            redis.call(Request.read("WAITAOF", "1", "0", "1"));
+        } catch (HoldfastException e) {
+            // A seed may be a replica, which cannot answer for its primary.
+            if (!String.valueOf(e.getMessage()).contains("replica instances")) {
+                throw e;
+            }
+        }
+    }
+
+    private Optional<SlotMap> clusterOf(Address seed) {
+        try {
+            return Optional.of(SlotMap.ofCluster(redis.call(Request.read("CLUSTER", "SLOTS")), seed));
+        } catch (RedisUnavailableException e) {
+            throw e;
+        } catch (HoldfastException notACluster) {
+            if (endpoint.addresses().size() > 1) {
+                throw new HoldfastException(
+                        "The URL names several servers, but " + seed + " is not in a cluster. Name one, or sentinels.",
+                        notACluster);
+            }
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.holdfast.internal.redis;
+
+import dev.holdfast.internal.util.Futures;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+
+/** One primary, and the connections to it. Each is made when first needed, and serves every key on the node. */
+final class Node implements AutoCloseable {
+    private static final Duration BETWEEN_PROBES = Duration.ofMillis(500);
+
+    private final Address address;
+    private final RedisURI uri;
+    private final Transport transport;
+    private final Outage outage;
+    private final Link<StatefulRedisConnection<byte[], byte[]>> main;
+    private final Link<StatefulRedisConnection<byte[], byte[]>> renewals;
+    private final Link<StatefulRedisConnection<byte[], byte[]>> durable;
+    private final Link<StatefulRedisPubSubConnection<byte[], byte[]>> subscriber;
+    private final AtomicBoolean probing = new AtomicBoolean();
+    private volatile boolean down;
+
+    Node(Address address, RedisURI uri, Transport transport) {
+        this.address = address;
+        this.uri = uri;
+        this.transport = transport;
+        this.outage = new Outage(address);
+        this.main = newLink();
+        this.renewals = newLink();
+        this.durable = newLink();
+        this.subscriber = transport.subscriberLink(uri);
+    }
+
+    Address address() {
+        return address;
+    }
+
+    Outage outage() {
+        return outage;
+    }
+
+    Link<StatefulRedisConnection<byte[], byte[]>> main() {
+        return main;
+    }
+
+    /** Returns the link on which a renewal never waits behind large payloads. */
+    Link<StatefulRedisConnection<byte[], byte[]>> renewals() {
+        return renewals;
+    }
+
+    /** Returns the link that {@code WAIT} may hold up. */
+    Link<StatefulRedisConnection<byte[], byte[]>> durable() {
+        return durable;
+    }
+
+    Link<StatefulRedisPubSubConnection<byte[], byte[]>> subscriber() {
+        return subscriber;
+    }
+
+    /** Returns a link that the caller must close. */
+    Link<StatefulRedisConnection<byte[], byte[]>> newLink() {
+        return transport.link(uri);
+    }
+
+    void noteUnreachable() {
+        down = true;
+    }
+
+    /** Returns false while the node is known to be unreachable. Asking also starts a look at whether it is back. */
+    boolean isUp() {
+        if (!down && !main.isBroken()) {
+            return true;
+        }
+        if (probing.compareAndSet(false, true)) {
+            down = true;
+            Futures.whenDone(
+                    main.connection(),
+                    connection -> {
+                        down = false;
+                        probing.set(false);
+                    },
+                    failure -> transport.later(BETWEEN_PROBES, () -> probing.set(false)));
+        }
+        return !down;
+    }
+
+    @Override
+    public void close() {
+        Stream.of(main, renewals, durable, subscriber).forEach(Link::close);
+    }
+}

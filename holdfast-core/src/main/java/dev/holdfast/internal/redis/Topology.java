@@ -1,0 +1,124 @@
+package dev.holdfast.internal.redis;
+
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Ticks;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Routes slots to nodes, and follows failovers and slot moves. Lettuce's cluster client is not used, since it resends
+ * commands by itself and cannot keep a script and its {@code WAIT} on one connection.
+ */
+final class Topology implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Topology.class);
+
+    /** However many requests fail, the informants are asked no more often than this. */
+    private static final Duration BETWEEN_REFRESHES = Duration.ofMillis(100);
+
+    /** Trouble that an informant cannot explain for this long may be the informant's own. */
+    private static final Duration TRUST = Duration.ofSeconds(2);
+
+    private final Endpoint endpoint;
+    private final Transport transport;
+    private final Map<Address, Node> nodes = new ConcurrentHashMap<>();
+    private final AtomicBoolean refreshing = new AtomicBoolean();
+    private volatile SlotMap map;
+    private volatile @Nullable Discovery discovery;
+    private volatile long trustedUntil;
+
+    Topology(Endpoint endpoint, Transport transport) {
+        this.endpoint = endpoint;
+        this.transport = transport;
+        this.map = SlotMap.single(endpoint.addresses().get(0));
+    }
+
+    SlotMap map() {
+        return map;
+    }
+
+    Node nodeFor(byte[] key) {
+        SlotMap current = map;
+        Address owner = current.ownerOf(current.isCluster() ? Slots.of(key) : 0);
+        Node node = nodes.get(owner);
+        return node != null
+                ? node
+                : nodes.computeIfAbsent(owner, address -> new Node(address, endpoint.uriOf(address), transport));
+    }
+
+    /** Takes on a map, and drops the connections to servers that are no longer primaries. */
+    void adopt(SlotMap found) {
+        map = found;
+        Set<Address> primaries = found.primaries();
+        for (Node node : List.copyOf(nodes.values())) {
+            if (!primaries.contains(node.address()) && nodes.remove(node.address(), node)) {
+                node.close();
+            }
+        }
+    }
+
+    /** Keeps the map up to date from now on. */
+    void follow(Discovery source) {
+        discovery = source;
+        refreshRegularly(source);
+    }
+
+    private void refreshRegularly(Discovery source) {
+        transport.later(source.interval(), () -> {
+            refresh(source, false);
+            refreshRegularly(source);
+        });
+    }
+
+    /** Says that a request has failed in a way that a failover or a slot move would explain. */
+    void doubt() {
+        Discovery source = discovery;
+        if (source != null) {
+            refresh(source, true);
+        }
+    }
+
+    private void refresh(Discovery source, boolean inDoubt) {
+        if (transport.isClosed() || !refreshing.compareAndSet(false, true)) {
+            return;
+        }
+        Runnable rest = () -> transport.later(BETWEEN_REFRESHES, () -> refreshing.set(false));
+        Futures.whenDone(
+                Futures.start(source::discover),
+                found -> {
+                    heard(source, found, inDoubt);
+                    rest.run();
+                },
+                failure -> {
+                    LOG.debug("The topology could not be refreshed.", failure);
+                    rest.run();
+                });
+    }
+
+    private void heard(Discovery source, SlotMap found, boolean inDoubt) {
+        if (!found.hasSameOwnersAs(map)) {
+            if (!found.primaries().equals(map.primaries())) {
+                LOG.info("The primaries are now {}.", found.primaries());
+            }
+            adopt(found);
+            trustedUntil = Ticks.after(TRUST);
+        } else if (inDoubt && Ticks.now() >= trustedUntil) {
+            source.askAnother();
+            trustedUntil = Ticks.after(TRUST);
+        }
+    }
+
+    @Override
+    public void close() {
+        Discovery source = discovery;
+        if (source != null) {
+            source.close();
+        }
+        nodes.values().forEach(Node::close);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.holdfast.internal.worker;
+
+import dev.holdfast.internal.feed.Delivery;
+import dev.holdfast.internal.feed.Feed;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A worker's lanes, one for each feed of each source. Only the fetcher adds to them, and any thread may read them. */
+final class Lanes implements AutoCloseable {
+
+    /** A source, and what its lanes share. */
+    private static final class Serving {
+        final Binding<?> binding;
+        final Allowance allowance;
+        List<? extends Feed> feeds = List.of();
+
+        Serving(Binding<?> binding) {
+            this.binding = binding;
+            this.allowance = new Allowance(binding.concurrency());
+        }
+    }
+
+    private final Loop fetcher;
+    private final Allowance workerAllowance;
+    private final List<Serving> servings;
+    private final Map<Feed, Lane> byFeed = new LinkedHashMap<>();
+    private volatile List<Lane> all = List.of();
+    private boolean closed;
+
+    Lanes(List<Binding<?>> bindings, int concurrency, Loop fetcher) {
+        this.fetcher = fetcher;
+        this.workerAllowance = new Allowance(concurrency);
+        this.servings = bindings.stream().map(Serving::new).toList();
+        update();
+    }
+
+    Allowance allowance() {
+        return workerAllowance;
+    }
+
+    List<Lane> all() {
+        return all;
+    }
+
+    /** Adds a lane for each feed that is new, as when a queue gains partitions. */
+    @SuppressWarnings("ReferenceEquality") // A source returns the same list until it changes.
+    void update() {
+        for (Serving serving : servings) {
+            List<? extends Feed> feeds = serving.binding.source().feeds();
+            if (feeds != serving.feeds) {
+                serving.feeds = feeds;
+                feeds.forEach(feed -> laneFor(feed, serving.binding, serving.allowance));
+            }
+        }
+    }
+
+    /** Returns the lane that settles a job which another lane of the same source has claimed. */
+    Lane ownerOf(Delivery delivery, Lane claimer) {
+        Feed owner = claimer.feed().ownerOf(delivery);
+        return owner.equals(claimer.feed()) ? claimer : laneFor(owner, claimer.binding(), claimer.allowance());
+    }
+
+    private synchronized Lane laneFor(Feed feed, Binding<?> binding, Allowance allowance) {
+        Lane lane = byFeed.get(feed);
+        if (lane == null) {
+            lane = new Lane(feed, binding, allowance, workerAllowance, fetcher);
+            byFeed.put(feed, lane);
+            all = List.copyOf(byFeed.values());
+            if (closed) {
+                lane.appetite().close();
+            }
+        }
+        return lane;
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        all.forEach(lane -> lane.appetite().close());
+    }
+}

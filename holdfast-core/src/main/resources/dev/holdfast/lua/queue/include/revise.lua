@@ -1,0 +1,50 @@
+-- Changes the settings in force in one partition.
+--#include common/wake
+--#include queue/include/options
+
+local function processingList(from)
+  return from and cjson.decode(from).processing
+end
+
+-- Ranks are stored, so a rule for working them out can change only while no stored rank depends on it.
+-- Returns a refusal, or nil if the partition can take on these options.
+local function objectionTo(wanted)
+  local ranked = size("ZCARD", K.ranked)
+  local ready = ranked + size("LLEN", K.ready) - size("SCARD", K.tombstones)
+  local prioritised = ranked - redis.call("ZCOUNT", K.ranked, 0, 0)
+  if wanted.aging and wanted.from then return {"REFUSED", "AGING_WITH_PLAIN_KEYS", 0} end
+  if wanted.aging ~= meta.aging and ready > 0 then return {"REFUSED", "AGING_WITH_READY_JOBS", ready} end
+  if wanted.highestFirst ~= meta.highestFirst and prioritised > 0 then
+    return {"REFUSED", "DIRECTION_WITH_RANKED_JOBS", prioritised}
+  end
+  if processingList(wanted.from) ~= processingList(meta.from) and present[K.mirrored] and present[K.claims] then
+    return {"REFUSED", "PROCESSING_LIST_IN_USE", number("active")}
+  end
+end
+
+-- The counters of a partition whose `meta` was deleted start again from the jobs that it holds.
+local function create()
+  local stored, elsewhere = size("HLEN", K.jobs), size("LLEN", K.ready) - size("SCARD", K.tombstones)
+  for _, key in ipairs({K.ranked, K.suspects, K.delayed, K.blocked, K.dead}) do
+    elsewhere = elsewhere + size("ZCARD", key)
+  end
+  set("format", FORMAT)
+  set("enqueued", stored + number("completed") + number("removed"))
+  set("active", stored - elsewhere)
+  -- The size of the stored records is unknown, so each is measured until the queue has been empty.
+  set("largest", CALL_BYTES)
+end
+
+-- Puts settings in force, creating the partition if it is new. Returns whether anything changed.
+local function enact(wanted)
+  local revised = not meta.format or not meta.revision
+  if not meta.format then create() end
+  for _, name in ipairs({"layout", unpack(OPTIONS)}) do
+    if meta[name] ~= wanted[name] then
+      set(name, wanted[name])
+      revised = true
+    end
+  end
+  if revised then wake() end
+  return revised
+end
