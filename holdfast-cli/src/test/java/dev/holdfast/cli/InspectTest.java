@@ -68,7 +68,8 @@ class InspectTest {
         rig.holdfast().queue("q", String.class, QueueOptions.defaults().aging(Duration.ofMinutes(1)));
 
         assertThat(rig.run("configure q --highest-first --aging 90s").lines())
-                .containsExactly("highest-first  true", "aging          90s", "from           none");
+                .containsExactly(
+                        "highest-first  true", "aging          90s", "from           none", "partitions     1");
         assertThat(rig.run("configure q --no-aging").lines()).contains("highest-first  true", "aging          off");
         rig.run("configure q --unset aging --unset highest-first").succeeded();
 

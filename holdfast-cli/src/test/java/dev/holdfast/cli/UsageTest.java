@@ -49,6 +49,10 @@ class UsageTest {
             enqueue q x --delay 5                          | Write it like 250ms
             enqueue q x --delay 40000d                     | 100 years
             enqueue q x --replace                          | --replace needs --unique-key
+            enqueue q x --replicas 0                       | --replicas must be at least 1
+            publish t x --replicas -1                      | --replicas must be at least 1
+            configure q --partitions 0                     | partitions must be
+            configure q --partitions 2 --unset partitions  | both set and unset
             work q                                         | COMMAND
             work q --concurrency 0 -- true                 | concurrency must be
             work q --from-list a --lease 1ms -- true       | lease must be at least
@@ -123,7 +127,11 @@ class UsageTest {
                 "stats q redis://me:a@b/hunter2@127.0.0.1",
                 "enqueue q x --delay redis://:hunter2@127.0.0.1",
                 "stats --redis me:hunter2@127.0.0.1:port",
-                "stats q redis://127.0.0.1?password=hunter2"
+                "stats q redis://127.0.0.1?password=hunter2",
+                "stats q redis://:hunter2@127.0.0.1:1,127.0.0.1:2",
+                "stats q redis-sentinel://127.0.0.1?sentinelPassword=hunter2#main",
+                "stats q redis-sentinel://:hunter2@127.0.0.1?sentinelPassword=a@hunter2#main",
+                "stats --redis redis-sentinel://:hunter2@127.0.0.1:port?sentinelPassword=hunter2"
             })
     void misplacedPasswordIsNotEchoed(String command) {
         Result result = rig.run(command);

@@ -27,6 +27,7 @@ import picocli.CommandLine.Parameters;
             "",
             "Examples:",
             "  holdfast configure emails --aging 30s",
+            "  holdfast configure emails --partitions 12",
             "  holdfast configure emails --unset aging"
         })
 public final class ConfigureCommand implements Runnable {
@@ -46,6 +47,12 @@ public final class ConfigureCommand implements Runnable {
 
     @Option(names = "--no-aging", description = "Turn aging off, whatever the code says.")
     private boolean noAging;
+
+    @Option(
+            names = "--partitions",
+            paramLabel = "N",
+            description = "Spread new jobs over N partitions, and so over the primaries of a cluster.")
+    private @Nullable Integer partitions;
 
     @Option(
             names = "--unset",
@@ -82,6 +89,7 @@ public final class ConfigureCommand implements Runnable {
         options = highestFirst || lowestFirst ? options.highestFirst(highestFirst) : options;
         options = aging != null ? options.aging(aging) : options;
         options = noAging ? options.withoutAging() : options;
+        options = partitions != null ? options.partitions(partitions) : options;
         for (QueueOptions.Name name : unset) {
             Usage.check(!options.isSet(name), OptionNames.of(name) + " cannot be both set and unset. Drop one.");
         }
@@ -94,6 +102,7 @@ public final class ConfigureCommand implements Runnable {
                 case HIGHEST_FIRST -> Boolean.toString(options.isHighestFirst());
                 case AGING -> options.aging().map(Durations::exact).orElse("off");
                 case FROM -> options.from().map(PlainKeys::toString).orElse("none");
+                case PARTITIONS -> Integer.toString(options.partitions());
             };
             invocation.terminal().print("%-14s %s".formatted(OptionNames.of(name), value));
         }

@@ -20,6 +20,9 @@ final class ServerProbe implements AutoCloseable {
     /** What Holdfast sends: scripts and a blocking wait. The server also counts the commands inside the scripts. */
     private static final Pattern REQUESTS = Pattern.compile("cmdstat_(?:eval\\w*|script\\|load|blpop):calls=(\\d+)");
 
+    /** Lettuce takes several hosts only if they are sentinels. */
+    private static final Pattern FURTHER_SEEDS = Pattern.compile("^(rediss?://(?:[^/]*@)?[^,/?@]*),[^/?@]*(?=[/?]|$)");
+
     private final Sandbox sandbox;
     private final RedisClient client = RedisClient.create();
 
@@ -46,6 +49,9 @@ final class ServerProbe implements AutoCloseable {
 
     /** Returns how many of Holdfast's kinds of request the server has had, from all its clients. */
     OptionalLong requests() {
+        if (info("cluster").orElse("").contains("cluster_enabled:1")) {
+            return OptionalLong.empty(); // The requests may have gone to other nodes than this one.
+        }
         return info("commandstats").stream()
                 .mapToLong(stats -> REQUESTS.matcher(stats)
                         .results()
@@ -60,7 +66,7 @@ final class ServerProbe implements AutoCloseable {
 
     private Optional<String> info(String section) {
         try {
-            RedisURI uri = RedisURI.create(sandbox.url());
+            RedisURI uri = RedisURI.create(FURTHER_SEEDS.matcher(sandbox.url()).replaceFirst("$1"));
             uri.setTimeout(TIMEOUT);
             try (StatefulRedisConnection<String, String> connection = client.connect(uri)) {
                 return Optional.of(connection.sync().info(section));

@@ -22,6 +22,8 @@ public final class ServerOptions {
             scope = ScopeType.INHERIT,
             description = {
                 "The server: redis[s]://[[user]:password@]host[:port][/db].",
+                "A cluster: any of its nodes, or several with commas between.",
+                "Sentinels: redis[s]-sentinel://host[:port][,...][/db]#primaryName.",
                 "Default: $" + URL_VARIABLE + ", else " + DEFAULT_URL + "."
             })
     private @Nullable String url;

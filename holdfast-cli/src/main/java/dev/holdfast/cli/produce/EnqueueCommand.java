@@ -61,6 +61,9 @@ public final class EnqueueCommand implements Runnable {
     @Option(names = "--replace", description = "With --unique-key: update the waiting job instead.")
     private boolean replace;
 
+    @Mixin
+    private final DurabilityOptions durability = new DurabilityOptions();
+
     /** Creates the command. */
     public EnqueueCommand(Invocation invocation) {
         this.invocation = invocation;
@@ -71,7 +74,7 @@ public final class EnqueueCommand implements Runnable {
         JobOptions options = jobOptions();
         Terminal terminal = invocation.terminal();
         try (Payloads input = payloads.open(arguments, terminal);
-                Holdfast holdfast = payloads.connect(invocation.server())) {
+                Holdfast holdfast = payloads.connect(invocation.server(), durability.chosen())) {
             JobQueue<byte[]> queue = new Catalog(holdfast, terminal).queue(queueName);
             new Loader(terminal, "job", "jobs", batch -> queue.enqueueAll(batch, options)).load(input);
         }

@@ -2,6 +2,7 @@ package dev.holdfast.cli.produce;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdfast.Durability;
 import dev.holdfast.Holdfast;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Numbers;
@@ -49,8 +50,8 @@ final class PayloadOptions {
                 : new Payloads(given, file, openFile(file), maxBytes);
     }
 
-    Holdfast connect(ServerOptions server) {
-        return server.builder().maxPayloadBytes(maxBytes).build();
+    Holdfast connect(ServerOptions server, Durability durability) {
+        return server.builder().maxPayloadBytes(maxBytes).durability(durability).build();
     }
 
     private static InputStream openFile(String name) {

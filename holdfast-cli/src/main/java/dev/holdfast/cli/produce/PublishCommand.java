@@ -37,6 +37,9 @@ public final class PublishCommand implements Runnable {
     @Mixin
     private final StreamKeyOption key = new StreamKeyOption();
 
+    @Mixin
+    private final DurabilityOptions durability = new DurabilityOptions();
+
     /** Creates the command. */
     public PublishCommand(Invocation invocation) {
         this.invocation = invocation;
@@ -46,7 +49,7 @@ public final class PublishCommand implements Runnable {
     public void run() {
         Terminal terminal = invocation.terminal();
         try (Payloads input = payloads.open(arguments, terminal);
-                Holdfast holdfast = payloads.connect(invocation.server())) {
+                Holdfast holdfast = payloads.connect(invocation.server(), durability.chosen())) {
             Topic<byte[]> topic = new Catalog(holdfast, terminal).topic(topicName, key);
             new Loader(terminal, "entry", "entries", topic::publishAll).load(input);
         }

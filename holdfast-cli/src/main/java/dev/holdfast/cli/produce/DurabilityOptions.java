@@ -1,0 +1,26 @@
+package dev.holdfast.cli.produce;
+
+import dev.holdfast.Durability;
+import dev.holdfast.cli.invocation.Usage;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say where a payload must be before its id is printed. */
+final class DurabilityOptions {
+    @Option(names = "--replicas", paramLabel = "N", description = "Print an id only once N replicas have the payload.")
+    private @Nullable Integer replicas;
+
+    @Option(
+            names = "--fsync",
+            description = "Print an id only once the append-only file has the payload. Needs Redis 7.2 or later.")
+    private boolean fsync;
+
+    Durability chosen() {
+        if (replicas == null) {
+            return fsync ? Durability.appendOnlyFile() : Durability.none();
+        }
+        Usage.positive("--replicas", replicas);
+        Durability replicated = Durability.replicas(replicas);
+        return fsync ? replicated.andAppendOnlyFile() : replicated;
+    }
+}
