@@ -3,6 +3,7 @@ package dev.holdfast.internal.redis;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Ticks;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
