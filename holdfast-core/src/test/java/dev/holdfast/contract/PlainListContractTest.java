@@ -19,6 +19,6 @@ class PlainListContractTest extends SourceContract {
 
     @Override
     void add(List<String> payloads) {
-        redis.commands().lpush("tasks", payloads.toArray(String[]::new));
+        redis.routedCommands().lpush("tasks", payloads.toArray(String[]::new));
     }
 }

@@ -8,17 +8,18 @@ import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 
 class ProcessingListContractTest extends PlainListContractTest {
+    private static final String PROCESSING = "{tasks}:processing";
 
     @Override
     PlainKeys keys() {
         // With adoption at its most eager, mistaking a running item for a left one would show as a repeat.
-        return PlainKeys.list("tasks").processingList("tasks:processing").adoptAfter(Duration.ZERO);
+        return PlainKeys.list("tasks").processingList(PROCESSING).adoptAfter(Duration.ZERO);
     }
 
     @AfterEach
     void nothingIsLeftInTheProcessingList() {
         eventually()
                 .untilAsserted(() ->
-                        assertThat(redis.commands().llen("tasks:processing")).isZero());
+                        assertThat(redis.routedCommands().llen(PROCESSING)).isZero());
     }
 }

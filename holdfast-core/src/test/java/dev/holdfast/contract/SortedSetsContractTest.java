@@ -19,7 +19,7 @@ class SortedSetsContractTest extends SourceContract {
     @Override
     void add(List<String> payloads) {
         for (String payload : payloads) {
-            redis.commands().zadd(KEYS[added % KEYS.length], added + 0.5, payload);
+            redis.routedCommands().zadd(KEYS[added % KEYS.length], added + 0.5, payload);
             added++;
         }
     }

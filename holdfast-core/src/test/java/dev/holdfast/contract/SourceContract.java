@@ -3,6 +3,7 @@ package dev.holdfast.contract;
 import static dev.holdfast.support.Waits.eventually;
 import static dev.holdfast.support.Waits.next;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.Group;
@@ -19,17 +20,20 @@ import dev.holdfast.Worker;
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.hook.Listener;
+import dev.holdfast.support.Lifeline;
 import dev.holdfast.support.TestRedis;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -50,6 +54,11 @@ abstract class SourceContract {
 
     /** Adds jobs, as that source's producers do. They are to run in this order. */
     abstract void add(List<String> payloads);
+
+    /** Returns the part of the source within which a job keeps its place. Most sources have only one. */
+    String orderedWithin(String id) {
+        return "the whole source";
+    }
 
     @BeforeEach
     void openSource() {
@@ -77,7 +86,9 @@ abstract class SourceContract {
         start(worker().concurrency(1), runs::add);
         awaitDrained();
 
-        assertThat(runs).extracting(Job::payload).containsExactlyElementsOf(numbered(200));
+        assertThat(runs).extracting(Job::payload).containsExactlyInAnyOrderElementsOf(numbered(200));
+        assertThat(runs.stream().collect(Collectors.groupingBy(job -> orderedWithin(job.id()))))
+                .allSatisfy((part, jobs) -> assertThat(jobs).isSortedAccordingTo(comparing(Job::payload)));
     }
 
     @Test
@@ -220,13 +231,13 @@ abstract class SourceContract {
     void aWorkerThatIsCutOffLosesItsJobAndCannotSettleIt() throws InterruptedException {
         add(List.of("contested"));
         BlockingQueue<Job<?>> lost = new LinkedBlockingQueue<>();
-        Holdfast cutOff =
-                redis.connect(builder -> builder.url(redis.proxy().url()).listener(new Listener() {
-                    @Override
-                    public void leaseLost(Job<?> job) {
-                        lost.add(job);
-                    }
-                }));
+        Lifeline lifeline = redis.lifeline();
+        Holdfast cutOff = redis.connect(builder -> builder.url(lifeline.url()).listener(new Listener() {
+            @Override
+            public void leaseLost(Job<?> job) {
+                lost.add(job);
+            }
+        }));
         CountDownLatch failNow = new CountDownLatch(1);
         cutOff.worker()
                 .concurrency(1)
@@ -239,8 +250,7 @@ abstract class SourceContract {
                 .start();
         Job<String> first = next(runs);
 
-        redis.proxy().refuseNewConnections();
-        redis.proxy().cut();
+        lifeline.cut();
         failNow.countDown();
         CountDownLatch finish = new CountDownLatch(1);
         start(worker(), job -> {
@@ -248,7 +258,7 @@ abstract class SourceContract {
             finish.await();
         });
         Job<String> second = next(runs);
-        redis.proxy().heal();
+        lifeline.heal();
 
         assertThat(next(lost)).isSameAs(first);
         finish.countDown();
@@ -284,8 +294,8 @@ abstract class SourceContract {
         List<Job<String>> failed = List.copyOf(runs);
         runs.clear();
         DeadLetters dead = source.deadLetters();
-        assertThat(dead.stream().map(DeadLetter::id))
-                .containsExactlyElementsOf(failed.stream().map(Job::id).toList());
+        assertThat(inParts(dead.stream().map(DeadLetter::id)))
+                .isEqualTo(inParts(failed.stream().map(Job::id)));
 
         assertThat(dead.purge(List.of(failed.get(0).id(), failed.get(1).id(), "unknown")))
                 .isEqualTo(2);
@@ -351,6 +361,10 @@ abstract class SourceContract {
                         .collect(Collectors.groupingBy(Job::fence, Collectors.counting()))
                         .values())
                 .allMatch(jobsInClaim -> jobsInClaim <= 5);
+    }
+
+    private Map<String, List<String>> inParts(Stream<String> ids) {
+        return ids.collect(Collectors.groupingBy(this::orderedWithin));
     }
 
     private void failFirst(Job<String> job) throws IOException {

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdfast.Holdfast;
 import dev.holdfast.Source;
 import dev.holdfast.Topic;
+import dev.holdfast.server.LocalCluster;
 import dev.holdfast.server.LocalServer;
 import dev.holdfast.testsupport.FaultProxy;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisCommands;
+import io.lettuce.core.cluster.RedisClusterClient;
+import io.lettuce.core.cluster.api.sync.RedisClusterCommands;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -22,15 +25,20 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** Gives each test a server of its own, and ends the test with an audit of every queue and group on it. */
+/**
+ * Gives each test a server of its own, or a cluster if its class is {@link OnCluster}, and ends the test with an audit
+ * of every queue and group on it.
+ */
 public final class TestRedis implements BeforeEachCallback, AfterEachCallback {
     private static final RedisClient LETTUCE = RedisClient.create();
 
     private final String[] settings;
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
     private LocalServer server;
+    private PooledCluster pooled;
     private Holdfast holdfast;
     private RedisCommands<String, String> commands;
+    private RedisClusterCommands<String, String> routedCommands;
     private FaultProxy proxy;
     private String expectedProblem;
 
@@ -41,7 +49,19 @@ public final class TestRedis implements BeforeEachCallback, AfterEachCallback {
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        server = LocalServer.start(settings);
+        if (context.getRequiredTestClass().isAnnotationPresent(OnCluster.class)) {
+            pooled = PooledCluster.take();
+        } else {
+            server = LocalServer.start(settings);
+        }
+    }
+
+    public String url() {
+        return pooled == null ? server.url() : cluster().url();
+    }
+
+    public LocalCluster cluster() {
+        return pooled.cluster();
     }
 
     public LocalServer server() {
@@ -58,7 +78,7 @@ public final class TestRedis implements BeforeEachCallback, AfterEachCallback {
 
     /** Returns another client, which is closed after the test. */
     public Holdfast connect(UnaryOperator<Holdfast.Builder> settings) {
-        return closeLater(settings.apply(Holdfast.builder().url(server.url())).build());
+        return closeLater(settings.apply(Holdfast.builder().url(url())).build());
     }
 
     /** Returns a proxy in front of the server. */
@@ -67,6 +87,25 @@ public final class TestRedis implements BeforeEachCallback, AfterEachCallback {
             proxy = closeLater(FaultProxy.to(server.port()));
         }
         return proxy;
+    }
+
+    /** Returns a way to the server or the cluster that the test can cut. */
+    public Lifeline lifeline() {
+        return pooled == null ? Lifeline.through(proxy()) : Lifeline.asUserOf(cluster());
+    }
+
+    /** As {@link #commands()}, but on a cluster too, where each command goes to the node that has its key. */
+    public synchronized RedisClusterCommands<String, String> routedCommands() {
+        if (pooled == null) {
+            return commands();
+        }
+        if (routedCommands == null) {
+            String seed = cluster().nodes().get(0).url();
+            routedCommands = closeLater(RedisClusterClient.create(LETTUCE.getResources(), seed))
+                    .connect()
+                    .sync();
+        }
+        return routedCommands;
     }
 
     /** Returns plain commands, as another program would send them. */
@@ -111,18 +150,36 @@ public final class TestRedis implements BeforeEachCallback, AfterEachCallback {
 
     @Override
     public void afterEach(ExtensionContext context) throws Exception {
-        try (LocalServer running = server) {
+        boolean passed = false;
+        try {
             while (!resources.isEmpty()) {
                 resources.pop().close();
             }
             if (context.getExecutionException().isEmpty()) {
-                List<String> problems = audit(running.url());
-                if (expectedProblem == null) {
-                    assertThat(problems).as("the closing audit").isEmpty();
-                } else {
-                    assertThat(problems).as("the closing audit").anyMatch(problem -> problem.contains(expectedProblem));
-                }
+                checkAudit();
+                passed = true;
             }
+        } finally {
+            release(passed);
+        }
+    }
+
+    private void checkAudit() {
+        List<String> problems = audit(url());
+        if (expectedProblem == null) {
+            assertThat(problems).as("the closing audit").isEmpty();
+        } else {
+            assertThat(problems).as("the closing audit").anyMatch(problem -> problem.contains(expectedProblem));
+        }
+    }
+
+    private void release(boolean reusable) {
+        if (pooled == null) {
+            server.close();
+        } else if (reusable) {
+            pooled.giveBack();
+        } else {
+            pooled.close();
         }
     }
 
