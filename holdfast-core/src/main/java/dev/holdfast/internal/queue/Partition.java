@@ -82,6 +82,10 @@ final class Partition {
         return redis.isReachable(ownKeys.get(0));
     }
 
+    CompletableFuture<Void> findOutIfReachable() {
+        return redis.findOutIfReachable(ownKeys.get(0));
+    }
+
     /** Returns the plain keys that this partition serves, as far as is known. */
     Optional<Intake> intake() {
         return queue.known().flatMap(settings -> prepare(settings).intake());

@@ -184,9 +184,15 @@ final class Partitions {
                     found.options().from().ifPresent(plain -> Intake.checkSlots(plain, redis.slots()));
                     Layout grown = found.layout().grownFor(found.options(), homeSlot, redis.slots());
                     return grown.equals(found.layout())
-                            ? catalog.register(name, "", patience).thenApply(registered -> adopt(found))
+                            ? takeIntoUse(found, patience)
                             : configure(new Json().put("layout", grown.toStored()), marked, patience);
                 });
+    }
+
+    /** A node that was never tried counts as up, and the first call to go there would wait out its whole timeout. */
+    private CompletableFuture<Settings> takeIntoUse(Settings found, Patience patience) {
+        return Futures.all(of(found).stream().map(Partition::findOutIfReachable))
+                .thenCombine(catalog.register(name, "", patience), (tried, registered) -> adopt(found));
     }
 
     /** Adds what the home needs if it has been flushed, or has lost its last writes in a failover. */

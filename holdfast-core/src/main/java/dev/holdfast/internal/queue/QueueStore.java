@@ -1,6 +1,7 @@
 package dev.holdfast.internal.queue;
 
 import dev.holdfast.HoldfastException;
+import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.QueueStats;
 import dev.holdfast.RedisUnavailableException;
@@ -58,8 +59,7 @@ public final class QueueStore {
 
     /** Fails if a worker could not serve the queue. A partition whose node is down is no reason not to start. */
     public void check(Feed.Holder holder) {
-        // An exchange of nothing fails for all the reasons that a real one would.
-        Futures.await(feeds().get(0).exchange(holder, List.of(), Feed.Demand.NOTHING, redis.patience()));
+        checkHome(holder);
         Settings settings = Futures.await(partitions.open(redis.patience()));
         settings.options().from().ifPresent(plain -> {
             // A queue goes on without some of its plain keys, but a worker that can use none is surely a mistake.
@@ -79,10 +79,26 @@ public final class QueueStore {
         });
     }
 
+    private void checkHome(Feed.Holder holder) {
+        boolean hasOthers = partitions.all().size() > 1;
+        try {
+            // An exchange of nothing fails for all the reasons that a real one would.
+            Patience patience = hasOthers ? briefPatience() : redis.patience();
+            Futures.await(feeds().get(0).exchange(holder, List.of(), Feed.Demand.NOTHING, patience));
+        } catch (RedisUnavailableException | OutcomeUnknownException down) {
+            if (!hasOthers) {
+                throw down;
+            }
+        }
+    }
+
+    private static Patience briefPatience() {
+        return Patience.until(Ticks.after(Duration.ofSeconds(1)));
+    }
+
     private List<String> misfitsIn(Partition partition, Settings settings) {
         try {
-            return Futures.await(count(partition, settings, Patience.until(Ticks.after(Duration.ofSeconds(1)))))
-                    .misfits();
+            return Futures.await(count(partition, settings, briefPatience())).misfits();
         } catch (RedisUnavailableException down) {
             return List.of();
         }

@@ -5,6 +5,7 @@ import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
@@ -67,6 +68,17 @@ final class Node implements AutoCloseable {
 
     void noteUnreachable() {
         down = true;
+    }
+
+    /** Connects, unless the node is known to be down, so that {@link #isUp()} need not guess. It never fails. */
+    CompletableFuture<Void> findOutIfUp() {
+        if (down) {
+            return CompletableFuture.completedFuture(null);
+        }
+        return main.connection().thenAccept(connected -> {}).exceptionally(failure -> {
+            noteUnreachable();
+            return null;
+        });
     }
 
     /** Returns false while the node is known to be unreachable. Asking also starts a look at whether it is back. */

@@ -71,6 +71,11 @@ public final class Redis implements AutoCloseable {
         return up;
     }
 
+    /** Returns a future that ends once {@link #isReachable} knows its answer for a key. */
+    public CompletableFuture<Void> findOutIfReachable(byte[] key) {
+        return topology.nodeFor(key).findOutIfUp();
+    }
+
     /** Returns whether a request that {@linkplain Request#adding() adds jobs} is followed by a wait. */
     public boolean confirmsAdditions() {
         return additions.confirmation() != null;
