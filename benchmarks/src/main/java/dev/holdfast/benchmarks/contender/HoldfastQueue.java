@@ -3,6 +3,7 @@ package dev.holdfast.benchmarks.contender;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
+import dev.holdfast.QueueOptions;
 import dev.holdfast.Worker;
 import dev.holdfast.benchmarks.measure.Arrivals;
 import dev.holdfast.benchmarks.measure.Dial;
@@ -23,6 +24,13 @@ public final class HoldfastQueue implements QueueContender {
 
     public HoldfastQueue(String url) {
         this.url = url;
+    }
+
+    /** Stores the number of partitions, which every later use of the queue follows. */
+    public void partition(int partitions) {
+        try (Holdfast holdfast = Holdfast.connect(url)) {
+            queue(holdfast).configure(QueueOptions.defaults().partitions(partitions));
+        }
     }
 
     @Override
@@ -114,7 +122,8 @@ public final class HoldfastQueue implements QueueContender {
         }
     }
 
-    private static JobQueue<String> queue(Holdfast holdfast) {
+    /** Returns the queue that this contender uses. */
+    public static JobQueue<String> queue(Holdfast holdfast) {
         return holdfast.queue("bench", String.class);
     }
 }

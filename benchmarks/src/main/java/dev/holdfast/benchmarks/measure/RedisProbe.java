@@ -35,6 +35,16 @@ public final class RedisProbe implements AutoCloseable {
         return number("memory", "used_memory");
     }
 
+    /** Returns the keys of the hashes in which Holdfast keeps its jobs on this server, one for each partition. */
+    public List<String> jobKeys() {
+        return redis.keys("holdfast:*:jobs");
+    }
+
+    /** Returns how many of Holdfast's jobs this server holds. */
+    public long jobs() {
+        return jobKeys().stream().mapToLong(redis::hlen).sum();
+    }
+
     /** Returns the server's name and version. */
     public String version() {
         return info("server", "valkey_version")

@@ -15,7 +15,9 @@ public enum Scenario {
     IDLE,
     BACKLOG,
     GROUP,
-    RECOVERY;
+    RECOVERY,
+    CLUSTER,
+    RESHARD;
 
     /** Takes the measurements. */
     public Section run(Rig rig) throws InterruptedException {
@@ -31,6 +33,8 @@ public enum Scenario {
             case BACKLOG -> Backlog.run(rig);
             case GROUP -> Throughput.groupDrain(rig);
             case RECOVERY -> Recovery.run(rig);
+            case CLUSTER -> ClusterCost.run(rig);
+            case RESHARD -> Resharding.run(rig);
         };
     }
 
