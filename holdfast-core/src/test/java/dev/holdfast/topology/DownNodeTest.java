@@ -17,12 +17,15 @@ import dev.holdfast.server.LocalServer;
 import dev.holdfast.support.OnCluster;
 import dev.holdfast.support.Partitions;
 import dev.holdfast.support.TestRedis;
+import dev.holdfast.support.Waits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -129,6 +132,18 @@ class DownNodeTest {
         assertThat(consumer.claim(100, Duration.ZERO)).hasSize(52).allMatch(Claim::complete);
 
         bringBack(victim);
+    }
+
+    @Test
+    void aSilentSeedIsPassedOverWithoutUsingUpTheTimeout() {
+        LocalServer firstSeed = redis.cluster().nodes().get(0);
+        firstSeed.freeze();
+
+        assertThat(CompletableFuture.runAsync(() -> redis.connect(builder -> builder.timeout(Duration.ofMinutes(10)))))
+                .succeedsWithin(Waits.DEADLINE);
+
+        firstSeed.thaw();
+        redis.cluster().awaitHealthy();
     }
 
     private LocalServer kill(int node) {

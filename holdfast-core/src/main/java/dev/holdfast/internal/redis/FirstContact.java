@@ -1,13 +1,13 @@
 package dev.holdfast.internal.redis;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.holdfast.Durability;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Ticks;
 import io.lettuce.core.RedisCommandTimeoutException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.regex.Matcher;
@@ -51,34 +51,28 @@ final class FirstContact {
         });
     }
 
+    /** Tries the seeds in turn, so that a silent one costs a handshake's wait and not the whole timeout. */
     private Address connectToAny() {
-        HoldfastException failure = null;
-        for (Address seed : endpoint.addresses()) {
+        long deadline = Ticks.after(redis.timeout());
+        Deque<Address> seeds = new ArrayDeque<>(endpoint.addresses());
+        while (true) {
+            Address seed = seeds.remove();
             topology.adopt(SlotMap.single(seed));
             try {
-                connect(topology.nodeFor(new byte[0]), Ticks.after(redis.timeout()));
+                topology.nodeFor(new byte[0]).main().connection().join();
                 return seed;
-            } catch (RedisUnavailableException e) {
-                failure = e;
-            }
-        }
-        throw requireNonNull(failure);
-    }
-
-    private void connect(Node node, long deadline) {
-        while (true) {
-            try {
-                node.main().connection().join();
-                return;
             } catch (CompletionException e) {
                 Fault fault = Fault.of(e);
                 if (fault.isReply() && fault.isPassing()) {
                     // The server is there and will be ready; the request that follows waits for it.
-                    return;
+                    return seed;
                 }
                 // A JVM that is still starting on a busy machine can miss the handshake's short deadline.
-                if (!(fault.cause() instanceof RedisCommandTimeoutException) || Ticks.now() >= deadline) {
-                    throw fault.toException(node.address());
+                if (fault.cause() instanceof RedisCommandTimeoutException && Ticks.now() < deadline) {
+                    seeds.add(seed);
+                }
+                if (!fault.isPassing() || seeds.isEmpty()) {
+                    throw fault.toException(seed);
                 }
             }
         }
