@@ -15,6 +15,7 @@ public final class Examples {
     }
 
     static final Map<String, Example> ALL = new TreeMap<>(Map.<String, Example>of(
+            "cluster", (url, out) -> Cluster.run(out),
             "emails", Emails::run,
             "failures", Failures::run,
             "kinds", Kinds::run,

@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Timeout(120)
 class ExamplesTest {
     private static final Map<String, List<String>> OUTPUT = Map.of(
+            "cluster", List.of("Completed: 1200", "Audit: clean"),
             "emails", List.of("Sending Welcome", "Sending Tips"),
             "failures",
                     List.of("Fetched /flaky on attempt 3", "Dead: dev.holdfast.PermanentFailure: 404", "Sent back: 1"),
