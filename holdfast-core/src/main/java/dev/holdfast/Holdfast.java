@@ -41,7 +41,7 @@ public interface Holdfast extends AutoCloseable {
     /**
      * Returns a handle on a queue, after storing the options that are set in {@code options}.
      *
-     * @throws HoldfastException if a changed option would misorder the jobs that are waiting
+     * @throws HoldfastException if the options cannot be used as they would be; nothing is changed then
      */
     <T> JobQueue<T> queue(String name, Class<T> type, QueueOptions options);
 
@@ -77,7 +77,10 @@ public interface Holdfast extends AutoCloseable {
     /** Returns the names of the topics that have been used in this namespace, sorted. */
     List<String> topicNames();
 
-    /** Closes this instance's workers, waits for the enqueues under way, and then closes the connections. */
+    /**
+     * Closes this instance's workers, waits for the enqueues under way, and then closes the connections. Called from a
+     * handler or a listener, it starts all that and returns at once.
+     */
     @Override
     void close();
 

@@ -80,14 +80,14 @@ public non-sealed interface JobQueue<T> extends Source<T> {
      * Overrides the options that are set in {@code overrides}, for every process. An override beats what code passes to
      * {@link Holdfast#queue(String, Class, QueueOptions)} until it is {@linkplain #unset unset}.
      *
-     * @throws HoldfastException if the change would misorder the jobs that are waiting; nothing is changed then
+     * @throws HoldfastException if the options cannot be used as they would be; nothing is changed then
      */
     void configure(QueueOptions overrides);
 
     /**
      * Removes an override, so that the option is again what code last set it to.
      *
-     * @throws HoldfastException if the change would misorder the jobs that are waiting; nothing is changed then
+     * @throws HoldfastException if the options cannot be used as they would be; nothing is changed then
      */
     void unset(QueueOptions.Name option);
 

@@ -165,8 +165,9 @@ class EnqueueTest {
 
     @Test
     void thePayloadLimitCanBeRaisedTo64Mebibytes() {
-        JobQueue<byte[]> large =
-                redis.connect(builder -> builder.maxPayloadBytes(64 * MIB)).queue("large", byte[].class);
+        JobQueue<byte[]> large = redis.connect(
+                        builder -> builder.maxPayloadBytes(64 * MIB).timeout(Duration.ofMinutes(3)))
+                .queue("large", byte[].class);
         byte[] payload = new byte[64 * MIB];
         new Random(1).nextBytes(payload);
 

@@ -7,6 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdfast.admin.PendingEntries;
 import dev.holdfast.admin.PendingEntry;
 import dev.holdfast.admin.PendingSummary;
+import dev.holdfast.internal.feed.Delivery;
+import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.Drains;
 import dev.holdfast.support.TestRedis;
 import io.lettuce.core.Consumer;
@@ -85,6 +89,32 @@ class GroupRecoveryTest {
         eventually()
                 .during(Duration.ofSeconds(2))
                 .until(() -> runs.isEmpty() && group.stats().pending() == 1_199);
+    }
+
+    @Test
+    void recoveredEntriesRunInTheOrderOfTheStream() {
+        List<String> ids = leavePending("gone", 120);
+        Group<String> group = topic.group("g", EAGER);
+
+        serve(group, 1, runs::add);
+        eventually().until(() -> group.stats().isDrained());
+
+        assertThat(runs).extracting(Job::id).isEqualTo(ids);
+    }
+
+    @Test
+    void aLongListWithNothingToRecoverIsNotWalkedOverAndOver() {
+        leavePending("busy", 5_000);
+        DirectFeed feed = new DirectFeed(topic.group("g"));
+        eventually()
+                .until(() ->
+                        feed.rescue() == 0 && redis.commands().hexists("holdfast:{orders}:group:g:meta", "walkAt"));
+
+        feed.rescue();
+
+        assertThat(redis.commands().hget("holdfast:{orders}:group:g:meta", "cursor"))
+                .isNull();
+        assertThat(new DirectFeed(topic.group("g", EAGER)).rescue()).isEqualTo(100);
     }
 
     @Test
@@ -204,6 +234,36 @@ class GroupRecoveryTest {
 
         eventually().until(first::isCancelled);
         assertThat(next(runs).id()).isEqualTo(first.id());
+    }
+
+    @Test
+    void oneLostEntryIsRefusedAmongManyThatAreAcknowledged() {
+        topic.publishAll(Collections.nCopies(120, "x"));
+        Group<String> group = topic.group("g");
+        DirectFeed feed = new DirectFeed(group);
+        feed.settle(feed.claim(40).deliveries(), Verdict.COMPLETE);
+        List<Delivery> earlier = feed.claim(40).deliveries();
+        List<Delivery> later = feed.claim(40).deliveries();
+        redis.commands()
+                .xclaim("orders", Consumer.from("g", "thief"), 0, earlier.get(7).id());
+
+        feed.settle(later, Verdict.COMPLETE);
+        List<Feed.Settlement> settlements = earlier.stream()
+                .map(entry -> new Feed.Settlement(entry, Verdict.COMPLETE))
+                .toList();
+
+        assertThat(feed.exchange(settlements, 0, false, Duration.ofHours(1)).refused())
+                .containsExactly(earlier.get(7));
+        assertThat(group.pending().summary().byConsumer()).isEqualTo(Map.of("thief", 1L));
+        assertThat(group.stats().acknowledged()).isEqualTo(119);
+    }
+
+    @Test
+    void largeEntriesBehindSmallOnesAreStillReadAFewMebibytesAtATime() {
+        topic.publishAll(Collections.nCopies(20, "small"));
+        topic.publishAll(Collections.nCopies(12, "x".repeat(1_000_000)));
+
+        assertThat(new DirectFeed(topic.group("g")).claim(256).deliveries()).hasSizeBetween(21, 25);
     }
 
     @Test

@@ -122,6 +122,19 @@ class PlainKeysTest {
     }
 
     @Test
+    void itemsYetToBeAdoptedAreUpstreamAndFollowAChangedTime() {
+        commands.lpush("processing", "left");
+        JobQueue<String> queue = from(WITH_PROCESSING.adoptAfter(Duration.ofHours(1)));
+        assertThat(queue.claim(1, Duration.ZERO)).isEmpty();
+        assertThat(queue.stats().upstream()).isEqualTo(1);
+
+        from(WITH_PROCESSING.adoptAfter(Duration.ofMillis(10)));
+
+        assertThat(queue.claim(1, Waits.DEADLINE)).hasSize(1);
+        assertThat(queue.stats().upstream()).isZero();
+    }
+
+    @Test
     void aLeftItemIsAdoptedEvenWhileAnEqualOneRuns() {
         commands.lpush("processing", "tick");
         commands.lpush("tasks", "tick");
@@ -247,12 +260,11 @@ class PlainKeysTest {
 
     @Test
     void aWorkerThatCanUseNoneOfItsKeysDoesNotStart() {
+        JobQueue<String> queue = from(WITH_PROCESSING);
         commands.set("processing", "oops");
 
-        assertThatThrownBy(() -> redis.holdfast()
-                        .worker()
-                        .handle(from(WITH_PROCESSING), job -> {})
-                        .start())
+        assertThatThrownBy(
+                        () -> redis.holdfast().worker().handle(queue, job -> {}).start())
                 .isInstanceOf(HoldfastException.class)
                 .hasMessageContaining("'processing' has the wrong type");
         commands.del("processing");

@@ -111,6 +111,27 @@ class PriorityTest {
     }
 
     @Test
+    void priorityHoldsAmongManyJobsThatFallDueTogether() {
+        JobOptions together = JobOptions.defaults().runAt(Instant.now().plusSeconds(1));
+        queue.enqueueAll(Collections.nCopies(2_000, "routine"), together.priority(10));
+        queue.enqueue("urgent", together.priority(-10));
+        eventually().until(() -> queue.stats().ready() == 2_001);
+
+        assertThat(queue.claim(500, NOW).get(0).job().payload()).isEqualTo("urgent");
+    }
+
+    @Test
+    void aRetryGoesBehindTheJobsOfItsPriorityThatAreWaiting() {
+        queue.enqueueAll(List.of("retried", "waiting"));
+        queue.claim(1, NOW, ClaimOptions.defaults().retry(RetryPolicy.fixed(NOW)))
+                .get(0)
+                .fail(new IOException());
+        queue.enqueue("later");
+
+        assertThat(takeAll()).containsExactly("waiting", "retried", "later");
+    }
+
+    @Test
     void agingLetsAJobPassEverythingAddedMoreThanItsHeadStartLater() throws InterruptedException {
         queue.configure(QueueOptions.defaults().aging(Duration.ofMillis(100)));
         queue.enqueueAll(Collections.nCopies(50, "flood"));

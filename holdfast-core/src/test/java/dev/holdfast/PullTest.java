@@ -4,6 +4,7 @@ import static dev.holdfast.support.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.support.TestRedis;
 import dev.holdfast.support.Waits;
 import java.io.IOException;
@@ -74,6 +75,24 @@ class PullTest {
         assertThat(abandoned.get(2).release()).isFalse();
         assertThat(abandoned.get(3).extend(Duration.ofMinutes(1))).isFalse();
         assertThat(rescued).allMatch(Claim::complete);
+    }
+
+    @Test
+    void aJobThatKeepsBeingAbandonedComesAloneAndThenDies() {
+        queue.enqueueAll(List.of("abandoned", "neighbour"));
+        assertThat(queue.claim(5, Waits.DEADLINE, BRIEF)).hasSize(2);
+        assertThat(queue.claim(5, Waits.DEADLINE, BRIEF)).hasSize(2);
+
+        eventually().until(() -> {
+            List<Claim<String>> claims = queue.claim(5, Duration.ZERO, BRIEF.lease(Duration.ofSeconds(1)));
+            assertThat(claims).hasSizeLessThan(2);
+            claims.stream()
+                    .filter(claim -> claim.job().payload().equals("neighbour"))
+                    .forEach(Claim::complete);
+            return queue.stats().isDrained();
+        });
+
+        assertThat(queue.deadLetters().list(5)).extracting(DeadLetter::crashes).containsExactly(4);
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdfast.support.TestRedis;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -65,16 +66,38 @@ class QueueOptionsTest {
     }
 
     @Test
-    void aChangeThatWouldMisorderReadyJobsIsRefusedWithTheReason() {
+    void aChangeOfOrderIsAppliedToTheJobsThatAreWaiting() {
         JobQueue<String> queue = open(NONE);
-        queue.enqueue("plain");
-        queue.configure(NONE.highestFirst());
-        queue.enqueue("ranked", JobOptions.defaults().priority(1));
+        List<String> ids = queue.enqueueAll(Collections.nCopies(1_200, "plain")).stream()
+                .map(Enqueued::id)
+                .toList();
+        queue.changePriority(ids.get(700), 2);
+        queue.enqueueAll(
+                Collections.nCopies(1_200, "minus"), JobOptions.defaults().priority(-1));
+        queue.enqueue("plus", JobOptions.defaults().priority(1));
 
-        assertThatThrownBy(() -> queue.configure(NONE.aging(SECOND))).hasMessageContaining("misorder the 2 jobs");
-        assertThatThrownBy(() -> queue.unset(QueueOptions.Name.HIGHEST_FIRST))
-                .hasMessageContaining("misorder the 1 ready");
-        assertThat(queue.options()).isEqualTo(NONE.highestFirst());
+        open(NONE.highestFirst().aging(Duration.ofHours(1)));
+        assertThat(take(queue, 4)).extracting(Job::priority).containsExactly(2, 1, 0, 0);
+        assertThat(queue.audit().problems()).isEmpty();
+
+        open(NONE.highestFirst(false).withoutAging());
+        queue.enqueue("newest");
+        List<Job<String>> rest = take(queue, 3_000);
+        assertThat(rest.subList(0, 1_200)).allMatch(job -> job.priority() == -1);
+        assertThat(rest.subList(1_200, rest.size()))
+                .extracting(Job::id)
+                .hasSize(1_198)
+                .isSorted();
+    }
+
+    @Test
+    void plainKeysThatCannotBeUsedDoNotReplaceThoseThatCan() {
+        redis.commands().set("typo", "text");
+        JobQueue<String> queue = open(NONE.from(PlainKeys.list("tasks")));
+
+        assertThatThrownBy(() -> open(NONE.from(PlainKeys.list("typo"))))
+                .hasMessageContaining("'typo' has the wrong type");
+        assertThat(queue.options().from()).contains(PlainKeys.list("tasks"));
     }
 
     @Test
@@ -107,6 +130,10 @@ class QueueOptionsTest {
         redis.commands().lpush("tasks", "pushed");
 
         assertThat(consumer.claim(5, Duration.ZERO)).hasSize(2);
+    }
+
+    private static List<Job<String>> take(JobQueue<String> queue, int count) {
+        return queue.claim(count, Duration.ZERO).stream().map(Claim::job).toList();
     }
 
     private JobQueue<String> open(QueueOptions options) {

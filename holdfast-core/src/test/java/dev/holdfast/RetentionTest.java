@@ -3,11 +3,13 @@ package dev.holdfast;
 import static dev.holdfast.support.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.Drains;
 import dev.holdfast.support.TestRedis;
 import io.lettuce.core.Range;
 import io.lettuce.core.StreamMessage;
 import io.lettuce.core.XAddArgs;
+import io.lettuce.core.XReadArgs;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -72,6 +74,24 @@ class RetentionTest {
 
         eventually().until(() -> stored().isEmpty());
         assertThat(group.stats().acknowledged()).isEqualTo(2_500);
+    }
+
+    @Test
+    void aGroupThatIsDeletedOrRewoundKeepsItsUnreadEntries() {
+        Topic<String> topic = open(NONE.maxLength(10));
+        Group<String> group = topic.group("g");
+        topic.publishAll(numbers(0, 500));
+
+        redis.commands().xgroupDestroy("orders", "g");
+        topic.publish("500");
+        assertThat(stored()).hasSize(501);
+
+        topic.group("g", GroupOptions.defaults().startAt(GroupOptions.NOW));
+        redis.commands().xadd("orders", "payload", "501");
+        new DirectFeed(group).claim(1);
+        redis.commands().xgroupSetid(XReadArgs.StreamOffset.from("orders", "0"), "g");
+        topic.publish("502");
+        assertThat(stored()).hasSize(503);
     }
 
     @Test

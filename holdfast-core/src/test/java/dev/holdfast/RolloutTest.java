@@ -9,6 +9,7 @@ import dev.holdfast.support.Waits;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -75,6 +76,15 @@ class RolloutTest {
                         .singleElement()
                         .asString()
                         .contains("knows no 'Fax'"));
+    }
+
+    @Test
+    void aClaimDoesNotWorkThroughABacklogOfUnknownKindsWhileItHoldsAJob() {
+        oldQueue.enqueue(new Old.Email("a"));
+        newQueue.enqueueAll(Collections.nCopies(500, new New.Fax("1")));
+
+        assertThat(oldQueue.claim(10, Duration.ZERO)).hasSize(1);
+        assertThat(redis.commands().hlen("holdfast:{tasks}:notes")).isEqualTo(9);
     }
 
     @Test

@@ -31,6 +31,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -192,6 +193,26 @@ abstract class SourceContract {
 
         assertThat(runs).extracting(Job::attempt).containsExactly(1, 1, 1, 1);
         assertThat(completed()).isEqualTo(1);
+    }
+
+    @Test
+    void jobsThatKeepBeingPutOffDoNotShutOutLaterOnes() {
+        add(numbered(40));
+        AtomicBoolean awaitedHasRun = new AtomicBoolean();
+        start(worker().concurrency(1), job -> {
+            runs.add(job);
+            if (job.payload().equals("awaited")) {
+                awaitedHasRun.set(true);
+            } else if (!awaitedHasRun.get()) {
+                throw new RetryAfter(Duration.ZERO);
+            }
+        });
+        eventually().until(() -> runs.size() > 100);
+
+        add(List.of("awaited"));
+
+        awaitDrained();
+        assertThat(completed()).isEqualTo(41);
     }
 
     @Test

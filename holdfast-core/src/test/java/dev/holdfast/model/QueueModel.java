@@ -69,6 +69,9 @@ final class QueueModel {
         boolean suspect;
         boolean delayed;
 
+        /** The order within a priority: by arrival, or by the return from a delay or a failure. */
+        long turn;
+
         @Nullable
         String key;
 
@@ -108,12 +111,18 @@ final class QueueModel {
     private final Map<String, Entry> jobs = new LinkedHashMap<>();
 
     private final Map<String, Entry> keyHolders = new HashMap<>();
+    private long turns;
     private long retried;
     private long rescued;
 
     QueueModel(boolean highestFirst) {
         Comparator<Entry> lowestFirst = Comparator.comparingInt(job -> job.priority);
-        this.byPriority = highestFirst ? lowestFirst.reversed() : lowestFirst;
+        this.byPriority = (highestFirst ? lowestFirst.reversed() : lowestFirst).thenComparingLong(job -> job.turn);
+    }
+
+    /** Starts a call. The jobs that come back in one call share a turn. */
+    void beginCall() {
+        turns++;
     }
 
     /** Takes the id that a new job would get, since ids follow the server's clock. */
@@ -123,6 +132,9 @@ final class QueueModel {
             return new Enqueued(holder.id, Enqueued.Outcome.KEPT);
         }
         if (holder != null && holder.state != State.ACTIVE) {
+            if (holder.state == State.DELAYED) {
+                holder.turn = ++turns;
+            }
             holder.takeOn(wish);
             if (holder.state != State.BLOCKED) {
                 holder.startWaiting();
@@ -131,6 +143,7 @@ final class QueueModel {
         }
         Entry job = new Entry(newId);
         assertThat(jobs.put(newId, job)).as("an earlier job with the new id").isNull();
+        job.turn = ++turns;
         job.takeOn(wish);
         job.startWaiting();
         if (holder != null) {
@@ -169,6 +182,7 @@ final class QueueModel {
         Entry job = lease.job;
         job.lease = null;
         if (verdict.action() != Verdict.Action.RELEASE) {
+            job.turn = turns;
             job.suspect = false;
             job.crashesAlone = 0;
         }
@@ -222,6 +236,7 @@ final class QueueModel {
         if (job.state != State.DEAD) {
             return false;
         }
+        job.turn = turns;
         job.forgetFailures();
         job.state = State.READY;
         if (job.key != null && keyHolders.putIfAbsent(job.key, job) != null) {

@@ -86,6 +86,7 @@ class QueueModelTest {
                 this::retryOrPurge);
 
         for (step = 0; step < STEPS; step++) {
+            model.beginCall();
             if (random.nextInt(20) == 0) {
                 redis.proxy().dropReply(Request::isScript, Aftermath.CUT);
             }

@@ -21,12 +21,12 @@ import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.topic.TopicStore;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.worker.RunningWorker;
 import dev.holdfast.internal.worker.WorkerBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
@@ -44,7 +44,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     private final Map<String, QueueStore> queues = new ConcurrentHashMap<>();
     private final Map<List<String>, TopicStore> topics = new ConcurrentHashMap<>();
     private final Map<String, Puller> pullers = new ConcurrentHashMap<>();
-    private final Set<Worker> workers = ConcurrentHashMap.newKeySet();
+    private final Set<RunningWorker> workers = ConcurrentHashMap.newKeySet();
 
     /** Completes users' futures. It adds threads while a callback waits for another, and idle ones end by themselves. */
     private final Executor callbacks = new ForkJoinPool(
@@ -148,11 +148,17 @@ final class Client implements Holdfast, WorkerBuilder.Host {
         if (!closing.compareAndSet(false, true)) {
             return;
         }
-        // Handlers may still enqueue, so the workers go first. They go together, so that none claims meanwhile.
-        workers.stream()
-                .map(worker -> CompletableFuture.runAsync(worker::close, task -> new Thread(task).start()))
-                .toList()
-                .forEach(Futures::await);
+        workers.forEach(RunningWorker::beginClose);
+        if (workers.stream().anyMatch(RunningWorker::isOwnThread)) {
+            new Thread(this::finishClosing, "holdfast-closer").start();
+        } else {
+            finishClosing();
+        }
+    }
+
+    private void finishClosing() {
+        // Handlers may still enqueue, so the workers go first.
+        workers.forEach(RunningWorker::close);
         closed = true;
         Duration longest = redis.timeout().multipliedBy(2);
         queues.values().forEach(queue -> queue.spreader().flush(longest));
@@ -177,9 +183,9 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     }
 
     @Override
-    public void adopt(Worker worker, CompletableFuture<Void> workerClosed) {
+    public void adopt(RunningWorker worker) {
         workers.add(worker);
-        Futures.whenDone(workerClosed, nothing -> workers.remove(worker), never -> {});
+        Futures.whenDone(worker.closed(), nothing -> workers.remove(worker), never -> {});
         if (closing.get()) {
             worker.close();
         }

@@ -10,8 +10,10 @@ import dev.holdfast.internal.feed.ExtensibleFeed;
 import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.feed.Verdict;
 import dev.holdfast.internal.job.ClaimedJob;
+import dev.holdfast.internal.job.SuspectPermit;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.util.Ticks;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
@@ -25,12 +27,16 @@ final class PulledClaim<T> implements Claim<T> {
     private final Feed.Holder holder;
     private final ClaimedJob<T> job;
 
+    /** Held, until the lease ends, only if this job is a suspect. */
+    private final SuspectPermit permit;
+
     /** Extending moves the job to another claim, so a heartbeat on one thread must not cross a settle on another. */
     private final Lock lock = new ReentrantLock();
 
     private boolean owned = true;
 
-    PulledClaim(Puller puller, ExtensibleFeed feed, Feed.Holder holder, ClaimedJob<T> job) {
+    PulledClaim(Puller puller, ExtensibleFeed feed, Feed.Holder holder, ClaimedJob<T> job, SuspectPermit permit) {
+        this.permit = permit;
         this.puller = puller;
         this.feed = feed;
         this.holder = holder;
@@ -78,6 +84,7 @@ final class PulledClaim<T> implements Claim<T> {
         Limits.lease(lease);
         boolean extended = whileOwned(() -> feed.extend(job.delivery(), lease));
         puller.expectRescue(feed, lease);
+        permit.extendTo(Ticks.after(lease));
         return extended;
     }
 
@@ -89,6 +96,7 @@ final class PulledClaim<T> implements Claim<T> {
                 return false;
             }
             owned = false;
+            permit.release();
             puller.listeners().settled(job, verdict);
             return true;
         });

@@ -11,6 +11,7 @@ import dev.holdfast.internal.job.ClaimedJob;
 import dev.holdfast.internal.job.HolderNames;
 import dev.holdfast.internal.job.Listeners;
 import dev.holdfast.internal.job.Polling;
+import dev.holdfast.internal.job.SuspectPermit;
 import dev.holdfast.internal.redis.Patience;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
@@ -29,13 +30,18 @@ import java.util.function.Supplier;
 
 /** Claims from one queue for callers who run their own loop. They have no background threads, so they rescue here. */
 public final class Puller implements AutoCloseable {
+    /** How long one look goes on through jobs that cannot be decoded. */
+    private static final Duration TIME_FOR_REJECTS = Duration.ofSeconds(1);
+
     private final Supplier<List<ExtensibleFeed>> feeds;
     private final Supplier<Patience> patience;
     private final Listeners listeners;
     private final String holderName = HolderNames.next();
     private final Doorbell doorbell = new Doorbell();
     private final Map<Feed, Long> nextRescue = new ConcurrentHashMap<>();
+    private final Set<Feed> withSuspects = ConcurrentHashMap.newKeySet();
     private final AtomicInteger turn = new AtomicInteger();
+    private volatile SuspectPermit lastPermit = new SuspectPermit();
 
     public Puller(Supplier<List<ExtensibleFeed>> feeds, Supplier<Patience> patience, Listeners listeners) {
         this.feeds = feeds;
@@ -73,6 +79,7 @@ public final class Puller implements AutoCloseable {
         private final ClaimOptions options;
         private final Codec<T> codec;
         private final Feed.Holder holder;
+        private final long giveUpAt = Ticks.after(TIME_FOR_REJECTS);
         private int count;
         private Optional<Duration> nextJobIn = Optional.empty();
 
@@ -128,13 +135,22 @@ public final class Puller implements AutoCloseable {
                 listeners.rescued(feed.name(), rescue.rescued());
             }
             int jobs = Math.min(count - claims.size(), Limits.CALL_JOBS);
-            Feed.Demand demand = new Feed.Demand(jobs, jobs, claims.isEmpty());
-            Feed.Batch batch = Futures.await(feed.exchange(holder, List.of(), demand, patience.get()));
+            SuspectPermit permit = new SuspectPermit();
+            boolean idle =
+                    claims.isEmpty() && withSuspects.contains(feed) && permit.holdUntil(Ticks.after(holder.lease()));
+            Feed.Batch batch =
+                    Futures.await(feed.exchange(holder, List.of(), new Feed.Demand(jobs, jobs, idle), patience.get()));
+            if (batch.alone()) {
+                lastPermit = permit;
+            } else {
+                permit.release();
+            }
+            int before = claims.size();
             for (Delivery delivery : batch.deliveries()) {
                 ExtensibleFeed owner = feed.ownerOf(delivery);
                 expectRescue(owner, holder.lease());
-                PulledClaim<T> claim =
-                        new PulledClaim<>(Puller.this, owner, holder, new ClaimedJob<>(delivery, options.retry()));
+                PulledClaim<T> claim = new PulledClaim<>(
+                        Puller.this, owner, holder, new ClaimedJob<>(delivery, options.retry()), permit);
                 if (claim.start(codec)) {
                     claims.add(claim);
                 }
@@ -142,10 +158,19 @@ public final class Puller implements AutoCloseable {
             if (batch.alone() && !claims.isEmpty()) {
                 count = 1;
             }
+            boolean suspectsAreNews = batch.suspectsWaiting() && withSuspects.add(feed);
+            if (!batch.suspectsWaiting()) {
+                withSuspects.remove(feed);
+            }
+            // Jobs that could not be decoded cost time, in which the leases of those in hand run on.
+            boolean rejected = claims.size() - before < batch.deliveries().size();
+            if (rejected && (!claims.isEmpty() || Ticks.now() >= giveUpAt)) {
+                count = claims.size();
+            }
             if (!batch.mayHaveMore()) {
                 nextJobIn = Durations.sooner(nextJobIn, batch.nextJobIn());
             }
-            return batch.mayHaveMore();
+            return batch.mayHaveMore() || (suspectsAreNews && claims.isEmpty());
         }
 
         long nextLook(Polling polling) {
@@ -174,5 +199,6 @@ public final class Puller implements AutoCloseable {
     @Override
     public void close() {
         doorbell.close();
+        lastPermit.release();
     }
 }

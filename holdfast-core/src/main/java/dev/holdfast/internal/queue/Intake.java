@@ -4,11 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.HoldfastException;
 import dev.holdfast.PlainKeys;
+import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.SlotMap;
 import dev.holdfast.internal.redis.Slots;
+import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
+import dev.holdfast.internal.util.Ticks;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -53,13 +62,42 @@ record Intake(PlainKeys plain, List<String> keys, boolean split) {
         }
     }
 
+    /** Fails if the types of the keys leave nothing that could be served. */
+    static void checkTypes(PlainKeys plain, Redis redis) {
+        String expected = plain instanceof PlainKeys.PlainList ? "list" : "zset";
+        Function<String, Optional<String>> misfit = key -> typeOf(key, redis)
+                .filter(actual -> !actual.equals(expected) && !actual.equals("none"))
+                .map(actual -> Reply.wrongType(key, actual, expected));
+        Optional<String> problem = plain.keys().stream().map(misfit).allMatch(Optional::isPresent)
+                ? misfit.apply(plain.keys().get(0))
+                : processingListOf(plain).flatMap(misfit);
+        if (problem.isPresent()) {
+            throw new HoldfastException(problem.get());
+        }
+    }
+
+    /** Returns nothing for a key whose node is down, which must not hold up the others. */
+    private static Optional<String> typeOf(String key, Redis redis) {
+        try {
+            Patience brief = Patience.until(Ticks.after(Duration.ofSeconds(1)));
+            return Optional.of(
+                    Futures.await(redis.send(Request.read("TYPE", key), brief)).text());
+        } catch (RedisUnavailableException down) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<String> processingListOf(PlainKeys plain) {
+        return plain instanceof PlainKeys.PlainList list ? list.processingList() : Optional.empty();
+    }
+
     Optional<PlainKeys.PlainList> list() {
         return plain instanceof PlainKeys.PlainList list ? Optional.of(list) : Optional.empty();
     }
 
     /** Returns the keys that follow a script's own. */
     List<byte[]> scriptKeys() {
-        return Stream.concat(keys.stream(), list().flatMap(PlainKeys.PlainList::processingList).stream())
+        return Stream.concat(keys.stream(), processingListOf(plain).stream())
                 .map(key -> key.getBytes(UTF_8))
                 .toList();
     }

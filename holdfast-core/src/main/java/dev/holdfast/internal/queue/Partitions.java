@@ -1,5 +1,6 @@
 package dev.holdfast.internal.queue;
 
+import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.internal.feed.ExtensibleFeed;
 import dev.holdfast.internal.redis.Catalog;
@@ -144,12 +145,20 @@ final class Partitions {
         wanted.options().from().ifPresent(plain -> Intake.checkSlots(plain, redis.slots()));
         boolean differs = wanted.revision() == 0;
         if (differs) {
+            wanted.options().from().ifPresent(this::checkTypes);
             copyToOthers(wanted, true);
         }
         Settings changed =
                 Futures.await(configure(new Json().put(kind, values), UnaryOperator.identity(), redis.patience()));
         if (differs) {
             copyToOthers(changed, false);
+        }
+    }
+
+    /** A typing mistake must not turn the queue's running workers away from the keys that they serve. */
+    private void checkTypes(PlainKeys plain) {
+        if (!read().options().from().equals(Optional.of(plain))) {
+            Intake.checkTypes(plain, redis);
         }
     }
 

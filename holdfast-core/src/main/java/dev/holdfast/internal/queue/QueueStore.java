@@ -1,6 +1,5 @@
 package dev.holdfast.internal.queue;
 
-import dev.holdfast.HoldfastException;
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.QueueStats;
@@ -19,7 +18,6 @@ import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Ticks;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,47 +58,23 @@ public final class QueueStore {
     /** Fails if a worker could not serve the queue. A partition whose node is down is no reason not to start. */
     public void check(Feed.Holder holder) {
         checkHome(holder);
-        Settings settings = Futures.await(partitions.open(redis.patience()));
-        settings.options().from().ifPresent(plain -> {
-            // A queue goes on without some of its plain keys, but a worker that can use none is surely a mistake.
-            List<String> misfits = new ArrayList<>();
-            for (Partition partition : partitions.all()) {
-                if (partition.intake().isPresent()) {
-                    List<String> found = misfitsIn(partition, settings);
-                    if (found.isEmpty()) {
-                        return;
-                    }
-                    misfits.addAll(found);
-                }
-            }
-            if (misfits.size() >= plain.keys().size()) {
-                throw new HoldfastException(misfits.get(0));
-            }
-        });
+        // A queue goes on without some of its plain keys, but a worker that can use none is surely a mistake.
+        partitions
+                .known()
+                .flatMap(settings -> settings.options().from())
+                .ifPresent(plain -> Intake.checkTypes(plain, redis));
     }
 
     private void checkHome(Feed.Holder holder) {
         boolean hasOthers = partitions.all().size() > 1;
         try {
             // An exchange of nothing fails for all the reasons that a real one would.
-            Patience patience = hasOthers ? briefPatience() : redis.patience();
+            Patience patience = hasOthers ? Patience.until(Ticks.after(Duration.ofSeconds(1))) : redis.patience();
             Futures.await(feeds().get(0).exchange(holder, List.of(), Feed.Demand.NOTHING, patience));
         } catch (RedisUnavailableException | OutcomeUnknownException down) {
             if (!hasOthers) {
                 throw down;
             }
-        }
-    }
-
-    private static Patience briefPatience() {
-        return Patience.until(Ticks.after(Duration.ofSeconds(1)));
-    }
-
-    private List<String> misfitsIn(Partition partition, Settings settings) {
-        try {
-            return Futures.await(count(partition, settings, briefPatience())).misfits();
-        } catch (RedisUnavailableException down) {
-            return List.of();
         }
     }
 
@@ -122,16 +96,16 @@ public final class QueueStore {
         Settings settings = partitions.read();
         Map<String, Long> counts = new LinkedHashMap<>();
         long oldest = 0;
-        for (Counted counted : Futures.awaitAll(
-                partitions.of(settings).stream().map(partition -> count(partition, settings, redis.patience())))) {
+        for (Counted counted :
+                Futures.awaitAll(partitions.of(settings).stream().map(partition -> count(partition, settings)))) {
             counted.counts().forEach((name, count) -> counts.merge(name, count, Long::sum));
             oldest = Math.max(oldest, counted.oldestReadyMillis());
         }
         return new QueueStats(counts, Duration.ofMillis(oldest));
     }
 
-    private CompletableFuture<Counted> count(Partition partition, Settings settings, Patience patience) {
-        return redis.send(partition.request("stats", new Json(), settings), patience)
+    private CompletableFuture<Counted> count(Partition partition, Settings settings) {
+        return redis.send(partition.request("stats", new Json(), settings), redis.patience())
                 .thenApply(reply -> new Counted(
                         reply.ok().array().pairs(Reply::number),
                         reply.number(),
@@ -145,9 +119,7 @@ public final class QueueStore {
             Settings settings = partitions.read();
             for (Partition partition : partitions.of(settings)) {
                 if (partition.index() == 0 || auditTotals(partition, audit)) {
-                    Futures.await(count(partition, settings, redis.patience()))
-                            .misfits()
-                            .forEach(audit::problem);
+                    Futures.await(count(partition, settings)).misfits().forEach(audit::problem);
                     AUDITED.forEach(part -> audit.walk(cursor -> redis.call(partition.request(
                             "audit_page", new Json().put("part", part).put("cursor", cursor)))));
                 }

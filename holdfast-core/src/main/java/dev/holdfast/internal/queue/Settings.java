@@ -30,11 +30,6 @@ record Settings(long revision, Map<String, String> stored, QueueOptions options,
         String why = switch (reason) {
             case "AGING_WITH_PLAIN_KEYS" ->
                 "aging cannot be combined with plain keys, since it cannot reach the items still in them.";
-            case "AGING_WITH_READY_JOBS" ->
-                "changing aging would misorder the " + jobs + " jobs that are ready. Let them drain first.";
-            case "DIRECTION_WITH_RANKED_JOBS" ->
-                "changing highestFirst would misorder the " + jobs
-                        + " ready jobs that have a priority. Let them drain first.";
             case "PROCESSING_LIST_IN_USE" ->
                 jobs + " active jobs have their items in the present processing list. Let them end first.";
             default -> reason;

@@ -47,12 +47,20 @@ public final class Reply {
 
     /** Reads a key, its type and the type that it should have, and returns a message about them. */
     public String wrongType() {
+        return wrongType(text(), text(), text());
+    }
+
+    public static String wrongType(String key, String actual, String expected) {
         return "The key '%s' has the wrong type: it is a %s, not a %s. Rename or delete it, or use another name."
-                .formatted(text(), text(), text());
+                .formatted(key, actual, expected);
     }
 
     public boolean hasNext() {
         return position < items.size();
+    }
+
+    public boolean isArrayNext() {
+        return items.get(position) instanceof List;
     }
 
     public int size() {

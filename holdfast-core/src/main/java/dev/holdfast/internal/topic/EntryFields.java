@@ -50,9 +50,11 @@ public final class EntryFields implements Appender.Item {
 
     public static EntryFields of(byte[] payload, TopicOptions.Layout layout) {
         // Copied, since the caller may reuse its array while the entry waits to be sent.
-        return layout == TopicOptions.Layout.PAYLOAD
-                ? new EntryFields(List.of(PAYLOAD, payload.clone()))
-                : split(payload);
+        return layout == TopicOptions.Layout.PAYLOAD ? lone(payload.clone()) : split(payload);
+    }
+
+    static EntryFields lone(byte[] payload) {
+        return new EntryFields(List.of(PAYLOAD, payload));
     }
 
     /** Reads what remains of a reply. */

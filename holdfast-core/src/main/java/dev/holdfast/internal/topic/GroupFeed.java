@@ -69,6 +69,13 @@ final class GroupFeed implements Feed {
         }
         Json args = ownerArgs(holder, settled)
                 .put("verdicts", verdicts.isEmpty() ? null : verdicts)
+                .put(
+                        "fences",
+                        settled.stream()
+                                .map(EntryDelivery::fence)
+                                .distinct()
+                                .map(String::valueOf)
+                                .toList())
                 .put("want", demand.jobs())
                 .put("recovered", demand.recovered())
                 .put("idle", demand.idle());
@@ -80,14 +87,20 @@ final class GroupFeed implements Feed {
         List<String> refs = entries.stream().map(EntryDelivery::ref).toList();
         List<String> ids =
                 refs.stream().filter(ref -> !EntryDelivery.isCopy(ref)).toList();
+        boolean allFirst = entries.stream().allMatch(entry -> entry.deliveries() == 1);
         return new Json()
                 // Whoever finds this consumer's entries idle can read from its name how long is too long.
                 .put("consumer", "holdfast:" + holder.name() + "/" + Durations.ceilMillis(holder.lease()) + "ms")
                 .put("lease", holder.lease())
                 .put("refs", refs)
+                .put("copies", ids.size() < refs.size())
                 .put(
                         "deliveries",
-                        entries.stream().map(EntryDelivery::deliveries).toList())
+                        allFirst
+                                ? null
+                                : entries.stream()
+                                        .map(EntryDelivery::deliveries)
+                                        .toList())
                 .put("lowest", ids.stream().min(ID_ORDER).orElse(null))
                 .put("highest", ids.stream().max(ID_ORDER).orElse(null));
     }
@@ -113,9 +126,12 @@ final class GroupFeed implements Feed {
                     Note.parse(entry.bytesOrNull()),
                     EntryDelivery.isCopy(ref) ? EntryFields.readCopy(entry.array()) : EntryFields.read(entry.array())));
         }
-        for (Reply entry : reply.array().rest(Reply::array)) {
-            deliveries.add(new EntryDelivery(
-                    claimed, entry.text(), 1, false, Note.parse(null), EntryFields.read(entry.array())));
+        String[] ids = reply.text().split(" ", -1);
+        Reply bodies = reply.array();
+        for (int i = 0; i < bodies.size(); i++) {
+            EntryFields fields =
+                    bodies.isArrayNext() ? EntryFields.read(bodies.array()) : EntryFields.lone(bodies.bytes());
+            deliveries.add(new EntryDelivery(claimed, ids[i], 1, false, Note.parse(null), fields));
         }
         return new Batch(deliveries, refused, alone, suspectsWaiting, nextJobIn);
     }

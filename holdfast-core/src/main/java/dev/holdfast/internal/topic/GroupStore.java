@@ -71,7 +71,7 @@ public final class GroupStore {
         remark(
                 audit,
                 stats.settledElsewhere(),
-                "were acknowledged or claimed by other clients while Holdfast held them");
+                "were acknowledged, claimed or dropped by other clients while Holdfast held them");
         remark(audit, foreign, "are pending with the consumers of other programs");
         remark(audit, stats.deleted(), "were deleted from the stream while pending");
         remark(audit, stats.dropped(), "were dropped unread by the hard cap");

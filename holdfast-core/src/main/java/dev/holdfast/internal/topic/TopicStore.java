@@ -129,6 +129,9 @@ public final class TopicStore {
         List<byte[]> parts = new ArrayList<>(2 * entries.size());
         entries.forEach(entry -> parts.addAll(entry.parts()));
         Json args = new Json()
+                .put(
+                        "largest",
+                        entries.stream().mapToInt(EntryFields::size).max().orElse(1))
                 .put("confirmed", redis.confirmsAdditions())
                 .put(
                         "lengths",

@@ -59,6 +59,7 @@ final class Fetcher implements Role {
 
     void giveUp() {
         patience.giveUp();
+        isolation.close();
     }
 
     @Override
@@ -76,7 +77,7 @@ final class Fetcher implements Role {
         if (called) {
             return Duration.ZERO;
         }
-        long next = now + LONGEST_WAIT.toNanos();
+        long next = Math.min(now + LONGEST_WAIT.toNanos(), isolation.nextChange(now));
         for (Lane lane : lanes.all()) {
             next = Math.min(next, lane.nextChange(now));
         }
@@ -89,19 +90,14 @@ final class Fetcher implements Role {
 
     /** Claims a suspect if the worker is empty, and returns whether ordinary claims must wait. */
     private boolean holdsForSuspect(long now) {
-        boolean empty = isEmpty();
-        if (empty) {
-            isolation.end();
-        }
         Lane suspected = null;
         for (Lane lane : lanes.all()) {
             suspected = lane.hasSuspectsWaiting() ? lane : suspected;
         }
-        if (suspected != null && empty && suspected.canCall(now)) {
-            isolation.begin();
+        if (isolation.advance(suspected != null, isEmpty(), now) && suspected != null) {
             call(suspected, 1, true);
         }
-        return isolation.holdsClaims(suspected != null, now);
+        return isolation.holdsClaims();
     }
 
     private boolean settleOnly(long now) {
@@ -179,7 +175,7 @@ final class Fetcher implements Role {
     private void answered(Lane lane, Lane.Call call, Feed.Batch batch) {
         lane.callAnswered(call, batch);
         if (call.demand.idle() && !batch.alone() && !call.hasStalled()) {
-            isolation.end();
+            isolation.resume(0);
         }
         // A stalled call gave its slots up, and other lanes may have taken them.
         boolean unwanted = stopping || (call.hasStalled() && (batch.alone() || isolation.isAlone()));

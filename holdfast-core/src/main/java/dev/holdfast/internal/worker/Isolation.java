@@ -1,5 +1,6 @@
 package dev.holdfast.internal.worker;
 
+import dev.holdfast.internal.job.SuspectPermit;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Ticks;
 import java.time.Duration;
@@ -7,48 +8,73 @@ import java.time.Duration;
 /**
  * Makes room for a job that is suspected of killing workers, and so must run with nothing else. The worker stops
  * claiming until it is empty. If a long job keeps that from happening, it goes back to work for a while, and then tries
- * again for twice as long.
+ * again for twice as long. After each suspect, other work gets as much time as it lost.
  */
 final class Isolation {
     private static final Duration FIRST_PATIENCE = Duration.ofSeconds(5);
-    private static final Duration LONGEST_PATIENCE = Duration.ofDays(1);
+    private static final Duration LONGEST_PATIENCE = Duration.ofMinutes(10);
 
-    private Duration patience = FIRST_PATIENCE;
-    private long emptyingUntil = Ticks.NEVER;
-    private long workingUntil;
-    private boolean alone;
-
-    /** Notes that the next job to be claimed may be a suspect, so that nothing may join it. */
-    void begin() {
-        alone = true;
-        patience = FIRST_PATIENCE;
-        emptyingUntil = Ticks.NEVER;
+    private enum Phase {
+        WORKING,
+        EMPTYING,
+        ALONE
     }
 
-    void end() {
-        alone = false;
+    private final SuspectPermit permit = new SuspectPermit();
+    private Phase phase = Phase.WORKING;
+    private Duration patience = FIRST_PATIENCE;
+    private long stoppedAt;
+    private long workingUntil;
+
+    /** Moves on, given the worker's state. Returns whether this is the moment to claim a suspect. */
+    boolean advance(boolean suspectsWaiting, boolean empty, long now) {
+        if (phase == Phase.ALONE && empty) {
+            resume(now + (now - stoppedAt));
+        }
+        if (phase == Phase.WORKING && suspectsWaiting && now >= workingUntil && permit.holdUntil(Ticks.NEVER)) {
+            phase = Phase.EMPTYING;
+            stoppedAt = now;
+        }
+        if (!suspectsWaiting) {
+            patience = FIRST_PATIENCE;
+        }
+        if (phase != Phase.EMPTYING) {
+            return false;
+        }
+        if (!suspectsWaiting) {
+            resume(now);
+        } else if (empty) {
+            phase = Phase.ALONE;
+        } else if (now - stoppedAt >= patience.toNanos()) {
+            resume(Ticks.after(patience.multipliedBy(4)));
+            patience = Durations.min(patience.multipliedBy(2), LONGEST_PATIENCE);
+        }
+        return isAlone();
+    }
+
+    /** Goes back to ordinary work, at least until a reading of {@link Ticks}. */
+    void resume(long until) {
+        phase = Phase.WORKING;
+        workingUntil = until;
+        permit.release();
     }
 
     /** Returns whether ordinary claims must wait. */
-    boolean holdsClaims(boolean suspectsWaiting, long now) {
-        if (alone) {
-            return true;
-        }
-        if (!suspectsWaiting || now < workingUntil) {
-            emptyingUntil = Ticks.NEVER;
-            return false;
-        }
-        if (emptyingUntil == Ticks.NEVER) {
-            emptyingUntil = Ticks.after(patience);
-        } else if (now >= emptyingUntil) {
-            workingUntil = Ticks.after(patience.multipliedBy(4));
-            patience = Durations.min(patience.multipliedBy(2), LONGEST_PATIENCE);
-            return false;
-        }
-        return true;
+    boolean holdsClaims() {
+        return phase != Phase.WORKING;
     }
 
     boolean isAlone() {
-        return alone;
+        return phase == Phase.ALONE;
+    }
+
+    /** Returns when the next suspect may be taken, if that is yet to come. */
+    long nextChange(long now) {
+        return workingUntil > now ? workingUntil : Ticks.NEVER;
+    }
+
+    /** Gives up the permit for good. Any thread may call this, once the fetcher has stopped claiming. */
+    void close() {
+        permit.release();
     }
 }

@@ -17,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Starts and stops a worker's roles. */
-final class RunningWorker implements Worker {
+public final class RunningWorker implements Worker {
     private static final Logger LOG = LoggerFactory.getLogger(RunningWorker.class);
 
     /** How long the last releases may take, after the grace time. */
@@ -54,7 +54,7 @@ final class RunningWorker implements Worker {
         fetching.start(fetcher);
     }
 
-    CompletableFuture<Void> closed() {
+    public CompletableFuture<Void> closed() {
         return closed;
     }
 
@@ -82,14 +82,23 @@ final class RunningWorker implements Worker {
 
     @Override
     public void close() {
+        beginClose();
+        if (!isOwnThread()) {
+            closed.join();
+        }
+    }
+
+    /** Stops claiming at once, and lets the rest of the shutdown go on in the background. */
+    public void beginClose() {
         if (closing.compareAndSet(false, true)) {
             CompletableFuture<Void> jobsSettled = fetcher.stopClaiming();
             new Thread(() -> shutDown(jobsSettled), "holdfast-closer").start();
         }
-        // The shutdown waits for this worker's own threads, so they must not wait for it.
-        if (!fetching.isCurrentThread() && !rescuing.isCurrentThread() && runs().noneMatch(Run::isOnCurrentThread)) {
-            closed.join();
-        }
+    }
+
+    /** Returns whether the shutdown waits for the current thread, which must then not wait for it. */
+    public boolean isOwnThread() {
+        return fetching.isCurrentThread() || rescuing.isCurrentThread() || runs().anyMatch(Run::isOnCurrentThread);
     }
 
     private void shutDown(CompletableFuture<Void> jobsSettled) {

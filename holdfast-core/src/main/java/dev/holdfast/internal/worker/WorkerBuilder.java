@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 
 /** Gathers a worker's settings, and checks its sources before any job is claimed. */
 public final class WorkerBuilder implements Worker.Builder {
@@ -28,8 +27,8 @@ public final class WorkerBuilder implements Worker.Builder {
         /** Returns whether a source is a handle of this client's. */
         boolean owns(Source<?> source);
 
-        /** Keeps a worker until {@code closed} ends, so that closing the client closes it. */
-        void adopt(Worker worker, CompletableFuture<Void> closed);
+        /** Keeps a worker until it has closed, so that closing the client closes it. */
+        void adopt(RunningWorker worker);
     }
 
     private record Wish<T>(Served<T> source, HandlerOptions options, Handler<T> handler) {}
@@ -114,7 +113,7 @@ public final class WorkerBuilder implements Worker.Builder {
         bindings.forEach(binding -> binding.source().check(holder));
         RunningWorker worker = new RunningWorker(bindings, holder, concurrency, grace, host.listeners());
         worker.start(shutdownHook);
-        host.adopt(worker, worker.closed());
+        host.adopt(worker);
         return worker;
     }
 

@@ -11,16 +11,20 @@ local function weigh(fields)
 end
 
 -- Reads up to `want` entries through read(count, id of the last one read), and also returns whether they ran out.
--- Sizes are unknown until read, so the steps start small and are sized by the largest entry so far.
-local function readEntries(want, read)
-  local entries, step, largest = {}, 4, 1
-  while #entries < want and bytesRead < CALL_BYTES do
-    step = math.min(step, want - #entries, math.ceil((CALL_BYTES - bytesRead) / largest))
-    local chunk = read(step, entries[1] and entries[#entries][1])
-    for _, entry in ipairs(chunk) do
-      entries[#entries + 1] = entry
-      largest = math.max(largest, weigh(entry[2]))
+-- Sizes are unknown until read, so the steps start small and are sized by the largest entry known. Large entries that
+-- come with no such warning can take a call past its bytes, by at most one step.
+local function readEntries(want, read, largest)
+  local entries, taken, step = {}, 0, 4
+  largest = largest or 1
+  while taken < want and bytesRead < CALL_BYTES do
+    step = math.min(step, want - taken, math.ceil((CALL_BYTES - bytesRead) / largest))
+    local chunk = read(step, taken > 0 and entries[taken][1] or nil)
+    for i = 1, #chunk do
+      local bytes = weigh(chunk[i][2])
+      if bytes > largest then largest = bytes end
+      entries[taken + i] = chunk[i]
     end
+    taken = taken + #chunk
     if #chunk < step then return entries, true end
     step = math.min(step * 4, 64)
   end

@@ -31,7 +31,7 @@ local function noteVerdict(note, verdict)
   end
   if action == "DIE" then return true end
   if action == "RETRY" then count("retried", 1) end
-  note.due = dueIn(verdict.delay)
+  note.due, note.turn = dueIn(verdict.delay), nil
   return false
 end
 

@@ -22,7 +22,7 @@ local function move(id, from, deliveries)
   end
   count("claimed", 1)
   if args.to == WAITING then
-    add("ZADD", K.recovered, 0, id)
+    lineUp(K.recovered, id, true)
     wake()
   elseif not isOurs(args.to) then
     redis.call("HDEL", K.notes, id)

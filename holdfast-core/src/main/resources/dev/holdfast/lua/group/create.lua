@@ -19,5 +19,6 @@ if not info then
   redis.call("XGROUP", "CREATE", K.stream, args.group, position, "MKSTREAM")
   noteResumePoint(position == "$" and "+" or string.find(position, "-") and position or position .. "-0")
 end
+noteServed()
 saveMeta()
 return {"OK", info and 0 or 1}

@@ -4,7 +4,7 @@
 -- Args:   consumer, lease; the settlements (see settle.lua); want, recovered (how many of those may be recovered ones),
 --         idle (whether the consumer runs nothing, so may take a suspect)
 -- Result: {"OK", refused positions, now, wait, suspects waiting, last id read by the group, fence, alone,
---          redelivered (see take.lua), new entries}
+--          redelivered (see take.lua), the new entries' ids with spaces between, the payload or the fields of each}
 --         `wait` is 0 if there may be more to read, else the time until a retry is due, or -1 if none is known.
 -- Resend: numbered. A repeat gets those of the first call's entries that the consumer still owns.
 --#include group/include/layout
@@ -14,11 +14,21 @@
 --#include group/include/settle
 --#include group/include/take
 
-local function reply(refused, fence, alone, dry)
+-- Nested tables are what a reply costs, so the usual entry is reduced to its payload.
+local function flattenFresh()
+  local ids, bodies = {}, {}
+  for i = 1, #fresh do
+    local fields = fresh[i][2]
+    ids[i], bodies[i] = fresh[i][1], #fields == 2 and fields[1] == "payload" and fields[2] or fields
+  end
+  return table.concat(ids, " "), bodies
+end
+
+local function reply(refused, fence, alone, dry, freshIds, bodies)
   finish(dry)
   local wait = dry and (untilNextDue() or -1) or 0
   local lastRead = fresh[1] and fresh[#fresh][1] or info["last-delivered-id"]
-  return {"OK", refused, now, wait, size("ZCARD", K.suspects), lastRead, fence, alone, redelivered, fresh}
+  return {"OK", refused, now, wait, size("ZCARD", K.suspects), lastRead, fence, alone, redelivered, freshIds, bodies}
 end
 
 local function deliverAgain(ref, deliveries, recovered)
@@ -35,8 +45,8 @@ redis.call("ZADD", K.consumers, now + args.lease, args.consumer)
 if earlierAnswer then
   local refused, fence, alone, earlier, freshIds = unpack(earlierAnswer)
   for _, entry in ipairs(earlier) do deliverAgain(unpack(entry)) end
-  for _, id in ipairs(freshIds) do deliverAgain(id, 1, 0) end
-  return reply(refused, fence, alone, false)
+  for id in string.gmatch(freshIds, "%S+") do deliverAgain(id, 1, 0) end
+  return reply(refused, fence, alone, false, "", {})
 end
 
 local refused, dry = settle(), false
@@ -44,8 +54,8 @@ if args.idle then takeFrom(K.suspects, "+inf", 1) end
 local alone = #redelivered
 if alone == 0 and args.want > 0 then dry = takeEntries() end
 
-local fence, earlier, freshIds = reserve(1), {}, {}
+local fence, earlier, freshIds, bodies = reserve(1), {}, flattenFresh()
 for i, entry in ipairs(redelivered) do earlier[i] = {entry[1], entry[2], entry[3]} end
-for i, entry in ipairs(fresh) do freshIds[i] = entry[1] end
+saveHolding(#fresh + #redelivered > 0 and fence)
 remember({refused, fence, alone, earlier, freshIds})
-return reply(refused, fence, alone, dry)
+return reply(refused, fence, alone, dry, freshIds, bodies)

@@ -13,7 +13,17 @@
 local PAGE = 100
 
 if not (processing and plain.adoptAfter) then return {"OK", 0, -1} end
-local wait = number("adoptAt") - now
+
+local function startOver()
+  redis.call("UNLINK", K.strays)
+  present[K.strays] = nil
+  set("markedAt", nil)
+  set("adoptCursor", nil)
+  set("adoptFrom", processing)
+end
+
+if meta.adoptFrom ~= processing then startOver() end
+local wait = meta.markedAt and number("markedAt") + plain.adoptAfter - now or 0
 if wait > 0 then return {"OK", 0, wait} end
 
 -- The same bytes may be both running here and left by someone else.
@@ -36,7 +46,7 @@ local function adopt(item, hash)
   return true
 end
 
-local step = meta.adoptAt and adopt or mark
+local step = meta.markedAt and adopt or mark
 local cursor, adopted, bytes = number("adoptCursor"), 0, 0
 for _ = 1, PAGE do
   local item = redis.call("LINDEX", processing, -1 - cursor)
@@ -53,12 +63,10 @@ if wait == 0 then
   set("adoptCursor", cursor)
 elseif step == mark and present[K.strays] then
   wait = plain.adoptAfter
-  set("adoptAt", now + wait)
+  set("markedAt", now)
   set("adoptCursor", nil)
 else
-  redis.call("UNLINK", K.strays)
-  set("adoptAt", nil)
-  set("adoptCursor", nil)
+  startOver()
 end
 finish()
 return {"OK", adopted, wait}

@@ -63,6 +63,8 @@ elseif key == K.unique then
   cursor = scan("HSCAN", checkUnique, PAGE)
 elseif key == K.notes or key == K.causes then
   cursor = scan("HSCAN", checkStored, PAGE)
+elseif key == K.ranked then
+  cursor = scan("ZSCAN", function(member) checkNoted(idOfRanked(member)) end, PAGE)
 else
   cursor = scan("ZSCAN", checkNoted, PAGE)
 end

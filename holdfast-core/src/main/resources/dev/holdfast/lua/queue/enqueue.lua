@@ -18,7 +18,7 @@ noteLargest(args.largest)
 if args.options then saveMeta() end
 
 local function enqueueWithNote(position, id, record, options)
-  local due = options.delay and dueIn(options.delay) or options.runAt and math.max(options.runAt, now)
+  local due = options.delay and dueIn(options.delay) or (options.runAt or 0) > now and options.runAt or nil
   local note = {priority = options.priority, due = due, unique = options.unique, hold = options.hold}
   if not note.unique then
     add("HSET", K.jobs, id, record)

@@ -12,47 +12,7 @@
 --#include queue/include/current
 --#include common/grace
 --#include queue/include/settle
---#include queue/include/take
---#include queue/include/intake
-
-local function readRecords(ids)
-  return #ids > 0 and redis.call("HMGET", K.jobs, unpack(ids)) or {}
-end
-
--- An id has no record only if someone deleted it. Nothing can run, so it is counted for the audit and dropped.
-local function dropLost(ids)
-  local records, kept, keptRecords, lost = readRecords(ids), {}, {}, {}
-  for i = 1, #ids do
-    if not records[i] then lost[#lost + 1] = ids[i] end
-  end
-  if #lost == 0 then return ids, records end
-  for i = 1, #ids do
-    if records[i] then kept[#kept + 1], keptRecords[#kept + 1] = ids[i], records[i] end
-  end
-  endJobs(lost, "removed")
-  count("lost", #lost)
-  return kept, keptRecords
-end
-
--- Returns the ids and records of the jobs to run, whether the one job is a suspect, and whether that was all.
-local function choose()
-  if args.plan then
-    local ids = {}
-    takePlain(ids, args.want, 0)
-    return ids, readRecords(ids), false, false
-  end
-  promoteDue()
-  local suspect = args.idle and present[K.suspects] and redis.call("ZPOPMIN", K.suspects)[1]
-  local ids, records = dropLost(suspect and {suspect} or takeReady(args.want))
-  enterProcessing(ids)
-  if suspect or #ids == args.want or anyReady() then return ids, records, suspect, false end
-  if not plain then return ids, records, false, true end
-
-  local bytes = 0
-  for _, record in ipairs(records) do bytes = bytes + #record end
-  local dry = takePlain(ids, args.want, bytes)
-  return ids, readRecords(ids), false, dry
-end
+--#include queue/include/choose
 
 local function reply(refused, token, alone, ids, records, dry)
   finish(dry)

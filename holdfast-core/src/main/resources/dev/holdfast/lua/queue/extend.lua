@@ -10,6 +10,9 @@ if earlierAnswer then return earlierAnswer end
 
 local owned, _, header = takeFromClaim(args.claim, args.id)
 if #owned == 0 then return {"LEASE_LOST"} end
-local token = openClaim(header, owned, args.lease)
+-- An owner that extends is one that would have done so during an outage, so it gets the grace.
+local claim = cjson.decode(header)
+claim.renewed = true
+local token = openClaim(cjson.encode(claim) .. "\n", owned, args.lease)
 saveMeta()
 return remember({"OK", token})

@@ -20,6 +20,10 @@ local upstream = 0
 for _, key in ipairs(sources) do
   upstream = upstream + redis.call(plain.type == "list" and "LLEN" or "ZCARD", key)
 end
+if processing and plain.adoptAfter then
+  -- What others have left in the processing list is yet to be adopted.
+  upstream = upstream + math.max(redis.call("LLEN", processing) - (present[K.mirrored] and number("active") or 0), 0)
+end
 
 local due = redis.call("ZCOUNT", K.delayed, "-inf", now)
 local listed = math.max(size("LLEN", K.ready) - size("SCARD", K.tombstones), 0)

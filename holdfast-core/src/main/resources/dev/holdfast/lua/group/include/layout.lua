@@ -8,6 +8,7 @@ declare("stream", "stream")      -- the topic's entries
 declare("topic", "hash")         -- the topic's own `meta`
 declare("topicCallers", "zset")  -- the topic's own `callerExpiry`
 declare("consumers", "zset")     -- our consumers, by the end of their lease
+declare("holdings", "hash")      -- consumer -> how many entries it should hold, and its recent fences
 declare("callers", "hash")       -- caller -> last call number and answer
 declare("callerExpiry", "zset")  -- caller by the time at which its record lapses
 
@@ -20,7 +21,7 @@ declare("quarantined", "hash")   -- original id -> id in the quarantine
 declare("requeued", "stream")    -- copies sent back from the quarantine, which no other group reads
 declare("absent", NEVER_EXISTS)
 
-local refusal = openStore(7)
+local refusal = openStore(8)
 if refusal then return refusal end
 
 --#include common/entries

@@ -27,8 +27,13 @@ local function lookUp(ref)
   if row then return row[2], row[3], row[4] end
 end
 
+local function deliveriesAt(position)
+  return args.deliveries and args.deliveries[position] or 1
+end
+
 -- The owner check. An owner is a consumer together with a delivery count, since a consumer can lose an entry and get
--- it again. Returns, for each of args.refs, whether args.consumer holds it at the count in args.deliveries.
+-- it again. Returns, for each of args.refs, whether args.consumer holds it at the count in args.deliveries,
+-- which is left out if all are 1.
 local function checkOwner()
   local held, owned = {}, {}
   if args.lowest then
@@ -43,7 +48,7 @@ local function checkOwner()
       local consumer, _, found = lookUp(ref)
       deliveries = consumer == args.consumer and found
     end
-    owned[i] = deliveries == args.deliveries[i]
+    owned[i] = deliveries == deliveriesAt(i)
   end
   return owned
 end
@@ -60,6 +65,11 @@ local function handTo(consumer, ref)
   local exists = #redis.call("XCLAIM", stream, args.group, consumer, 0, id, "JUSTID") == 1
   if not exists then noteDeleted(ref) end
   return exists
+end
+
+-- Gives a waiting entry the last place, or the last among the urgent. Equal scores would sort ids as text.
+local function lineUp(key, ref, urgent)
+  add("ZADD", key, digits(reserve(1) - (urgent and 2 ^ 52 or 0)), ref)
 end
 
 local function acknowledge(ref)

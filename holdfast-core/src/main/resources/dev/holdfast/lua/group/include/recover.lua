@@ -11,12 +11,13 @@ local function isListed(ref)
   return false
 end
 
+-- Returns the time until an entry counts as abandoned, which is 0 or less if it does, or nil if it is in good hands.
 -- Our consumers renew, and their names end in their lease. Those of other programs do not, so they get longer.
-local function isAbandoned(ref, consumer, idle)
-  if consumer == WAITING then return not isListed(ref) end
+local function untilAbandoned(ref, consumer, idle)
+  if consumer == WAITING then return not isListed(ref) and 0 or nil end
   local lease = isOurs(consumer) and tonumber(string.match(consumer, "/(%d+)ms$"))
-  if lease then return now - idle + lease <= rescueCutoff() end
-  return idle >= args.foreignIdle
+  if lease then return now - idle + lease <= rescueCutoff() and 0 or nil end
+  return args.foreignIdle - idle
 end
 
 local function recoverForeign(ref, deliveries)
@@ -25,7 +26,7 @@ local function recoverForeign(ref, deliveries)
     local cause = "TooManyDeliveries: it was delivered %d times and never acknowledged."
     return quarantine(ref, {}, deliveries, string.format(cause, deliveries))
   end
-  if handTo(WAITING, ref) then add("ZADD", K.recovered, now, ref) end
+  if handTo(WAITING, ref) then lineUp(K.recovered, ref) end
 end
 
 local function recoverOurs(ref, deliveries)
@@ -35,13 +36,13 @@ local function recoverOurs(ref, deliveries)
   note.alone = nil
   writeNote(ref, note)
   -- A dead worker's entries go ahead of another program's backlog.
-  add("ZADD", note.suspect and K.suspects or K.recovered, 0, ref)
+  lineUp(note.suspect and K.suspects or K.recovered, ref, true)
 end
 
 local function recover(ref, consumer, deliveries)
   wake()
   -- It was waiting already, and only its place in the order had been deleted.
-  if consumer == WAITING then return add("ZADD", K.recovered, now, ref) end
+  if consumer == WAITING then return lineUp(K.recovered, ref) end
   count("claimed", 1)
   if isOurs(consumer) then recoverOurs(ref, deliveries) else recoverForeign(ref, deliveries) end
 end

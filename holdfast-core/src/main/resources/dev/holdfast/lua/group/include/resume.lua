@@ -11,3 +11,8 @@ local function resumePoint()
   local id = meta.resumeAfter
   return id and redis.call("XRANGE", K.stream, id, id)[1] and id or "0"
 end
+
+-- Tells the topic's retention that this group is in use, so that nothing is trimmed while it is missing.
+local function noteServed()
+  redis.call("HSET", K.topic, "served:" .. args.group, digits(now))
+end

@@ -1,5 +1,6 @@
 -- Gives a consumer waiting entries and new ones.
 --#include common/notes
+--#include group/include/holding
 --#include group/include/pending
 
 -- Each is {ref, delivery count, whether it was recovered, note, fields}.
@@ -26,6 +27,7 @@ local function takeWaiting(key, ref)
   local stream, id = locate(ref)
   local entry = redis.call("XCLAIM", stream, args.group, args.consumer, 0, id)[1]
   if not entry then return noteDeleted(ref) end
+  if stream == K.stream then noteHeld(1) end
   if key == K.suspects then
     local note = readNote(ref)
     note.alone = true
@@ -47,22 +49,24 @@ local function takeFresh()
   fresh, dry = readEntries(room(), function(count)
     local reply = redis.call("XREADGROUP", "GROUP", args.group, args.consumer, "COUNT", count, "STREAMS", K.stream, ">")
     return reply and reply[1][2] or {}
-  end)
+  end, tonumber(redis.call("HGET", K.topic, "largest")))
   count("delivered", #fresh)
+  noteHeld(#fresh)
   return dry
 end
 
--- Returns whether that was all that the consumer may take. Recovered entries get at most their share of the slots, and
--- go before new ones only every other call, so that even a single slot serves both.
+-- Returns whether that was all that the consumer may take. Recovered entries get at most their share of the slots.
+-- Waiting entries go before new ones only every other call, so that neither shuts the other out, even of a single slot.
 local function takeEntries()
-  local function takeRecovered()
+  local function takeWaitingOnes()
+    takeFrom(K.delayed, now, room())
     takeFrom(K.recovered, "+inf", math.min(args.recovered, room()))
   end
-  takeFrom(K.delayed, now, room())
-  local recoveredFirst = present[K.recovered] and meta.turn ~= "1"
-  if present[K.recovered] then set("turn", recoveredFirst and "1" or "0") end
-  if recoveredFirst then takeRecovered() end
+  local waitingFirst = not meta.freshOwed
+  if waitingFirst then takeWaitingOnes() end
+  local owed = #redelivered > 0 and 1 or nil
+  if owed or meta.freshOwed then set("freshOwed", owed) end
   local dry = takeFresh()
-  if not recoveredFirst then takeRecovered() end
+  if not waitingFirst then takeWaitingOnes() end
   return dry and not (args.recovered > 0 and size("ZCARD", K.recovered) > 0)
 end

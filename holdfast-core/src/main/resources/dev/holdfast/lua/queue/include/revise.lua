@@ -6,17 +6,9 @@ local function processingList(from)
   return from and cjson.decode(from).processing
 end
 
--- Ranks are stored, so a rule for working them out can change only while no stored rank depends on it.
 -- Returns a refusal, or nil if the partition can take on these options.
 local function objectionTo(wanted)
-  local ranked = size("ZCARD", K.ranked)
-  local ready = ranked + size("LLEN", K.ready) - size("SCARD", K.tombstones)
-  local prioritised = ranked - redis.call("ZCOUNT", K.ranked, 0, 0)
   if wanted.aging and wanted.from then return {"REFUSED", "AGING_WITH_PLAIN_KEYS", 0} end
-  if wanted.aging ~= meta.aging and ready > 0 then return {"REFUSED", "AGING_WITH_READY_JOBS", ready} end
-  if wanted.highestFirst ~= meta.highestFirst and prioritised > 0 then
-    return {"REFUSED", "DIRECTION_WITH_RANKED_JOBS", prioritised}
-  end
   if processingList(wanted.from) ~= processingList(meta.from) and present[K.mirrored] and present[K.claims] then
     return {"REFUSED", "PROCESSING_LIST_IN_USE", number("active")}
   end
@@ -39,6 +31,9 @@ end
 local function enact(wanted)
   local revised = not meta.format or not meta.revision
   if not meta.format then create() end
+  local ranksChange = wanted.aging ~= meta.aging or wanted.highestFirst ~= meta.highestFirst
+  -- The next claims work the stored ranks out again, a step at a time.
+  if ranksChange and (present[K.ready] or present[K.ranked]) then set("rerank", "0") end
   for _, name in ipairs({"layout", unpack(OPTIONS)}) do
     if meta[name] ~= wanted[name] then
       set(name, wanted[name])

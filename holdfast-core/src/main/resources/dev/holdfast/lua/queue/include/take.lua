@@ -28,8 +28,9 @@ local function merge(listed, ranked, want)
   local ahead, level = redis.call("ZCOUNT", K.ranked, "-inf", "(0"), redis.call("ZCOUNT", K.ranked, "-inf", 0)
   local ids, isRanked, l, r = {}, {}, 1, 1
   for i = 1, math.min(want, #listed + #ranked) do
-    local id = ranked[r]
-    if id and (not listed[l] or r <= ahead or r <= level and sequenceOf(id) < sequenceOf(listed[l])) then
+    local member = ranked[r]
+    if member and (not listed[l] or r <= ahead or r <= level and sequenceOf(member) < sequenceOf(listed[l])) then
+      local id = idOfRanked(member)
       ids[i], isRanked[id], r = id, true, r + 1
     else
       ids[i], l = listed[l], l + 1
@@ -54,6 +55,7 @@ local function takeReady(want)
     ids = withinBytes(listed)
     remove(#ids, {})
   elseif #listed == 0 then
+    for i = 1, #ranked do ranked[i] = idOfRanked(ranked[i]) end
     ids = withinBytes(ranked)
     remove(0, ids)
   else

@@ -17,8 +17,12 @@ local function enqueueUnique(id, record, note, replace)
 
   local waitsIn = holder and waitingIn(holder)
   if waitsIn then
-    local oldDue = readNote(holder).due
-    note.due = note.due or oldDue and math.min(oldDue, now)
+    local old = readNote(holder)
+    if not note.due and waitsIn ~= K.blocked then
+      -- A job that was ready keeps its place, and one that was delayed gets that of the id which goes unused.
+      note.due, note.turn = old.due, old.turn
+      if old.due and old.due > now then note.due, note.turn = now, string.sub(id, 1, 13) end
+    end
     redis.call("HSET", K.jobs, holder, record)
     redis.call("HDEL", K.causes, holder)
     rePlace(holder, waitsIn, note)

@@ -12,17 +12,38 @@ local function rank(id, note)
   return meta.aging and dueTime(id, note) + steps * number("aging") or steps
 end
 
+-- Equal ranks sort by member. A job that has come off a delay or a retry has a `turn`, which goes in front of its id and
+-- puts it behind those that were waiting by then. Otherwise jobs that keep being put off could shut the others out.
+local function rankedMember(id, note)
+  return note.turn and note.turn .. id or id
+end
+
+local function idOfRanked(member)
+  return #member == ID_LENGTH and member or string.sub(member, -ID_LENGTH)
+end
+
 local function makeReady(id, note)
   if note.suspect then
     add("ZADD", K.suspects, dueTime(id, note), id)
   else
-    add("ZADD", K.ranked, rank(id, note), id)
+    add("ZADD", K.ranked, rank(id, note), rankedMember(id, note))
     add("ZADD", K.ages, dueTime(id, note), id)
   end
 end
 
+-- The jobs that come back in one call share a turn, and so keep their order of arrival.
+local callsTurn
+local function turnOfThisCall()
+  callsTurn = callsTurn or reserve(1)
+  return callsTurn
+end
+
 -- Stores the note of a job that is in no state, and makes the job ready or delayed.
 local function place(id, note)
+  if note.due and not note.turn then
+    note.turn = string.format("%013x", note.due > now and note.due * 1000 or turnOfThisCall())
+  end
+  if note.priority and not meta.prioritised then set("prioritised", 1) end
   writeNote(id, note)
   if note.due and note.due > now then
     delayUntil(note.due, id)
@@ -32,15 +53,8 @@ local function place(id, note)
   end
 end
 
-local function promoteDue()
-  local due = present[K.delayed] and upTo(K.delayed, now, 500) or {}
-  if #due == 0 then return end
-  redis.call("ZREMRANGEBYRANK", K.delayed, 0, #due - 1)
-  for _, id in ipairs(due) do makeReady(id, readNote(id)) end
-end
-
 local function isIn(key, id)
-  return present[key] and redis.call("ZSCORE", key, id) ~= false
+  return present[key] and redis.call("ZSCORE", key, key == K.ranked and rankedMember(id, readNote(id)) or id) ~= false
 end
 
 -- Returns the key in which a stored job waits, or nil if it is active or dead.
@@ -60,9 +74,11 @@ local function rePlace(id, key, note)
   if key == K.ready then
     -- LREM would scan the backlog.
     add("SADD", K.tombstones, id)
+  elseif key == K.ranked then
+    redis.call("ZREM", K.ranked, rankedMember(id, readNote(id)))
+    redis.call("ZREM", K.ages, id)
   else
     redis.call("ZREM", key, id)
-    if key == K.ranked then redis.call("ZREM", K.ages, id) end
   end
   place(id, note)
 end

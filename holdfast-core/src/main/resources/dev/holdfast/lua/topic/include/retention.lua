@@ -4,12 +4,31 @@
 local TRIM_BATCH = 1000
 local BEYOND_ALL = "18446744073709551615-18446744073709551615"
 
+-- A worker makes a deleted group again well within this time.
+local WAIT_FOR_MISSING_GROUP = 60000
+
+local function isGroupMissing(groups)
+  local exists, missing = {}, false
+  for _, group in ipairs(groups) do exists["served:" .. group.name] = true end
+  for field, servedAt in pairs(meta) do
+    if string.sub(field, 1, 7) == "served:" and not exists[field] then
+      if now - servedAt < WAIT_FOR_MISSING_GROUP then missing = true else set(field, nil) end
+    end
+  end
+  return missing
+end
+
 -- Returns the lowest id that some group has yet to finish.
 local function firstUnfinished(groups)
+  if isGroupMissing(groups) then return "0-1" end
   local first = BEYOND_ALL
-  for _, group in ipairs(groups) do
-    local id = lowestPending(K.stream, group.name) or firstIdAfter(K.stream, group["last-delivered-id"])
+  local function lowerTo(id)
     if id and idBelow(id, first) then first = id end
+  end
+  for _, group in ipairs(groups) do
+    lowerTo(lowestPending(K.stream, group.name))
+    -- A group that has been rewound has unread entries below its pending ones.
+    lowerTo(firstIdAfter(K.stream, group["last-delivered-id"]))
   end
   return first
 end
