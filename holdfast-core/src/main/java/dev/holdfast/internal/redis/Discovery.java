@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,7 @@ abstract class Discovery implements AutoCloseable {
     private List<Address> informants;
     private Address informant;
 
-    private Discovery(Transport transport, List<Address> seeds) {
+    Discovery(Transport transport, List<Address> seeds) {
         this.transport = transport;
         this.seeds = seeds;
         this.informants = seeds;
@@ -91,66 +90,5 @@ abstract class Discovery implements AutoCloseable {
             link.close();
             link = null;
         }
-    }
-
-    static Discovery ofCluster(Endpoint endpoint, Transport transport) {
-        return new Discovery(transport, endpoint.addresses()) {
-            @Override
-            Duration interval() {
-                return Duration.ofSeconds(10);
-            }
-
-            @Override
-            Link<StatefulRedisConnection<byte[], byte[]>> connect(Address informant) {
-                return transport.link(endpoint.uriOf(informant));
-            }
-
-            @Override
-            Request question() {
-                return Request.read("CLUSTER", "SLOTS");
-            }
-
-            @Override
-            SlotMap read(Reply answer, Address informant) {
-                return SlotMap.ofCluster(answer, informant);
-            }
-        };
-    }
-
-    static Discovery ofSentinels(Endpoint endpoint, String primaryName, Transport transport) {
-        AtomicBoolean authenticate = new AtomicBoolean();
-        return new Discovery(transport, endpoint.addresses()) {
-            /** Often, since a deposed primary goes on taking writes, which are lost, until it hears of the failover. */
-            @Override
-            Duration interval() {
-                return Duration.ofSeconds(1);
-            }
-
-            @Override
-            Link<StatefulRedisConnection<byte[], byte[]>> connect(Address informant) {
-                return transport.link(endpoint.uriOfSentinel(informant, authenticate.get()));
-            }
-
-            /** A sentinel that has no password refuses a client that offers one. */
-            @Override
-            boolean adaptTo(Fault fault) {
-                return (fault.code().equals("NOAUTH") || fault.code().equals("NOPERM"))
-                        && !authenticate.getAndSet(true);
-            }
-
-            @Override
-            Request question() {
-                return Request.read("SENTINEL", "get-master-addr-by-name", primaryName);
-            }
-
-            @Override
-            SlotMap read(Reply answer, Address informant) {
-                if (answer.size() != 2) {
-                    throw new HoldfastException("The sentinel at %s knows no primary named '%s'. Check the URL."
-                            .formatted(informant, primaryName));
-                }
-                return SlotMap.single(new Address(answer.text(), (int) answer.number()));
-            }
-        };
     }
 }

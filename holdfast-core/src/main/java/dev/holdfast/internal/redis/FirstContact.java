@@ -36,7 +36,7 @@ final class FirstContact {
     void make(Durability durability) {
         Optional<String> primaryName = endpoint.primaryName();
         if (primaryName.isPresent()) {
-            Discovery sentinels = Discovery.ofSentinels(endpoint, primaryName.get(), transport);
+            Discovery sentinels = new SentinelDiscovery(endpoint, primaryName.get(), transport);
             topology.adopt(Futures.await(sentinels.discover()));
             topology.follow(sentinels);
             // The primary may have died just now, so this one call waits for a failover.
@@ -47,7 +47,7 @@ final class FirstContact {
         checkServer(durability);
         clusterOf(seed).ifPresent(cluster -> {
             topology.adopt(cluster);
-            topology.follow(Discovery.ofCluster(endpoint, transport));
+            topology.follow(new ClusterDiscovery(endpoint, transport));
         });
     }
 

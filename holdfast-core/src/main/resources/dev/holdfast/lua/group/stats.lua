@@ -23,7 +23,8 @@ end
 local function longestIdle()
   local longest = 0
   for _, row in ipairs(info and redis.call("XPENDING", K.stream, args.group, "-", "+", 1000) or {}) do
-    if row[3] > longest and not (row[2] == WAITING and redis.call("ZSCORE", K.delayed, row[1])) then longest = row[3] end
+    local inBackoff = row[2] == WAITING and redis.call("ZSCORE", K.delayed, row[1])
+    if not inBackoff then longest = math.max(longest, row[3]) end
   end
   return longest
 end

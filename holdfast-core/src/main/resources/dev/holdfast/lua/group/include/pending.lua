@@ -38,9 +38,8 @@ local function checkOwner()
   local held, owned = {}, {}
   if args.lowest then
     local limit = 2 * #args.refs + 16
-    for _, row in ipairs(redis.call("XPENDING", K.stream, args.group, args.lowest, args.highest, limit, args.consumer)) do
-      held[row[1]] = row[4]
-    end
+    local rows = redis.call("XPENDING", K.stream, args.group, args.lowest, args.highest, limit, args.consumer)
+    for _, row in ipairs(rows) do held[row[1]] = row[4] end
   end
   for i, ref in ipairs(args.refs) do
     local deliveries = held[ref]

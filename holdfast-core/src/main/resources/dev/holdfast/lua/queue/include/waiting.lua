@@ -12,8 +12,8 @@ local function rank(id, note)
   return meta.aging and dueTime(id, note) + steps * number("aging") or steps
 end
 
--- Equal ranks sort by member. A job that has come off a delay or a retry has a `turn`, which goes in front of its id and
--- puts it behind those that were waiting by then. Otherwise jobs that keep being put off could shut the others out.
+-- Equal ranks sort by member. A job that has come off a delay or a retry has a `turn`, which goes in front of its id
+-- and puts it behind those that were waiting by then. Otherwise jobs that keep being put off could shut others out.
 local function rankedMember(id, note)
   return note.turn and note.turn .. id or id
 end

@@ -1,0 +1,52 @@
+package dev.holdfast.internal.redis;
+
+import dev.holdfast.HoldfastException;
+import io.lettuce.core.api.StatefulRedisConnection;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Asks sentinels where a primary is. */
+final class SentinelDiscovery extends Discovery {
+    private final Endpoint endpoint;
+    private final String primaryName;
+    private final Transport transport;
+    private final AtomicBoolean authenticate = new AtomicBoolean();
+
+    SentinelDiscovery(Endpoint endpoint, String primaryName, Transport transport) {
+        super(transport, endpoint.addresses());
+        this.endpoint = endpoint;
+        this.primaryName = primaryName;
+        this.transport = transport;
+    }
+
+    /** Often, since a deposed primary goes on taking writes, which are lost, until it hears of the failover. */
+    @Override
+    Duration interval() {
+        return Duration.ofSeconds(1);
+    }
+
+    @Override
+    Link<StatefulRedisConnection<byte[], byte[]>> connect(Address informant) {
+        return transport.link(endpoint.uriOfSentinel(informant, authenticate.get()));
+    }
+
+    /** A sentinel that has no password refuses a client that offers one. */
+    @Override
+    boolean adaptTo(Fault fault) {
+        return (fault.code().equals("NOAUTH") || fault.code().equals("NOPERM")) && !authenticate.getAndSet(true);
+    }
+
+    @Override
+    Request question() {
+        return Request.read("SENTINEL", "get-master-addr-by-name", primaryName);
+    }
+
+    @Override
+    SlotMap read(Reply answer, Address informant) {
+        if (answer.size() != 2) {
+            throw new HoldfastException(
+                    "The sentinel at %s knows no primary named '%s'. Check the URL.".formatted(informant, primaryName));
+        }
+        return SlotMap.single(new Address(answer.text(), (int) answer.number()));
+    }
+}
