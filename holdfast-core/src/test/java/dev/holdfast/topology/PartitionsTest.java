@@ -5,16 +5,13 @@ import static dev.holdfast.topology.Jobs.awaitDrained;
 import static dev.holdfast.topology.Jobs.numbered;
 import static dev.holdfast.topology.Jobs.partitioned;
 import static dev.holdfast.topology.Jobs.takeAll;
-import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdfast.Claim;
 import dev.holdfast.ClaimOptions;
 import dev.holdfast.Enqueued;
-import dev.holdfast.HoldfastException;
 import dev.holdfast.Job;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
@@ -296,22 +293,13 @@ class PartitionsTest {
     }
 
     @Test
-    void aChangeThatWouldMisorderAnyPartitionIsRefusedForAll() {
+    void aChangeOfOrderReachesTheWaitingJobsOfEveryPartition() {
         JobQueue<String> queue = partitioned(redis.holdfast(), 6);
-        List<Enqueued> added = queue.enqueueAll(numbered("job", 6));
-        String inTheLast = added.stream()
-                .map(Enqueued::id)
-                .max(comparingInt(Partitions::of))
-                .orElseThrow();
-        queue.changePriority(inTheLast, 5);
-
-        assertThatThrownBy(() -> queue.configure(QueueOptions.defaults().highestFirst()))
-                .isInstanceOf(HoldfastException.class);
-
-        assertThat(queue.options().isHighestFirst()).isFalse();
-        assertThat(takeAll(queue, 6)).hasSize(6);
         addRisingPriorities(queue);
-        assertThat(prioritiesByPartition(takeAll(queue, 1))).hasSize(6).containsOnly(List.of(1, 2, 3));
+
+        queue.configure(QueueOptions.defaults().highestFirst());
+
+        assertThat(prioritiesByPartition(takeAll(queue, 1))).hasSize(6).containsOnly(List.of(3, 2, 1));
     }
 
     private static void addRisingPriorities(JobQueue<String> queue) {

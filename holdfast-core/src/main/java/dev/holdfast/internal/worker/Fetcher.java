@@ -65,8 +65,7 @@ final class Fetcher implements Role {
     @Override
     public Duration runOnce() {
         long now = Ticks.now();
-        lanes.update();
-        lanes.all().forEach(lane -> lane.noteStalls(now));
+        lanes.update(now);
         boolean called = (stopping || holdsForSuspect(now)) ? settleOnly(now) : serveInTurn(now);
         if (stopping && unsettled == 0) {
             jobsSettled.complete(null);

@@ -32,6 +32,9 @@ final class Lane {
     /** A run that has ended and is not yet settled. */
     record Result(Run<?> run, Verdict verdict) {}
 
+    /** What the lanes of one source share. */
+    record Shared(Binding<?> binding, Allowance allowance, Rota rota) {}
+
     /** One exchange in flight. */
     static final class Call {
         final Feed.Demand demand;
@@ -53,7 +56,7 @@ final class Lane {
     private final Set<Run<?>> held = ConcurrentHashMap.newKeySet();
 
     private final Feed feed;
-    private final Binding<?> binding;
+    private final Shared source;
     private final Allowance allowance;
     private final Allowance workerAllowance;
     private final Appetite appetite;
@@ -65,10 +68,10 @@ final class Lane {
     private boolean failing;
     private boolean suspectsWaiting;
 
-    Lane(Feed feed, Binding<?> binding, Allowance allowance, Allowance workerAllowance, Loop fetcher) {
+    Lane(Feed feed, Shared source, Allowance workerAllowance, Loop fetcher) {
         this.feed = feed;
-        this.binding = binding;
-        this.allowance = allowance;
+        this.source = source;
+        this.allowance = source.allowance();
         this.workerAllowance = workerAllowance;
         this.appetite = new Appetite(feed, fetcher);
     }
@@ -78,11 +81,11 @@ final class Lane {
     }
 
     Binding<?> binding() {
-        return binding;
+        return source.binding();
     }
 
-    Allowance allowance() {
-        return allowance;
+    Shared source() {
+        return source;
     }
 
     Set<Run<?>> held() {
@@ -120,7 +123,15 @@ final class Lane {
 
     /** Returns whether it is worth asking for jobs. A call that must be made anyway might as well ask. */
     boolean isHungry(long now) {
-        return canCall(now) && freeSlots() > 0 && (hasResults() || now >= appetite.nextLook());
+        return canCall(now)
+                && freeSlots() > 0
+                && source.rota().allows(this)
+                && (hasResults() || now >= appetite.nextLook());
+    }
+
+    /** Returns whether the feed may have more jobs at once, and is answering. */
+    boolean canWorkOffBacklog(long now) {
+        return !appetite.isDry() && now >= restUntil && !isStalled();
     }
 
     /** Returns when something will change that no event announces. */
@@ -129,7 +140,7 @@ final class Lane {
         for (Call call : calls) {
             next = call.stalled ? next : Math.min(next, call.stallsAt);
         }
-        return next;
+        return Math.min(next, source.rota().nextChange(now));
     }
 
     void noteStalls(long now) {
@@ -146,6 +157,9 @@ final class Lane {
         int jobs = Math.max(Math.min(Math.min(offered, freeSlots()), Limits.CALL_JOBS), 0);
         Feed.Demand demand = new Feed.Demand(jobs, Math.min(jobs, allowance.freeForRecovered()), idle);
         use(demand.jobs(), demand.recovered());
+        if (jobs > 0) {
+            source.rota().noteClaim(this, jobs);
+        }
         List<Result> taken = new ArrayList<>(Math.min(results.size(), Limits.CALL_JOBS));
         long bytes = 0;
         while (hasResults() && taken.size() < Limits.CALL_JOBS && bytes < Limits.CALL_BYTES) {

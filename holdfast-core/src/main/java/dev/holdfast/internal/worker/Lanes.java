@@ -9,15 +9,13 @@ import java.util.Map;
 /** A worker's lanes, one for each feed of each source. Only the fetcher adds to them, and any thread may read them. */
 final class Lanes implements AutoCloseable {
 
-    /** A source, and what its lanes share. */
+    /** A source, and its feeds as last seen. */
     private static final class Serving {
-        final Binding<?> binding;
-        final Allowance allowance;
+        final Lane.Shared shared;
         List<? extends Feed> feeds = List.of();
 
         Serving(Binding<?> binding) {
-            this.binding = binding;
-            this.allowance = new Allowance(binding.concurrency());
+            this.shared = new Lane.Shared(binding, new Allowance(binding.concurrency()), new Rota());
         }
     }
 
@@ -32,7 +30,7 @@ final class Lanes implements AutoCloseable {
         this.fetcher = fetcher;
         this.workerAllowance = new Allowance(concurrency);
         this.servings = bindings.stream().map(Serving::new).toList();
-        update();
+        addNewLanes();
     }
 
     Allowance allowance() {
@@ -43,14 +41,21 @@ final class Lanes implements AutoCloseable {
         return all;
     }
 
+    /** Catches up with the passing of time, and with the sources' partitions. */
+    void update(long now) {
+        addNewLanes();
+        all.forEach(lane -> lane.noteStalls(now));
+        servings.forEach(serving -> serving.shared.rota().update(now));
+    }
+
     /** Adds a lane for each feed that is new, as when a queue gains partitions. */
     @SuppressWarnings("ReferenceEquality") // A source returns the same list until it changes.
-    void update() {
+    private void addNewLanes() {
         for (Serving serving : servings) {
-            List<? extends Feed> feeds = serving.binding.source().feeds();
+            List<? extends Feed> feeds = serving.shared.binding().source().feeds();
             if (feeds != serving.feeds) {
                 serving.feeds = feeds;
-                feeds.forEach(feed -> laneFor(feed, serving.binding, serving.allowance));
+                feeds.forEach(feed -> laneFor(feed, serving.shared));
             }
         }
     }
@@ -58,13 +63,14 @@ final class Lanes implements AutoCloseable {
     /** Returns the lane that settles a job which another lane of the same source has claimed. */
     Lane ownerOf(Delivery delivery, Lane claimer) {
         Feed owner = claimer.feed().ownerOf(delivery);
-        return owner.equals(claimer.feed()) ? claimer : laneFor(owner, claimer.binding(), claimer.allowance());
+        return owner.equals(claimer.feed()) ? claimer : laneFor(owner, claimer.source());
     }
 
-    private synchronized Lane laneFor(Feed feed, Binding<?> binding, Allowance allowance) {
+    private synchronized Lane laneFor(Feed feed, Lane.Shared source) {
         Lane lane = byFeed.get(feed);
         if (lane == null) {
-            lane = new Lane(feed, binding, allowance, workerAllowance, fetcher);
+            lane = new Lane(feed, source, workerAllowance, fetcher);
+            source.rota().add(lane);
             byFeed.put(feed, lane);
             all = List.copyOf(byFeed.values());
             if (closed) {
