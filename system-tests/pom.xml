@@ -11,7 +11,7 @@
 
   <artifactId>system-tests</artifactId>
   <name>Holdfast system tests</name>
-  <description>Tests that kill, freeze and stop real worker processes. Not published.</description>
+  <description>The fault harness: real servers and worker processes, killed, frozen and cut off. Not published.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -27,6 +27,11 @@
     <dependency>
       <groupId>dev.holdfast</groupId>
       <artifactId>holdfast-local-server</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.holdfast</groupId>
+      <artifactId>test-support</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -4,10 +4,11 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfast.system.fault.Fault;
+import dev.holdfast.system.fault.Schedule;
+import dev.holdfast.system.fault.Verdict;
 import dev.holdfast.system.rig.Event;
 import dev.holdfast.system.rig.Rig;
-import dev.holdfast.system.rig.Schedule;
-import dev.holdfast.system.rig.Schedule.Fault;
 import dev.holdfast.system.rig.SourceKind;
 import dev.holdfast.system.rig.Tally;
 import dev.holdfast.system.rig.Task;
@@ -26,10 +27,9 @@ import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Three worker processes at full speed. {@code -Dseed=N} picks another schedule. */
+/** Three worker processes at full speed. */
 @Isolated("Its workers use every core")
 class KillTest {
-    private static final long SEED = Long.getLong("seed", 1);
     private static final int JOBS = 100_000;
     private static final int WORKERS = 3;
     private static final int KILLS = 6;
@@ -42,40 +42,22 @@ class KillTest {
     @EnumSource(names = {"QUEUE", "PLAIN_LIST", "SORTED_SETS", "TWO_GROUPS"})
     void killsLoseNothingAndRepeatOnlyTheJobsInFlight(SourceKind kind) {
         List<Fault> faults = new ArrayList<>(Collections.nCopies(KILLS, Fault.KILL_WORKER));
-        faults.add(Fault.KILL_SERVER);
+        faults.add(Fault.RESTART_SERVER);
         WorkerSettings settings = WorkerSettings.defaults().concurrency(SLOTS).lease(Duration.ofSeconds(6));
 
         try (Rig rig = new Rig(kind, folder)) {
-            rig.start(WORKERS, settings);
-            Schedule.shuffle(SEED + kind.name().hashCode(), JOBS, faults).play(rig, settings);
-            rig.awaitDrained();
+            Verdict verdict = Schedule.shuffle(kind.name(), JOBS, faults).play(rig, WORKERS, settings);
 
-            List<Tally> tallies = rig.tallies();
-            for (Tally tally : tallies) {
-                System.out.printf(
-                        "%s, seed %d: %d jobs, %d worker kills, 1 server kill: %d lost, %d repeated, %d of them with no kill to blame%n",
-                        kind,
-                        SEED,
-                        JOBS,
-                        KILLS,
-                        tally.lost().size(),
-                        tally.repeated().size(),
-                        tally.unexcused().size());
-                assertThat(tally.lost()).as("lost jobs").isEmpty();
-                assertThat(tally.unexcused())
-                        .as("repeats of jobs that were not in flight at a kill")
-                        .isEmpty();
-            }
-            Map<Integer, Long> repeatsByVictim = tallies.stream()
-                    .flatMap(tally -> tally.repeated().stream())
-                    .collect(groupingBy(Event::worker, counting()));
+            System.out.printf("%s, %d worker kills and a server kill, %s%n", kind, KILLS, verdict);
+            assertThat(verdict.findings()).isEmpty();
+            Map<Integer, Long> repeatsByVictim = verdict.repeats().stream()
+                    .collect(groupingBy(repeat -> repeat.first().worker(), counting()));
             // A worker holds the jobs in its slots, and at most as many again whose results are on their way.
             assertThat(repeatsByVictim.values())
                     .as("the repeats that each kill caused")
                     .hasSize(KILLS)
                     .allMatch(repeats -> repeats <= 2 * SLOTS);
-            assertThat(rig.completed()).containsOnly((long) JOBS);
-            rig.audit();
+            assertThat(rig.completed()).allMatch(completed -> completed >= JOBS);
         }
     }
 
@@ -93,9 +75,9 @@ class KillTest {
                     .toList();
             System.out.printf(
                     "QUEUE: %d jobs, no kills: %d lost, %d repeated, shares in percent %s%n",
-                    JOBS, tally.lost().size(), tally.repeated().size(), shares);
+                    JOBS, tally.lost().size(), tally.repeats().size(), shares);
             assertThat(tally.lost()).isEmpty();
-            assertThat(tally.repeated()).isEmpty();
+            assertThat(tally.repeats()).isEmpty();
             assertThat(shares).allSatisfy(share -> assertThat(share).isBetween(25.0, 42.0));
             assertThat(rig.completed()).containsExactly((long) JOBS);
             rig.audit();

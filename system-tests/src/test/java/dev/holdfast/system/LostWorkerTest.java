@@ -34,8 +34,9 @@ class LostWorkerTest {
     void onDefaultSettingsAKilledWorkersJobRunsAgainWithinFifteenSeconds(SourceKind kind) {
         try (Rig rig = new Rig(kind, folder)) {
             List<WorkerProcess> workers = rig.start(2, WorkerSettings.defaults());
-            rig.add(List.of(new Task(0, Behaviour.WAIT)));
-            WorkerProcess victim = rig.awaitRunner(0);
+            Task task = new Task(0, Behaviour.WAIT);
+            rig.add(List.of(task));
+            WorkerProcess victim = rig.awaitRunner(task);
             WorkerProcess survivor = workers.get(1 - victim.number());
 
             Instant killedAt = victim.kill();

@@ -6,9 +6,9 @@ import java.time.Instant;
  * One line of the ledger.
  *
  * @param worker the number of the process that wrote it
- * @param source the position of the job's source among those of its {@link SourceKind}
+ * @param source the position of the job's source among those of the {@link Setup}
  */
-public record Event(Type type, int worker, int source, int task, int attempt, Instant at) {
+public record Event(Type type, int worker, int source, int task, int attempt, long fence, Instant at) {
     /** What has happened. The first two are about the process, and name no job. */
     public enum Type {
         READY,
@@ -32,10 +32,12 @@ public record Event(Type type, int worker, int source, int task, int attempt, In
                 Integer.parseInt(words[2]),
                 Integer.parseInt(words[3]),
                 Integer.parseInt(words[4]),
-                Instant.ofEpochMilli(Long.parseLong(words[5])));
+                Long.parseLong(words[5]),
+                Instant.ofEpochMilli(Long.parseLong(words[6])));
     }
 
     String line() {
-        return type + " " + worker + " " + source + " " + task + " " + attempt + " " + at.toEpochMilli() + "\n";
+        return type + " " + worker + " " + source + " " + task + " " + attempt + " " + fence + " " + at.toEpochMilli()
+                + "\n";
     }
 }

@@ -10,8 +10,8 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Appends a worker's events to its file. Nothing is buffered, so a kill loses nothing that has been written. */
 final class LedgerWriter implements Listener {
@@ -20,7 +20,10 @@ final class LedgerWriter implements Listener {
     /** Not a channel, which an interrupted handler would close. */
     private final OutputStream file;
 
-    private final Map<Job<?>, Event> starts = new ConcurrentHashMap<>();
+    private final Map<Job<?>, Event> starts = new HashMap<>();
+
+    /** A lease can be lost just as a handler is entered, and the listener then hears of it first. */
+    private final Map<Job<?>, Event.Type> earlyEnds = new HashMap<>();
 
     LedgerWriter(Path path, int worker) throws IOException {
         this.worker = worker;
@@ -28,25 +31,33 @@ final class LedgerWriter implements Listener {
     }
 
     void write(Event.Type type) {
-        append(new Event(type, worker, -1, -1, 0, Instant.now()));
+        append(new Event(type, worker, -1, -1, 0, 0, Instant.now()));
     }
 
-    void writeStart(Job<?> job, int source, Task task) {
-        Event start = new Event(Event.Type.STARTED, worker, source, task.number(), job.attempt(), Instant.now());
+    synchronized void writeStart(Job<?> job, int source, Task task) {
+        Event start =
+                new Event(Event.Type.STARTED, worker, source, task.number(), job.attempt(), job.fence(), Instant.now());
         starts.put(job, start);
         append(start);
+        Event.Type end = earlyEnds.remove(job);
+        if (end != null) {
+            write(end, job);
+        }
     }
 
-    /** Writes nothing for a job that never reached its handler. */
-    void write(Event.Type type, Job<?> job) {
+    /** Writes nothing for a job that never reaches its handler. */
+    synchronized void write(Event.Type type, Job<?> job) {
         Event start = starts.get(job);
-        if (start != null) {
-            append(new Event(type, worker, start.source(), start.task(), start.attempt(), Instant.now()));
+        if (start == null) {
+            earlyEnds.put(job, type);
+        } else {
+            append(new Event(
+                    type, worker, start.source(), start.task(), start.attempt(), start.fence(), Instant.now()));
         }
     }
 
     @Override
-    public void completed(Job<?> job) {
+    public synchronized void completed(Job<?> job) {
         write(Event.Type.ACKNOWLEDGED, job);
         starts.remove(job);
     }

@@ -8,12 +8,11 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueStats;
 import dev.holdfast.Source;
-import dev.holdfast.server.LocalServer;
-import io.lettuce.core.RedisClient;
-import io.lettuce.core.RedisURI;
-import io.lettuce.core.api.StatefulRedisConnection;
+import dev.holdfast.system.deployment.Deployment;
+import dev.holdfast.system.deployment.Topology;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -22,28 +21,40 @@ import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
-/** A server that loses nothing when killed, sources of one kind on it, and the worker processes that serve them. */
+/** Servers, the sources on them, their producers, and the worker processes that serve them. */
 public final class Rig implements AutoCloseable {
     /** Long, because it only matters to a test that is failing anyway. */
-    private static final Duration DEADLINE = Duration.ofMinutes(3);
+    static final Duration DEADLINE = Duration.ofMinutes(3);
 
-    private static final RedisClient LETTUCE = RedisClient.create();
-
-    private final SourceKind kind;
+    private final Setup setup;
     private final Workspace workspace;
-    private final LocalServer server;
-    private final Holdfast holdfast;
-    private final List<Source<String>> sources;
+    private final Deployment deployment;
+    private final Holdfast observer;
+    private final Producers producers;
+    private final List<Source<String>> sources = new ArrayList<>();
+    private final List<SourceKind> kindOfSource = new ArrayList<>();
     private final List<WorkerProcess> workers = new CopyOnWriteArrayList<>();
-    private int tasks;
 
-    /** Starts the server. Ledgers and the workers' logs go to {@code folder}. */
+    /** Starts one server, with one kind of source. */
     public Rig(SourceKind kind, Path folder) {
-        this.kind = kind;
+        this(Setup.of(Topology.SERVER, kind), folder);
+    }
+
+    /** Starts the servers. Ledgers and the workers' logs go to {@code folder}. */
+    public Rig(Setup setup, Path folder) {
+        this.setup = setup;
         this.workspace = new Workspace(folder);
-        this.server = LocalServer.start("--appendonly", "yes", "--appendfsync", "always");
-        this.holdfast = Holdfast.builder().url(server.url()).timeout(DEADLINE).build();
-        this.sources = kind.open(holdfast);
+        this.deployment = setup.topology().start();
+        deployment.awaitHealthy();
+        this.observer =
+                Holdfast.builder().url(deployment.url()).timeout(DEADLINE).build();
+        for (SourceKind kind : setup.kinds()) {
+            for (Source<String> source : kind.open(observer, setup.topology().partitions())) {
+                sources.add(source);
+                kindOfSource.add(kind);
+            }
+        }
+        this.producers = new Producers(setup, deployment);
     }
 
     public static ConditionFactory eventually() {
@@ -54,22 +65,37 @@ public final class Rig implements AutoCloseable {
                 .dontCatchUncaughtExceptions();
     }
 
-    public LocalServer server() {
-        return server;
+    public Setup setup() {
+        return setup;
     }
 
-    /** Returns the source, of a kind that has one. */
+    public Deployment deployment() {
+        return deployment;
+    }
+
+    public Producers producers() {
+        return producers;
+    }
+
+    /** Returns the source, of a rig that has one. */
     public Source<String> source() {
         assertThat(sources).hasSize(1);
         return sources.get(0);
     }
 
-    /** Adds tasks, which a test numbers from 0 with no gaps. */
-    public void add(List<Task> added) {
-        try (StatefulRedisConnection<String, String> producer = connect()) {
-            kind.add(added, holdfast, producer.sync());
+    /** Adds tasks that the test has numbered itself, to a rig with one kind of source. */
+    public void add(List<Task> tasks) {
+        assertThat(setup.kinds()).hasSize(1);
+        add(setup.kinds().get(0), tasks);
+    }
+
+    /** Adds tasks while the servers are well. */
+    public void add(SourceKind kind, List<Task> tasks) {
+        try (Producer producer = producers.patient(kind)) {
+            assertThat(producer.offer(tasks))
+                    .as("the tasks that %s accepted", kind)
+                    .isEqualTo(tasks.size());
         }
-        tasks += added.size();
     }
 
     /** Lets every run of a task that waits, now or later, return. */
@@ -77,9 +103,14 @@ public final class Rig implements AutoCloseable {
         workspace.openGate(task);
     }
 
+    /** Breaks a script for the workers that start from now on. */
+    public void mutate(Mutation mutation) {
+        mutation.writeTo(workspace.overrides());
+    }
+
     /** Starts a process, and does not wait for it. */
     public WorkerProcess launch(WorkerSettings settings) {
-        WorkerProcess worker = new WorkerProcess(workers.size(), server.url(), kind, workspace, settings);
+        WorkerProcess worker = new WorkerProcess(workers.size(), deployment.url(), setup, workspace, settings);
         workers.add(worker);
         return worker;
     }
@@ -92,10 +123,15 @@ public final class Rig implements AutoCloseable {
         return started;
     }
 
-    /** Waits until a live process has started a task, and returns that process. */
-    public WorkerProcess awaitRunner(int task) {
+    /** Returns the processes that the test has not killed. One that has died by itself is among them. */
+    public List<WorkerProcess> crew() {
+        return workers.stream().filter(worker -> !worker.wasKilled()).toList();
+    }
+
+    /** Waits until a process of the crew has started a task, and returns that process. */
+    public WorkerProcess awaitRunner(Task task) {
         return eventually()
-                .alias("a run of task " + task)
+                .alias("a run of " + task)
                 .until(() -> runnerOf(task), Optional::isPresent)
                 .orElseThrow();
     }
@@ -105,7 +141,11 @@ public final class Rig implements AutoCloseable {
     }
 
     public void awaitDrained() {
-        eventually().alias("the end of all jobs").until(this::isDrained);
+        // Seldom, because on a cluster each look asks every partition.
+        eventually()
+                .pollInterval(Duration.ofMillis(100))
+                .alias("the end of all jobs")
+                .until(this::isDrained);
     }
 
     /** Returns how many jobs Redis counts as completed, for each source. */
@@ -122,43 +162,47 @@ public final class Rig implements AutoCloseable {
                 .toList();
     }
 
-    /** Returns what the ledgers say about each source. */
+    /** Returns what the ledger says about each source. */
     public List<Tally> tallies() {
         return IntStream.range(0, sources.size())
-                .mapToObj(source -> Tally.of(workers, source, tasks))
+                .mapToObj(i -> new Tally(sources.get(i).name(), i, producers.answers(kindOfSource.get(i)), workers))
                 .toList();
+    }
+
+    /** Returns what is wrong with what Redis holds for each source, once all jobs have ended. */
+    public List<List<String>> problems() {
+        return IntStream.range(0, sources.size()).mapToObj(this::problemsOf).toList();
     }
 
     /** Checks what Redis holds once all jobs have ended. */
     public void audit() {
-        sources.forEach(source -> assertThat(source.audit().problems())
-                .as("the audit of %s", source.name())
-                .isEmpty());
-        try (StatefulRedisConnection<String, String> monitor = connect()) {
-            assertThat(monitor.sync().lrange(SourceKind.PROCESSING_LIST, 0, -1))
-                    .as("the processing list")
-                    .isEmpty();
-        }
+        assertThat(problems()).as("the audit of each source").allMatch(List::isEmpty);
     }
 
     @Override
     public void close() {
-        try (server;
-                holdfast) {
+        try (deployment;
+                observer;
+                producers) {
             workers.forEach(WorkerProcess::destroy);
         }
     }
 
-    private Optional<WorkerProcess> runnerOf(int task) {
-        return workers.stream()
-                .filter(worker -> worker.isAlive()
-                        && worker.events(Event.Type.STARTED).stream().anyMatch(start -> start.task() == task))
-                .findFirst();
+    private List<String> problemsOf(int source) {
+        List<String> problems = new ArrayList<>(sources.get(source).audit().problems());
+        if (kindOfSource.get(source) == SourceKind.PLAIN_LIST) {
+            deployment
+                    .primaryOf(SourceKind.PROCESSING_LIST)
+                    .call("LRANGE", SourceKind.PROCESSING_LIST, "0", "-1")
+                    .forEach(item -> problems.add(item + " is still in the processing list."));
+        }
+        return problems;
     }
 
-    /** A connection is not kept, because one that resends after a restart could add an item twice. */
-    private StatefulRedisConnection<String, String> connect() {
-        return LETTUCE.connect(RedisURI.create(server.url()));
+    private Optional<WorkerProcess> runnerOf(Task task) {
+        return crew().stream()
+                .filter(worker -> worker.countStarted(List.of(task)) > 0)
+                .findFirst();
     }
 
     private static <T> T stat(Source<String> source, Function<QueueStats, T> ofQueue, Function<GroupStats, T> ofGroup) {

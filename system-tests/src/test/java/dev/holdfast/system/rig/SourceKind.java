@@ -5,11 +5,9 @@ import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.Source;
 import dev.holdfast.Topic;
-import io.lettuce.core.api.sync.RedisCommands;
 import java.util.List;
-import java.util.stream.Stream;
 
-/** The ways in which jobs reach a worker. Plain keys are filled as another program would fill them. */
+/** The ways in which jobs reach a worker. */
 public enum SourceKind {
     QUEUE,
     PLAIN_LIST,
@@ -17,50 +15,40 @@ public enum SourceKind {
     GROUP,
     TWO_GROUPS;
 
-    static final String PROCESSING_LIST = "inbox:processing";
+    static final String QUEUE_NAME = "tasks";
+    static final String TOPIC_NAME = "events";
+    static final String LIST = "inbox";
+    static final String PROCESSING_LIST = "{inbox}:processing";
 
-    private static final String NAME = "tasks";
-    private static final String LIST = "inbox";
-    private static final List<String> RANKINGS = List.of("rank:east", "rank:central", "rank:west");
+    /** On a cluster, each of these is in a slot of its own. */
+    static final List<String> RANKINGS = List.of("rank:{east}", "rank:{central}", "rank:{west}");
 
-    /** Returns the sources that must each run every task. */
-    List<Source<String>> open(Holdfast holdfast) {
+    /** Returns a key in a slot that this kind uses. */
+    public String key() {
         return switch (this) {
-            case QUEUE -> List.of(holdfast.queue(NAME, String.class));
-            case PLAIN_LIST -> fedBy(holdfast, PlainKeys.list(LIST).processingList(PROCESSING_LIST));
-            case SORTED_SETS -> fedBy(holdfast, PlainKeys.sortedSets(RANKINGS.toArray(String[]::new)));
-            case GROUP -> List.of(topic(holdfast).group("billing"));
-            case TWO_GROUPS ->
-                List.of(topic(holdfast).group("billing"), topic(holdfast).group("shipping"));
+            case QUEUE -> QUEUE_NAME;
+            case PLAIN_LIST -> LIST;
+            case SORTED_SETS -> RANKINGS.get(0);
+            case GROUP, TWO_GROUPS -> TOPIC_NAME;
         };
     }
 
-    void add(List<Task> tasks, Holdfast holdfast, RedisCommands<String, String> redis) {
-        List<String> payloads = tasks.stream().map(Task::payload).toList();
-        switch (this) {
-            case QUEUE -> holdfast.queue(NAME, String.class).enqueueAll(payloads);
-            case PLAIN_LIST -> redis.lpush(LIST, payloads.toArray(String[]::new));
-            case SORTED_SETS -> RANKINGS.forEach(key -> rank(tasks, key, redis));
-            case GROUP, TWO_GROUPS -> topic(holdfast).publishAll(payloads);
-        }
+    /** Returns the sources that must each run every task of this kind. */
+    List<Source<String>> open(Holdfast holdfast, int partitions) {
+        QueueOptions options = QueueOptions.defaults();
+        Topic<String> topic = holdfast.topic(TOPIC_NAME, String.class);
+        return switch (this) {
+            case QUEUE -> queue(holdfast, QUEUE_NAME, options.partitions(partitions));
+            case PLAIN_LIST ->
+                queue(holdfast, "listed", options.from(PlainKeys.list(LIST).processingList(PROCESSING_LIST)));
+            case SORTED_SETS ->
+                queue(holdfast, "ranked", options.from(PlainKeys.sortedSets(RANKINGS.toArray(String[]::new))));
+            case GROUP -> List.of(topic.group("billing"));
+            case TWO_GROUPS -> List.of(topic.group("billing"), topic.group("shipping"));
+        };
     }
 
-    private static void rank(List<Task> tasks, String key, RedisCommands<String, String> redis) {
-        Object[] scoresAndMembers = tasks.stream()
-                .filter(task -> RANKINGS.get(task.number() % RANKINGS.size()).equals(key))
-                .flatMap(task -> Stream.<Object>of((double) task.number(), task.payload()))
-                .toArray();
-        if (scoresAndMembers.length > 0) {
-            redis.zadd(key, scoresAndMembers);
-        }
-    }
-
-    private static List<Source<String>> fedBy(Holdfast holdfast, PlainKeys keys) {
-        return List.of(
-                holdfast.queue(NAME, String.class, QueueOptions.defaults().from(keys)));
-    }
-
-    private static Topic<String> topic(Holdfast holdfast) {
-        return holdfast.topic(NAME, String.class);
+    private static List<Source<String>> queue(Holdfast holdfast, String name, QueueOptions options) {
+        return List.of(holdfast.queue(name, String.class, options));
     }
 }

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
-/** The program of a worker process. Its arguments are the server's URL, the kind of source, a folder and a number. */
+/** The program of a worker process. Its arguments are a URL, a {@link Setup}, a folder and a number. */
 public final class WorkerMain {
     private static final int CRASH_STATUS = 70;
 
@@ -26,18 +26,17 @@ public final class WorkerMain {
     }
 
     public static void main(String[] args) throws IOException {
-        new WorkerMain(new Workspace(Path.of(args[2])), Integer.parseInt(args[3]))
-                .start(args[0], SourceKind.valueOf(args[1]));
+        new WorkerMain(new Workspace(Path.of(args[2])), Integer.parseInt(args[3])).start(args[0], Setup.parse(args[1]));
         // The input ends when the test's JVM does, however that ends, so no worker is left behind.
         System.in.transferTo(OutputStream.nullOutputStream());
         Runtime.getRuntime().halt(0);
     }
 
-    private void start(String url, SourceKind kind) {
+    private void start(String url, Setup setup) {
         Holdfast holdfast = Holdfast.builder().url(url).listener(ledger).build();
         Worker.Builder worker = holdfast.worker();
         settings.applyTo(worker);
-        List<Source<String>> sources = kind.open(holdfast);
+        List<Source<String>> sources = setup.open(holdfast);
         for (Source<String> source : sources) {
             int position = sources.indexOf(source);
             worker.handle(source, job -> handle(job, position));

@@ -2,14 +2,14 @@ package dev.holdfast.system.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** One life of a worker: a JVM, and the ledger that it writes. */
 public final class WorkerProcess {
@@ -20,15 +20,16 @@ public final class WorkerProcess {
     private final int number;
     private final Process process;
     private final LedgerReader ledger;
-    private volatile @Nullable Instant killedAt;
+    private volatile boolean killed;
 
-    WorkerProcess(int number, String url, SourceKind kind, Workspace workspace, WorkerSettings settings) {
+    WorkerProcess(int number, String url, Setup setup, Workspace workspace, WorkerSettings settings) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(JVM_OPTIONS);
         command.addAll(settings.toJvmOptions());
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), WorkerMain.class.getName()));
-        command.addAll(List.of(url, kind.name(), workspace.folder().toString(), Integer.toString(number)));
+        String classPath = workspace.overrides() + File.pathSeparator + System.getProperty("java.class.path");
+        command.addAll(List.of("-cp", classPath, WorkerMain.class.getName()));
+        command.addAll(List.of(url, setup.toArgument(), workspace.folder().toString(), Integer.toString(number)));
         this.number = number;
         this.ledger = new LedgerReader(workspace.ledger(number));
         this.process = start(new ProcessBuilder(command)
@@ -53,12 +54,27 @@ public final class WorkerProcess {
         return events(type).stream().map(Event::task).toList();
     }
 
+    /** Returns how many of these tasks this process has started. It is cheap however long the ledger is. */
+    public int countStarted(List<Task> tasks) {
+        return ledger.countStarted(tasks);
+    }
+
     /** Waits until this process has written at least {@code count} events of one type. */
     public WorkerProcess await(int count, Event.Type type) {
         Rig.eventually()
                 .alias(count + " times " + type + " in worker " + number)
                 .until(() -> events(type).size() >= count);
         return this;
+    }
+
+    /** Waits until this process has heard, of every run that it started, whether it counted. */
+    public void awaitIdle() {
+        Rig.eventually()
+                .alias("the end of every run in worker " + number)
+                .until(() -> Stream.of(Event.Type.ACKNOWLEDGED, Event.Type.RELEASED, Event.Type.LEASE_LOST)
+                                .mapToInt(type -> events(type).size())
+                                .sum()
+                        >= events(Event.Type.STARTED).size());
     }
 
     public void awaitExit() {
@@ -68,7 +84,7 @@ public final class WorkerProcess {
     /** Sends SIGKILL, waits for the process to go, and returns the time just before the signal. */
     public Instant kill() {
         Instant now = Instant.now();
-        killedAt = now;
+        killed = true;
         destroy();
         return now;
     }
@@ -85,8 +101,8 @@ public final class WorkerProcess {
         signal("CONT");
     }
 
-    Optional<Instant> killedAt() {
-        return Optional.ofNullable(killedAt);
+    boolean wasKilled() {
+        return killed;
     }
 
     void destroy() {

@@ -52,6 +52,11 @@ public final class WorkerSettings {
         return with("workTime", time);
     }
 
+    /** Returns the concurrency, which must have been set. */
+    public int slots() {
+        return value("concurrency").map(Integer::valueOf).orElseThrow();
+    }
+
     Duration workTime() {
         return value("workTime").map(Duration::parse).orElse(Duration.ZERO);
     }

@@ -15,6 +15,11 @@ record Workspace(Path folder) {
         return folder.resolve("worker-" + worker + ".log");
     }
 
+    /** Returns a folder that comes first on every worker's class path. */
+    Path overrides() {
+        return folder.resolve("overrides");
+    }
+
     void openGate(int task) {
         try {
             Files.createFile(gate(task));

@@ -1,0 +1,90 @@
+package dev.holdfast.system;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfast.system.deployment.Topology;
+import dev.holdfast.system.fault.Fault;
+import dev.holdfast.system.fault.Finding;
+import dev.holdfast.system.fault.Schedule;
+import dev.holdfast.system.fault.Verdict;
+import dev.holdfast.system.rig.Rig;
+import dev.holdfast.system.rig.Setup;
+import dev.holdfast.system.rig.WorkerSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** The short run: every fault once, on every kind of source. {@link LongRun} is the long one. */
+@Execution(ExecutionMode.CONCURRENT)
+class FaultTest {
+    private static final int TASKS_OF_EACH_KIND = 2_000;
+    private static final int WORKERS = 2;
+    private static final WorkerSettings SETTINGS =
+            WorkerSettings.defaults().concurrency(16).lease(Duration.ofSeconds(6));
+
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+    Path folder;
+
+    @Test
+    void faultsOfTheServerAndItsLinksLoseNothingAndRepeatNothing() {
+        Verdict verdict = play(
+                Setup.ofEveryKind(Topology.PROXIED),
+                Fault.RESTART_SERVER,
+                Fault.FLUSH_SCRIPTS,
+                Fault.FILL_MEMORY,
+                Fault.CUT_LINKS,
+                Fault.SILENCE_LINKS,
+                Fault.DROP_REPLIES);
+
+        assertThat(verdict.findings()).isEmpty();
+        assertThat(verdict.repeats()).isEmpty();
+    }
+
+    @Test
+    void clusterLosesNothingToAKilledPrimaryMovingSlotsOrLostWorkers() {
+        Verdict verdict = play(
+                Setup.ofEveryKind(Topology.CLUSTER),
+                Fault.KILL_PRIMARY,
+                Fault.RESHARD,
+                Fault.KILL_WORKER,
+                Fault.FREEZE_WORKER);
+
+        assertThat(verdict.findings()).isEmpty();
+    }
+
+    @Test
+    void withDurabilitySentinelFailoversLoseNothingThatWasAccepted() {
+        Verdict verdict =
+                play(Setup.ofEveryKind(Topology.SENTINEL), Fault.KILL_PRIMARY, Fault.KILL_PRIMARY_AHEAD_OF_REPLICA);
+
+        assertThat(verdict.findings()).isEmpty();
+        assertThat(verdict.unknown()).isGreaterThanOrEqualTo(4 * Fault.LAST_WRITES);
+    }
+
+    @Test
+    void withoutDurabilityAFailoverLosesTheWritesThatTheReplicaMissed() {
+        Verdict verdict =
+                play(Setup.ofEveryKind(Topology.SENTINEL).withoutDurability(), Fault.KILL_PRIMARY_AHEAD_OF_REPLICA);
+
+        assertThat(verdict.findings()).extracting(Finding::kind).containsOnly(Finding.Kind.LOST);
+        Map<String, Long> lostBySource = verdict.findings().stream().collect(groupingBy(Finding::source, counting()));
+        assertThat(lostBySource.values()).hasSize(4).containsOnly((long) Fault.LAST_WRITES);
+    }
+
+    private Verdict play(Setup setup, Fault... faults) {
+        try (Rig rig = new Rig(setup, folder)) {
+            Verdict verdict = Schedule.shuffle(setup.topology().name(), TASKS_OF_EACH_KIND, List.of(faults))
+                    .play(rig, WORKERS, SETTINGS);
+            System.out.printf("%s, %s, %s%n", setup.topology(), List.of(faults), verdict);
+            return verdict;
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.holdfast.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfast.system.deployment.Topology;
+import dev.holdfast.system.fault.Fault;
+import dev.holdfast.system.fault.Finding;
+import dev.holdfast.system.fault.Schedule;
+import dev.holdfast.system.fault.Verdict;
+import dev.holdfast.system.rig.Mutation;
+import dev.holdfast.system.rig.Rig;
+import dev.holdfast.system.rig.Setup;
+import dev.holdfast.system.rig.SourceKind;
+import dev.holdfast.system.rig.WorkerSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Shows that the harness can fail, by giving it workers whose scripts are broken. */
+@Execution(ExecutionMode.CONCURRENT)
+class HarnessTest {
+    private static final WorkerSettings SETTINGS =
+            WorkerSettings.defaults().concurrency(8).lease(Duration.ofSeconds(3));
+
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+    Path folder;
+
+    @Test
+    void rescuerThatDropsJobsIsCaught() {
+        Verdict verdict = play(
+                Fault.KILL_WORKER,
+                new Mutation("queue/rescue", "else place(id, note) end", "end"),
+                new Mutation("group/include/recover", "then recoverOurs(ref, deliveries)", "then acknowledge(ref)"));
+
+        assertThat(verdict.findings(Finding.Kind.LOST))
+                .extracting(Finding::source)
+                .containsOnly("tasks", "billing");
+        assertThat(verdict.findings(Finding.Kind.AUDIT))
+                .extracting(Finding::source)
+                .contains("tasks");
+        assertThat(verdict.slowestRecovery()).isEmpty();
+    }
+
+    @Test
+    void ownerCheckThatLetsAnyoneSettleIsCaught() {
+        Verdict verdict = play(
+                Fault.FREEZE_WORKER,
+                new Mutation("queue/include/claims", "if open ~= ids then", "if header and open ~= ids then"),
+                // Or a renewal might tell the former owner the truth before it settles.
+                new Mutation("queue/renew", "gone[#gone + 1] = token", ""),
+                new Mutation("group/include/pending", "owned[i] = deliveries == deliveriesAt(i)", "owned[i] = true"),
+                new Mutation("group/renew", "elseif not handTo(args.consumer, ref) then", "elseif false then"));
+
+        assertThat(verdict.findings(Finding.Kind.STALE_SETTLE))
+                .extracting(Finding::source)
+                .containsOnly("tasks", "billing");
+    }
+
+    /** Strikes twice, and so once at the queue and once at the group, whose scripts have nothing in common. */
+    private Verdict play(Fault fault, Mutation... mutations) {
+        try (Rig rig = new Rig(Setup.of(Topology.SERVER, SourceKind.QUEUE, SourceKind.GROUP), folder)) {
+            List.of(mutations).forEach(rig::mutate);
+            return Schedule.shuffle(fault.name(), 200, List.of(fault, fault)).play(rig, 2, SETTINGS);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.holdfast.system.fault;
+
+import dev.holdfast.system.deployment.ProxiedDeployment;
+import dev.holdfast.system.rig.Rig;
+import dev.holdfast.testsupport.Aftermath;
+import dev.holdfast.testsupport.FaultProxy;
+import dev.holdfast.testsupport.Request;
+
+/** Faults of the network between the server and all its clients. None of them may cause a repeat. */
+final class LinkFaults {
+    private static final int REFUSED_CONNECTIONS = 100;
+    private static final int REPLIES_DROPPED = 30;
+
+    private LinkFaults() {}
+
+    /** Every connection closes, and for a while new ones are refused. */
+    static void cut(Scene scene) {
+        FaultProxy proxy = proxyOf(scene);
+        scene.strike(new Excuse.None(), () -> {
+            proxy.refuseNewConnections();
+            proxy.cut();
+        });
+        long before = proxy.connectionAttempts();
+        Rig.eventually()
+                .alias("attempts to reconnect")
+                .until(() -> proxy.connectionAttempts() >= before + REFUSED_CONNECTIONS);
+        proxy.allowNewConnections();
+    }
+
+    /** Every connection stays open and carries nothing ever again, so each client has to notice by itself. */
+    static void silence(Scene scene) {
+        scene.strike(new Excuse.None(), proxyOf(scene)::silenceOpenConnections);
+    }
+
+    /** Redis runs requests whose replies never arrive. The last of their connections goes silent, and the rest close. */
+    static void dropReplies(Scene scene) {
+        FaultProxy proxy = proxyOf(scene);
+        scene.strike(new Excuse.None(), () -> {
+            for (int i = 1; i <= REPLIES_DROPPED; i++) {
+                proxy.dropReply(LinkFaults::carriesJobs, i < REPLIES_DROPPED ? Aftermath.CUT : Aftermath.SILENCE)
+                        .await();
+            }
+        });
+    }
+
+    private static boolean carriesJobs(Request request) {
+        return request.isScript()
+                || request.command().equals("LPUSH")
+                || request.command().equals("ZADD");
+    }
+
+    private static FaultProxy proxyOf(Scene scene) {
+        return scene.deployment(ProxiedDeployment.class).proxy();
+    }
+}
