@@ -43,6 +43,9 @@ final class PlainProducer implements Producer {
 
     @Override
     public int offer(List<Task> tasks) {
+        if (!connections.values().stream().allMatch(StatefulRedisConnection::isOpen)) {
+            close();
+        }
         int accepted = 0;
         for (Map.Entry<String, List<Task>> share :
                 tasks.stream().collect(groupingBy(this::keyOf)).entrySet()) {
