@@ -122,8 +122,10 @@ public final class LocalSentinel implements AutoCloseable {
                 running(sentinels).get(0).call("SENTINEL", "FAILOVER", PRIMARY_NAME);
                 throw new LocalServerException("The failover has not ended.");
             }
+            // On a busy machine the sentinels can fail over again, and back, before all is healthy.
+            requireHealth();
+            require(!primary().equals(former), former, "is the primary again");
         });
-        awaitHealthy();
         return primary();
     }
 
