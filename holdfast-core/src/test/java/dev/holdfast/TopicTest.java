@@ -1,5 +1,6 @@
 package dev.holdfast;
 
+import dev.holdfast.support.DirectFeed;
 import static dev.holdfast.support.Waits.eventually;
 import static dev.holdfast.support.Waits.next;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -191,6 +192,17 @@ class TopicTest {
             eventually().until(() -> group.stats().isDrained());
         }
         assertThat(redis.holdfast().topicNames()).containsExactly("orders");
+    }
+
+    @Test
+    void aGroupAtTheStartOfAStreamNeverSearchesItFromTheEnd() {
+        redis.commands().xadd("orders", new XAddArgs().id("0-1"), "payload", "lowest");
+        DirectFeed feed = new DirectFeed(orders().group("g"));
+        feed.rescue();
+        feed.claim(1);
+        feed.rescue();
+
+        assertThat(redis.commands().info("commandstats")).contains("xreadgroup").doesNotContain("xrevrange");
     }
 
     @Test

@@ -2,7 +2,9 @@
 
 local function noteResumePoint(lastDelivered)
   local pending = lowestPending(K.stream, args.group)
-  local entry = redis.call("XREVRANGE", K.stream, pending and "(" .. pending or lastDelivered, "-", "COUNT", 1)[1]
+  local last = pending and "(" .. pending or lastDelivered
+  -- Asked for nothing later than 0-0, Redis walks the whole stream from its end to find that there is no such entry.
+  local entry = last ~= "0-0" and last ~= "(0-1" and redis.call("XREVRANGE", K.stream, last, "-", "COUNT", 1)[1]
   set("resumeAfter", entry and entry[1] or "0-0")
 end
 
