@@ -1,12 +1,12 @@
 package dev.holdfast;
 
-import dev.holdfast.support.DirectFeed;
 import static dev.holdfast.support.Waits.eventually;
 import static dev.holdfast.support.Waits.next;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdfast.codec.TypeRef;
+import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.Drains;
 import dev.holdfast.support.TestRedis;
 import io.lettuce.core.Range;
