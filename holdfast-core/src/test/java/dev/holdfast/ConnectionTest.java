@@ -79,6 +79,14 @@ class ConnectionTest {
     }
 
     @Test
+    void aConnectionThatClosesWithNoReasonIsTriedAFewTimes() {
+        redis.proxy().refuseNewConnections();
+
+        assertThatThrownBy(() -> Holdfast.connect(redis.proxy().url())).isInstanceOf(RedisUnavailableException.class);
+        assertThat(redis.proxy().connectionAttempts()).isEqualTo(8);
+    }
+
+    @Test
     void aServerThatIsDownFailsAtOnce() {
         redis.server().kill();
 

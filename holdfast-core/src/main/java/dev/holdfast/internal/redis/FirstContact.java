@@ -6,6 +6,7 @@ import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Ticks;
 import io.lettuce.core.RedisCommandTimeoutException;
+import java.net.ConnectException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
@@ -18,6 +19,7 @@ final class FirstContact {
     /** Servers before 7.0 have no such field. INFO is not used, since an ACL may forbid it. */
     private static final String VERSION_NUMBER = "return rawget(redis, 'REDIS_VERSION_NUM') or 0";
 
+    private static final int MOST_CLOSINGS = 8;
     private static final int VERSION_7_2 = 0x07_02_00;
     private static final Pattern VERSION = Pattern.compile("redis_version:(\\S+)");
 
@@ -54,6 +56,7 @@ final class FirstContact {
     /** Tries the seeds in turn, so that a silent one costs a handshake's wait and not the whole timeout. */
     private Address connectToAny() {
         long deadline = Ticks.after(redis.timeout());
+        int closings = 0;
         Deque<Address> seeds = new ArrayDeque<>(endpoint.addresses());
         while (true) {
             Address seed = seeds.remove();
@@ -68,7 +71,11 @@ final class FirstContact {
                     return seed;
                 }
                 // A JVM that is still starting on a busy machine can miss the handshake's short deadline.
-                if (fault.cause() instanceof RedisCommandTimeoutException && Ticks.now() < deadline) {
+                boolean slow = fault.cause() instanceof RedisCommandTimeoutException;
+                // When a login is refused, Lettuce sometimes reports its own closing of the connection instead.
+                boolean unexplained =
+                        !slow && !(fault.cause() instanceof ConnectException) && ++closings < MOST_CLOSINGS;
+                if ((slow || unexplained) && Ticks.now() < deadline) {
                     seeds.add(seed);
                 }
                 if (!fault.isPassing() || seeds.isEmpty()) {
