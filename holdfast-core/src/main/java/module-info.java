@@ -12,4 +12,5 @@ module dev.holdfast {
     exports dev.holdfast.admin;
     exports dev.holdfast.codec;
     exports dev.holdfast.hook;
+    exports dev.holdfast.relay;
 }

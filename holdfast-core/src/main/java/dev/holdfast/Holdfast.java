@@ -3,6 +3,7 @@ package dev.holdfast;
 import dev.holdfast.codec.CodecFactory;
 import dev.holdfast.hook.Listener;
 import dev.holdfast.internal.client.ClientBuilder;
+import dev.holdfast.relay.Handover;
 import java.time.Duration;
 import java.util.List;
 
@@ -70,6 +71,9 @@ public interface Holdfast extends AutoCloseable {
 
     /** Returns a builder for a worker. */
     Worker.Builder worker();
+
+    /** Returns what an outbox needs to keep jobs in another store, and to move them into Redis exactly once. */
+    Handover handover();
 
     /** Returns the names of the queues that have been used in this namespace, sorted. */
     List<String> queueNames();

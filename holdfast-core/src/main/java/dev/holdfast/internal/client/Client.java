@@ -23,6 +23,7 @@ import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.worker.RunningWorker;
 import dev.holdfast.internal.worker.WorkerBuilder;
+import dev.holdfast.relay.Handover;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -90,8 +91,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     public <T> JobQueue<T> queue(String name, Codec<T> codec, QueueOptions options) {
         checkOpen();
         requireNonNull(codec, "codec");
-        QueueStore store = queues.computeIfAbsent(
-                Limits.name("queue name", name), same -> new QueueStore(name, redis, keyspace, queueCatalog));
+        QueueStore store = queueStore(Limits.name("queue name", name));
         store.setFromCode(options);
         return new QueueHandle<>(this, store, codec);
     }
@@ -117,8 +117,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
         Limits.name("topic name", name);
         requireNonNull(codec, "codec");
         String stream = options.key().or(() -> topicCatalog.valueOf(name)).orElseGet(() -> keyspace.stream(name));
-        TopicStore store = topics.computeIfAbsent(
-                List.of(name, stream), same -> new TopicStore(name, stream, redis, keyspace, topicCatalog));
+        TopicStore store = topicStore(name, stream);
         if (options.setsRetention()) {
             store.setRetention(options);
         }
@@ -129,6 +128,11 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     public Worker.Builder worker() {
         checkOpen();
         return new WorkerBuilder(this);
+    }
+
+    @Override
+    public Handover handover() {
+        return new ClientHandover(this);
     }
 
     @Override
@@ -189,6 +193,15 @@ final class Client implements Holdfast, WorkerBuilder.Host {
         if (closing.get()) {
             worker.close();
         }
+    }
+
+    QueueStore queueStore(String name) {
+        return queues.computeIfAbsent(name, same -> new QueueStore(name, redis, keyspace, queueCatalog));
+    }
+
+    TopicStore topicStore(String name, String stream) {
+        return topics.computeIfAbsent(
+                List.of(name, stream), same -> new TopicStore(name, stream, redis, keyspace, topicCatalog));
     }
 
     Payloads payloads() {

@@ -155,7 +155,7 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
         return "queue '" + name() + "'";
     }
 
-    private NewJob newJob(T payload, JobOptions options) {
+    NewJob newJob(T payload, JobOptions options) {
         return new NewJob(client.payloads().encode(codec, payload), requireNonNull(options, "options"));
     }
 

@@ -87,7 +87,15 @@ final class TopicHandle<T> implements Topic<T> {
         return "topic '" + name() + "'";
     }
 
-    private EntryFields fieldsOf(T payload) {
+    Client client() {
+        return client;
+    }
+
+    Destination destination() {
+        return new Destination(name(), store.stream());
+    }
+
+    EntryFields fieldsOf(T payload) {
         return EntryFields.of(client.payloads().encode(codec, payload), layout);
     }
 

@@ -5,6 +5,7 @@ import dev.holdfast.internal.feed.Appender;
 import dev.holdfast.internal.util.Json;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A job that is encoded and ready to be sent. */
@@ -22,6 +23,21 @@ public final class NewJob implements Appender.Item {
         }
         this.record = JobRecord.write(payload, options);
         this.options = options.equals(JobOptions.defaults()) ? NO_OPTIONS : forScript(options);
+    }
+
+    private NewJob(byte[] record, Json options) {
+        this.record = record;
+        this.options = options;
+    }
+
+    /** Reads what {@link #parts()} returned. */
+    public static NewJob ofParts(List<byte[]> parts) {
+        return new NewJob(parts.get(0), parts.size() == 1 ? NO_OPTIONS : Json.parse(parts.get(1)));
+    }
+
+    /** Returns the whole job, for keeping outside Redis. */
+    public List<byte[]> parts() {
+        return options.isEmpty() ? List.of(record) : List.of(record, options.toBytes());
     }
 
     private static Json forScript(JobOptions options) {
@@ -44,8 +60,7 @@ public final class NewJob implements Appender.Item {
     }
 
     /** Returns the key that decides the job's partition, if it has one. */
-    @Nullable
-    String routingKey() {
+    public @Nullable String routingKey() {
         return options.text("unique");
     }
 

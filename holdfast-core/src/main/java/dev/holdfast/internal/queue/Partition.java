@@ -2,6 +2,7 @@ package dev.holdfast.internal.queue;
 
 import dev.holdfast.Enqueued;
 import dev.holdfast.internal.feed.Appender;
+import dev.holdfast.internal.feed.Markers;
 import dev.holdfast.internal.redis.Callers;
 import dev.holdfast.internal.redis.Patience;
 import dev.holdfast.internal.redis.Redis;
@@ -39,6 +40,7 @@ final class Partition {
     private final Callers callers;
     private final List<byte[]> ownKeys;
     private final Appender<NewJob> appender;
+    private final Markers<NewJob> markers;
     private final PartitionFeed feed;
     private volatile @Nullable Prepared prepared;
 
@@ -49,7 +51,8 @@ final class Partition {
         this.queue = queue;
         this.callers = new Callers(redis.timeout());
         this.ownKeys = Script.named(FOLDER + "include/layout").keys(key -> prefix + key);
-        this.appender = new Appender<>(this::enqueue, redis.timeout());
+        this.appender = new Appender<>((jobs, patience) -> enqueue(jobs, null, patience), redis.timeout());
+        this.markers = new Markers<>(redis, prefix, callers, this::enqueue);
         this.feed = new PartitionFeed(redis, this);
     }
 
@@ -67,6 +70,10 @@ final class Partition {
 
     Appender<NewJob> appender() {
         return appender;
+    }
+
+    Markers<NewJob> markers() {
+        return markers;
     }
 
     PartitionFeed feed() {
@@ -148,7 +155,7 @@ final class Partition {
         return fresh;
     }
 
-    private CompletableFuture<List<Enqueued>> enqueue(List<NewJob> jobs, Patience patience) {
+    private CompletableFuture<List<Enqueued>> enqueue(List<NewJob> jobs, @Nullable Json marked, Patience patience) {
         List<byte[]> records = new ArrayList<>(jobs.size());
         int largest = 0;
         boolean plain = true;
@@ -162,6 +169,7 @@ final class Partition {
                 .put(
                         "options",
                         plain ? null : jobs.stream().map(NewJob::options).toList())
+                .put("marked", marked)
                 .put("confirmed", redis.confirmsAdditions());
         return callers.numbered(
                         args,
@@ -169,6 +177,7 @@ final class Partition {
                                 current -> request("enqueue", args, records, current)
                                         .adding(),
                                 patience))
+                .thenApply(Markers::unlessOvertaken)
                 .thenApply(reply -> results(reply.ok(), jobs.size()));
     }
 

@@ -6,10 +6,12 @@ import dev.holdfast.Enqueued;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.internal.feed.Appender;
 import dev.holdfast.internal.feed.Bulk;
+import dev.holdfast.internal.feed.Markers;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.util.Futures;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
@@ -52,6 +54,20 @@ public final class Spreader {
             queue.withKeyedRouting();
         }
         return Bulk.add(jobs, this::route);
+    }
+
+    /** Makes sure that {@link #markersFor} needs no call to Redis. */
+    public void fixRouting() {
+        queue.withKeyedRouting();
+    }
+
+    /** A marked job goes to the same partition each time that it is offered, since its marker is there. */
+    public Markers<NewJob> markersFor(NewJob job, String marker) {
+        return byKey(Objects.requireNonNullElse(job.routingKey(), marker)).markers();
+    }
+
+    public List<Markers<NewJob>> allMarkers() {
+        return queue.of(queue.read()).stream().map(Partition::markers).toList();
     }
 
     /** Waits for all that has been submitted so far. */

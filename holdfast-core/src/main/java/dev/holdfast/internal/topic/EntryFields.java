@@ -53,6 +53,11 @@ public final class EntryFields implements Appender.Item {
         return layout == TopicOptions.Layout.PAYLOAD ? lone(payload.clone()) : split(payload);
     }
 
+    /** Reads what {@link #parts()} returned. */
+    public static EntryFields ofParts(List<byte[]> parts) {
+        return new EntryFields(parts);
+    }
+
     static EntryFields lone(byte[] payload) {
         return new EntryFields(List.of(PAYLOAD, payload));
     }
@@ -116,7 +121,7 @@ public final class EntryFields implements Appender.Item {
         return new IllegalArgumentException("The FIELDS layout needs a payload that is a JSON object.", cause);
     }
 
-    List<byte[]> parts() {
+    public List<byte[]> parts() {
         return parts;
     }
 

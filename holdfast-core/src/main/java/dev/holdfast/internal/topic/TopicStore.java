@@ -5,6 +5,7 @@ import dev.holdfast.GroupOptions;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.internal.feed.Appender;
+import dev.holdfast.internal.feed.Markers;
 import dev.holdfast.internal.redis.Callers;
 import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
@@ -31,6 +32,7 @@ public final class TopicStore {
     private final Callers callers;
     private final List<byte[]> keys;
     private final Appender<EntryFields> appender;
+    private final Markers<EntryFields> markers;
 
     /** The retention rules that this process's code has set, to be put back if the topic is flushed. */
     private volatile @Nullable String retention;
@@ -46,19 +48,24 @@ public final class TopicStore {
         this.callers = new Callers(redis.timeout());
         this.keys = Script.named("topic/include/layout")
                 .keys(key -> key.equals("stream") ? stream : keyspace.topic(stream) + key);
-        this.appender = new Appender<>(this::publish, redis.timeout());
+        this.appender = new Appender<>((entries, patience) -> publish(entries, null, patience), redis.timeout());
+        this.markers = new Markers<>(redis, keyspace.topic(stream), callers, this::publish);
     }
 
     public String name() {
         return name;
     }
 
-    String stream() {
+    public String stream() {
         return stream;
     }
 
     public Appender<EntryFields> appender() {
         return appender;
+    }
+
+    public Markers<EntryFields> markers() {
+        return markers;
     }
 
     public GroupStore group(String group, GroupOptions options) {
@@ -125,13 +132,15 @@ public final class TopicStore {
                 .thenRun(() -> registered = true);
     }
 
-    private CompletableFuture<List<Enqueued>> publish(List<EntryFields> entries, Patience patience) {
+    private CompletableFuture<List<Enqueued>> publish(
+            List<EntryFields> entries, @Nullable Json marked, Patience patience) {
         List<byte[]> parts = new ArrayList<>(2 * entries.size());
         entries.forEach(entry -> parts.addAll(entry.parts()));
         Json args = new Json()
                 .put(
                         "largest",
                         entries.stream().mapToInt(EntryFields::size).max().orElse(1))
+                .put("marked", marked)
                 .put("confirmed", redis.confirmsAdditions())
                 .put(
                         "lengths",
@@ -143,6 +152,7 @@ public final class TopicStore {
                 patience);
         return callers.numbered(
                         args, () -> registered ? send.get() : open(patience).thenCompose(opened -> send.get()))
+                .thenApply(Markers::unlessOvertaken)
                 .thenApply(reply -> reply.ok().array().rest(id -> new Enqueued(id.text(), Enqueued.Outcome.ADDED)));
     }
 

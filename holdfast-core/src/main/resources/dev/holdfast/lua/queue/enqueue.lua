@@ -8,6 +8,7 @@
 --#include common/call
 if earlierAnswer then return answerAgain() end
 --#include queue/include/current
+--#include common/marked
 --#include queue/include/unique
 
 local jobCount = #ARGV - 1
@@ -46,6 +47,7 @@ if listedCount > 0 then
   wake()
 end
 
+markAdded()
 count("enqueued", jobCount - #notAdded / 3)
 finish()
 return remember({"OK", first, notAdded})

@@ -23,6 +23,7 @@ declare("unique", "hash")        -- unique key -> id
 declare("held", "zset")          -- unique keys of completed jobs, by the time at which they are free
 declare("mirrored", "hash")      -- SHA-1 of an item -> how many of our jobs put it in the processing list
 declare("strays", "hash")        -- SHA-1 of an item -> how many others have left there
+declare("markers", "hash")       -- what relays have reserved and added; see markers/reserve.lua
 declare("absent", NEVER_EXISTS)
 
 local refusal = openStore(7)

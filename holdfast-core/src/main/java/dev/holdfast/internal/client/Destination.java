@@ -1,0 +1,39 @@
+package dev.holdfast.internal.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a parcel goes. As text it is {@code queue NAME} or {@code topic NAME KEY}.
+ *
+ * @param stream a topic's key, or null for a queue
+ */
+record Destination(String name, @Nullable String stream) {
+    private static final Pattern RESERVED = Pattern.compile("[%+ \\p{Cntrl}]");
+
+    static Destination parse(String text) {
+        String[] words = text.split(" ", -1);
+        if (words.length == 2 && words[0].equals("queue")) {
+            return new Destination(URLDecoder.decode(words[1], UTF_8), null);
+        }
+        if (words.length == 3 && words[0].equals("topic")) {
+            return new Destination(URLDecoder.decode(words[1], UTF_8), URLDecoder.decode(words[2], UTF_8));
+        }
+        throw new IllegalArgumentException("The destination '" + text + "' names neither a queue nor a topic.");
+    }
+
+    @Override
+    public String toString() {
+        return stream == null ? "queue " + escape(name) : "topic " + escape(name) + " " + escape(stream);
+    }
+
+    private static String escape(String word) {
+        return RESERVED.matcher(word)
+                .replaceAll(found ->
+                        String.format(Locale.ROOT, "%%%02X", (int) found.group().charAt(0)));
+    }
+}

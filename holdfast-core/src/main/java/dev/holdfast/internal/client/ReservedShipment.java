@@ -1,0 +1,84 @@
+package dev.holdfast.internal.client;
+
+import dev.holdfast.HoldfastException;
+import dev.holdfast.internal.feed.Appender;
+import dev.holdfast.internal.feed.Consignment;
+import dev.holdfast.internal.feed.Markers;
+import dev.holdfast.internal.queue.NewJob;
+import dev.holdfast.internal.queue.Spreader;
+import dev.holdfast.internal.topic.EntryFields;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.relay.Parcel;
+import dev.holdfast.relay.Shipment;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** The implementation of {@link Shipment}: a consignment for each partition and topic, all under way at once. */
+final class ReservedShipment implements Shipment {
+    private final Map<Markers<NewJob>, Consignment<NewJob>> jobs = new HashMap<>();
+    private final Map<Markers<EntryFields>, Consignment<EntryFields>> entries = new HashMap<>();
+    private final Map<String, HoldfastException> unrouted = new HashMap<>();
+
+    private ReservedShipment() {}
+
+    static Shipment reserve(Client client, Map<String, Parcel> parcels) {
+        Map<Destination, Map<String, PackedItem>> byDestination = new HashMap<>();
+        parcels.forEach((marker, parcel) -> {
+            PackedItem item = (PackedItem) parcel;
+            byDestination
+                    .computeIfAbsent(item.to(), first -> new LinkedHashMap<>())
+                    .put(marker, item);
+        });
+        ReservedShipment shipment = new ReservedShipment();
+        byDestination.forEach((to, items) -> shipment.route(client, to, items));
+        Futures.await(CompletableFuture.allOf(
+                shipment.consignments().map(Consignment::reserve).toArray(CompletableFuture<?>[]::new)));
+        return shipment;
+    }
+
+    @Override
+    public CompletableFuture<Map<String, HoldfastException>> send() {
+        return Futures.all(consignments().map(Consignment::send)).thenApply(refused -> {
+            Map<String, HoldfastException> all = new HashMap<>(unrouted);
+            refused.forEach(all::putAll);
+            return all;
+        });
+    }
+
+    @Override
+    public CompletableFuture<Void> release() {
+        return CompletableFuture.allOf(consignments().map(Consignment::release).toArray(CompletableFuture<?>[]::new));
+    }
+
+    private void route(Client client, Destination to, Map<String, PackedItem> items) {
+        String stream = to.stream();
+        if (stream != null) {
+            Markers<EntryFields> markers = client.topicStore(to.name(), stream).markers();
+            items.forEach((marker, item) -> consign(entries, markers, marker, item.entry()));
+            return;
+        }
+        Spreader spreader = client.queueStore(to.name()).spreader();
+        try {
+            spreader.fixRouting();
+        } catch (HoldfastException e) {
+            items.keySet().forEach(marker -> unrouted.put(marker, e));
+            return;
+        }
+        items.forEach((marker, item) -> {
+            NewJob job = item.job();
+            consign(jobs, spreader.markersFor(job, marker), marker, job);
+        });
+    }
+
+    private static <I extends Appender.Item> void consign(
+            Map<Markers<I>, Consignment<I>> consignments, Markers<I> markers, String marker, I item) {
+        consignments.computeIfAbsent(markers, Consignment::new).put(marker, item);
+    }
+
+    private Stream<Consignment<?>> consignments() {
+        return Stream.concat(jobs.values().stream(), entries.values().stream());
+    }
+}

@@ -1,0 +1,99 @@
+package dev.holdfast.internal.feed;
+
+import dev.holdfast.HoldfastException;
+import dev.holdfast.internal.redis.Callers;
+import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.redis.Script;
+import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Json;
+import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.util.Pages;
+import dev.holdfast.internal.util.Ticks;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/**
+ * The markers of one partition or topic, which say what relays have added to it. See {@code markers/reserve.lua}.
+ *
+ * @param <I> an encoded job
+ */
+public final class Markers<I extends Appender.Item> {
+    /** A node that is down must not hold a relay up for long, since it has items for other nodes too. */
+    private static final Duration BRIEFLY = Duration.ofSeconds(2);
+
+    /** Adds items in one call, passing {@code marked} on to {@code common/marked.lua}. */
+    public interface Adder<I> {
+        CompletableFuture<?> add(List<I> items, Json marked, Patience patience);
+    }
+
+    private final Redis redis;
+    private final String prefix;
+    private final Callers callers;
+    private final Adder<I> adder;
+
+    public Markers(Redis redis, String prefix, Callers callers, Adder<I> adder) {
+        this.redis = redis;
+        this.prefix = prefix;
+        this.callers = callers;
+        this.adder = adder;
+    }
+
+    /** Returns the reply of a script that adds items, unless their markers were no longer reserved. */
+    public static Reply unlessOvertaken(Reply reply) {
+        if (reply.is("OVERTAKEN")) {
+            throw new HoldfastException("Another relay has taken these items over.");
+        }
+        return reply;
+    }
+
+    /** Returns the markers whose items have been added. Their rows will be deleted, so durability applies. */
+    CompletableFuture<List<String>> reserve(String ticket, List<String> markers) {
+        Json args = new Json().put("ticket", ticket).put("markers", markers);
+        args.put("confirmed", redis.confirmsAdditions());
+        return callers.numbered(args, () -> redis.send(request("reserve", args).adding(), briefly()))
+                .thenApply(reply -> reply.ok().array().rest(Reply::text));
+    }
+
+    CompletableFuture<?> add(String ticket, List<String> markers, List<I> items) {
+        return adder.add(items, new Json().put("ticket", ticket).put("markers", markers), redis.patience());
+    }
+
+    CompletableFuture<?> release(Collection<String> markers) {
+        return Futures.all(Pages.split(markers, Limits.CALL_JOBS).stream()
+                .map(some -> redis.send(request("release", new Json().put("markers", some)), briefly())
+                        .thenApply(Reply::ok)));
+    }
+
+    public void sweep(String markerPrefix, UnaryOperator<Set<String>> gone) {
+        String cursor = "0";
+        do {
+            Reply page = Futures.await(
+                    redis.send(Request.read("HSCAN", prefix + "markers", cursor, "COUNT", "500"), briefly()));
+            cursor = page.text();
+            Set<String> standing = page.array().pairs(Reply::bytes).keySet().stream()
+                    .filter(marker -> marker.startsWith(markerPrefix))
+                    .collect(Collectors.toUnmodifiableSet());
+            if (!standing.isEmpty()) {
+                Futures.await(release(gone.apply(standing)));
+            }
+        } while (!cursor.equals("0"));
+    }
+
+    private Patience briefly() {
+        return Patience.until(Ticks.after(Durations.min(BRIEFLY, redis.timeout())));
+    }
+
+    private Request request(String name, Json args) {
+        Script script = Script.named("markers/" + name);
+        return Request.script(script, script.keys(key -> prefix + key), args);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.holdfast.relay;
+
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.Topic;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * Moves jobs from another store into Redis, each exactly once. Applications use the outbox in {@code holdfast-jdbc};
+ * this is for building one on another kind of store.
+ *
+ * <p>Each stored parcel has a <em>marker</em>: text that is never used for another. A relay takes these steps, and may
+ * die or freeze between any two:
+ *
+ * <ol>
+ *   <li>Lock some parcels in the store, and {@linkplain #reserve reserve} their markers.
+ *   <li>Check that the locks are still held. Without this, another relay may have moved the parcels before they were
+ *       reserved, and they would be added again.
+ *   <li>{@linkplain Shipment#send() Send} them.
+ *   <li>Delete those that were accepted from the store, and commit.
+ *   <li>{@linkplain Shipment#release() Release} their markers.
+ * </ol>
+ */
+public interface Handover {
+
+    /**
+     * Encodes a job with all its options, and checks it as an enqueue would. It does not touch Redis.
+     *
+     * @throws IllegalArgumentException if the job breaks a limit, or the queue is a handle of another {@code Holdfast}
+     */
+    <T> Parcel pack(JobQueue<T> queue, T payload, JobOptions options);
+
+    /** As {@link #pack(JobQueue, Object, JobOptions)}, for an entry in the topic's key and layout. */
+    <T> Parcel pack(Topic<T> topic, T payload);
+
+    /**
+     * Reserves markers, taking them from any earlier shipment. What fails here is reported by {@link Shipment#send()}.
+     *
+     * @param parcels by marker, in the order in which they are to be added
+     */
+    Shipment reserve(Map<String, Parcel> parcels);
+
+    /**
+     * Drops the markers that relays left behind when they died, a page at a time.
+     *
+     * @param prefix what the markers of this store, and of no other, start with
+     * @param gone given markers that stand, returns those whose parcels' deletion is known to have been committed
+     */
+    void sweep(String destination, String prefix, UnaryOperator<Set<String>> gone);
+}
