@@ -84,6 +84,24 @@ class DeadTest {
     }
 
     @Test
+    void causeAsItIsPrintedSelectsItsGroup() throws IOException {
+        bury("a".getBytes(UTF_8), "Order 17 timed out");
+        bury("b".getBytes(UTF_8), "No stock");
+        bury("c".getBytes(UTF_8), "Order 4711 timed out");
+
+        assertThat(rig.run("dead causes q").lines())
+                .containsExactly(
+                        "    2  dev.holdfast.PermanentFailure: Order * timed out",
+                        "    1  dev.holdfast.PermanentFailure: No stock");
+        assertThat(rig.run("dead retry q --rate 100 --cause", "dev.holdfast.PermanentFailure: Order * timed out")
+                        .lines())
+                .containsExactly("2 retried");
+        assertThat(rig.run("dead causes q --json").onlyJson().get("count").asInt())
+                .isOne();
+        assertThat(rig.run("dead retry q --all --rate 0").failedWith(2)).contains("--rate must be at least 1");
+    }
+
+    @Test
     void unknownIdFailsTheCommandButNotTheOtherIds() {
         String id = bury("a".getBytes(UTF_8), "bad");
 

@@ -1,5 +1,6 @@
 package dev.holdfast.admin;
 
+import dev.holdfast.internal.util.Fingerprints;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -65,6 +66,14 @@ public final class DeadLetter {
     /** Returns the first 8 KiB of the last cause: its class and message, and then its stack trace. */
     public String error() {
         return failures.error;
+    }
+
+    /**
+     * Returns what this failure shares with others of its kind: up to 200 characters of the error's first line, with a
+     * star for each number, id and e-mail address. The rules may be refined from one version to the next.
+     */
+    public String cause() {
+        return Fingerprints.of(failures.error);
     }
 
     /** Returns when the job first failed. */

@@ -3,7 +3,6 @@ package dev.holdfast.admin;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /**
@@ -17,6 +16,15 @@ public interface DeadLetters {
 
     /** Returns them oldest first, read page by page as the stream is consumed. It ends at the newest of this instant. */
     Stream<DeadLetter> stream();
+
+    /** As {@link #stream()}, newest first. */
+    Stream<DeadLetter> newestFirst();
+
+    /**
+     * Groups the newest by {@linkplain DeadLetter#cause() cause}. It reads at most 1,000, and fewer if their payloads
+     * pass 8 MiB, so its cost does not grow with their number.
+     */
+    CauseSummary byCause();
 
     /** Returns the oldest, at most {@code limit}. */
     default List<DeadLetter> list(int limit) {
@@ -40,11 +48,15 @@ public interface DeadLetters {
 
     /** Retries all that are dead at this instant, and returns how many. */
     default long retryAll() {
-        return retryAll(done -> {});
+        return retryAll(SweepOptions.defaults());
     }
 
-    /** As {@link #retryAll()}, telling {@code progress} the running total after each step. */
-    long retryAll(LongConsumer progress);
+    /**
+     * As {@link #retryAll()}, with a filter, a rate or a report of progress. It goes from the oldest to the newest.
+     *
+     * @throws dev.holdfast.HoldfastException if the thread is interrupted while it waits for the rate
+     */
+    long retryAll(SweepOptions options);
 
     /**
      * Deletes jobs for good. An id that is not among the dead letters is skipped.
@@ -60,9 +72,9 @@ public interface DeadLetters {
 
     /** Deletes all that are dead at this instant, and returns how many. */
     default long purgeAll() {
-        return purgeAll(done -> {});
+        return purgeAll(SweepOptions.defaults());
     }
 
-    /** As {@link #purgeAll()}, telling {@code progress} the running total after each step. */
-    long purgeAll(LongConsumer progress);
+    /** As {@link #purgeAll()}, with options as for {@link #retryAll(SweepOptions)}. */
+    long purgeAll(SweepOptions options);
 }

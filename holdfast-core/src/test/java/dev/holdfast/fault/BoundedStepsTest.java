@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueStats;
+import dev.holdfast.admin.SweepOptions;
 import dev.holdfast.internal.feed.Verdict;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.support.DirectFeed;
@@ -15,7 +16,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.LongConsumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -108,9 +108,9 @@ class BoundedStepsTest {
     }
 
     /** Returns how many jobs each call of an operation changed. */
-    private static List<Long> steps(ToLongFunction<LongConsumer> operation) {
+    private static List<Long> steps(ToLongFunction<SweepOptions> operation) {
         List<Long> totals = new ArrayList<>(List.of(0L));
-        long total = operation.applyAsLong(totals::add);
+        long total = operation.applyAsLong(SweepOptions.defaults().progress(totals::add));
         assertThat(totals).endsWith(total);
         return IntStream.range(1, totals.size())
                 .mapToObj(i -> totals.get(i) - totals.get(i - 1))

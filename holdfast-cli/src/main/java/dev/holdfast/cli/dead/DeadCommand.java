@@ -13,7 +13,8 @@ import picocli.CommandLine.Command;
             "",
             "Examples:",
             "  holdfast dead list emails",
-            "  holdfast dead retry emails --cause 'Connection refused'",
+            "  holdfast dead causes emails",
+            "  holdfast dead retry emails --cause 'Connection refused' --rate 50",
             "  holdfast dead purge orders --group order-workers --all"
         })
 public final class DeadCommand {
@@ -23,6 +24,7 @@ public final class DeadCommand {
     public static CommandLine withSubcommands(Invocation invocation) {
         return new CommandLine(new DeadCommand())
                 .addSubcommand(new ListCommand(invocation))
+                .addSubcommand(new CausesCommand(invocation))
                 .addSubcommand(new RetryCommand(invocation))
                 .addSubcommand(new PurgeCommand(invocation));
     }

@@ -1,7 +1,5 @@
 package dev.holdfast.cli.dead;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.cli.catalog.Catalog;
@@ -28,7 +26,10 @@ final class DeadLetterOptions {
     @Option(names = "--all", description = "Every dead letter.")
     private boolean all;
 
-    @Option(names = "--cause", paramLabel = "TEXT", description = "Only those whose error contains TEXT.")
+    @Option(
+            names = "--cause",
+            paramLabel = "TEXT",
+            description = "Only those whose error contains TEXT, or whose cause is TEXT as 'dead causes' prints it.")
     private @Nullable String cause;
 
     @Option(names = "--group", paramLabel = "G", description = "The group whose quarantine is meant.")
@@ -73,8 +74,11 @@ final class DeadLetterOptions {
         if (!ids.isEmpty()) {
             return ids().stream().flatMap(id -> letters.find(id).stream());
         }
-        String text = requireNonNullElse(cause, "");
-        return letters.stream().filter(letter -> letter.error().contains(text));
+        return letters.stream().filter(this::hasTheCause);
+    }
+
+    boolean hasTheCause(DeadLetter letter) {
+        return cause == null || letter.error().contains(cause) || letter.cause().equals(cause);
     }
 
     /** Fails if fewer jobs were found than were named. */

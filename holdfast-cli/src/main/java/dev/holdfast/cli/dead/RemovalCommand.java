@@ -1,29 +1,30 @@
 package dev.holdfast.cli.dead;
 
 import dev.holdfast.Holdfast;
-import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.DeadLetters;
+import dev.holdfast.admin.SweepOptions;
 import dev.holdfast.cli.catalog.Catalog;
 import dev.holdfast.cli.console.Progress;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.JsonLine;
 import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.Usage;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** What retrying and purging share: both take the selected jobs out of the dead letters, and count them. */
 abstract class RemovalCommand implements Runnable {
-    private static final int BATCH = 500;
-
     private final Invocation invocation;
     private final String done;
 
     @Mixin
     private final DeadLetterOptions options = new DeadLetterOptions();
+
+    @Option(names = "--rate", paramLabel = "N", description = "With --all or --cause, at most N a second.")
+    private @Nullable Integer rate;
 
     /** Creates a command that reports its result with the word {@code done}, such as "retried". */
     RemovalCommand(Invocation invocation, String done) {
@@ -33,7 +34,7 @@ abstract class RemovalCommand implements Runnable {
 
     abstract long remove(DeadLetters letters, List<String> ids);
 
-    abstract long removeAll(DeadLetters letters, LongConsumer progress);
+    abstract long removeAll(DeadLetters letters, SweepOptions options);
 
     @Override
     public final void run() {
@@ -41,6 +42,8 @@ abstract class RemovalCommand implements Runnable {
         Usage.check(
                 options.all() || options.hasCause() || !options.ids().isEmpty(),
                 "Say which dead letters are meant: give their ids, --cause TEXT or --all.");
+        Usage.excludes("An ID", !options.ids().isEmpty(), "--rate", rate != null);
+        Usage.check(rate == null || rate >= 1, "--rate must be at least 1.");
         Terminal terminal = invocation.terminal();
         long count;
         try (Holdfast holdfast = invocation.server().connect();
@@ -53,22 +56,14 @@ abstract class RemovalCommand implements Runnable {
     }
 
     private long removeSelected(DeadLetters letters, LongConsumer progress) {
-        if (options.all()) {
-            return removeAll(letters, progress);
+        if (!options.ids().isEmpty()) {
+            return remove(letters, options.ids());
         }
-        Iterator<String> ids = options.hasCause()
-                ? options.select(letters).map(DeadLetter::id).iterator()
-                : options.ids().iterator();
-        long total = 0;
-        while (ids.hasNext()) {
-            List<String> batch = new ArrayList<>();
-            while (batch.size() < BATCH && ids.hasNext()) {
-                batch.add(ids.next());
-            }
-            total += remove(letters, batch);
-            progress.accept(total);
+        SweepOptions sweep = SweepOptions.defaults().progress(progress);
+        if (options.hasCause()) {
+            sweep = sweep.filter(options::hasTheCause);
         }
-        return total;
+        return removeAll(letters, rate == null ? sweep : sweep.rate(rate));
     }
 
     private String describe(long count) {

@@ -1,9 +1,9 @@
 package dev.holdfast.cli.dead;
 
 import dev.holdfast.admin.DeadLetters;
+import dev.holdfast.admin.SweepOptions;
 import dev.holdfast.cli.invocation.Invocation;
 import java.util.List;
-import java.util.function.LongConsumer;
 import picocli.CommandLine.Command;
 
 /** Makes dead letters ready again. */
@@ -19,7 +19,7 @@ final class RetryCommand extends RemovalCommand {
     }
 
     @Override
-    long removeAll(DeadLetters letters, LongConsumer progress) {
-        return letters.retryAll(progress);
+    long removeAll(DeadLetters letters, SweepOptions options) {
+        return letters.retryAll(options);
     }
 }

@@ -3,7 +3,6 @@ package dev.holdfast.internal.feed;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.admin.DeadLetter;
-import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Pages;
@@ -18,7 +17,7 @@ import java.util.stream.Stream;
  * The dead letters of a queue or a group, in terms of three scripts that both have: {@code dead_read}, {@code
  * dead_retry} and {@code dead_purge}. Each letter has a position, which grows with its time of death.
  */
-public abstract class StoredDeadLetters implements DeadLetters {
+public abstract class StoredDeadLetters extends AbstractDeadLetters {
     private static final int IDS_PER_CALL = 500;
 
     /** Runs {@code dead_read}, and returns its reply after the outcome. */
@@ -43,6 +42,11 @@ public abstract class StoredDeadLetters implements DeadLetters {
     }
 
     @Override
+    public final Stream<DeadLetter> newestFirst() {
+        return Pages.stream("", before -> page(new Json().put("before", before)));
+    }
+
+    @Override
     public final Optional<DeadLetter> find(String id) {
         return page(new Json().put("id", requireNonNull(id, "id"))).items().stream()
                 .findFirst();
@@ -54,7 +58,7 @@ public abstract class StoredDeadLetters implements DeadLetters {
     }
 
     @Override
-    public final long retryAll(LongConsumer progress) {
+    protected final long retryUnread(LongConsumer progress) {
         return changeAll("dead_retry", progress);
     }
 
@@ -64,7 +68,7 @@ public abstract class StoredDeadLetters implements DeadLetters {
     }
 
     @Override
-    public final long purgeAll(LongConsumer progress) {
+    protected final long purgeUnread(LongConsumer progress) {
         return changeAll("dead_purge", progress);
     }
 

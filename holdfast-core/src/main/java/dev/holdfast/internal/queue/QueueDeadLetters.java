@@ -2,6 +2,8 @@ package dev.holdfast.internal.queue;
 
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.DeadLetters;
+import dev.holdfast.admin.SweepOptions;
+import dev.holdfast.internal.feed.AbstractDeadLetters;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.util.Pages;
 import java.util.Collection;
@@ -14,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The dead letters of all of a queue's partitions. */
-final class QueueDeadLetters implements DeadLetters {
+final class QueueDeadLetters extends AbstractDeadLetters {
     private final Redis redis;
     private final Partitions queue;
 
@@ -35,6 +37,13 @@ final class QueueDeadLetters implements DeadLetters {
     }
 
     @Override
+    public Stream<DeadLetter> newestFirst() {
+        return Pages.merge(
+                all().stream().map(DeadLetters::newestFirst).toList(),
+                Comparator.comparing(DeadLetter::lastFailedAt).reversed());
+    }
+
+    @Override
     public Optional<DeadLetter> find(String id) {
         return queue.holding(id).flatMap(partition -> in(partition).find(id));
     }
@@ -45,7 +54,7 @@ final class QueueDeadLetters implements DeadLetters {
     }
 
     @Override
-    public long retryAll(LongConsumer progress) {
+    protected long retryUnread(LongConsumer progress) {
         return changeAll(progress, DeadLetters::retryAll);
     }
 
@@ -55,7 +64,7 @@ final class QueueDeadLetters implements DeadLetters {
     }
 
     @Override
-    public long purgeAll(LongConsumer progress) {
+    protected long purgeUnread(LongConsumer progress) {
         return changeAll(progress, DeadLetters::purgeAll);
     }
 
@@ -70,11 +79,11 @@ final class QueueDeadLetters implements DeadLetters {
         return changed;
     }
 
-    private long changeAll(LongConsumer progress, BiFunction<DeadLetters, LongConsumer, Long> change) {
+    private long changeAll(LongConsumer progress, BiFunction<DeadLetters, SweepOptions, Long> change) {
         long changed = 0;
         for (DeadLetters part : all()) {
             long before = changed;
-            changed += change.apply(part, done -> progress.accept(before + done));
+            changed += change.apply(part, SweepOptions.defaults().progress(done -> progress.accept(before + done)));
         }
         return changed;
     }

@@ -1,6 +1,7 @@
 #!lua flags=no-writes
 -- Reads dead letters.
--- Args:   id; or after and upTo, the scores between which to read a page; or neither, for the totals alone
+-- Args:   id; or after and upTo, the scores between which to read a page; or before, the score below which to read
+--         a page backwards, or "" for the newest; or none of these, for the totals alone
 -- Result: {"OK", count, score of the newest, {{score, id, record, note, cause}, ...}}
 --#include queue/include/layout
 --#include queue/include/jobs
@@ -11,6 +12,9 @@ if args.id then
 elseif args.upTo then
   local after = args.after and "(" .. args.after or "-inf"
   ids = withinBytes(redis.call("ZRANGE", K.dead, after, args.upTo, "BYSCORE", "LIMIT", 0, 100))
+elseif args.before then
+  local before = args.before == "" and "+inf" or "(" .. args.before
+  ids = withinBytes(redis.call("ZRANGE", K.dead, before, "-inf", "BYSCORE", "REV", "LIMIT", 0, 100))
 end
 
 local letters = {}
