@@ -1,5 +1,6 @@
 package dev.holdfast;
 
+import dev.holdfast.admin.WorkerInfo;
 import dev.holdfast.codec.CodecFactory;
 import dev.holdfast.hook.Listener;
 import dev.holdfast.internal.client.ClientBuilder;
@@ -74,6 +75,12 @@ public interface Holdfast extends AutoCloseable {
 
     /** Returns what an outbox needs to keep jobs in another store, and to move them into Redis exactly once. */
     Handover handover();
+
+    /**
+     * Returns the live workers of this namespace, in any process, sorted by name. One that dies stays in the list for 30
+     * seconds. Callers of {@code claim} are not workers.
+     */
+    List<WorkerInfo> workers();
 
     /** Returns the names of the queues that have been used in this namespace, sorted. */
     List<String> queueNames();

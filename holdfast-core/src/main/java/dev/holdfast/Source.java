@@ -13,6 +13,15 @@ public sealed interface Source<T> permits JobQueue, Group {
     /** Returns the name of the queue or the group. */
     String name();
 
+    /** Returns what tells this source from every other in its namespace. */
+    SourceId id();
+
+    /**
+     * Returns how many {@linkplain Holdfast#workers() live workers} serve this source, not counting those that are
+     * stuck or closing. It costs one small request.
+     */
+    int workerCount();
+
     /** Returns the jobs that failed for good. */
     DeadLetters deadLetters();
 

@@ -1,5 +1,6 @@
 package dev.holdfast;
 
+import dev.holdfast.admin.Health;
 import java.time.Duration;
 
 /**
@@ -10,6 +11,12 @@ public interface Worker extends AutoCloseable {
 
     /** Returns the name that this worker's leases carry. No other worker has it. */
     String name();
+
+    /**
+     * Returns whether the worker is doing its work. It fails once one of the worker's loops, or its calls for one
+     * source, have got nowhere for 5 seconds. It sends nothing to Redis and never blocks.
+     */
+    Health health();
 
     /** Waits until the worker has been closed, by another thread or by the JVM's shutdown. */
     void await() throws InterruptedException;

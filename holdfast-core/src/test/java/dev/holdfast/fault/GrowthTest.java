@@ -55,10 +55,16 @@ class GrowthTest {
                 .untilAsserted(() ->
                         assertThat(commands.hlen("holdfast:{jobs}:callers")).isLessThanOrEqualTo(2));
         List<String> keys = commands.keys("*");
+        assertThat(redis.holdfast().workers()).hasSize(1);
         assertThat(keys)
                 .containsExactlyInAnyOrder(
+                        "holdfast:{%catalog}:roster:workers",
+                        "holdfast:{%catalog}:roster:expiry",
+                        "holdfast:{%catalog}:roster:queue:jobs",
                         "holdfast:{%catalog}:queues",
-                        "holdfast:{jobs}:meta", "holdfast:{jobs}:callers", "holdfast:{jobs}:callerExpiry");
+                        "holdfast:{jobs}:meta",
+                        "holdfast:{jobs}:callers",
+                        "holdfast:{jobs}:callerExpiry");
         assertThat(keys.stream().mapToLong(commands::memoryUsage).sum()).isLessThan(32 * 1024);
     }
 

@@ -124,6 +124,7 @@ class RestrictedAccessTest {
             awaitDrained(queue, 9);
             awaitDrained(fromList, 1);
             eventually().until(() -> group.stats().acknowledged() == 3);
+            eventually().until(() -> holdfast.workers().size() == 1 && group.workerCount() == 1);
             assertThat(queue.deadLetters().purgeAll()).isOne();
             assertThat(List.of(queue, fromList, group))
                     .allSatisfy(source -> assertThat(source.audit().problems()).isEmpty());

@@ -10,6 +10,7 @@ import dev.holdfast.Source;
 import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.Worker;
+import dev.holdfast.admin.WorkerInfo;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.job.Listeners;
 import dev.holdfast.internal.pull.Puller;
@@ -21,6 +22,7 @@ import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.topic.TopicStore;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.worker.Roster;
 import dev.holdfast.internal.worker.RunningWorker;
 import dev.holdfast.internal.worker.WorkerBuilder;
 import dev.holdfast.relay.Handover;
@@ -42,6 +44,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     private final Listeners listeners;
     private final Catalog queueCatalog;
     private final Catalog topicCatalog;
+    private final Roster roster;
     private final Map<String, QueueStore> queues = new ConcurrentHashMap<>();
     private final Map<List<String>, TopicStore> topics = new ConcurrentHashMap<>();
     private final Map<String, Puller> pullers = new ConcurrentHashMap<>();
@@ -70,6 +73,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
         this.listeners = listeners;
         this.queueCatalog = new Catalog(redis, keyspace.catalog("queues"));
         this.topicCatalog = new Catalog(redis, keyspace.catalog("topics"));
+        this.roster = new Roster(redis, keyspace);
     }
 
     @Override
@@ -136,6 +140,11 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     }
 
     @Override
+    public List<WorkerInfo> workers() {
+        return roster().workers();
+    }
+
+    @Override
     public List<String> queueNames() {
         checkOpen();
         return queueCatalog.names();
@@ -174,6 +183,12 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     @Override
     public Listeners listeners() {
         return listeners;
+    }
+
+    @Override
+    public Roster roster() {
+        checkOpen();
+        return roster;
     }
 
     Patience patience() {

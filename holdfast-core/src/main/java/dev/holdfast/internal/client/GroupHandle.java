@@ -3,6 +3,7 @@ package dev.holdfast.internal.client;
 import dev.holdfast.Codec;
 import dev.holdfast.Group;
 import dev.holdfast.GroupStats;
+import dev.holdfast.SourceId;
 import dev.holdfast.admin.AuditReport;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.PendingEntries;
@@ -14,11 +15,13 @@ import java.util.List;
 /** A consumer group, seen through its topic's codec. */
 final class GroupHandle<T> implements Group<T>, Handle<T> {
     private final Client client;
+    private final String topic;
     private final GroupStore store;
     private final Codec<T> codec;
 
-    GroupHandle(Client client, GroupStore store, Codec<T> codec) {
+    GroupHandle(Client client, String topic, GroupStore store, Codec<T> codec) {
         this.client = client;
+        this.topic = topic;
         this.store = store;
         this.codec = codec;
     }
@@ -26,6 +29,16 @@ final class GroupHandle<T> implements Group<T>, Handle<T> {
     @Override
     public String name() {
         return store.name();
+    }
+
+    @Override
+    public SourceId id() {
+        return SourceId.ofGroup(topic, name());
+    }
+
+    @Override
+    public int workerCount() {
+        return client.roster().count(id());
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.QueueStats;
+import dev.holdfast.SourceId;
 import dev.holdfast.admin.AuditReport;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.internal.codec.Payloads;
@@ -88,6 +89,16 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
     @Override
     public boolean changePriority(String id, int priority) {
         return open().changePriority(requireNonNull(id, "id"), priority);
+    }
+
+    @Override
+    public SourceId id() {
+        return SourceId.ofQueue(name());
+    }
+
+    @Override
+    public int workerCount() {
+        return client.roster().count(id());
     }
 
     @Override

@@ -62,13 +62,13 @@ final class TopicHandle<T> implements Topic<T> {
     public Group<T> group(String name, GroupOptions options) {
         GroupStore group = open().group(Limits.name("group name", name), requireNonNull(options, "options"));
         group.create();
-        return new GroupHandle<>(client, group, codec);
+        return new GroupHandle<>(client, name(), group, codec);
     }
 
     @Override
     public Optional<Group<T>> findGroup(String name) {
         return groupNames().contains(requireNonNull(name, "name"))
-                ? Optional.of(new GroupHandle<>(client, store.group(name, GroupOptions.defaults()), codec))
+                ? Optional.of(new GroupHandle<>(client, name(), store.group(name, GroupOptions.defaults()), codec))
                 : Optional.empty();
     }
 

@@ -1,5 +1,6 @@
 package dev.holdfast.internal.redis;
 
+import dev.holdfast.SourceId;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,19 @@ public final class Keyspace {
     /** Returns the key of a hash of names. No escaped name has this tag. */
     public String catalog(String kind) {
         return prefix + "{%catalog}:" + kind;
+    }
+
+    /** Returns a key of the list of live workers. */
+    public String roster(String part) {
+        return catalog("roster:" + part);
+    }
+
+    /** Returns the key of the live workers that serve a source. */
+    public String servers(SourceId source) {
+        String name = escapePart(source.name());
+        return roster(source.group()
+                .map(group -> "group:" + name + ":" + escapePart(group))
+                .orElse("queue:" + name));
     }
 
     /** Returns the key of a topic's stream, where its options name no other. */

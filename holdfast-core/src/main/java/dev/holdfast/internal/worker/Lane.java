@@ -14,10 +14,11 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A worker's dealings with one feed. All but {@link #held} belongs to the fetcher's thread. */
+/** A worker's dealings with one feed. All but {@link #held} and {@link #trouble} belongs to the fetcher's thread. */
 final class Lane {
     private static final Logger LOG = LoggerFactory.getLogger(Lane.class);
 
@@ -34,6 +35,9 @@ final class Lane {
 
     /** What the lanes of one source share. */
     record Shared(Binding<?> binding, Allowance allowance, Rota rota) {}
+
+    /** Why no call has been answered since a reading of {@link Ticks}. */
+    record Trouble(long since, String why) {}
 
     /** One exchange in flight. */
     static final class Call {
@@ -67,6 +71,7 @@ final class Lane {
     private long nextSuspectCheck;
     private boolean failing;
     private boolean suspectsWaiting;
+    private volatile @Nullable Trouble trouble;
 
     Lane(Feed feed, Shared source, Allowance workerAllowance, Loop fetcher) {
         this.feed = feed;
@@ -90,6 +95,11 @@ final class Lane {
 
     Set<Run<?>> held() {
         return held;
+    }
+
+    @Nullable
+    Trouble trouble() {
+        return trouble;
     }
 
     Appetite appetite() {
@@ -147,6 +157,7 @@ final class Lane {
         for (Call call : calls) {
             if (!call.stalled && now >= call.stallsAt) {
                 call.stalled = true;
+                noteTrouble("Redis does not answer.");
                 use(-call.demand.jobs(), -call.demand.recovered());
             }
         }
@@ -175,6 +186,7 @@ final class Lane {
 
     void callAnswered(Call call, Feed.Batch batch) {
         endCall(call);
+        trouble = null;
         suspectsWaiting = batch.suspectsWaiting();
         nextSuspectCheck = suspectsWaiting ? Ticks.after(BETWEEN_SUSPECT_CHECKS) : Ticks.NEVER;
         if (failing) {
@@ -190,11 +202,18 @@ final class Lane {
         results.addAll(call.results);
         restUntil = Ticks.after(backoff.next());
         appetite.wake();
+        String why =
+                failure instanceof HoldfastException ? String.valueOf(failure.getMessage()) : Causes.headline(failure);
+        noteTrouble(why);
         if (!failing) {
             failing = true;
-            String why = failure instanceof HoldfastException ? failure.getMessage() : Causes.headline(failure);
             LOG.error("'{}' cannot be served, and the worker keeps trying. {}", feed.name(), why);
         }
+    }
+
+    private void noteTrouble(String why) {
+        Trouble earlier = trouble;
+        trouble = new Trouble(earlier == null ? Ticks.now() : earlier.since(), why);
     }
 
     private void endCall(Call call) {

@@ -1,5 +1,6 @@
 package dev.holdfast.internal.worker;
 
+import dev.holdfast.SourceId;
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.Feed;
 import java.util.LinkedHashMap;
@@ -39,6 +40,14 @@ final class Lanes implements AutoCloseable {
 
     List<Lane> all() {
         return all;
+    }
+
+    /** Returns how many jobs the worker holds of each of its sources. */
+    Map<SourceId, Integer> held() {
+        Map<SourceId, Integer> held = new LinkedHashMap<>();
+        servings.forEach(serving -> held.put(serving.shared.binding().source().id(), 0));
+        all.forEach(lane -> held.merge(lane.binding().source().id(), lane.held().size(), Integer::sum));
+        return held;
     }
 
     /** Catches up with the passing of time, and with the sources' partitions. */

@@ -2,13 +2,16 @@ package dev.holdfast.internal.worker;
 
 import dev.holdfast.internal.util.Backoff;
 import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Ticks;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,6 +26,7 @@ final class Loop {
     private volatile @Nullable Thread thread;
     private volatile boolean waiting;
     private volatile boolean stopped;
+    private volatile long lastPassAt = Ticks.NEVER;
 
     Loop(String name) {
         this.name = name;
@@ -32,6 +36,7 @@ final class Loop {
         Thread started = new Thread(() -> run(role), "holdfast-" + name);
         started.setDaemon(false);
         thread = started;
+        lastPassAt = Ticks.now();
         started.start();
     }
 
@@ -52,6 +57,25 @@ final class Loop {
                 failure -> post(() -> onFailure.accept(failure)));
     }
 
+    String name() {
+        return name;
+    }
+
+    /** Returns when the last pass ended without an error, as a reading of {@link Ticks}. */
+    long lastPassAt() {
+        return lastPassAt;
+    }
+
+    /** Returns the innermost frame of the loop's thread that is not the JDK's, which is where it would be stuck. */
+    String whereabouts() {
+        Thread running = thread;
+        return Stream.of(running == null ? new StackTraceElement[0] : running.getStackTrace())
+                .filter(frame -> !Objects.toString(frame.getModuleName(), "").startsWith("java."))
+                .findFirst()
+                .map(StackTraceElement::toString)
+                .orElse("its end");
+    }
+
     boolean isCurrentThread() {
         return Thread.currentThread().equals(thread);
     }
@@ -67,7 +91,9 @@ final class Loop {
                 for (Runnable event = inbox.poll(); event != null; event = inbox.poll()) {
                     event.run();
                 }
-                await(role.runOnce());
+                Duration wait = role.runOnce();
+                lastPassAt = Ticks.now();
+                await(wait);
                 backoff.reset();
             } catch (Throwable e) {
                 recover(e);

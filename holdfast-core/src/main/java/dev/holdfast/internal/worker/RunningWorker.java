@@ -1,6 +1,7 @@
 package dev.holdfast.internal.worker;
 
 import dev.holdfast.Worker;
+import dev.holdfast.admin.Health;
 import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.feed.Verdict;
 import dev.holdfast.internal.job.Listeners;
@@ -28,21 +29,26 @@ public final class RunningWorker implements Worker {
     private final Loop fetching = new Loop("fetcher");
     private final Loop renewing = new Loop("renewer");
     private final Loop rescuing = new Loop("rescuer");
+    private final Loop reporting = new Loop("reporter");
     private final Lanes lanes;
     private final HandlerPool pool;
     private final Fetcher fetcher;
     private final Rescuer rescuer;
+    private final Reporter reporter;
     private final Thread shutdownHook = new Thread(this::close, "holdfast-shutdown");
     private final AtomicBoolean closing = new AtomicBoolean();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
-    RunningWorker(List<Binding<?>> bindings, Feed.Holder holder, int concurrency, Duration grace, Listeners listeners) {
+    RunningWorker(
+            List<Binding<?>> bindings, Feed.Holder holder, int concurrency, Duration grace, WorkerBuilder.Host host) {
+        Listeners listeners = host.listeners();
         this.holder = holder;
         this.grace = grace;
         this.lanes = new Lanes(bindings, concurrency, fetching);
         this.pool = new HandlerPool(concurrency);
         this.fetcher = new Fetcher(fetching, lanes, holder, pool, listeners);
         this.rescuer = new Rescuer(rescuing, lanes, listeners);
+        this.reporter = new Reporter(host.roster(), holder.name(), lanes, this::health);
     }
 
     void start(boolean withShutdownHook) {
@@ -52,6 +58,8 @@ public final class RunningWorker implements Worker {
         renewing.start(new Renewer(renewing, lanes, holder));
         rescuing.start(rescuer);
         fetching.start(fetcher);
+        reporting.start(reporter);
+        reporter.join();
     }
 
     public CompletableFuture<Void> closed() {
@@ -61,6 +69,13 @@ public final class RunningWorker implements Worker {
     @Override
     public String name() {
         return holder.name();
+    }
+
+    @Override
+    public Health health() {
+        return closing.get()
+                ? new Health(Health.Status.CLOSED, "The worker has been closed, and claims no more jobs.")
+                : Checkup.of(List.of(fetching, renewing, rescuing), lanes);
     }
 
     @Override
@@ -117,6 +132,8 @@ public final class RunningWorker implements Worker {
             fetcher.giveUp();
             fetching.stop();
             renewing.stop();
+            reporting.stop();
+            reporter.leave();
             lanes.close();
             pool.close();
             removeShutdownHook();

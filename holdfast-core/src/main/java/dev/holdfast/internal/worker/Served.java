@@ -2,11 +2,14 @@ package dev.holdfast.internal.worker;
 
 import dev.holdfast.Codec;
 import dev.holdfast.Source;
+import dev.holdfast.SourceId;
 import dev.holdfast.internal.feed.Feed;
 import java.util.List;
 
 /** What a worker needs of a {@link Source}. Every handle on a queue or a group has it. */
 public interface Served<T> {
+
+    SourceId id();
 
     /** Returns something that handles on the same source share, so that a worker can refuse to serve one twice. */
     Object identity();

@@ -24,6 +24,8 @@ public final class WorkerBuilder implements Worker.Builder {
     public interface Host {
         Listeners listeners();
 
+        Roster roster();
+
         /** Returns whether a source is a handle of this client's. */
         boolean owns(Source<?> source);
 
@@ -111,7 +113,7 @@ public final class WorkerBuilder implements Worker.Builder {
         List<Binding<?>> bindings =
                 wishes.values().stream().<Binding<?>>map(this::bind).toList();
         bindings.forEach(binding -> binding.source().check(holder));
-        RunningWorker worker = new RunningWorker(bindings, holder, concurrency, grace, host.listeners());
+        RunningWorker worker = new RunningWorker(bindings, holder, concurrency, grace, host);
         worker.start(shutdownHook);
         host.adopt(worker);
         return worker;

@@ -1,0 +1,86 @@
+package dev.holdfast.internal.worker;
+
+import dev.holdfast.admin.Health;
+import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Ticks;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps a worker in the {@link Roster}. It reports a change within a second and otherwise seldom, since an idle worker
+ * has few requests to spare.
+ */
+final class Reporter implements Role {
+    private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
+    private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
+    private static final Duration REPEAT_EVERY = Roster.KEEP_FOR.dividedBy(3);
+
+    /** The roster may be on a node that is down, which must keep no worker from starting or closing. */
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+
+    private final Roster roster;
+    private final String name;
+    private final Lanes lanes;
+    private final Supplier<Health> health;
+    private final long startedAt = Ticks.now();
+    private final Patience patience = Patience.endless();
+
+    // Guarded by this, since a worker joins and leaves on other threads.
+    private CompletableFuture<Void> call = CompletableFuture.completedFuture(null);
+    private Roster.@Nullable State reported;
+    private long repeatAt;
+    private boolean left;
+
+    Reporter(Roster roster, String name, Lanes lanes, Supplier<Health> health) {
+        this.roster = roster;
+        this.name = name;
+        this.lanes = lanes;
+        this.health = health;
+    }
+
+    /** Makes the first report, so that a worker is listed by the time it has started. */
+    void join() {
+        Futures.await(reportIfDue(), LONGEST_WAIT);
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // A report that fails is made again with the next.
+    public Duration runOnce() {
+        reportIfDue();
+        return LOOK_EVERY;
+    }
+
+    private synchronized CompletableFuture<Void> reportIfDue() {
+        Health now = health.get();
+        Roster.State state = new Roster.State(lanes.held(), now.status(), now.detail());
+        if (!left && call.isDone() && (!state.equals(reported) || Ticks.now() >= repeatAt)) {
+            reported = state;
+            repeatAt = Ticks.after(REPEAT_EVERY);
+            Duration age = Duration.ofNanos(Ticks.now() - startedAt);
+            call = Futures.start(() -> roster.report(name, lanes.allowance().limit(), age, state, patience))
+                    .exceptionally(failure -> {
+                        LOG.debug("Worker {} could not be listed.", name, failure);
+                        return null;
+                    });
+        }
+        return call;
+    }
+
+    /** Takes the worker off the list. If that fails, it lapses. */
+    void leave() {
+        CompletableFuture<Void> last;
+        synchronized (this) {
+            left = true;
+            last = call;
+        }
+        patience.giveUp();
+        // A report that is still on its way would put the worker back.
+        Patience brief = Patience.until(Ticks.after(LONGEST_WAIT.dividedBy(4)));
+        Futures.await(last.thenCompose(ended -> roster.leave(name, lanes.held().keySet(), brief)), LONGEST_WAIT);
+    }
+}

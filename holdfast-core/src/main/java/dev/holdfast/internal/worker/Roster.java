@@ -1,0 +1,123 @@
+package dev.holdfast.internal.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdfast.SourceId;
+import dev.holdfast.admin.Health;
+import dev.holdfast.admin.WorkerInfo;
+import dev.holdfast.internal.job.HolderNames;
+import dev.holdfast.internal.redis.Keyspace;
+import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.redis.Script;
+import dev.holdfast.internal.util.Json;
+import dev.holdfast.internal.util.Pages;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** A namespace's live workers, as Redis has them. It is for people to read: no job depends on it. */
+public final class Roster {
+    /** How long a report counts. */
+    static final Duration KEEP_FOR = Duration.ofSeconds(30);
+
+    /** What a worker says of itself that can change. */
+    record State(Map<SourceId, Integer> held, Health.Status status, String detail) {}
+
+    private final Redis redis;
+    private final Keyspace keyspace;
+    private final List<byte[]> keys;
+
+    public Roster(Redis redis, Keyspace keyspace) {
+        this.redis = redis;
+        this.keyspace = keyspace;
+        this.keys = Script.named("workers/include/roster").keys(keyspace::roster);
+    }
+
+    public List<WorkerInfo> workers() {
+        Map<String, WorkerInfo> byName = new TreeMap<>();
+        Pages.stream("0", this::page).forEach(worker -> byName.put(worker.name(), worker));
+        return List.copyOf(byName.values());
+    }
+
+    public int count(SourceId source) {
+        return (int)
+                redis.call(request("count", List.of(source), new Json())).ok().number();
+    }
+
+    CompletableFuture<Void> report(String name, int concurrency, Duration age, State state, Patience patience) {
+        Set<SourceId> sources = state.held().keySet();
+        Json report = new Json()
+                .put("host", HolderNames.host())
+                .put("concurrency", concurrency)
+                .put("sources", sources.stream().map(SourceId::name).toList())
+                .put("groups", sources.stream().map(id -> id.group().orElse("")).toList())
+                .put("held", state.held().values())
+                .put("status", state.status())
+                .put("detail", state.detail());
+        Json args = new Json()
+                .put("name", name)
+                .put("report", report)
+                .put("age", age)
+                .put("keepFor", KEEP_FOR)
+                .put("serving", state.status() == Health.Status.UP || state.status() == Health.Status.CUT_OFF);
+        return redis.send(request("report", sources, args), patience).thenAccept(Reply::ok);
+    }
+
+    CompletableFuture<Void> leave(String name, Collection<SourceId> sources, Patience patience) {
+        return redis.send(request("leave", sources, new Json().put("name", name)), patience)
+                .thenAccept(Reply::ok);
+    }
+
+    private Pages.Page<WorkerInfo> page(String cursor) {
+        Reply reply = redis.call(request("list", List.of(), new Json().put("cursor", cursor)))
+                .ok();
+        String next = reply.text();
+        return new Pages.Page<>(
+                reply.array().rest(worker -> parse(worker.text(), Json.parse(worker.bytes()))),
+                next.equals("0") ? null : next);
+    }
+
+    private static WorkerInfo parse(String name, Json report) {
+        List<String> sources = report.texts("sources");
+        List<String> groups = report.texts("groups");
+        List<String> counts = report.texts("held");
+        Map<SourceId, Integer> held = new LinkedHashMap<>();
+        for (int i = 0; i < sources.size(); i++) {
+            SourceId source = groups.get(i).isEmpty()
+                    ? SourceId.ofQueue(sources.get(i))
+                    : SourceId.ofGroup(sources.get(i), groups.get(i));
+            held.put(source, Integer.valueOf(counts.get(i)));
+        }
+        // A later version may know more statuses, and each of them is some kind of trouble.
+        Health.Status status = Stream.of(Health.Status.values())
+                .filter(known -> known.name().equals(report.text("status")))
+                .findFirst()
+                .orElse(Health.Status.CUT_OFF);
+        return new WorkerInfo(
+                name,
+                Objects.toString(report.text("host"), ""),
+                (int) report.number("concurrency", 0),
+                held,
+                new Health(status, Objects.toString(report.text("detail"), "")),
+                Instant.ofEpochMilli(report.number("startedAt", 0)),
+                Instant.ofEpochMilli(report.number("seenAt", 0)));
+    }
+
+    private Request request(String script, Collection<SourceId> sources, Json args) {
+        List<byte[]> all = new ArrayList<>(keys);
+        sources.forEach(source -> all.add(keyspace.servers(source).getBytes(UTF_8)));
+        return Request.script(Script.named("workers/" + script), all, args).incidental();
+    }
+}
