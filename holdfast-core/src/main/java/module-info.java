@@ -1,6 +1,7 @@
 /** A job queue on Redis or Valkey that does not lose work. */
 module dev.holdfast {
     requires static transitive org.jspecify;
+    requires com.cronutils;
     requires com.fasterxml.jackson.databind;
     requires com.fasterxml.jackson.datatype.jdk8;
     requires com.fasterxml.jackson.datatype.jsr310;

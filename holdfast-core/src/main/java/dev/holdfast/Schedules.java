@@ -1,0 +1,49 @@
+package dev.holdfast;
+
+import dev.holdfast.admin.ScheduleInfo;
+import java.util.List;
+
+/**
+ * The recurring jobs of one queue. They are stored in Redis and go by its clock. Every worker of the queue, and every
+ * caller of {@link JobQueue#claim}, turns due ticks into jobs, and each tick makes one job however many of them try.
+ *
+ * @param <T> the type of the payloads
+ */
+public interface Schedules<T> {
+
+    /**
+     * Adds a schedule, or replaces the one of this name. If the expression and zone, or the interval, are the same as
+     * before, the next tick stays where it is, so an application may put its schedules at every start.
+     *
+     * @param name 1 to 200 characters
+     * @return the schedule as it is now stored
+     * @throws IllegalArgumentException if the name is bad, or the payload is too large or cannot be encoded
+     */
+    ScheduleInfo put(String name, Schedule schedule, T payload);
+
+    /**
+     * As {@link #put(String, Schedule, Object)}, with options for each job. A {@linkplain JobOptions#delay() delay}
+     * counts from the tick.
+     *
+     * @throws IllegalArgumentException if the options have a {@link JobOptions#runAt()}
+     */
+    ScheduleInfo put(String name, Schedule schedule, T payload, JobOptions options);
+
+    /**
+     * Removes a schedule. The jobs that it has made stay.
+     *
+     * @return false if there was none of this name
+     */
+    boolean remove(String name);
+
+    /** Returns the schedules in order of name, each with its next run. */
+    List<ScheduleInfo> list();
+
+    /**
+     * Makes the jobs of the ticks that are due now. Consumers do this by themselves, so it is for tests, and for a queue
+     * whose jobs should pile up on time while it has no consumer.
+     *
+     * @return how many jobs this call made
+     */
+    int fireDue();
+}

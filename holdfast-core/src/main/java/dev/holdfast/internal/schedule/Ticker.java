@@ -1,0 +1,141 @@
+package dev.holdfast.internal.schedule;
+
+import dev.holdfast.OutcomeUnknownException;
+import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Json;
+import dev.holdfast.internal.util.Ticks;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Turns the due ticks of one partition's schedules into jobs. It has no thread and no timer: consumers hear from their
+ * usual calls when a tick is due, and come here. Every consumer does, and {@code fire.lua} lets one of them win.
+ */
+public final class Ticker {
+    private static final Logger LOG = LoggerFactory.getLogger(Ticker.class);
+
+    /** How long a pass that failed, or a schedule that cannot be read, is left alone. */
+    private static final Duration REST = Duration.ofSeconds(1);
+
+    /**
+     * The result of a pass.
+     *
+     * @param at the time on Redis' clock up to which ticks counted as due
+     * @param schedules how many were due
+     * @param again when a schedule is due next
+     */
+    private record Pass(Instant at, int schedules, int jobs, Optional<Duration> again) {}
+
+    /** What came of one schedule in a pass. */
+    private record Fired(int jobs, Optional<Duration> again) {}
+
+    private final Host host;
+    private final Supplier<Patience> patience;
+    private final Set<String> unreadable = ConcurrentHashMap.newKeySet();
+    private CompletableFuture<Optional<Duration>> lastPass = CompletableFuture.completedFuture(Optional.empty());
+    private volatile long restUntil;
+    private volatile boolean failing;
+
+    public Ticker(Host host, Supplier<Patience> patience) {
+        this.host = host;
+        this.patience = patience;
+    }
+
+    /**
+     * Makes one bounded pass, or joins the one under way, and returns when a schedule is due next. It never fails, since
+     * trouble with schedules must not keep a consumer from its jobs.
+     */
+    public synchronized CompletableFuture<Optional<Duration>> tick() {
+        if (lastPass.isDone() && Ticks.now() >= restUntil) {
+            lastPass = Futures.start(() -> pass(null))
+                    .thenApply(pass -> {
+                        failing = false;
+                        return pass.again();
+                    })
+                    .exceptionally(this::rest);
+        }
+        return lastPass;
+    }
+
+    /** Fires all that is due at the time of the call, and returns how many jobs that made. */
+    int fireDue() {
+        Pass pass = Futures.await(pass(null));
+        int jobs = pass.jobs();
+        while (pass.schedules() > 0) {
+            pass = Futures.await(pass(pass.at()));
+            jobs += pass.jobs();
+        }
+        return jobs;
+    }
+
+    private CompletableFuture<Pass> pass(@Nullable Instant upTo) {
+        Json args = new Json().put("upTo", upTo == null ? null : upTo.toEpochMilli());
+        return host.send("due", args, patience.get()).thenCompose(reply -> {
+            Instant now = Instant.ofEpochMilli(reply.ok().number());
+            Optional<Duration> again = reply.waitTime();
+            Map<String, String> due = reply.array().pairs(Reply::text);
+            return Futures.all(due.entrySet().stream().map(found -> fire(found.getKey(), found.getValue(), now)))
+                    .thenApply(fired -> new Pass(
+                            now,
+                            fired.size(),
+                            fired.stream().mapToInt(Fired::jobs).sum(),
+                            fired.isEmpty()
+                                    ? again
+                                    : fired.get(fired.size() - 1).again()));
+        });
+    }
+
+    private CompletableFuture<Fired> fire(String name, String stored, Instant now) {
+        Json args;
+        try {
+            Entry entry = new Entry(name, stored);
+            Firing firing = Firing.of(entry.schedule(), entry.next(), now);
+            args = new Json()
+                    .put("name", name)
+                    .put("version", Long.toString(entry.version()))
+                    .put("from", entry.next().toEpochMilli())
+                    .put(
+                            "ticks",
+                            firing.ticks().stream().map(Instant::toEpochMilli).toList())
+                    .put("next", firing.next().toEpochMilli());
+        } catch (RuntimeException e) {
+            return passOver(name, e);
+        }
+        return host.fire(args, patience.get())
+                .thenApply(reply -> new Fired((int) reply.ok().number(), reply.waitTime()));
+    }
+
+    /** Left at the head of the due ones, it would be read again without a pause, and could shut the others out. */
+    private CompletableFuture<Fired> passOver(String name, RuntimeException why) {
+        if (unreadable.add(name)) {
+            LOG.error("Queue '{}' passes over the schedule '{}'. {}", host.queueName(), name, why.getMessage());
+        }
+        return host.send("hold", new Json().put("name", name).put("time", REST), patience.get())
+                .thenApply(held -> new Fired(0, Optional.of(Duration.ZERO)));
+    }
+
+    private Optional<Duration> rest(Throwable failure) {
+        restUntil = Ticks.after(REST);
+        Throwable cause = failure.getCause() == null ? failure : failure.getCause();
+        // The consumer meets an outage too, and reports it once.
+        boolean outage = cause instanceof RedisUnavailableException || cause instanceof OutcomeUnknownException;
+        if (!outage && !failing) {
+            failing = true;
+            LOG.error(
+                    "The schedules of '{}' cannot fire, and are tried again. {}", host.queueName(), cause.getMessage());
+        }
+        return Optional.of(REST);
+    }
+}
