@@ -24,6 +24,9 @@ public interface Claim<T> {
     /** Puts the job back in its place, with no attempt spent. */
     boolean release();
 
-    /** Makes the lease end {@code lease} from now. Other jobs that were claimed with this one keep their deadline. */
+    /**
+     * Makes the lease end {@code lease} from now. Other jobs that were claimed with this one keep their deadline.
+     * This is also how the job learns that it has been {@linkplain Job#isCancelled() cancelled}.
+     */
     boolean extend(Duration lease);
 }

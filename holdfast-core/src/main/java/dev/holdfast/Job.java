@@ -2,6 +2,7 @@ package dev.holdfast;
 
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /**
@@ -35,6 +36,9 @@ public interface Job<T> {
     /** Returns the priority; 0 unless one was set. */
     int priority();
 
+    /** Returns the job's {@linkplain JobOptions#orderKey(String) order key}, if it has one. */
+    Optional<String> orderKey();
+
     /** Returns the exact score of a job that came from a plain sorted set. */
     OptionalDouble score();
 
@@ -48,10 +52,32 @@ public interface Job<T> {
     Instant scheduledFor();
 
     /**
-     * Returns whether this run's result is no longer wanted, because it timed out, lost its lease or outlasted the
-     * worker's shutdown. The handler's thread is interrupted at the same moment.
+     * Returns whether this run's result is no longer wanted, because the job was {@linkplain JobQueue#cancel
+     * cancelled}, timed out, lost its lease or outlasted the worker's shutdown. The handler's thread is interrupted then.
      */
     boolean isCancelled();
+
+    /**
+     * Reports how far this run has got, for {@link JobQueue#find} and the dashboard. It does not wait for Redis, and may
+     * be called as often as is handy. A group keeps no progress.
+     *
+     * @param percent from 0 to 100
+     */
+    void progress(double percent);
+
+    /** As {@link #progress(double)}, with a message, of which the first 512 bytes are kept. */
+    void progress(double percent, String message);
+
+    /**
+     * Sets what {@link JobQueue#awaitResult} gives if this run completes the job. It is encoded now, as a payload of its
+     * class would be, and stored in the step that completes the job. A group keeps no results.
+     *
+     * @throws IllegalArgumentException if the result is too large or cannot be encoded
+     */
+    void setResult(Object result);
+
+    /** As {@link #setResult(Object)}, with a codec for the result. */
+    <R> void setResult(R result, Codec<R> codec);
 
     /**
      * Reports that the handler recognised this job as a repeat and skipped its work. If the job then completes, it is

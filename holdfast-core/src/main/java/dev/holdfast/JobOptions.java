@@ -113,6 +113,60 @@ public final class JobOptions {
         return values.holdUniqueFor;
     }
 
+    /**
+     * Makes the jobs with this key, of up to 512 bytes, run one at a time and in order of arrival. The first unfinished
+     * one holds the key through its delay, its retries and its rescues, and the others are blocked until it has
+     * completed, died or been removed. Priority decides only between keys.
+     */
+    public JobOptions orderKey(String key) {
+        return with(copy -> copy.orderKey = Limits.key("orderKey", key));
+    }
+
+    /** Returns the order key, if set. */
+    public Optional<String> orderKey() {
+        return Optional.ofNullable(values.orderKey);
+    }
+
+    /**
+     * Removes the job, and counts it as {@linkplain QueueStats#expired() expired}, if it is waiting this long after it
+     * first fell due. That includes a wait for a retry. A run that has begun is not stopped.
+     */
+    public JobOptions expiresAfter(Duration time) {
+        return with(copy -> copy.expiresAfter = Limits.positive("expiresAfter", time));
+    }
+
+    /** Returns how long after it is first due the job may still start, if set. */
+    public Optional<Duration> expiresAfter() {
+        return Optional.ofNullable(values.expiresAfter);
+    }
+
+    /**
+     * Keeps how the job ended, and its result, for at least this long, for {@link JobQueue#awaitResult}. Without it, that
+     * is kept for 10 minutes if the job has a result or was cancelled, and otherwise not at all.
+     */
+    public JobOptions keepResult(Duration time) {
+        return with(copy -> copy.keepResult = Limits.positive("keepResult", time));
+    }
+
+    /** Returns how long the job's outcome is kept, if set. */
+    public Optional<Duration> keepResult() {
+        return Optional.ofNullable(values.keepResult);
+    }
+
+    /**
+     * Makes the enqueue wait up to this long while the queue is {@linkplain QueueOptions#maxLength(long) full}, before it
+     * throws {@link QueueFullException}. It is the calling thread that waits, in {@code enqueueAsync} too, and an
+     * interrupt ends the wait. Schedules and the outbox ignore this.
+     */
+    public JobOptions waitForRoom(Duration time) {
+        return with(copy -> copy.waitForRoom = Limits.notNegative("waitForRoom", time));
+    }
+
+    /** Returns how long the enqueue waits while the queue is full; zero unless set. */
+    public Duration waitForRoom() {
+        return values.waitForRoom;
+    }
+
     /** Sets how many times the job may fail, whatever its handler's retry policy says. */
     public JobOptions maxAttempts(int maxAttempts) {
         return with(copy -> copy.maxAttempts = Limits.positive("maxAttempts", maxAttempts));
@@ -166,6 +220,17 @@ public final class JobOptions {
         Duration holdUniqueFor = Duration.ZERO;
 
         @Nullable
+        String orderKey;
+
+        @Nullable
+        Duration expiresAfter;
+
+        @Nullable
+        Duration keepResult;
+
+        Duration waitForRoom = Duration.ZERO;
+
+        @Nullable
         Integer maxAttempts;
 
         @Nullable
@@ -181,6 +246,10 @@ public final class JobOptions {
             copy.uniqueKey = uniqueKey;
             copy.onDuplicate = onDuplicate;
             copy.holdUniqueFor = holdUniqueFor;
+            copy.orderKey = orderKey;
+            copy.expiresAfter = expiresAfter;
+            copy.keepResult = keepResult;
+            copy.waitForRoom = waitForRoom;
             copy.maxAttempts = maxAttempts;
             copy.timeout = timeout;
             copy.headers = headers;

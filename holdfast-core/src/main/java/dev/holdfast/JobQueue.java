@@ -1,7 +1,12 @@
 package dev.holdfast;
 
+import dev.holdfast.admin.Explanation;
+import dev.holdfast.admin.JobInfo;
+import dev.holdfast.admin.JobPage;
+import dev.holdfast.admin.JobState;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -20,6 +25,7 @@ public non-sealed interface JobQueue<T> extends Source<T> {
      * Adds a job. Concurrent calls share a round trip.
      *
      * @throws IllegalArgumentException if the payload is too large or cannot be encoded
+     * @throws QueueFullException if the queue is at its {@linkplain QueueOptions#maxLength(long) maxLength}
      */
     Enqueued enqueue(T payload);
 
@@ -28,8 +34,8 @@ public non-sealed interface JobQueue<T> extends Source<T> {
 
     /**
      * Adds a job without waiting for Redis. The jobs of one thread arrive in the order of its calls. The call itself
-     * waits only when about 32 MiB are already waiting to be sent, or for the queue's settings at this client's first
-     * job with a unique key. It throws only for a bad argument.
+     * waits only when about 32 MiB are already waiting to be sent, for the queue's settings at this client's first job
+     * with a key, or as {@link JobOptions#waitForRoom(Duration)} says. It throws only for a bad argument.
      */
     CompletableFuture<Enqueued> enqueueAsync(T payload);
 
@@ -40,7 +46,7 @@ public non-sealed interface JobQueue<T> extends Source<T> {
      * Adds jobs in order, up to 1,000 in a round trip. Every payload is encoded and checked before the first is sent.
      *
      * @return a result for each payload, in the same order
-     * @throws BulkException if Redis failed after some of the jobs were accepted
+     * @throws BulkException if Redis failed, or the queue was full, after some of the jobs were accepted
      */
     List<Enqueued> enqueueAll(Iterable<? extends T> payloads);
 
@@ -69,6 +75,65 @@ public non-sealed interface JobQueue<T> extends Source<T> {
      * @return false if no job with this id is waiting
      */
     boolean changePriority(String id, int priority);
+
+    /**
+     * Ends the delay or the backoff of a job. One that is blocked stays blocked.
+     *
+     * @return false if no job with this id is waiting for a time
+     */
+    boolean runNow(String id);
+
+    /**
+     * Cancels a job. One that waits is removed at once. One that is running is {@linkplain Job#isCancelled() told} and
+     * interrupted within about a second, stays active until its handler returns, and is then removed without a retry. If
+     * its handler returns before it is told, the job completes. Nothing that it has done is undone.
+     *
+     * @return false if the job has ended, is dead, or never was
+     */
+    boolean cancel(String id);
+
+    /**
+     * Waits for a job to end. Enqueue it with {@link JobOptions#keepResult(Duration)}, or it may end without a trace and
+     * be {@linkplain JobResult.Status#UNKNOWN unknown}. The answer comes at most a quarter of a second late.
+     *
+     * @param wait zero to look once. An interrupt ends the wait too, and the thread stays interrupted.
+     * @throws IllegalArgumentException if the result is not of this type
+     */
+    <R> JobResult<R> awaitResult(String id, Class<R> type, Duration wait);
+
+    /** As {@link #awaitResult(String, Class, Duration)}, with a codec for the result. */
+    <R> JobResult<R> awaitResult(String id, Codec<R> codec, Duration wait);
+
+    /** Returns a job that is in the queue, or that has ended and is still kept. */
+    Optional<JobInfo> find(String id);
+
+    /**
+     * Returns the first of the jobs in a state, at most {@code limit} and never more than 1,000 or about 4 MiB. They come
+     * partition by partition: ready ones roughly in the order of running, delayed ones by due time, blocked ones by order
+     * key, dead ones oldest first, and completed ones newest first. Pages are counted from the front, so while jobs come
+     * and go, a walk through them may miss some or meet some twice.
+     *
+     * @throws IllegalArgumentException for cancelled and expired jobs, which are not listed
+     */
+    JobPage jobs(JobState state, int limit);
+
+    /** As {@link #jobs(JobState, int)}, from the {@linkplain JobPage#next() cursor} that an earlier page gave. */
+    JobPage jobs(JobState state, int limit, String cursor);
+
+    /** Says why a job is or is not running. */
+    Explanation why(String id);
+
+    /** Stops every consumer from claiming, until {@link #resume()}. Running jobs finish, and new ones are accepted. */
+    void pause();
+
+    /** Ends a pause. */
+    void resume();
+
+    /**
+     * Removes the ready, delayed and blocked jobs, in small steps, and returns how many. It removes no more than were
+     * waiting at its start, though on a live queue some of them may be newer ones. Active and dead jobs stay.
+     */
+    long purge();
 
     /** Returns the counts of one instant. */
     QueueStats stats();

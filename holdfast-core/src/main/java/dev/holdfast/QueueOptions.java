@@ -7,7 +7,11 @@ import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +29,91 @@ public final class QueueOptions {
         /** See {@link QueueOptions#from(PlainKeys)}. */
         FROM,
         /** See {@link QueueOptions#partitions(int)}. */
-        PARTITIONS
+        PARTITIONS,
+        /** See {@link QueueOptions#maxLength(long)}. */
+        MAX_LENGTH,
+        /** See {@link QueueOptions#rateLimit(int, Duration)}. */
+        RATE_LIMIT,
+        /** See {@link QueueOptions#maxActive(int)}. */
+        MAX_ACTIVE,
+        /** See {@link QueueOptions#keepCompleted(long, Duration)}. */
+        KEEP_COMPLETED,
+        /** See {@link QueueOptions#keepDead(long, Duration)}. */
+        KEEP_DEAD
+    }
+
+    /** How many jobs may be claimed in any stretch of time of a given length. */
+    public static final class RateLimit {
+        private final int jobs;
+        private final Duration period;
+
+        private RateLimit(int jobs, Duration period) {
+            this.jobs = Limits.positive("The jobs of a rateLimit", jobs);
+            this.period = Limits.positive("The period of a rateLimit", period);
+        }
+
+        /** Returns how many jobs. */
+        public int jobs() {
+            return jobs;
+        }
+
+        /** Returns the length of the stretch. */
+        public Duration period() {
+            return period;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof RateLimit that && jobs == that.jobs && period.equals(that.period);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(jobs, period);
+        }
+
+        @Override
+        public String toString() {
+            return jobs + "/" + Durations.text(period);
+        }
+    }
+
+    /** Which completed or dead jobs are kept: the newest, as far as they are within both the count and the age. */
+    public static final class Keep {
+        private final OptionalLong count;
+        private final Optional<Duration> age;
+
+        private Keep(@Nullable Long count, @Nullable Duration age) {
+            this.count =
+                    count == null ? OptionalLong.empty() : OptionalLong.of(Limits.count("The count to keep", count));
+            this.age = Optional.ofNullable(age).map(time -> Limits.positive("The age to keep", time));
+        }
+
+        /** Returns how many are kept at most, if that is limited. */
+        public OptionalLong count() {
+            return count;
+        }
+
+        /** Returns how long after its end a job is kept at most, if that is limited. */
+        public Optional<Duration> age() {
+            return age;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Keep that && count.equals(that.count) && age.equals(that.age);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(count, age);
+        }
+
+        @Override
+        public String toString() {
+            return Stream.concat(count.stream().mapToObj(Long::toString), age.map(Durations::text).stream())
+                    .collect(Collectors.joining(","));
+        }
     }
 
     private static final QueueOptions DEFAULTS = new QueueOptions(Map.of());
@@ -66,11 +154,6 @@ public final class QueueOptions {
         return get(Name.AGING, Duration.class);
     }
 
-    /** Turns aging off. */
-    public QueueOptions withoutAging() {
-        return with(Name.AGING, null);
-    }
-
     /**
      * Feeds the queue from keys that other programs fill, in place of any earlier ones. Jobs already taken from a key
      * that is dropped still run. It cannot be combined with aging, which cannot reach into those keys.
@@ -84,16 +167,11 @@ public final class QueueOptions {
         return get(Name.FROM, PlainKeys.class);
     }
 
-    /** Drops all plain keys. */
-    public QueueOptions withoutPlainKeys() {
-        return with(Name.FROM, null);
-    }
-
     /**
      * Spreads the queue over this many hash slots, up to 1,024, placed evenly on the primaries of a cluster. Order and
      * priority then hold within each partition, and only roughly across them.
      *
-     * <p>The number can be changed on a live queue. Jobs with a unique key keep going to the partitions that the queue
+     * <p>The number can be changed on a live queue. Jobs with a unique or an order key keep going to the partitions that the queue
      * had when its first such job came. Partitions above a lower number get no other new jobs, and are still served.
      */
     public QueueOptions partitions(int partitions) {
@@ -103,6 +181,91 @@ public final class QueueOptions {
     /** Returns over how many partitions new jobs are spread; 1 unless set. */
     public int partitions() {
         return get(Name.PARTITIONS, Integer.class).orElse(1);
+    }
+
+    /**
+     * Refuses new jobs, with a {@link QueueFullException}, while this many are ready, delayed or blocked. Jobs that are
+     * already in the queue are never dropped for it, so retries can take the queue past it.
+     *
+     * <p>This and the other limits are divided evenly over the queue's partitions, so none may be below their number.
+     *
+     * @see JobOptions#waitForRoom(Duration)
+     */
+    public QueueOptions maxLength(long jobs) {
+        return with(Name.MAX_LENGTH, Limits.positive("maxLength", jobs));
+    }
+
+    /** Returns how many jobs may wait, if that is limited. */
+    public Optional<Long> maxLength() {
+        return get(Name.MAX_LENGTH, Long.class);
+    }
+
+    /**
+     * Lets all consumers together claim at most this many jobs in any stretch of {@code period}, on Redis' clock. They
+     * may claim them all at once. Every claim counts, that of a retry too.
+     */
+    public QueueOptions rateLimit(int jobs, Duration period) {
+        return with(Name.RATE_LIMIT, new RateLimit(jobs, period));
+    }
+
+    /** Returns the rate limit, if there is one. */
+    public Optional<RateLimit> rateLimit() {
+        return get(Name.RATE_LIMIT, RateLimit.class);
+    }
+
+    /** Lets at most this many jobs be under a lease, over all consumers. A dead worker's come back with the rescue. */
+    public QueueOptions maxActive(int jobs) {
+        return with(Name.MAX_ACTIVE, Limits.positive("maxActive", jobs));
+    }
+
+    /** Returns how many jobs may be active, if that is limited. */
+    public Optional<Integer> maxActive() {
+        return get(Name.MAX_ACTIVE, Integer.class);
+    }
+
+    /** Keeps the newest completed jobs, with their payloads and results, to be looked at. By default none is kept. */
+    public QueueOptions keepCompleted(long count, Duration age) {
+        return with(Name.KEEP_COMPLETED, new Keep(count, requireNonNull(age, "age")));
+    }
+
+    /** As {@link #keepCompleted(long, Duration)}, whatever their age. */
+    public QueueOptions keepCompleted(long count) {
+        return with(Name.KEEP_COMPLETED, new Keep(count, null));
+    }
+
+    /** As {@link #keepCompleted(long, Duration)}, however many they are. */
+    public QueueOptions keepCompleted(Duration age) {
+        return with(Name.KEEP_COMPLETED, new Keep(null, requireNonNull(age, "age")));
+    }
+
+    /** Returns which completed jobs are kept; empty if none is. */
+    public Optional<Keep> keepCompleted() {
+        return get(Name.KEEP_COMPLETED, Keep.class);
+    }
+
+    /** Keeps only the newest dead jobs, and counts the others as removed. By default all are kept. */
+    public QueueOptions keepDead(long count, Duration age) {
+        return with(Name.KEEP_DEAD, new Keep(count, requireNonNull(age, "age")));
+    }
+
+    /** As {@link #keepDead(long, Duration)}, whatever their age. */
+    public QueueOptions keepDead(long count) {
+        return with(Name.KEEP_DEAD, new Keep(count, null));
+    }
+
+    /** As {@link #keepDead(long, Duration)}, however many they are. */
+    public QueueOptions keepDead(Duration age) {
+        return with(Name.KEEP_DEAD, new Keep(null, requireNonNull(age, "age")));
+    }
+
+    /** Returns which dead jobs are kept; empty if all are. */
+    public Optional<Keep> keepDead() {
+        return get(Name.KEEP_DEAD, Keep.class);
+    }
+
+    /** Sets an option to what it is by default, which for most is off. */
+    public QueueOptions without(Name option) {
+        return with(requireNonNull(option, "option"), null);
     }
 
     /** Returns whether an option has been set, be it to off. */
@@ -133,11 +296,9 @@ public final class QueueOptions {
 
     @Override
     public String toString() {
-        return "highestFirst=%s, aging=%s, from=%s, partitions=%d"
-                .formatted(
-                        isHighestFirst(),
-                        aging().map(Durations::text).orElse("off"),
-                        from().map(PlainKeys::toString).orElse("none"),
-                        partitions());
+        return values.entrySet().stream()
+                .map(option -> option.getKey() + "="
+                        + option.getValue().map(Object::toString).orElse("off"))
+                .collect(Collectors.joining(", ", "{", "}"));
     }
 }

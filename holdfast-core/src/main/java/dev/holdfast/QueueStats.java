@@ -13,15 +13,17 @@ import java.util.Map;
 public final class QueueStats {
     private final Map<String, Long> counts;
     private final Duration oldestReadyAge;
+    private final boolean paused;
 
     /**
      * Creates stats.
      *
      * @param counts by the name of their accessor; one that is missing reads as 0
      */
-    public QueueStats(Map<String, Long> counts, Duration oldestReadyAge) {
+    public QueueStats(Map<String, Long> counts, Duration oldestReadyAge, boolean paused) {
         this.counts = Collections.unmodifiableMap(new LinkedHashMap<>(counts));
         this.oldestReadyAge = oldestReadyAge;
+        this.paused = paused;
     }
 
     /** Returns how many jobs have ever been accepted. It is counted by itself, and never derived from the others. */
@@ -59,9 +61,19 @@ public final class QueueStats {
         return count("completed");
     }
 
-    /** Returns how many jobs have been removed without completing, such as by a purge. */
+    /** Returns how many jobs have been removed without completing: cancelled, expired, purged or past keepDead. */
     public long removed() {
         return count("removed");
+    }
+
+    /** Returns how many of the removed jobs were {@linkplain JobQueue#cancel cancelled}. */
+    public long cancelled() {
+        return count("cancelled");
+    }
+
+    /** Returns how many of the removed jobs {@linkplain JobOptions#expiresAfter(Duration) expired}. */
+    public long expired() {
+        return count("expired");
     }
 
     /** Returns how many items still wait in the queue's plain keys. They are not yet part of the balance. */
@@ -89,6 +101,11 @@ public final class QueueStats {
         return oldestReadyAge;
     }
 
+    /** Returns whether the queue is {@linkplain JobQueue#pause() paused}. */
+    public boolean isPaused() {
+        return paused;
+    }
+
     /** Returns whether nothing is upstream, ready, delayed, blocked or active. */
     public boolean isDrained() {
         return upstream() + ready() + delayed() + blocked() + active() == 0;
@@ -105,6 +122,6 @@ public final class QueueStats {
 
     @Override
     public String toString() {
-        return counts + ", oldestReadyAge=" + Durations.text(oldestReadyAge);
+        return counts + ", oldestReadyAge=" + Durations.text(oldestReadyAge) + (paused ? ", paused" : "");
     }
 }

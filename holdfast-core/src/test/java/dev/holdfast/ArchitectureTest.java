@@ -92,7 +92,7 @@ class ArchitectureTest {
                 .whereLayer("job")
                 .mayOnlyAccessLayers("feed", "util")
                 .whereLayer("queue")
-                .mayOnlyAccessLayers("feed", "redis", "util")
+                .mayOnlyAccessLayers("feed", "redis", "codec", "util")
                 .whereLayer("topic")
                 .mayOnlyAccessLayers("feed", "redis", "util")
                 .whereLayer("feed")

@@ -36,7 +36,7 @@ class QueueOptionsTest {
 
         assertThat(open(NONE.aging(SECOND)).options())
                 .isEqualTo(NONE.highestFirst().aging(SECOND));
-        assertThat(open(NONE.withoutAging()).options()).isEqualTo(NONE.highestFirst());
+        assertThat(open(NONE.without(QueueOptions.Name.AGING)).options()).isEqualTo(NONE.highestFirst());
     }
 
     @Test
@@ -62,7 +62,7 @@ class QueueOptionsTest {
         assertThat(all)
                 .allSatisfy(keys ->
                         assertThat(open(NONE.from(keys)).options().from()).contains(keys));
-        assertThat(open(NONE.withoutPlainKeys()).options().from()).isEmpty();
+        assertThat(open(NONE.without(QueueOptions.Name.FROM)).options().from()).isEmpty();
     }
 
     @Test
@@ -80,7 +80,7 @@ class QueueOptionsTest {
         assertThat(take(queue, 4)).extracting(Job::priority).containsExactly(2, 1, 0, 0);
         assertThat(queue.audit().problems()).isEmpty();
 
-        open(NONE.highestFirst(false).withoutAging());
+        open(NONE.highestFirst(false).without(QueueOptions.Name.AGING));
         queue.enqueue("newest");
         List<Job<String>> rest = take(queue, 3_000);
         assertThat(rest.subList(0, 1_200)).allMatch(job -> job.priority() == -1);

@@ -26,6 +26,9 @@ public interface Listener {
     /** A job has been given back unfinished, with no attempt spent. */
     default void released(Job<?> job) {}
 
+    /** A job was cancelled while it ran, and has been removed. */
+    default void cancelled(Job<?> job) {}
+
     /** A job's lease had been taken over, so the result of this run does not count. */
     default void leaseLost(Job<?> job) {}
 

@@ -34,7 +34,7 @@ class HarnessTest {
     void rescuerThatDropsJobsIsCaught() {
         Verdict verdict = play(
                 Fault.KILL_WORKER,
-                new Mutation("queue/rescue", "else place(id, note) end", "end"),
+                new Mutation("queue/rescue", "      place(id, note)", ""),
                 new Mutation("group/include/recover", "then recoverOurs(ref, deliveries)", "then acknowledge(ref)"));
 
         assertThat(verdict.findings(Finding.Kind.LOST))

@@ -88,7 +88,7 @@ public final class ConfigureCommand implements Runnable {
         QueueOptions options = QueueOptions.defaults();
         options = highestFirst || lowestFirst ? options.highestFirst(highestFirst) : options;
         options = aging != null ? options.aging(aging) : options;
-        options = noAging ? options.withoutAging() : options;
+        options = noAging ? options.without(QueueOptions.Name.AGING) : options;
         options = partitions != null ? options.partitions(partitions) : options;
         for (QueueOptions.Name name : unset) {
             Usage.check(!options.isSet(name), OptionNames.of(name) + " cannot be both set and unset. Drop one.");
@@ -103,6 +103,11 @@ public final class ConfigureCommand implements Runnable {
                 case AGING -> options.aging().map(Durations::exact).orElse("off");
                 case FROM -> options.from().map(PlainKeys::toString).orElse("none");
                 case PARTITIONS -> Integer.toString(options.partitions());
+                case MAX_LENGTH -> options.maxLength().map(String::valueOf).orElse("off");
+                case RATE_LIMIT -> options.rateLimit().map(String::valueOf).orElse("off");
+                case MAX_ACTIVE -> options.maxActive().map(String::valueOf).orElse("off");
+                case KEEP_COMPLETED -> options.keepCompleted().map(String::valueOf).orElse("none");
+                case KEEP_DEAD -> options.keepDead().map(String::valueOf).orElse("all");
             };
             invocation.terminal().print("%-14s %s".formatted(OptionNames.of(name), value));
         }

@@ -211,7 +211,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     }
 
     QueueStore queueStore(String name) {
-        return queues.computeIfAbsent(name, same -> new QueueStore(name, redis, keyspace, queueCatalog));
+        return queues.computeIfAbsent(name, same -> new QueueStore(name, redis, keyspace, queueCatalog, payloads));
     }
 
     TopicStore topicStore(String name, String stream) {

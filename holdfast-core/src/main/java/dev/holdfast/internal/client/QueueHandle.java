@@ -8,17 +8,23 @@ import dev.holdfast.Codec;
 import dev.holdfast.Enqueued;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
+import dev.holdfast.JobResult;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.QueueStats;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.AuditReport;
 import dev.holdfast.admin.DeadLetters;
+import dev.holdfast.admin.Explanation;
+import dev.holdfast.admin.JobInfo;
+import dev.holdfast.admin.JobPage;
+import dev.holdfast.admin.JobState;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.queue.NewJob;
 import dev.holdfast.internal.queue.QueueStore;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -88,7 +94,63 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
 
     @Override
     public boolean changePriority(String id, int priority) {
-        return open().changePriority(requireNonNull(id, "id"), priority);
+        return open().changes().changePriority(requireNonNull(id, "id"), priority);
+    }
+
+    @Override
+    public boolean runNow(String id) {
+        return open().changes().runNow(requireNonNull(id, "id"));
+    }
+
+    @Override
+    public boolean cancel(String id) {
+        return open().changes().cancel(requireNonNull(id, "id"));
+    }
+
+    @Override
+    public <R> JobResult<R> awaitResult(String id, Class<R> type, Duration wait) {
+        return awaitResult(id, client.payloads().codecFor(type), wait);
+    }
+
+    @Override
+    public <R> JobResult<R> awaitResult(String id, Codec<R> resultCodec, Duration wait) {
+        return open().reader().awaitResult(requireNonNull(id, "id"), requireNonNull(resultCodec, "codec"), wait);
+    }
+
+    @Override
+    public Optional<JobInfo> find(String id) {
+        return open().reader().find(requireNonNull(id, "id"));
+    }
+
+    @Override
+    public JobPage jobs(JobState state, int limit) {
+        return open().reader().page(requireNonNull(state, "state"), limit, null);
+    }
+
+    @Override
+    public JobPage jobs(JobState state, int limit, String cursor) {
+        return open().reader().page(requireNonNull(state, "state"), limit, requireNonNull(cursor, "cursor"));
+    }
+
+    @Override
+    public Explanation why(String id) {
+        return open().reader().why(requireNonNull(id, "id"), () -> true);
+    }
+
+    @Override
+    public void pause() {
+        open().pause();
+    }
+
+    @Override
+    public void resume() {
+        open().resume();
+    }
+
+    @Override
+    public long purge() {
+        QueueStats stats = stats();
+        return open().changes().purge(stats.ready() + stats.delayed() + stats.blocked());
     }
 
     @Override

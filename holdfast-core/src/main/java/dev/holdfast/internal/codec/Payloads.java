@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A client's rules for payloads: which codec a class gets, and how large the result may be. */
 public final class Payloads {
@@ -30,17 +31,27 @@ public final class Payloads {
     }
 
     public <T> byte[] encode(Codec<T> codec, T payload) {
-        requireNonNull(payload, "A payload must not be null.");
+        return encode("payload", codec, requireNonNull(payload, "A payload must not be null."));
+    }
+
+    /** Encodes a handler's result, with the codec of its class if it has been given none. */
+    public <R> byte[] encodeResult(R result, @Nullable Codec<R> codec) {
+        @SuppressWarnings("unchecked") // The codec is only given this very object.
+        Class<R> type = (Class<R>) result.getClass();
+        return encode("result", codec == null ? codecFor(type) : codec, result);
+    }
+
+    private <T> byte[] encode(String what, Codec<T> codec, T value) {
         byte[] bytes;
         try {
-            bytes = requireNonNull(codec.encode(payload), "The codec returned null.");
+            bytes = requireNonNull(codec.encode(value), "The codec returned null.");
         } catch (Exception e) {
-            throw new IllegalArgumentException("The payload cannot be encoded. " + e.getMessage(), e);
+            throw new IllegalArgumentException("The " + what + " cannot be encoded. " + e.getMessage(), e);
         }
         if (bytes.length > maxBytes) {
             throw new IllegalArgumentException(
-                    "The payload has %d bytes, but the limit is %d. Raise maxPayloadBytes, or store the data elsewhere."
-                            .formatted(bytes.length, maxBytes));
+                    "The %s has %d bytes, but the limit is %d. Raise maxPayloadBytes, or store the data elsewhere."
+                            .formatted(what, bytes.length, maxBytes));
         }
         return bytes;
     }

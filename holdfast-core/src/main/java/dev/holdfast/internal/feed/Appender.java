@@ -16,6 +16,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 
 /**
  * Sends the enqueues of one partition, or the publishes of one topic. One call is in flight at a time, so jobs arrive in
@@ -25,6 +26,9 @@ import java.util.function.BiFunction;
  * @param <I> an encoded job
  */
 public final class Appender<I extends Appender.Item> {
+    /** Stands among a call's results for a job that a full queue refused. It equals no real result. */
+    public static final Enqueued NO_ROOM = new Enqueued("", Enqueued.Outcome.KEPT);
+
     private static final int BUFFER_BYTES = 32 * Limits.MIB;
 
     /** Roughly what a waiting job takes on the heap beside its payload. */
@@ -33,6 +37,11 @@ public final class Appender<I extends Appender.Item> {
     /** An encoded job. */
     public interface Item {
         int size();
+
+        /** Returns how long its producer waits if the queue is full. */
+        default Duration waitForRoom() {
+            return Duration.ZERO;
+        }
     }
 
     /** Items that go in the same call, and share its outcome. */
@@ -61,11 +70,11 @@ public final class Appender<I extends Appender.Item> {
     }
 
     /** Completes the future on {@code callbacks}, so that what users chain to it never runs on a network thread. */
-    public CompletableFuture<Enqueued> appendAsync(I item, Executor callbacks) {
+    public CompletableFuture<Enqueued> appendAsync(I item, Executor callbacks, UnaryOperator<Enqueued> check) {
         CompletableFuture<Enqueued> result = new CompletableFuture<>();
         Futures.whenDone(
-                submit(List.of(item), item.size()),
-                added -> callbacks.execute(() -> result.complete(added.get(0))),
+                submit(List.of(item), item.size()).thenApply(added -> check.apply(added.get(0))),
+                added -> callbacks.execute(() -> result.complete(added)),
                 failure -> callbacks.execute(() -> result.completeExceptionally(failure)));
         return result;
     }

@@ -1,6 +1,7 @@
 package dev.holdfast.internal.feed;
 
 import dev.holdfast.HoldfastException;
+import dev.holdfast.QueueFullException;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.util.Pages;
@@ -76,7 +77,13 @@ public final class Consignment<I extends Appender.Item> {
             items.add(item.getValue());
             bytes += size;
         }
-        return markers.add(ticket, next, items).thenRun(() -> accept(next));
+        return markers.add(ticket, next, items).thenAccept(results -> {
+            int firstRefused = results.indexOf(Appender.NO_ROOM);
+            accept(firstRefused < 0 ? next : next.subList(0, firstRefused));
+            if (firstRefused >= 0) {
+                throw new QueueFullException("The queue is full: it is at its maxLength.");
+            }
+        });
     }
 
     private void accept(List<String> added) {

@@ -1,11 +1,13 @@
 package dev.holdfast.internal.feed;
 
+import dev.holdfast.Codec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** A claimed job, not yet decoded. Deliveries are equal only to themselves. */
 public interface Delivery {
@@ -55,4 +57,14 @@ public interface Delivery {
     default Optional<Duration> timeout() {
         return Optional.empty();
     }
+
+    /** Returns whether a renewal has brought word that someone cancelled the job. */
+    default boolean isCancelled() {
+        return false;
+    }
+
+    default void progress(double percent, @Nullable String message) {}
+
+    /** Keeps a result to go with the job's completion. With no codec, it gets that of its class. */
+    default <R> void setResult(R result, @Nullable Codec<R> codec) {}
 }

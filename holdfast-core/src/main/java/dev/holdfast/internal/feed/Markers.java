@@ -1,5 +1,6 @@
 package dev.holdfast.internal.feed;
 
+import dev.holdfast.Enqueued;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.internal.redis.Callers;
 import dev.holdfast.internal.redis.Patience;
@@ -32,7 +33,7 @@ public final class Markers<I extends Appender.Item> {
 
     /** Adds items in one call, passing {@code marked} on to {@code common/marked.lua}. */
     public interface Adder<I> {
-        CompletableFuture<?> add(List<I> items, Json marked, Patience patience);
+        CompletableFuture<List<Enqueued>> add(List<I> items, Json marked, Patience patience);
     }
 
     private final Redis redis;
@@ -63,7 +64,7 @@ public final class Markers<I extends Appender.Item> {
                 .thenApply(reply -> reply.ok().array().rest(Reply::text));
     }
 
-    CompletableFuture<?> add(String ticket, List<String> markers, List<I> items) {
+    CompletableFuture<List<Enqueued>> add(String ticket, List<String> markers, List<I> items) {
         return adder.add(items, new Json().put("ticket", ticket).put("markers", markers), redis.patience());
     }
 

@@ -2,9 +2,12 @@ package dev.holdfast.internal.feed;
 
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.internal.util.Json;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the scripts have noted about a job. See {@code common/notes.lua}. */
@@ -34,6 +37,52 @@ public final class Note {
         return time("due");
     }
 
+    public int crashes() {
+        return (int) fields.number("crashes", 0);
+    }
+
+    public boolean isSuspect() {
+        return fields.has("suspect");
+    }
+
+    public Optional<Instant> firstFailedAt() {
+        return time("firstFailedAt");
+    }
+
+    public Optional<Instant> lastFailedAt() {
+        return time("lastFailedAt");
+    }
+
+    public Optional<Instant> expires() {
+        return time("expires");
+    }
+
+    public Optional<String> uniqueKey() {
+        return Optional.ofNullable(fields.text("unique"));
+    }
+
+    public Optional<Duration> holdUniqueFor() {
+        return duration("hold");
+    }
+
+    public Optional<String> orderKey() {
+        return Optional.ofNullable(fields.text("order"));
+    }
+
+    public Optional<Duration> keepResult() {
+        return duration("keep");
+    }
+
+    public OptionalDouble progress() {
+        return Stream.ofNullable(fields.text("progress"))
+                .mapToDouble(Double::parseDouble)
+                .findFirst();
+    }
+
+    public Optional<String> progressMessage() {
+        return Optional.ofNullable(fields.text("progressMessage"));
+    }
+
     /** Returns since when every worker has put the job off as a kind that it does not know. */
     public Optional<Instant> unknownSince() {
         return time("unknownSince");
@@ -47,14 +96,18 @@ public final class Note {
     public DeadLetter.Failures failures(OptionalLong deliveries, String error) {
         return new DeadLetter.Failures(
                 attempts(),
-                (int) fields.number("crashes", 0),
+                crashes(),
                 deliveries,
                 error,
-                time("firstFailedAt").orElse(Instant.EPOCH),
-                time("lastFailedAt").orElse(Instant.EPOCH));
+                firstFailedAt().orElse(Instant.EPOCH),
+                lastFailedAt().orElse(Instant.EPOCH));
     }
 
     private Optional<Instant> time(String name) {
         return fields.has(name) ? Optional.of(Instant.ofEpochMilli(fields.number(name, 0))) : Optional.empty();
+    }
+
+    private Optional<Duration> duration(String name) {
+        return fields.has(name) ? Optional.of(Duration.ofMillis(fields.number(name, 0))) : Optional.empty();
     }
 }

@@ -26,12 +26,19 @@ public record Verdict(
         POSTPONE,
         /** Postpones a job of a kind that this worker does not know. */
         AWAIT_KIND,
-        RELEASE
+        RELEASE,
+        /** Removes a job whose run was told that it had been cancelled. */
+        CANCEL
     }
 
     public static final Verdict COMPLETE = new Verdict(Action.COMPLETE, Duration.ZERO, null, null);
     public static final Verdict SKIP = new Verdict(Action.SKIP, Duration.ZERO, null, null);
+    public static final Verdict CANCEL = new Verdict(Action.CANCEL, Duration.ZERO, null, null);
     public static final Verdict RELEASE = new Verdict(Action.RELEASE, Duration.ZERO, null, null);
+
+    public boolean completes() {
+        return action == Action.COMPLETE || action == Action.SKIP;
+    }
 
     /** Returns this as a script takes it, or null for a plain completion, which is the default. */
     public @Nullable Json toJson() {

@@ -11,14 +11,18 @@ import dev.holdfast.codec.UnknownKindException;
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.Verdict;
 import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.util.Utf8;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a job: what its handler sees, and the rules that turn the run's end into a verdict. */
 public final class ClaimedJob<T> implements Job<T> {
+    private static final int PROGRESS_BYTES = 512;
     private static final Duration WAIT_FOR_KIND = Duration.ofDays(1);
     private static final Duration SHORTEST_KIND_DELAY = Duration.ofSeconds(1);
     private static final Duration LONGEST_KIND_DELAY = Duration.ofMinutes(1);
@@ -57,10 +61,16 @@ public final class ClaimedJob<T> implements Job<T> {
     }
 
     public Verdict success() {
+        if (delivery.isCancelled()) {
+            return Verdict.CANCEL;
+        }
         return duplicate ? Verdict.SKIP : Verdict.COMPLETE;
     }
 
     public Verdict failure(Throwable cause) {
+        if (delivery.isCancelled()) {
+            return Verdict.CANCEL;
+        }
         if (cause instanceof RetryAfter later) {
             return new Verdict(
                     Verdict.Action.POSTPONE, Durations.max(later.delay(), SHORTEST_POSTPONEMENT), cause, null);
@@ -130,6 +140,11 @@ public final class ClaimedJob<T> implements Job<T> {
     }
 
     @Override
+    public Optional<String> orderKey() {
+        return delivery.note().orderKey();
+    }
+
+    @Override
     public OptionalDouble score() {
         return delivery.score();
     }
@@ -151,7 +166,27 @@ public final class ClaimedJob<T> implements Job<T> {
 
     @Override
     public boolean isCancelled() {
-        return cancelled;
+        return cancelled || delivery.isCancelled();
+    }
+
+    @Override
+    public void progress(double percent) {
+        delivery.progress(Limits.percent(percent), null);
+    }
+
+    @Override
+    public void progress(double percent, String message) {
+        delivery.progress(Limits.percent(percent), Utf8.truncate(requireNonNull(message, "message"), PROGRESS_BYTES));
+    }
+
+    @Override
+    public void setResult(Object result) {
+        delivery.setResult(requireNonNull(result, "result"), null);
+    }
+
+    @Override
+    public <R> void setResult(R result, Codec<R> codec) {
+        delivery.setResult(requireNonNull(result, "result"), requireNonNull(codec, "codec"));
     }
 
     @Override

@@ -28,7 +28,9 @@ public final class Listeners {
     /** Reports a verdict that Redis has accepted. */
     public void settled(Job<?> job, Verdict verdict) {
         Throwable cause = verdict.cause();
-        if (cause == null) {
+        if (verdict.action() == Verdict.Action.CANCEL) {
+            tell(listener -> listener.cancelled(job));
+        } else if (cause == null) {
             boolean released = verdict.action() == Verdict.Action.RELEASE;
             tell(released ? listener -> listener.released(job) : listener -> listener.completed(job));
         } else if (verdict.action() == Verdict.Action.DIE) {

@@ -14,6 +14,7 @@ public final class NewJob implements Appender.Item {
 
     private final byte[] record;
     private final Json options;
+    private final Duration waitForRoom;
 
     public NewJob(byte[] payload, JobOptions options) {
         if (options.uniqueKey().isEmpty()
@@ -23,11 +24,13 @@ public final class NewJob implements Appender.Item {
         }
         this.record = JobRecord.write(payload, options);
         this.options = options.equals(JobOptions.defaults()) ? NO_OPTIONS : forScript(options);
+        this.waitForRoom = options.waitForRoom();
     }
 
     private NewJob(byte[] record, Json options) {
         this.record = record;
         this.options = options;
+        this.waitForRoom = Duration.ZERO;
     }
 
     /** Reads what {@link #parts()} returned. */
@@ -51,7 +54,10 @@ public final class NewJob implements Appender.Item {
                                 .orElse(null))
                 .put("unique", options.uniqueKey().orElse(null))
                 .put("replace", options.onDuplicate() == JobOptions.OnDuplicate.REPLACE)
-                .put("hold", options.holdUniqueFor().isZero() ? null : options.holdUniqueFor());
+                .put("hold", options.holdUniqueFor().isZero() ? null : options.holdUniqueFor())
+                .put("order", options.orderKey().orElse(null))
+                .put("expiresAfter", options.expiresAfter().orElse(null))
+                .put("keep", options.keepResult().orElse(null));
     }
 
     @Override
@@ -59,9 +65,14 @@ public final class NewJob implements Appender.Item {
         return record.length;
     }
 
+    @Override
+    public Duration waitForRoom() {
+        return waitForRoom;
+    }
+
     /** Returns the key that decides the job's partition, if it has one. */
     public @Nullable String routingKey() {
-        return options.text("unique");
+        return options.text(options.has("order") ? "order" : "unique");
     }
 
     byte[] record() {

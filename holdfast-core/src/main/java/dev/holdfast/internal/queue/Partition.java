@@ -1,6 +1,7 @@
 package dev.holdfast.internal.queue;
 
 import dev.holdfast.Enqueued;
+import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.feed.Appender;
 import dev.holdfast.internal.feed.Markers;
 import dev.holdfast.internal.redis.Callers;
@@ -68,6 +69,10 @@ final class Partition {
         return queue.name();
     }
 
+    Payloads payloads() {
+        return queue.payloads();
+    }
+
     Appender<NewJob> appender() {
         return appender;
     }
@@ -100,7 +105,7 @@ final class Partition {
 
     /** Returns a call of a script that does not depend on the options. */
     Request request(String script, Json args) {
-        return Request.script(Script.named(FOLDER + script), ownKeys, args);
+        return Request.script(Script.named(FOLDER + script), ownKeys, args.put("partition", JobIds.suffix(index)));
     }
 
     /** Returns a call of a script that only reads, and needs the plain keys. */
@@ -113,8 +118,8 @@ final class Partition {
         return Futures.await(callers.numbered(args, () -> redis.send(request(script, args), redis.patience())));
     }
 
-    CompletableFuture<Reply> sendNumbered(String script, Json args, Patience patience) {
-        return callers.numbered(args, () -> send(script, args, patience));
+    CompletableFuture<Reply> sendNumbered(String script, Json args, List<byte[]> raw, Patience patience) {
+        return callers.numbered(args, () -> send(current -> request(script, args, raw, current), patience));
     }
 
     /** Sends a script that writes and depends on the options. */
@@ -190,8 +195,13 @@ final class Partition {
         Reply notAdded = reply.array();
         while (notAdded.hasNext()) {
             int position = (int) notAdded.number();
-            Enqueued.Outcome outcome = Enqueued.Outcome.valueOf(notAdded.text());
-            results.set(position, new Enqueued(notAdded.text(), outcome));
+            String outcome = notAdded.text();
+            String holder = notAdded.text();
+            results.set(
+                    position,
+                    outcome.equals("FULL")
+                            ? Appender.NO_ROOM
+                            : new Enqueued(holder, Enqueued.Outcome.valueOf(outcome)));
         }
         return results;
     }

@@ -1,6 +1,7 @@
 package dev.holdfast.internal.queue;
 
 import dev.holdfast.PlainKeys;
+import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.ExtensibleFeed;
 import dev.holdfast.internal.feed.Note;
@@ -17,7 +18,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -34,6 +37,9 @@ final class PartitionFeed implements ExtensibleFeed {
 
     /** The plain keys that had the wrong type at the last exchange, so that each is reported once. */
     private volatile List<String> misfits = List.of();
+
+    /** Whether a pause or a limit held claims back at the last exchange. */
+    private volatile boolean heldBack;
 
     PartitionFeed(Redis redis, Partition partition) {
         this.redis = redis;
@@ -65,12 +71,27 @@ final class PartitionFeed implements ExtensibleFeed {
 
     private CompletableFuture<Batch> exchange(
             Holder holder, List<Settlement> settlements, Json args, Patience patience) {
+        Map<String, byte[]> results = resultsOf(settlements);
         args.put("settle", byClaim(settlements))
+                .put("results", results.isEmpty() ? null : results.keySet())
                 .put("holder", holder.name())
                 .put("lease", holder.lease())
                 .put("renewed", holder.renews())
                 .put("salt", JobRecord.newSalt());
-        return partition.sendNumbered("exchange", args, patience).thenApply(reply -> batch(reply.ok(), settlements));
+        return partition
+                .sendNumbered("exchange", args, List.copyOf(results.values()), patience)
+                .thenApply(reply -> batch(reply.ok(), settlements));
+    }
+
+    private static Map<String, byte[]> resultsOf(List<Settlement> settlements) {
+        Map<String, byte[]> results = new LinkedHashMap<>();
+        for (Settlement settled : settlements) {
+            byte[] result = ((QueueDelivery) settled.delivery()).result();
+            if (result != null && settled.verdict().completes()) {
+                results.put(settled.delivery().id(), result);
+            }
+        }
+        return results;
     }
 
     private static List<Json> byClaim(List<Settlement> settlements) {
@@ -99,6 +120,7 @@ final class PartitionFeed implements ExtensibleFeed {
         Set<Delivery> refused = refused(reply.array(), settlements);
         Instant now = Instant.ofEpochMilli(reply.number());
         Optional<Duration> nextJobIn = reply.waitTime();
+        heldBack = reply.flag();
         boolean suspectsWaiting = reply.flag();
         report(reply.array().rest(misfit -> misfit.array().wrongType()));
         QueueDelivery.Claimed claimed = new QueueDelivery.Claimed(this, reply.number(), now);
@@ -152,6 +174,10 @@ final class PartitionFeed implements ExtensibleFeed {
         return redis.sendRenewal(partition.request("renew", args), holder.lease())
                 .thenApply(reply -> {
                     Set<Long> gone = new HashSet<>(reply.ok().array().rest(Reply::number));
+                    Set<String> cancelled = new HashSet<>(reply.array().rest(Reply::text));
+                    held.stream()
+                            .filter(delivery -> cancelled.contains(delivery.id()))
+                            .forEach(delivery -> ((QueueDelivery) delivery).markCancelled());
                     return held.stream()
                             .filter(delivery -> gone.contains(tokenOf(delivery)))
                             .toList();
@@ -169,7 +195,19 @@ final class PartitionFeed implements ExtensibleFeed {
             return false;
         }
         ((QueueDelivery) delivery).moveTo(reply.ok().number());
+        if (reply.flag()) {
+            ((QueueDelivery) delivery).markCancelled();
+        }
         return true;
+    }
+
+    CompletableFuture<Reply> sendProgress(QueueDelivery delivery, Json report) {
+        report.put("claim", Long.toString(delivery.token())).put("id", delivery.id());
+        return redis.send(partition.request("progress", report).incidental(), redis.patience());
+    }
+
+    Payloads payloads() {
+        return partition.payloads();
     }
 
     @Override
@@ -197,6 +235,10 @@ final class PartitionFeed implements ExtensibleFeed {
         return new Watch() {
             @Override
             public boolean arm() {
+                if (heldBack) {
+                    // Items in the plain keys are no reason to look, and a wait for one would end at once.
+                    return subscription.isAllowed();
+                }
                 // A list of the wrong type would fail the read, or end it at once and for ever.
                 Optional<String> list = plainList()
                         .filter(usable -> misfits.isEmpty())

@@ -2,6 +2,7 @@ package dev.holdfast.internal.queue;
 
 import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
+import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.feed.ExtensibleFeed;
 import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
@@ -33,6 +34,7 @@ final class Partitions {
     private final Redis redis;
     private final Keyspace keyspace;
     private final Catalog catalog;
+    private final Payloads payloads;
     private final Partition home;
     private final int homeSlot;
     private final RankingFeed rankings;
@@ -45,11 +47,12 @@ final class Partitions {
     private volatile List<ExtensibleFeed> feeds;
     private volatile @Nullable Settings settings;
 
-    Partitions(String name, Redis redis, Keyspace keyspace, Catalog catalog) {
+    Partitions(String name, Redis redis, Keyspace keyspace, Catalog catalog, Payloads payloads) {
         this.name = name;
         this.redis = redis;
         this.keyspace = keyspace;
         this.catalog = catalog;
+        this.payloads = payloads;
         this.homeSlot = Slots.of(keyspace.queue(name));
         this.home = new Partition(0, keyspace.queue(name), redis, this);
         this.rankings = new RankingFeed(redis, this);
@@ -59,6 +62,10 @@ final class Partitions {
 
     String name() {
         return name;
+    }
+
+    Payloads payloads() {
+        return payloads;
     }
 
     int homeSlot() {
@@ -145,6 +152,11 @@ final class Partitions {
         wanted.options().from().ifPresent(plain -> Intake.checkSlots(plain, redis.slots()));
         boolean differs = wanted.revision() == 0;
         if (differs) {
+            wanted.checkLimitsFit(
+                    wanted.layout()
+                            .grownFor(wanted.options(), homeSlot, redis.slots())
+                            .size(),
+                    name);
             wanted.options().from().ifPresent(this::checkTypes);
             copyToOthers(wanted, true);
         }

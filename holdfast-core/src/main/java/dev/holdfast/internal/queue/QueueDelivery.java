@@ -1,5 +1,6 @@
 package dev.holdfast.internal.queue;
 
+import dev.holdfast.Codec;
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.ExtensibleFeed;
 import dev.holdfast.internal.feed.Note;
@@ -10,12 +11,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** A job that was claimed from a queue. */
 final class QueueDelivery implements Delivery {
 
     /** What the jobs of one claim share. */
-    record Claimed(ExtensibleFeed owner, long token, Instant at) {}
+    record Claimed(PartitionFeed owner, long token, Instant at) {}
 
     /** The order of a claim's stored ids. A settlement that names them all in that order is the cheapest. */
     static final Comparator<QueueDelivery> CLAIM_ORDER =
@@ -27,6 +29,9 @@ final class QueueDelivery implements Delivery {
     private final JobRecord record;
     private final Note note;
     private volatile long token;
+    private volatile boolean cancelled;
+    private volatile byte @Nullable [] result;
+    private @Nullable ProgressReports progress;
 
     QueueDelivery(Claimed claimed, int position, String id, JobRecord record, Note note) {
         this.claimed = claimed;
@@ -50,6 +55,32 @@ final class QueueDelivery implements Delivery {
         token = newToken;
     }
 
+    void markCancelled() {
+        cancelled = true;
+    }
+
+    byte @Nullable [] result() {
+        return result;
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
+    @Override
+    public synchronized void progress(double percent, @Nullable String message) {
+        if (progress == null) {
+            progress = new ProgressReports(report -> claimed.owner().sendProgress(this, report));
+        }
+        progress.report(percent, message);
+    }
+
+    @Override
+    public <R> void setResult(R value, @Nullable Codec<R> codec) {
+        result = claimed.owner().payloads().encodeResult(value, codec);
+    }
+
     @Override
     public String id() {
         return id;
@@ -67,7 +98,8 @@ final class QueueDelivery implements Delivery {
 
     @Override
     public int size() {
-        return record.size();
+        byte[] stored = result;
+        return record.size() + (stored == null ? 0 : stored.length);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.holdfast.QueueStats;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.admin.AuditReport;
 import dev.holdfast.admin.DeadLetters;
+import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.feed.Audit;
 import dev.holdfast.internal.feed.ExtensibleFeed;
 import dev.holdfast.internal.feed.Feed;
@@ -21,14 +22,25 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** One queue in Redis. A client has one for each name, which all its handles on that queue share. */
 public final class QueueStore {
     /** The keys that an audit walks. */
-    private static final List<String> AUDITED =
-            List.of("ready", "ranked", "suspects", "delayed", "blocked", "dead", "claims", "notes", "causes", "unique");
+    private static final List<String> AUDITED = List.of(
+            "ready",
+            "ranked",
+            "suspects",
+            "delayed",
+            "blocked",
+            "dead",
+            "claims",
+            "notes",
+            "causes",
+            "unique",
+            "leaders",
+            "expiring",
+            "outcomes");
 
     /** What {@code stats.lua} says of one partition. */
     private record Counted(Map<String, Long> counts, long oldestReadyMillis, List<String> misfits) {}
@@ -37,9 +49,9 @@ public final class QueueStore {
     private final Partitions partitions;
     private final Spreader spreader;
 
-    public QueueStore(String name, Redis redis, Keyspace keyspace, Catalog catalog) {
+    public QueueStore(String name, Redis redis, Keyspace keyspace, Catalog catalog, Payloads payloads) {
         this.redis = redis;
-        this.partitions = new Partitions(name, redis, keyspace, catalog);
+        this.partitions = new Partitions(name, redis, keyspace, catalog, payloads);
         this.spreader = new Spreader(partitions, redis);
     }
 
@@ -82,13 +94,20 @@ public final class QueueStore {
         return new QueueDeadLetters(redis, partitions);
     }
 
-    public boolean changePriority(String id, int priority) {
-        Json args = new Json().put("id", id).put("priority", priority);
-        Optional<Reply> reply = partitions
-                .holding(id)
-                .map(partition -> partition.callNumbered("change_priority", args))
-                .filter(answer -> !answer.is("NOT_WAITING"));
-        return reply.map(Reply::ok).isPresent();
+    public JobReader reader() {
+        return new JobReader(redis, partitions);
+    }
+
+    public JobChanges changes() {
+        return new JobChanges(partitions);
+    }
+
+    public void pause() {
+        partitions.change("override", new Json().put(StoredOptions.PAUSED, "1"));
+    }
+
+    public void resume() {
+        partitions.change("unset", List.of(StoredOptions.PAUSED));
     }
 
     /** Each partition is counted at one instant, so the sum balances too. */
@@ -101,7 +120,7 @@ public final class QueueStore {
             counted.counts().forEach((name, count) -> counts.merge(name, count, Long::sum));
             oldest = Math.max(oldest, counted.oldestReadyMillis());
         }
-        return new QueueStats(counts, Duration.ofMillis(oldest));
+        return new QueueStats(counts, Duration.ofMillis(oldest), settings.isPaused());
     }
 
     private CompletableFuture<Counted> count(Partition partition, Settings settings) {

@@ -26,6 +26,26 @@ record Settings(long revision, Map<String, String> stored, QueueOptions options,
                 revision, stored, StoredOptions.read(stored), layout == null ? Layout.SINGLE : Layout.parse(layout));
     }
 
+    boolean isPaused() {
+        return stored.containsKey(StoredOptions.PAUSED);
+    }
+
+    /** Refuses a limit that cannot be divided so that each of so many partitions gets some of it. */
+    void checkLimitsFit(int partitions, String queue) {
+        Map.of(
+                        "maxLength", options.maxLength(),
+                        "maxActive", options.maxActive(),
+                        "rateLimit", options.rateLimit().map(QueueOptions.RateLimit::jobs))
+                .forEach((name, limit) -> limit.filter(jobs -> jobs.longValue() < partitions)
+                        .ifPresent(jobs -> {
+                            throw refusal(
+                                    queue,
+                                    "a %s of %s jobs cannot be divided over %d partitions. Raise it to at least that."
+                                            .formatted(name, jobs, partitions),
+                                    0);
+                        }));
+    }
+
     private static HoldfastException refusal(String queue, String reason, long jobs) {
         String why = switch (reason) {
             case "AGING_WITH_PLAIN_KEYS" ->

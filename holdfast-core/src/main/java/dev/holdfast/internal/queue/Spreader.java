@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.Enqueued;
 import dev.holdfast.HoldfastException;
+import dev.holdfast.QueueFullException;
 import dev.holdfast.internal.feed.Appender;
 import dev.holdfast.internal.feed.Bulk;
 import dev.holdfast.internal.feed.Markers;
@@ -32,14 +33,20 @@ public final class Spreader {
     }
 
     public Enqueued add(NewJob job) {
+        if (!job.waitForRoom().isZero()) {
+            return addAll(List.of(job)).get(0);
+        }
         open();
-        return route(job).append(job);
+        return unlessRefused(route(job).append(job));
     }
 
     /** Any partition may take a job that has no key, so such a job need not wait for the settings. */
     public CompletableFuture<Enqueued> addAsync(NewJob job, Executor callbacks) {
         try {
-            return route(job).appendAsync(job, callbacks);
+            // A wait for room is the caller's, or its later jobs could pass this one.
+            return job.waitForRoom().isZero()
+                    ? route(job).appendAsync(job, callbacks, this::unlessRefused)
+                    : CompletableFuture.completedFuture(add(job));
         } catch (HoldfastException e) {
             return CompletableFuture.failedFuture(e);
         }
@@ -53,7 +60,7 @@ public final class Spreader {
         if (jobs.stream().anyMatch(job -> job.routingKey() != null)) {
             queue.withKeyedRouting();
         }
-        return Bulk.add(jobs, this::route);
+        return Bulk.add(jobs, this::route, this::full);
     }
 
     /** Makes sure that {@link #markersFor} needs no call to Redis. */
@@ -73,6 +80,23 @@ public final class Spreader {
     /** Waits for all that has been submitted so far. */
     public void flush(Duration timeout) {
         queue.all().forEach(partition -> Futures.await(partition.appender().flushed(), timeout));
+    }
+
+    private Enqueued unlessRefused(Enqueued result) {
+        if (result.equals(Appender.NO_ROOM)) {
+            throw full();
+        }
+        return result;
+    }
+
+    private QueueFullException full() {
+        String limit = queue.known()
+                .flatMap(settings -> settings.options().maxLength())
+                .map(jobs -> " of " + jobs)
+                .orElse("");
+        return new QueueFullException(
+                "The queue '%s' is full: it is at its maxLength%s. Try again later, set waitForRoom, or raise the limit."
+                        .formatted(queue.name(), limit));
     }
 
     private void open() {

@@ -13,13 +13,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /**
  * Queue options as Redis holds them: text by name, with "" for off. {@code highestFirst} is "1", {@code aging} is
- * milliseconds, {@code partitions} is a number, and {@code from} is a JSON object.
+ * milliseconds, and counts are numbers. {@code from}, {@code rateLimit} and the rules for keeping are JSON objects.
  */
 final class StoredOptions {
+    /** A pause is stored and spread like an override, though it is no option that code can set. */
+    static final String PAUSED = "paused";
+
     private StoredOptions() {}
 
     static String nameOf(QueueOptions.Name option) {
@@ -28,6 +34,11 @@ final class StoredOptions {
             case AGING -> "aging";
             case FROM -> "from";
             case PARTITIONS -> "partitions";
+            case MAX_LENGTH -> "maxLength";
+            case RATE_LIMIT -> "rateLimit";
+            case MAX_ACTIVE -> "maxActive";
+            case KEEP_COMPLETED -> "keepCompleted";
+            case KEEP_DEAD -> "keepDead";
         };
     }
 
@@ -51,7 +62,14 @@ final class StoredOptions {
                     case HIGHEST_FIRST -> options.highestFirst();
                     case AGING -> options.aging(Duration.ofMillis(Long.parseLong(value)));
                     case PARTITIONS -> options.partitions(Integer.parseInt(value));
-                    case FROM -> options.from(readPlainKeys(Json.parse(value.getBytes(UTF_8))));
+                    case FROM -> options.from(readPlainKeys(json(value)));
+                    case MAX_LENGTH -> options.maxLength(Long.parseLong(value));
+                    case RATE_LIMIT ->
+                        options.rateLimit((int) json(value).number("jobs", 0), millis(json(value), "period"));
+                    case MAX_ACTIVE -> options.maxActive(Integer.parseInt(value));
+                    case KEEP_COMPLETED ->
+                        readKeep(json(value), options::keepCompleted, options::keepCompleted, options::keepCompleted);
+                    case KEEP_DEAD -> readKeep(json(value), options::keepDead, options::keepDead, options::keepDead);
                 };
             }
         }
@@ -66,7 +84,43 @@ final class StoredOptions {
                 options.from()
                         .map(keys -> rulesOf(keys).put("keys", keys.keys()).toString());
             case PARTITIONS -> Optional.of(Integer.toString(options.partitions()));
+            case MAX_LENGTH -> options.maxLength().map(String::valueOf);
+            case RATE_LIMIT ->
+                options.rateLimit()
+                        .map(limit -> new Json()
+                                .put("jobs", limit.jobs())
+                                .put("period", limit.period())
+                                .toString());
+            case MAX_ACTIVE -> options.maxActive().map(String::valueOf);
+            case KEEP_COMPLETED -> options.keepCompleted().map(StoredOptions::write);
+            case KEEP_DEAD -> options.keepDead().map(StoredOptions::write);
         };
+    }
+
+    private static String write(QueueOptions.Keep keep) {
+        Json json = new Json().put("age", keep.age().orElse(null));
+        keep.count().ifPresent(count -> json.put("count", count));
+        return json.toString();
+    }
+
+    private static QueueOptions readKeep(
+            Json json,
+            LongFunction<QueueOptions> byCount,
+            Function<Duration, QueueOptions> byAge,
+            BiFunction<Long, Duration, QueueOptions> byBoth) {
+        long count = json.number("count", 0);
+        if (!json.has("age")) {
+            return byCount.apply(count);
+        }
+        return json.has("count") ? byBoth.apply(count, millis(json, "age")) : byAge.apply(millis(json, "age"));
+    }
+
+    private static Json json(String value) {
+        return Json.parse(value.getBytes(UTF_8));
+    }
+
+    private static Duration millis(Json json, String name) {
+        return Duration.ofMillis(json.number(name, 0));
     }
 
     /** Returns all about plain keys but their names. */
@@ -95,7 +149,7 @@ final class StoredOptions {
                     PlainKeys.list(keys.get(0)).popFrom(PlainKeys.End.valueOf(requireNonNull(json.text("popFrom"))));
             String processing = json.text("processing");
             list = processing == null ? list : list.processingList(processing);
-            return json.has("adoptAfter") ? list.adoptAfter(Duration.ofMillis(json.number("adoptAfter", 0))) : list;
+            return json.has("adoptAfter") ? list.adoptAfter(millis(json, "adoptAfter")) : list;
         }
         PlainKeys.SortedSets sets = PlainKeys.sortedSets(keys.toArray(String[]::new))
                 .highestFirst(json.has("highestFirst"))

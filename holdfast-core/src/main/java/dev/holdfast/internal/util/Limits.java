@@ -50,12 +50,22 @@ public final class Limits {
         return value;
     }
 
+    public static long count(String what, long value) {
+        check(value >= 0, "%s must not be negative, but is %d.", what, value);
+        return value;
+    }
+
     public static Duration positive(String what, Duration value) {
         return between(what, value, Duration.ofMillis(1), LONGEST);
     }
 
     public static Duration notNegative(String what, Duration value) {
         return between(what, value, Duration.ZERO, LONGEST);
+    }
+
+    public static double percent(double percent) {
+        check(percent >= 0 && percent <= 100, "Progress must be from 0 to 100 percent, but is %s.", percent);
+        return percent;
     }
 
     public static int concurrency(int slots) {

@@ -26,4 +26,21 @@ public final class Ticks {
     public static Duration until(long tick) {
         return Duration.ofNanos(Math.max(tick - now(), 0));
     }
+
+    /**
+     * Sleeps between two tries, but not past their deadline. Returns false, at once, if there is to be no other try: the
+     * deadline has passed, or the thread is interrupted, which it stays.
+     */
+    public static boolean pause(Duration time, long deadline) {
+        if (now() >= deadline) {
+            return false;
+        }
+        try {
+            TimeUnit.NANOSECONDS.sleep(Durations.min(time, until(deadline)).toNanos());
+            return true;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
 }

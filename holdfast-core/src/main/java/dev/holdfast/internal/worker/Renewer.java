@@ -61,6 +61,7 @@ final class Renewer implements Role {
                     // A job that was settled meanwhile also looks lost, but its run has ended and ignores this.
                     lost.forEach(
                             delivery -> requireNonNull(byDelivery.get(delivery)).abort(null));
+                    runs.forEach(Run::interruptIfCancelled);
                 },
                 failure -> {
                     endCall(lane);

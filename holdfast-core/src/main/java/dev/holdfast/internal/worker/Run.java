@@ -51,6 +51,7 @@ final class Run<T> implements Runnable {
     // Guarded by this, so that an interrupt never reaches a thread that has moved on to another job.
     private State state = State.QUEUED;
     private @Nullable Thread thread;
+    private boolean toldToStop;
 
     Run(Binding<T> binding, Delivery delivery, HandlerPool pool, Listeners listeners, Observer observer) {
         this.binding = binding;
@@ -156,6 +157,20 @@ final class Run<T> implements Runnable {
             job.cancel();
             observer.ended(this, verdict, false);
             pool.schedule(TIME_TO_YIELD, this::reportIfStuck);
+            thread.interrupt();
+        }
+    }
+
+    /**
+     * Interrupts the handler of a job that someone has cancelled. The run keeps its lease until the handler returns, so
+     * that the next job of its order key cannot start beside it.
+     */
+    synchronized void interruptIfCancelled() {
+        if (state == State.RUNNING
+                && thread != null
+                && !toldToStop
+                && job.delivery().isCancelled()) {
+            toldToStop = true;
             thread.interrupt();
         }
     }

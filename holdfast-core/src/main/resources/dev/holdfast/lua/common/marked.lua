@@ -8,10 +8,10 @@ if args.marked then
   end
 end
 
--- Call once all the items have been accepted.
-local function markAdded()
-  if not args.marked then return end
+-- Call once the first `taken` items have been accepted.
+local function markAdded(taken)
+  if not args.marked or taken == 0 then return end
   local fields = {}
-  for i, marker in ipairs(args.marked.markers) do fields[2 * i - 1], fields[2 * i] = marker, "" end
+  for i = 1, taken do fields[2 * i - 1], fields[2 * i] = args.marked.markers[i], "" end
   redis.call("HSET", K.markers, unpack(fields))
 end

@@ -9,6 +9,12 @@ local function readNote(id)
   return text and cjson.decode(text) or {}
 end
 
+local function readNotes(ids)
+  local notes = present[K.notes] and redis.call("HMGET", K.notes, unpack(ids)) or {}
+  for i = 1, #ids do notes[i] = notes[i] and cjson.decode(notes[i]) or {} end
+  return notes
+end
+
 local function writeNote(id, note)
   add("HSET", K.notes, id, cjson.encode(note))
 end

@@ -2,12 +2,8 @@
 -- Checks, at one instant, that a group's counters agree with what is stored.
 -- Result: {"OK", problems}
 --#include group/include/layout
+--#include common/audit
 --#include group/include/balance
-
-local problems = {}
-local function expect(ok, ...)
-  if not ok then problems[#problems + 1] = string.format(...) end
-end
 
 local dead, listed = size("XLEN", K.quarantine), 0
 for _, key in ipairs({K.delayed, K.recovered, K.suspects}) do listed = listed + size("ZCARD", key) end

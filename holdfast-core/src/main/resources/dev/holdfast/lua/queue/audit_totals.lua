@@ -2,18 +2,12 @@
 -- Checks, at one instant, that the counters and the sizes of the keys agree.
 -- Result: {"OK", problems}
 --#include queue/include/layout
+--#include common/audit
 --#include queue/include/claims
-
-local problems = {}
-local function expect(ok, ...)
-  if not ok then problems[#problems + 1] = string.format(...) end
-end
+--#include queue/include/states
 
 local stored, active, claims = size("HLEN", K.jobs), number("active"), size("HLEN", K.claims)
-local inStates = size("LLEN", K.ready) - size("SCARD", K.tombstones) + active
-for _, key in ipairs({K.ranked, K.suspects, K.delayed, K.blocked, K.dead}) do
-  inStates = inStates + size("ZCARD", key)
-end
+local inStates = countNotActive() + active
 local accounted = inStates + number("completed") + number("removed")
 
 expect(meta.format or stored == 0, "The key %s is missing, though %d jobs are stored.", K.meta, stored)
@@ -26,6 +20,8 @@ expect(number("lost") == 0,
 expect(claims == size("ZCARD", K.leases),
   "There are %d claims, but %d leases in %s.", claims, size("ZCARD", K.leases), K.leases)
 expect(size("ZCARD", K.ranked) == size("ZCARD", K.ages), "The keys %s and %s differ in size.", K.ranked, K.ages)
+expect(present[K.leaders] or present[K.unique] or not present[K.blocked],
+  "%d jobs are blocked, but no job holds a key.", size("ZCARD", K.blocked))
 
 -- With more than this, the sum would not be a small step. The other totals still cover the counter.
 if meta.format and claims <= 1000 and active <= 100000 then

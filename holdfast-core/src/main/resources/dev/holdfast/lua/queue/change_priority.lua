@@ -1,17 +1,17 @@
 #!lua flags=allow-oom
 -- Changes the priority of a waiting job, which stays in its state.
 -- Args:   id, priority
--- Result: {"OK"}, or {"NOT_WAITING"}
+-- Result: {"OK"}, or {"NO_CHANGE"} if the job is not waiting
 -- Resend: numbered
 --#include queue/include/layout
 --#include common/call
 if earlierAnswer then return earlierAnswer end
---#include queue/include/waiting
+--#include queue/include/locate
 
-local key = redis.call("HEXISTS", K.jobs, args.id) == 1 and waitingIn(args.id)
-if not key then return {"NOT_WAITING"} end
-local note = readNote(args.id)
+local key, note = waitingIn(args.id)
+if not key then return {"NO_CHANGE"} end
+unseat(args.id, key, note)
 note.priority = args.priority
-rePlace(args.id, key, note)
+enter(args.id, note)
 finish()
 return remember({"OK"})

@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Gives dead jobs a fresh start. State: dead -> ready.
+-- Gives dead jobs a fresh start. They no longer expire. State: dead -> ready or blocked.
 -- Args:   see include/dead.lua
 -- Result: {"OK", jobs retried, candidates got through}
 -- Resend: numbered
@@ -8,7 +8,7 @@
 if earlierAnswer then return earlierAnswer end
 if not present[K.dead] then return {"OK", 0, 0} end
 --#include queue/include/dead
---#include queue/include/waiting
+--#include queue/include/blocking
 
 local ids, seen = takeDead()
 for _, id in ipairs(ids) do
@@ -16,7 +16,10 @@ for _, id in ipairs(ids) do
   -- If another job has taken the unique key meanwhile, this one runs without it.
   local unique = old.unique and add("HSETNX", K.unique, old.unique, id) == 1 and old.unique or nil
   redis.call("HDEL", K.causes, id)
-  place(id, {priority = old.priority, due = now, unique = unique, hold = old.hold, itemAt = old.itemAt})
+  enter(id, {
+    priority = old.priority, due = now, unique = unique, hold = old.hold, order = old.order, keep = old.keep,
+    itemAt = old.itemAt,
+  })
 end
 finish()
 return remember({"OK", #ids, seen})

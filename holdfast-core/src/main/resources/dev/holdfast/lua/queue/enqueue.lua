@@ -1,7 +1,7 @@
 -- Adds jobs. State: none -> ready, delayed or blocked.
 -- It has no flags, so a full Redis refuses it at its first write, yet still answers a repeat from the record.
--- Args:   largest (record size); options, unless every job is plain: for each job its priority, delay or runAt, and
---         unique, replace and hold. The records follow as ARGV[2] onwards.
+-- Args:   largest (record size); options (see admit.lua) for each job, unless every job is plain. The records follow
+--         as ARGV[2] onwards.
 -- Result: {"OK", first sequence number, {position, outcome, id, ...} for the jobs that were not added}
 -- Resend: numbered
 --#include queue/include/layout
@@ -9,36 +9,34 @@
 if earlierAnswer then return answerAgain() end
 --#include queue/include/current
 --#include common/marked
---#include queue/include/unique
+--#include queue/include/admit
 
 local jobCount = #ARGV - 1
 local first = reserve(jobCount)
 local listed, records, notAdded = {}, {}, {}
 noteLargest(args.largest)
 -- The first write must be one that a full Redis refuses.
-if args.options then saveMeta() end
+if args.options or present[K.expiring] then saveMeta() end
+if meta.maxLength then dropExpired() end
 
-local function enqueueWithNote(position, id, record, options)
-  local due = options.delay and dueIn(options.delay) or (options.runAt or 0) > now and options.runAt or nil
-  local note = {priority = options.priority, due = due, unique = options.unique, hold = options.hold}
-  if not note.unique then
-    add("HSET", K.jobs, id, record)
-    return place(id, note)
-  end
-  local outcome, holder = enqueueUnique(id, record, note, options.replace)
-  if outcome then
-    for _, value in ipairs({position, outcome, holder}) do notAdded[#notAdded + 1] = value end
-  end
-end
-
-local allOptions, aging, listedCount = args.options, meta.aging, 0
+local allOptions, aging, limited, listedCount, taken = args.options, meta.aging, meta.maxLength, 0, jobCount
 for i = 1, jobCount do
   local id, options = jobId(first + i - 1), allOptions and allOptions[i]
-  if aging or options and next(options) then
-    enqueueWithNote(i - 1, id, ARGV[i + 1], options or {})
+  local outcome, holder
+  if i > taken then
+    outcome = "FULL"
+  elseif aging or options and next(options) then
+    outcome, holder = admit(id, ARGV[i + 1], options or {})
+  elseif limited and not takePlace() then
+    outcome = "FULL"
   else
     listedCount = listedCount + 1
     listed[listedCount], records[2 * listedCount - 1], records[2 * listedCount] = id, id, ARGV[i + 1]
+  end
+  if outcome then
+    -- A relay offers again all that follows a refusal, so none of that may be taken.
+    if outcome == "FULL" and args.marked then taken = math.min(taken, i - 1) end
+    for _, value in ipairs({i - 1, outcome, holder or ""}) do notAdded[#notAdded + 1] = value end
   end
 end
 if listedCount > 0 then
@@ -47,7 +45,7 @@ if listedCount > 0 then
   wake()
 end
 
-markAdded()
+markAdded(taken)
 count("enqueued", jobCount - #notAdded / 3)
 finish()
 return remember({"OK", first, notAdded})

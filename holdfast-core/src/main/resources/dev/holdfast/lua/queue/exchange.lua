@@ -1,25 +1,33 @@
 #!lua flags=allow-oom
 -- Settles finished jobs and claims new ones, in one round trip.
--- State:  active -> completed, delayed, ready or dead; then delayed -> ready; then ready or upstream -> active.
--- Args:   settle (see settle.lua), want (the most jobs to claim), lease, holder, salt,
+-- State:  active -> completed, delayed, ready, dead or removed; then delayed -> ready; then ready or upstream -> active.
+-- Args:   settle and results (see settle.lua), want (the most jobs to claim), lease, holder, salt,
 --         renewed (whether the holder renews its leases), idle (whether it runs nothing, so may take a suspect),
 --         plan (to take only certain members of sorted sets; see intake.lua)
--- Result: {"OK", refused settlements, now, wait, suspects waiting, misfit keys, token, alone, ids, records, notes}
---         `wait` is 0 if there may be more to claim, else the time until a job is due, or -1 if none is known.
+-- Result: {"OK", refused settlements, now, wait, held back, suspects waiting, misfit keys, token, alone, ids, records,
+--         notes}. `wait` is 0 if there may be more to claim, else the time until there will be, or -1 if none is known.
 -- Resend: numbered. A repeat gets the jobs of the claim that the first call made.
 --#include queue/include/layout
 --#include common/call
 --#include queue/include/current
 --#include common/grace
+--#include queue/include/limits
 --#include queue/include/settle
 --#include queue/include/choose
 
+-- `dry` says that no job was left to claim.
 local function reply(refused, token, alone, ids, records, dry)
-  finish(dry)
-  local wait = dry and (sooner(untilNextDue(), untilPlainDue) or -1) or 0
+  local _, limit, limitEndsIn = roomToClaim()
+  -- Under maxActive, a slot that this call has freed and not used is news to those who wait for one.
+  if meta.maxActive and not (limit or dry) then wake() end
+  finish(dry or limit == "MAX_ACTIVE")
+
+  local wait, suspects = limitEndsIn or -1, 0
+  if not limit then
+    wait, suspects = dry and (sooner(untilNextDue(), untilPlainDue) or -1) or 0, size("ZCARD", K.suspects)
+  end
   local notes = present[K.notes] and #ids > 0 and redis.call("HMGET", K.notes, unpack(ids)) or {}
-  local suspects = size("ZCARD", K.suspects)
-  return {"OK", refused, now, wait, suspects, misfits, token, alone, table.concat(ids), records, notes}
+  return {"OK", refused, now, wait, limit and 1 or 0, suspects, misfits, token, alone, table.concat(ids), records, notes}
 end
 
 noteActivity()
@@ -33,13 +41,16 @@ if earlierAnswer then
 end
 
 local refused = settle(args.settle)
+
+local want = math.min(args.want, (roomToClaim()))
 local ids, records, suspect, dry = {}, {}, false, false
-if args.want > 0 then ids, records, suspect, dry = choose() end
+if want > 0 then ids, records, suspect, dry = choose(want) end
 
 local token, alone = "0", suspect and 1 or 0
 if #ids > 0 then
   local header = {holder = args.holder, startedAt = now, renewed = args.renewed, alone = alone == 1 or nil}
   token = openClaim(cjson.encode(header) .. "\n", ids, args.lease)
+  logClaim(#ids)
 end
 remember({refused, token, alone})
 return reply(refused, token, alone, ids, records, dry)

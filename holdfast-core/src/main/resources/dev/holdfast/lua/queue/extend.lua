@@ -1,7 +1,7 @@
 #!lua flags=allow-oom
 -- Moves one job into a claim of its own, with a new deadline. State: active -> active.
 -- Args:   claim (token), id, lease
--- Result: {"OK", the new token}, or {"LEASE_LOST"}
+-- Result: {"OK", the new token, whether the job has been cancelled}, or {"LEASE_LOST"}
 -- Resend: numbered
 --#include queue/include/layout
 --#include common/call
@@ -15,4 +15,4 @@ local claim = cjson.decode(header)
 claim.renewed = true
 local token = openClaim(cjson.encode(claim) .. "\n", owned, args.lease)
 saveMeta()
-return remember({"OK", token})
+return remember({"OK", token, redis.call("SISMEMBER", K.cancelling, args.id)})

@@ -3,16 +3,18 @@
 -- Args:   want (the most to read of each)
 -- Result: {"OK", for each key the ranks of its members that are due, the time until another is due or -1}
 --#include queue/include/layout
+--#include queue/include/limits
 --#include queue/include/plain
 
-local heads, bytes = {}, 0
+local room, _, limitEndsIn = roomToClaim()
+local want, heads, bytes = math.min(args.want, room), {}, 0
 for i = 1, plain and plain.sources or 0 do
   local key, ranks = KEYS[#types + i], {}
-  while isSource[key] and #ranks < args.want and (bytes < CALL_BYTES or #ranks == 0) do
+  while isSource[key] and #ranks < want and (bytes < CALL_BYTES or #ranks == 0) do
     local rank, member = rankAt(key, #ranks)
     if not rank then break end
     ranks[#ranks + 1], bytes = string.format("%.17g", rank), bytes + #member
   end
   heads[i] = ranks
 end
-return {"OK", heads, untilPlainDue or -1}
+return {"OK", heads, limitEndsIn or untilPlainDue or -1}

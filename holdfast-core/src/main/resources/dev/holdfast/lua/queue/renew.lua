@@ -1,7 +1,7 @@
 #!lua flags=allow-oom
 -- Gives claims more time. State: active -> active.
 -- Args:   claims (tokens), lease
--- Result: {"OK", the tokens of the claims that are gone}
+-- Result: {"OK", the tokens of the claims that are gone, ids of active jobs that have been cancelled}
 -- Resend: safe. A repeat only moves the deadlines again.
 --#include queue/include/layout
 --#include common/grace
@@ -19,4 +19,5 @@ if meta.format then
   noteActivity()
   saveMeta()
 end
-return {"OK", gone}
+-- With more cancelled than this, an owner hears of its own within a few renewals.
+return {"OK", gone, present[K.cancelling] and redis.call("SRANDMEMBER", K.cancelling, 1000) or {}}

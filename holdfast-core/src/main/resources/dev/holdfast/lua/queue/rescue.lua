@@ -1,5 +1,6 @@
 #!lua flags=allow-oom
--- Takes back the jobs whose lease ran out, and clears away lapsed records. State: active -> ready or dead.
+-- Takes back the jobs whose lease ran out, and clears away lapsed records.
+-- State:  active -> ready, dead or removed; expired and surplus dead jobs -> removed.
 -- Result: {"OK", jobs rescued, the time until another pass has work, or -1 if none is known}
 -- Resend: safe. A claim can be rescued only once.
 --#include queue/include/layout
@@ -7,8 +8,8 @@
 --#include common/callers
 --#include common/grace
 --#include queue/include/claims
---#include queue/include/ending
 --#include queue/include/mirror
+--#include queue/include/upkeep
 
 local BATCH = 200
 
@@ -19,8 +20,16 @@ local function rescue(token, claim, ids)
   leaveProcessing(ids)
   for _, id in ipairs(ids) do
     local note = readNote(id)
-    if noteCrash(note, claim.alone) then bury(id, note, CRASH_CAUSE) else place(id, note) end
+    note.progress, note.progressMessage = nil, nil
+    if isCancelling(id) then
+      endJobs({id}, "cancelled")
+    elseif noteCrash(note, claim.alone) then
+      bury(id, note, CRASH_CAUSE)
+    else
+      place(id, note)
+    end
   end
+  if meta.maxActive then wake() end
 end
 
 -- Returns how many jobs it rescued, and when to come back.
@@ -58,6 +67,8 @@ end
 
 noteActivity()
 local rescued, wait = rescueExpired()
-local moreCallers, moreKeys = forgetLapsedCallers(), freeHeldKeys()
+for _, clear in ipairs({forgetLapsedCallers, freeHeldKeys, dropExpired, trimKept}) do
+  if clear() then wait = 0 end
+end
 finish()
-return {"OK", rescued, (moreCallers or moreKeys) and 0 or wait or -1}
+return {"OK", rescued, wait or -1}

@@ -39,5 +39,7 @@ return {"OK", {
   "upstream", upstream,
   "retried", number("retried"),
   "rescued", number("rescued"),
+  "cancelled", number("cancelled"),
+  "expired", number("expired"),
   "duplicatesSkipped", number("duplicatesSkipped"),
 }, now - oldest, misfits}

@@ -1,5 +1,6 @@
--- Work that must come before a claim, or the claim would be out of order. Each call does one bounded step of it.
---#include queue/include/waiting
+-- Work that must come before a claim, or the claim would be out of order or get a job that has expired. Each call does
+-- one bounded step of it.
+--#include queue/include/upkeep
 
 local STEP = 500
 
@@ -9,8 +10,10 @@ local LONGEST_PROMOTION = 2000
 -- Returns whether jobs that may have a better priority than the ready ones are still due.
 local function promoteDue()
   local due = present[K.delayed] and upTo(K.delayed, now, STEP) or {}
-  if #due > 0 then redis.call("ZREMRANGEBYRANK", K.delayed, 0, #due - 1) end
-  for _, id in ipairs(due) do makeReady(id, readNote(id)) end
+  if #due > 0 then
+    redis.call("ZREMRANGEBYRANK", K.delayed, 0, #due - 1)
+    makeReady(due, readNotes(due))
+  end
   local behind = #due == STEP and meta.prioritised
   if behind and not meta.promotingSince then set("promotingSince", now) end
   if not behind and meta.promotingSince then set("promotingSince", nil) end
@@ -27,7 +30,7 @@ local function rerank()
   end
   local cursor, page = unpack(redis.call("ZSCAN", K.ranked, meta.rerank, "COUNT", STEP))
   for i = 1, #page, 2 do
-    local id = idOfRanked(page[i])
+    local id = idOfMember(page[i])
     redis.call("ZADD", K.ranked, rank(id, readNote(id)), page[i])
   end
   set("rerank", cursor ~= "0" and cursor or nil)
@@ -39,5 +42,5 @@ local function catchUp()
     rerank()
     return false
   end
-  return not promoteDue()
+  return not dropExpired() and not promoteDue()
 end

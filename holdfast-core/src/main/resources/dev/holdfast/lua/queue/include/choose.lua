@@ -27,28 +27,28 @@ end
 -- a turn. A script can tell that a job without a note is active only if the list is empty when it is made.
 local function isIntakesTurn()
   local head = meta.intakeOwed and not present[K.ready] and lowest(K.ranked)
-  return head and head ~= idOfRanked(head)
+  return head and head ~= idOfMember(head)
 end
 
 -- Returns the ids and records of the jobs to run, whether the one job is a suspect, and whether that was all.
-local function choose()
+local function choose(want)
   if args.plan or isIntakesTurn() then
     local ids = {}
-    takePlain(ids, args.want, 0)
+    takePlain(ids, want, 0)
     if meta.intakeOwed then set("intakeOwed", nil) end
     if args.plan or #ids > 0 then return ids, readRecords(ids), false, false end
   end
   if not catchUp() then return {}, {}, false, false end
 
   local suspect = args.idle and present[K.suspects] and redis.call("ZPOPMIN", K.suspects)[1]
-  local ids, records = dropLost(suspect and {suspect} or takeReady(args.want))
+  local ids, records = dropLost(suspect and {suspect} or takeReady(want))
   enterProcessing(ids)
-  local more = suspect or #ids == args.want or anyReady()
+  local more = suspect or #ids == want or anyReady()
   if plain then set("intakeOwed", more and 1 or nil) end
   if more or not plain then return ids, records, suspect, not more end
 
   local bytes = 0
   for _, record in ipairs(records) do bytes = bytes + #record end
-  local dry = takePlain(ids, args.want, bytes)
+  local dry = takePlain(ids, want, bytes)
   return ids, readRecords(ids), false, dry
 end

@@ -2,11 +2,22 @@
 -- Its token is also the fence of its jobs.
 --#include queue/include/jobs
 
+-- Returns a claim's header and its open ids.
+local function splitClaim(record)
+  local lineEnd = string.find(record, "\n", 1, true)
+  return string.sub(record, 1, lineEnd), string.sub(record, lineEnd + 1)
+end
+
 local function readClaim(token)
   local record = present[K.claims] and redis.call("HGET", K.claims, token)
   if not record then return nil, "" end
-  local lineEnd = string.find(record, "\n", 1, true)
-  return string.sub(record, 1, lineEnd), string.sub(record, lineEnd + 1)
+  return splitClaim(record)
+end
+
+local function holds(open, id)
+  local at = string.find(open, id, 1, true)
+  while at and at % ID_LENGTH ~= 1 do at = string.find(open, id, at + 1, true) end
+  return at ~= nil
 end
 
 local function setDeadline(token, lease)

@@ -1,33 +1,53 @@
--- The ends of a job. Each frees the job's unique key and lets its successor run.
---#include queue/include/waiting
+-- The ends of a job. Each frees the job's unique key and its order key, and lets the jobs behind it go on.
+--#include queue/include/blocking
+--#include queue/include/outcomes
 
-local function letGo(id, note, completed)
-  if note.successor and redis.call("ZREM", K.blocked, note.successor) == 1 then
-    place(note.successor, readNote(note.successor))
-  end
-  note.successor = nil
-  if not note.unique or redis.call("HGET", K.unique, note.unique) ~= id then return end
-  if completed and note.hold then
+local function freeUniqueKey(id, note, completed)
+  if redis.call("HGET", K.unique, note.unique) ~= id then return end
+  if note.behind and redis.call("HEXISTS", K.jobs, note.behind) == 1 then
+    -- The job that it took the key from is still under way.
+    redis.call("HSET", K.unique, note.unique, note.behind)
+  elseif completed and note.hold then
     add("ZADD", K.held, now + note.hold, note.unique)
   else
     redis.call("HDEL", K.unique, note.unique)
   end
 end
 
--- Deletes jobs that are in no state, and counts them as "completed" or "removed".
-local function endJobs(ids, counter)
-  if #ids == 0 then return end
-  if present[K.unique] then
-    for _, id in ipairs(ids) do letGo(id, readNote(id), counter == "completed") end
+local function letGo(ids, notes, completed)
+  local orderKeys = {}
+  for i, note in ipairs(notes) do
+    if note.successor then freeSuccessor(note.successor) end
+    if note.unique then freeUniqueKey(ids[i], note, completed) end
+    if note.leads then orderKeys[#orderKeys + 1] = note.order end
+    note.successor, note.leads = nil, nil
   end
+  passOn(orderKeys)
+end
+
+-- Deletes jobs that are in no state. The ending is "completed", "cancelled", "expired" or "removed", and names their
+-- counter. `results` has what handlers have set, by id.
+local function endJobs(ids, ending, results)
+  if #ids == 0 then return end
+  local keeps = results or meta.keepsResults or meta.keepCompleted or ending == "cancelled"
+  local notes = (keeps or present[K.unique] or present[K.leaders]) and readNotes(ids)
+  if keeps then keepOutcomes(ids, notes, ending, results or {}) end
   forgetJobs(ids)
-  count(counter, #ids)
+  if notes then letGo(ids, notes, ending == "completed") end
+  count(ending, #ids)
+  if ending == "cancelled" or ending == "expired" then count("removed", #ids) end
 end
 
 local function bury(id, note, cause)
-  letGo(id, note, false)
+  letGo({id}, {note}, false)
   writeNote(id, note)
   add("HSET", K.causes, id, cause)
+  if note.expires then redis.call("ZREM", K.expiring, id) end
   -- No two scores are equal, so a score is a cursor.
   add("ZADD", K.dead, digits(reserve(1)), id)
+end
+
+-- Returns whether someone has cancelled an active job. It then ends with its run, unless that run completed it.
+local function isCancelling(id)
+  return present[K.cancelling] and redis.call("SISMEMBER", K.cancelling, id) == 1
 end

@@ -19,8 +19,14 @@ local function splitIds(ids)
   return list
 end
 
--- When a job fell due: at the end of its last delay, or else when it arrived.
+-- A member of a sorted set may have something in front of its id, to put it in order.
+local function idOfMember(member)
+  return #member == ID_LENGTH and member or string.sub(member, -ID_LENGTH)
+end
+
+-- When a job fell due: at the end of its last delay or of its wait for its order key, or else when it arrived.
 local function dueTime(id, note)
+  if note.freedAt then return math.max(note.freedAt, note.due or 0) end
   return note.due or math.floor(sequenceOf(id) / 1000)
 end
 
@@ -44,4 +50,6 @@ local function forgetJobs(ids)
   redis.call("HDEL", K.jobs, unpack(ids))
   if present[K.notes] then redis.call("HDEL", K.notes, unpack(ids)) end
   if present[K.causes] then redis.call("HDEL", K.causes, unpack(ids)) end
+  if present[K.expiring] then redis.call("ZREM", K.expiring, unpack(ids)) end
+  if present[K.cancelling] then redis.call("SREM", K.cancelling, unpack(ids)) end
 end

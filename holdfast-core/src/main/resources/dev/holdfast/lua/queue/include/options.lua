@@ -1,6 +1,9 @@
 -- The settings of a queue: its options, whose values StoredOptions.java describes, and the layout of its partitions.
 
-local OPTIONS = {"highestFirst", "aging", "from", "partitions"}
+local OPTIONS = {
+  "highestFirst", "aging", "from", "partitions", "paused", "maxLength", "rateLimit", "maxActive", "keepCompleted",
+  "keepDead",
+}
 
 local function settingsReply(revision)
   local values = {}

@@ -1,6 +1,7 @@
 -- Changes the settings in force in one partition.
 --#include common/wake
 --#include queue/include/options
+--#include queue/include/states
 
 local function processingList(from)
   return from and cjson.decode(from).processing
@@ -16,13 +17,10 @@ end
 
 -- The counters of a partition whose `meta` was deleted start again from the jobs that it holds.
 local function create()
-  local stored, elsewhere = size("HLEN", K.jobs), size("LLEN", K.ready) - size("SCARD", K.tombstones)
-  for _, key in ipairs({K.ranked, K.suspects, K.delayed, K.blocked, K.dead}) do
-    elsewhere = elsewhere + size("ZCARD", key)
-  end
+  local stored = size("HLEN", K.jobs)
   set("format", FORMAT)
   set("enqueued", stored + number("completed") + number("removed"))
-  set("active", stored - elsewhere)
+  set("active", stored - countNotActive())
   -- The size of the stored records is unknown, so each is measured until the queue has been empty.
   set("largest", CALL_BYTES)
 end
@@ -40,6 +38,11 @@ local function enact(wanted)
       revised = true
     end
   end
-  if revised then wake() end
+  if present[K.claimLog] and not (wanted.rateLimit or args.dryRun) then redis.call("UNLINK", K.claimLog) end
+  -- Workers that are held back do not ask to be woken, since a new job is no news to them.
+  if revised then
+    set("sleepers", "1")
+    wake()
+  end
   return revised
 end

@@ -1,13 +1,23 @@
 -- Applies what an owner decided about its jobs.
 --#include queue/include/claims
---#include queue/include/ending
 --#include queue/include/mirror
+--#include queue/include/upkeep
 
 local function applyVerdict(id, verdict)
+  if verdict.action == "CANCEL" or isCancelling(id) then return endJobs({id}, "cancelled") end
   local note = readNote(id)
   if noteVerdict(note, verdict) then return bury(id, note, verdict.cause) end
   if verdict.cause then add("HSET", K.causes, id, verdict.cause) end
+  note.progress, note.progressMessage = nil, nil
   place(id, note)
+end
+
+-- The results that handlers have set follow the arguments, in the order of the ids in args.results.
+local function resultsById()
+  if not args.results then return nil end
+  local results = {}
+  for i, id in ipairs(args.results) do results[id] = ARGV[i + 1] end
+  return results
 end
 
 -- Each entry has a `claim` token, its `ids`, and `verdicts` by id for those that did not simply complete. Returns the
@@ -29,6 +39,7 @@ local function settle(entries)
       end
     end
   end
-  endJobs(completed, "completed")
+  endJobs(completed, "completed", resultsById())
+  if #entries > 0 then trimKept() end
   return refused
 end

@@ -30,7 +30,7 @@ local function merge(listed, ranked, want)
   for i = 1, math.min(want, #listed + #ranked) do
     local member = ranked[r]
     if member and (not listed[l] or r <= ahead or r <= level and sequenceOf(member) < sequenceOf(listed[l])) then
-      local id = idOfRanked(member)
+      local id = idOfMember(member)
       ids[i], isRanked[id], r = id, true, r + 1
     else
       ids[i], l = listed[l], l + 1
@@ -55,7 +55,7 @@ local function takeReady(want)
     ids = withinBytes(listed)
     remove(#ids, {})
   elseif #listed == 0 then
-    for i = 1, #ranked do ranked[i] = idOfRanked(ranked[i]) end
+    for i = 1, #ranked do ranked[i] = idOfMember(ranked[i]) end
     ids = withinBytes(ranked)
     remove(0, ids)
   else

@@ -1,0 +1,69 @@
+package dev.holdfast.admin;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Why a job is or is not running. */
+public final class Explanation {
+
+    /** The one thing that most needs to change for the job to run. More may be added. */
+    public enum Reason {
+        /** No job has this id, or nothing is kept of it. */
+        UNKNOWN,
+        /** It completed, was cancelled or expired. */
+        ENDED,
+        /** It is in the dead letters. */
+        DEAD,
+        /** It is held under a live lease. */
+        RUNNING,
+        /** Its owner has stopped renewing its lease, and it has not been rescued yet. */
+        LEASE_EXPIRED,
+        /** Its delay or backoff has not ended. */
+        DELAYED,
+        /** It is behind another job of its order key or unique key. */
+        BLOCKED,
+        /** The queue is paused. */
+        PAUSED,
+        /** The queue's rate limit is used up for now. */
+        RATE_LIMITED,
+        /** As many jobs are active as the queue allows. */
+        MAX_ACTIVE,
+        /** No live worker serves the queue. */
+        NO_WORKER,
+        /** It was in workers that crashed, and waits for one that runs nothing else. */
+        SUSPECT,
+        /** It is ready, and waits for its turn. */
+        QUEUED
+    }
+
+    private final Reason reason;
+    private final String text;
+    private final @Nullable String blockedBy;
+
+    /** Creates an explanation. */
+    public Explanation(Reason reason, String text, @Nullable String blockedBy) {
+        this.reason = reason;
+        this.text = text;
+        this.blockedBy = blockedBy;
+    }
+
+    /** Returns the kind of answer. */
+    public Reason reason() {
+        return reason;
+    }
+
+    /** Returns the answer in one sentence. It may quote an order key or a worker's name, and its wording may change. */
+    public String text() {
+        return text;
+    }
+
+    /** Returns the id of the job that a blocked one waits for. */
+    public Optional<String> blockedBy() {
+        return Optional.ofNullable(blockedBy);
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}

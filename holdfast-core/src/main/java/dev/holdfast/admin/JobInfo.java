@@ -1,0 +1,86 @@
+package dev.holdfast.admin;
+
+import dev.holdfast.JobOptions;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/** A job of a queue, as it was stored at one instant. Times are on Redis' clock. It is not for users to implement. */
+public interface JobInfo {
+
+    /** Returns the job's id. */
+    String id();
+
+    /** Returns its state. */
+    JobState state();
+
+    /** Returns the stored bytes. A job that has ended has them only if {@code keepCompleted} keeps it. */
+    Optional<byte[]> payload();
+
+    /**
+     * Returns the options that would enqueue this job as it is now: its priority, keys, headers and limits, and its due
+     * time if that is still to come. See {@link #expiresAt()} for its expiry.
+     */
+    JobOptions options();
+
+    /** Returns the plain key that it came from, or else the name of its queue. */
+    String source();
+
+    /** Returns the exact score of a job that came from a plain sorted set. */
+    OptionalDouble score();
+
+    /** Returns when Redis accepted it. */
+    Instant enqueuedAt();
+
+    /** Returns when it last fell due, or will: the end of its delay or backoff, or else {@link #enqueuedAt()}. */
+    Instant dueAt();
+
+    /** Returns the time after which it will not be started. */
+    Optional<Instant> expiresAt();
+
+    /** Returns when it completed, was cancelled or expired. */
+    Optional<Instant> endedAt();
+
+    /** Returns how many of its attempts have failed. */
+    int attempts();
+
+    /** Returns how many times it was taken back from an owner whose lease ran out. */
+    int crashes();
+
+    /** Returns the cause of its last failure. It is not kept once the job has ended. */
+    Optional<String> error();
+
+    /** Returns when it first failed. */
+    Optional<Instant> firstFailedAt();
+
+    /** Returns when it last failed. */
+    Optional<Instant> lastFailedAt();
+
+    /** Returns the lease of an active job. */
+    Optional<Lease> lease();
+
+    /** Returns the percentage that its handler last reported in this run. */
+    OptionalDouble progress();
+
+    /** Returns the message that came with {@link #progress()}. */
+    Optional<String> progressMessage();
+
+    /** Returns the stored bytes of what the handler of a completed job set as its result. */
+    Optional<byte[]> result();
+
+    /** Who holds an active job. It is not for users to implement. */
+    interface Lease {
+
+        /** Returns the name of the worker, or of the client that called {@code claim}. */
+        String holder();
+
+        /** Returns when the job was claimed. */
+        Instant since();
+
+        /** Returns when the job may be rescued, unless the lease is renewed. */
+        Instant until();
+
+        /** Returns whether the job has been cancelled, and only waits for its run to end. */
+        boolean isCancelling();
+    }
+}

@@ -1,0 +1,21 @@
+package dev.holdfast.admin;
+
+/** Where a job of a queue is. More states may be added. */
+public enum JobState {
+    /** It is due, and waits for a free consumer. */
+    READY,
+    /** It waits for a delay or a backoff to end. */
+    DELAYED,
+    /** It waits for another job, which has its order key or had its unique key. */
+    BLOCKED,
+    /** It is under a lease. */
+    ACTIVE,
+    /** It failed for good, and is in the dead letters. */
+    DEAD,
+    /** It completed. */
+    COMPLETED,
+    /** It was cancelled or purged. */
+    CANCELLED,
+    /** It did not start in time. */
+    EXPIRED
+}

@@ -1,0 +1,142 @@
+package dev.holdfast.internal.queue;
+
+import dev.holdfast.admin.Explanation;
+import dev.holdfast.admin.JobInfo;
+import dev.holdfast.internal.util.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+
+/** Puts into one sentence why a job is or is not running. */
+final class Explainer {
+    static final Explanation UNKNOWN = say(
+            Explanation.Reason.UNKNOWN,
+            "No job has this id: there never was one, or it has ended and nothing is kept of it.");
+
+    private final StoredJob job;
+    private final Standing standing;
+    private final BooleanSupplier served;
+
+    /** {@code served} says whether a live worker serves the queue. */
+    Explainer(StoredJob job, Standing standing, BooleanSupplier served) {
+        this.job = job;
+        this.standing = standing;
+        this.served = served;
+    }
+
+    Explanation explain() {
+        return switch (job.state()) {
+            case READY -> ready();
+            case DELAYED -> delayed();
+            case BLOCKED -> blocked();
+            case ACTIVE -> job.lease().map(this::held).orElseGet(Explainer::stranded);
+            case DEAD ->
+                say(
+                        Explanation.Reason.DEAD,
+                        "It went to the dead letters %s, and runs again only if it is retried."
+                                .formatted(at(job.lastFailedAt().orElse(job.dueAt()))));
+            case COMPLETED -> ended("It completed %s.");
+            case CANCELLED -> ended("It was cancelled %s.");
+            case EXPIRED -> ended("It expired %s, before it could start.");
+        };
+    }
+
+    private Explanation ended(String sentence) {
+        return say(Explanation.Reason.ENDED, sentence.formatted(at(job.endedAt().orElseThrow())));
+    }
+
+    private Explanation delayed() {
+        String why = job.attempts() == 0 ? "" : " after " + count(job.attempts(), "failed attempt");
+        return say(Explanation.Reason.DELAYED, "It is delayed%s until %s.".formatted(why, time(job.dueAt())));
+    }
+
+    private Explanation blocked() {
+        String blocker = standing.blocker().orElse(null);
+        String text;
+        if (blocker == null) {
+            text = "It is blocked by a job whose records are gone, which an audit can repair.";
+        } else if (standing.ahead() == 0) {
+            text = "It waits for job %s, which it replaces, to end.".formatted(blocker);
+        } else {
+            String between = standing.ahead() == 1 ? "" : " and " + count(standing.ahead() - 1, "more job");
+            text = "It is behind job %s%s with the order key '%s'."
+                    .formatted(blocker, between, job.note().orderKey().orElse(""));
+        }
+        return new Explanation(Explanation.Reason.BLOCKED, text, blocker);
+    }
+
+    private Explanation held(JobInfo.Lease lease) {
+        if (lease.until().isBefore(job.readAt())) {
+            String next = served.getAsBoolean()
+                    ? "and a worker is about to rescue it"
+                    : "but no live worker serves this queue to rescue it";
+            return say(
+                    Explanation.Reason.LEASE_EXPIRED,
+                    "The lease of %s on it ran out %s, %s.".formatted(lease.holder(), at(lease.until()), next));
+        }
+        String cancelled = lease.isCancelling() ? ", and is being cancelled" : "";
+        return say(
+                Explanation.Reason.RUNNING,
+                "It has been held by %s since %s%s.".formatted(lease.holder(), time(lease.since()), cancelled));
+    }
+
+    private static Explanation stranded() {
+        return say(Explanation.Reason.LEASE_EXPIRED, "It is in no claim and in no state, which an audit can repair.");
+    }
+
+    private Explanation ready() {
+        Explanation.Reason limit = standing.limit().orElse(null);
+        String ahead =
+                standing.ahead() == 0 ? "it is next" : "it has about " + count(standing.ahead(), "job") + " ahead";
+        if (limit == Explanation.Reason.PAUSED) {
+            return say(limit, "It is ready, but the queue is paused.");
+        }
+        if (limit == Explanation.Reason.RATE_LIMITED) {
+            String wait = roughly(standing.limitEndsIn().orElse(Duration.ZERO));
+            return say(limit, "The queue is rate limited for another %s, and %s.".formatted(wait, ahead));
+        }
+        if (!served.getAsBoolean()) {
+            return say(Explanation.Reason.NO_WORKER, "It is ready, but no live worker serves this queue.");
+        }
+        if (limit != null) {
+            return say(limit, "As many jobs are active as maxActive allows, and %s.".formatted(ahead));
+        }
+        if (job.note().isSuspect()) {
+            return say(
+                    Explanation.Reason.SUSPECT,
+                    "It was in a worker that crashed %d times, so it waits for one that runs nothing else."
+                            .formatted(job.crashes()));
+        }
+        return say(Explanation.Reason.QUEUED, "It waits for a free slot, and %s.".formatted(ahead));
+    }
+
+    private String at(Instant time) {
+        return "at " + time(time);
+    }
+
+    private String time(Instant time) {
+        Duration until = Duration.between(job.readAt(), time);
+        String distance = time.isAfter(job.readAt()) ? "in " + roughly(until) : roughly(until.negated()) + " ago";
+        return time.truncatedTo(ChronoUnit.SECONDS) + " (" + distance + ")";
+    }
+
+    /** Rounds down to the largest unit of which there are at least two. */
+    private static String roughly(Duration time) {
+        ChronoUnit unit = Stream.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS)
+                .filter(large -> time.dividedBy(large.getDuration()) >= 2)
+                .findFirst()
+                .orElse(ChronoUnit.MILLIS);
+        return Durations.text(time.truncatedTo(unit));
+    }
+
+    private static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+
+    private static Explanation say(Explanation.Reason reason, String text) {
+        return new Explanation(reason, text, null);
+    }
+}

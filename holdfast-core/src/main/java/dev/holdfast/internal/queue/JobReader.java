@@ -1,0 +1,148 @@
+package dev.holdfast.internal.queue;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.holdfast.Codec;
+import dev.holdfast.JobResult;
+import dev.holdfast.admin.Explanation;
+import dev.holdfast.admin.JobInfo;
+import dev.holdfast.admin.JobPage;
+import dev.holdfast.admin.JobState;
+import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.util.Json;
+import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.util.Ticks;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the jobs of a queue, one by its id or many by their state. */
+public final class JobReader {
+    private static final Duration SHORTEST_POLL = Duration.ofMillis(2);
+    private static final Duration LONGEST_POLL = Duration.ofMillis(250);
+
+    /** A partition's index, and a position in it as {@code list.lua} counts them. */
+    private static final Pattern CURSOR = Pattern.compile("(\\d{1,4})-(\\d{1,13})");
+
+    /** One call passes over only so many partitions that have nothing, so that its cost is bounded. */
+    private static final int MOST_CALLS = 64;
+
+    private record Found(StoredJob job, Standing standing) {}
+
+    private final Redis redis;
+    private final Partitions partitions;
+
+    JobReader(Redis redis, Partitions partitions) {
+        this.redis = redis;
+        this.partitions = partitions;
+    }
+
+    public Optional<JobInfo> find(String id) {
+        return lookUp(id).map(Found::job);
+    }
+
+    /** {@code served} says whether a live worker serves the queue. */
+    public Explanation why(String id, BooleanSupplier served) {
+        return lookUp(id)
+                .map(found -> new Explainer(found.job(), found.standing(), served).explain())
+                .orElse(Explainer.UNKNOWN);
+    }
+
+    private Optional<Found> lookUp(String id) {
+        return partitions.holding(id).flatMap(partition -> {
+            Reply reply = redis.call(partition.request("find", findArgs(id, "0")));
+            while (reply.is("SEARCHING")) {
+                reply.text();
+                reply = redis.call(partition.request("find", findArgs(id, reply.text())));
+            }
+            return found(reply);
+        });
+    }
+
+    private static Json findArgs(String id, String cursor) {
+        return new Json().put("id", id).put("cursor", cursor);
+    }
+
+    private Optional<Found> found(Reply reply) {
+        if (reply.is("UNKNOWN")) {
+            return Optional.empty();
+        }
+        Instant now = Instant.ofEpochMilli(reply.ok().number());
+        return Optional.of(
+                new Found(new StoredJob(partitions.name(), now, reply.array()), Standing.read(reply.array())));
+    }
+
+    /** Looks often at first and then rarely, so the answer is late by a small part of the wait. */
+    public <R> JobResult<R> awaitResult(String id, Codec<R> codec, Duration wait) {
+        Partition partition = partitions.holding(id).orElse(null);
+        if (partition == null) {
+            return bare(JobResult.Status.UNKNOWN);
+        }
+        long deadline = Ticks.after(wait.isNegative() ? Duration.ZERO : wait);
+        Request look = partition.request("find", findArgs(id, "0").put("endedOnly", true));
+        Duration poll = SHORTEST_POLL;
+        Reply reply = redis.call(look);
+        while (reply.is("UNDER_WAY")) {
+            if (!Ticks.pause(poll, deadline)) {
+                return bare(JobResult.Status.PENDING);
+            }
+            poll = Durations.min(poll.plus(poll.dividedBy(8)), LONGEST_POLL);
+            reply = redis.call(look);
+        }
+        return found(reply).map(found -> resultOf(found.job(), codec)).orElse(bare(JobResult.Status.UNKNOWN));
+    }
+
+    private static <R> JobResult<R> bare(JobResult.Status status) {
+        return new JobResult<>(status, null, null);
+    }
+
+    private static <R> JobResult<R> resultOf(JobInfo job, Codec<R> codec) {
+        byte[] stored = job.result().orElse(null);
+        try {
+            return new JobResult<>(
+                    JobResult.Status.valueOf(job.state().name()),
+                    stored == null ? null : codec.decode(stored),
+                    job.error().orElse(null));
+        } catch (Exception e) {
+            throw new IllegalArgumentException(
+                    "The result of job " + job.id() + " cannot be decoded as the type that was asked for.", e);
+        }
+    }
+
+    public JobPage page(JobState state, int limit, @Nullable String cursor) {
+        if (state == JobState.CANCELLED || state == JobState.EXPIRED) {
+            throw new IllegalArgumentException(state + " jobs are counted, but not listed. Find one by its id.");
+        }
+        int wanted = Math.min(Limits.positive("limit", limit), Limits.CALL_JOBS);
+        Matcher at = CURSOR.matcher(requireNonNullElse(cursor, "0-0"));
+        if (!at.matches()) {
+            throw new IllegalArgumentException("The cursor is not one that a page of jobs gave.");
+        }
+        List<Partition> all = partitions.of(partitions.read());
+        int index = Integer.parseInt(at.group(1));
+        long position = Long.parseLong(at.group(2));
+        List<JobInfo> jobs = new ArrayList<>();
+        for (int calls = 0; calls < MOST_CALLS && index < all.size() && jobs.size() < wanted; calls++) {
+            Json args = new Json().put("state", state).put("from", position).put("limit", wanted - jobs.size());
+            Reply reply = redis.call(all.get(index).request("list", args)).ok();
+            Instant now = Instant.ofEpochMilli(reply.number());
+            position = reply.number();
+            jobs.addAll(reply.array().rest(job -> new StoredJob(partitions.name(), now, job.array())));
+            if (position >= 0) {
+                break;
+            }
+            index++;
+            position = 0;
+        }
+        return new JobPage(jobs, index < all.size() ? index + "-" + position : null);
+    }
+}

@@ -1,0 +1,83 @@
+-- Adds one job to the partition, unless it is full or the job's unique key is taken. The caller counts it as enqueued.
+--#include queue/include/share
+--#include queue/include/upkeep
+
+-- Takes up one of the places that maxLength allows, and returns whether there was one.
+local placesLeft
+local function takePlace()
+  if not meta.maxLength then return true end
+  if not placesLeft then
+    local waiting = size("HLEN", K.jobs) - number("active") - size("ZCARD", K.dead)
+    placesLeft = share(number("maxLength")) - waiting
+  end
+  placesLeft = placesLeft - 1
+  return placesLeft >= 0
+end
+
+-- Returns the id that holds a unique key, if any, and whether that job has already completed.
+local function holderOf(uniqueKey)
+  local holder = redis.call("HGET", K.unique, uniqueKey)
+  if not holder then return false end
+  if isStored(holder) then
+    -- A new job must not give way to one that will never run.
+    local key, note
+    if present[K.expiring] then key, note = waitingIn(holder) end
+    if not (key and note.expires and note.expires <= now) then return holder, false end
+    unseat(holder, key, note)
+    endJobs({holder}, "expired")
+    return holderOf(uniqueKey)
+  end
+  if (tonumber(redis.call("ZSCORE", K.held, uniqueKey)) or 0) > now then return holder, true end
+  redis.call("ZREM", K.held, uniqueKey)
+  return false
+end
+
+-- Gives a waiting job the record and note of a new one, whose id goes unused.
+local function replace(id, key, old, unusedId, record, note)
+  unseat(id, key, old)
+  if not note.due and key ~= K.blocked then
+    -- A job that was ready keeps its place, and one that was delayed gets that of the new one.
+    note.due, note.turn, note.freedAt = old.due, old.turn, old.freedAt
+    if old.due and old.due > now then note.due, note.turn = now, string.sub(unusedId, 1, 13) end
+  end
+  note.behind, note.leads = old.behind, note.order == old.order and old.leads or nil
+  if old.leads and not note.leads then passOn({old.order}) end
+  if old.expires then redis.call("ZREM", K.expiring, id) end
+  redis.call("HSET", K.jobs, id, record)
+  redis.call("HDEL", K.causes, id)
+  enter(id, note)
+end
+
+local function noteOf(options)
+  local due = options.delay and dueIn(options.delay) or (options.runAt or 0) > now and options.runAt or nil
+  if options.keep and not meta.keepsResults then set("keepsResults", 1) end
+  return {
+    priority = options.priority, due = due, unique = options.unique, hold = options.hold, order = options.order,
+    expires = options.expiresAfter and (due or now) + options.expiresAfter, keep = options.keep,
+  }
+end
+
+-- `options` are as NewJob.java writes them. Returns nothing if the job was added, or else "FULL", or "KEPT" or
+-- "REPLACED" and the id of the job that holds the unique key.
+local function admit(id, record, options)
+  local note, holder, completed = noteOf(options), false, false
+  if note.unique then holder, completed = holderOf(note.unique) end
+  if holder then
+    if completed or not (options.replace or isCancelling(holder)) then return "KEPT", holder end
+    local key, old = waitingIn(holder)
+    if key then
+      replace(holder, key, old, id, record, note)
+      return "REPLACED", holder
+    end
+  end
+  if not takePlace() then return "FULL" end
+  if holder then
+    -- The holder is running with the old payload, so the new one runs after it.
+    local running = readNote(holder)
+    running.successor, note.behind = id, holder
+    writeNote(holder, running)
+  end
+  add("HSET", K.jobs, id, record)
+  if note.unique then add("HSET", K.unique, note.unique, id) end
+  enter(id, note)
+end

@@ -1,0 +1,31 @@
+-- What holds claims back: a pause, maxActive and rateLimit.
+--#include queue/include/share
+
+-- The rate limit is a sliding window. `claimLog` has an entry for each claim, by its time, that says how many jobs had
+-- been claimed before it. So one look at the window's oldest entry tells how many have been claimed since.
+local function roomInWindow()
+  local limit = cjson.decode(meta.rateLimit)
+  local oldest = redis.call("ZRANGE", K.claimLog, now - limit.period, "+inf", "BYSCORE", "LIMIT", 0, 1, "WITHSCORES")
+  if #oldest == 0 then return share(limit.jobs) end
+  local used = math.max(number("claimsLogged") - tonumber(oldest[1], 16), 0)
+  return share(limit.jobs) - used, oldest[2] + limit.period + 1 - now
+end
+
+-- Returns how many jobs may be claimed now. If none may, it also returns why, and for how long if that is known.
+local function roomToClaim()
+  if meta.paused then return 0, "PAUSED" end
+  local room = meta.maxActive and share(number("maxActive")) - number("active") or math.huge
+  if room <= 0 then return 0, "MAX_ACTIVE" end
+  if not meta.rateLimit then return room end
+  local inWindow, wait = roomInWindow()
+  if inWindow <= 0 then return 0, "RATE_LIMITED", wait end
+  return math.min(room, inWindow)
+end
+
+local function logClaim(jobs)
+  if not meta.rateLimit then return end
+  local lapsed = redis.call("ZCOUNT", K.claimLog, "-inf", now - cjson.decode(meta.rateLimit).period - 1)
+  if lapsed > 0 then redis.call("ZREMRANGEBYRANK", K.claimLog, 0, math.min(lapsed, 1000) - 1) end
+  add("ZADD", K.claimLog, now, string.format("%013x", number("claimsLogged")))
+  count("claimsLogged", jobs)
+end
