@@ -134,7 +134,7 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
 
     @Override
     public Explanation why(String id) {
-        return open().reader().why(requireNonNull(id, "id"), () -> true);
+        return open().reader().why(requireNonNull(id, "id"), () -> workerCount() > 0);
     }
 
     @Override
