@@ -190,6 +190,7 @@ final class QueueModel {
         switch (verdict.action()) {
             case COMPLETE, SKIP -> end(job, State.COMPLETED);
             case RELEASE, POSTPONE, AWAIT_KIND -> job.startWaiting();
+            case CANCEL -> end(job, State.REMOVED);
             case RETRY -> {
                 job.attempts++;
                 retried++;
