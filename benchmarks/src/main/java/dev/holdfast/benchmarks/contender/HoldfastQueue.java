@@ -8,11 +8,13 @@ import dev.holdfast.Worker;
 import dev.holdfast.benchmarks.measure.Arrivals;
 import dev.holdfast.benchmarks.measure.Dial;
 import dev.holdfast.benchmarks.measure.Drain;
+import dev.holdfast.benchmarks.measure.Entrant;
 import dev.holdfast.benchmarks.measure.Latencies;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.measure.PacedRun;
 import dev.holdfast.benchmarks.measure.Payloads;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 
@@ -46,15 +48,16 @@ public final class HoldfastQueue implements QueueContender {
     @Override
     public void fill(int jobs, int priorities) {
         JobOptions plain = JobOptions.defaults();
-        try (Holdfast holdfast = Holdfast.connect(url)) {
-            JobQueue<String> queue = queue(holdfast);
-            for (int first = 0; first < jobs; first += BULK_SIZE) {
-                queue.enqueueAll(
-                        Payloads.batch(first, BULK_SIZE, jobs),
-                        payload ->
-                                priorities == 0 ? plain : plain.priority(1 + Payloads.numberOf(payload) % priorities));
-            }
-        }
+        fillWith(jobs, number -> priorities == 0 ? plain : plain.priority(1 + number % priorities));
+    }
+
+    /** Enters a race to drain a backlog whose jobs take this many order keys in turn. */
+    public Entrant drainingInOrder(int keys) {
+        return new Entrant(
+                name(),
+                concurrency(),
+                jobs -> fillWith(jobs, number -> JobOptions.defaults().orderKey("key-" + number % keys)),
+                this::drain);
     }
 
     @Override
@@ -91,6 +94,16 @@ public final class HoldfastQueue implements QueueContender {
             JobQueue<String> queue = queue(producer);
             return run.send((payload, delay) ->
                     queue.enqueueAsync(payload, JobOptions.defaults().delay(delay)));
+        }
+    }
+
+    private void fillWith(int jobs, IntFunction<JobOptions> options) {
+        try (Holdfast holdfast = Holdfast.connect(url)) {
+            JobQueue<String> queue = queue(holdfast);
+            for (int first = 0; first < jobs; first += BULK_SIZE) {
+                queue.enqueueAll(
+                        Payloads.batch(first, BULK_SIZE, jobs), payload -> options.apply(Payloads.numberOf(payload)));
+            }
         }
     }
 

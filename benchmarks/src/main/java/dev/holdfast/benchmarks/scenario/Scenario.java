@@ -7,6 +7,7 @@ import java.util.Locale;
 public enum Scenario {
     DRAIN,
     PRIORITY,
+    ORDERED,
     BULK,
     SINGLE,
     LATENCY,
@@ -24,6 +25,7 @@ public enum Scenario {
         return switch (this) {
             case DRAIN -> Throughput.drain(rig);
             case PRIORITY -> Throughput.prioritisedDrain(rig);
+            case ORDERED -> Throughput.orderedDrain(rig);
             case BULK -> Throughput.bulkEnqueue(rig);
             case SINGLE -> Throughput.singleEnqueues(rig);
             case LATENCY -> Promptness.startLatency(rig);

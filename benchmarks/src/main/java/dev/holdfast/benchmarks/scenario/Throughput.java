@@ -20,6 +20,7 @@ import java.util.List;
 /** The scenarios that compare jobs per second. */
 final class Throughput {
     private static final int PRIORITIES = 10;
+    private static final int ORDER_KEYS = 10_000;
     private static final int SINGLE_CALLERS = 64;
 
     private Throughput() {}
@@ -58,6 +59,13 @@ final class Throughput {
         List<Standing> standings =
                 rig.race().run(rig.holdfast().draining(PRIORITIES), rig.bullMq().draining(PRIORITIES));
         return againstBullMq("Drain with " + PRIORITIES + " priorities", standings, 8);
+    }
+
+    /** BullMQ's open version has no order keys, so it drains plain jobs. */
+    static Section orderedDrain(Rig rig) throws InterruptedException {
+        List<Standing> standings = rig.race()
+                .run(rig.holdfast().drainingInOrder(ORDER_KEYS), rig.bullMq().draining(0));
+        return againstBullMq("Drain over " + Numbers.count(ORDER_KEYS) + " order keys", standings, 4);
     }
 
     static Section bulkEnqueue(Rig rig) throws InterruptedException {
