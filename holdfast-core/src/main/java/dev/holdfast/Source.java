@@ -2,6 +2,8 @@ package dev.holdfast;
 
 import dev.holdfast.admin.AuditReport;
 import dev.holdfast.admin.DeadLetters;
+import dev.holdfast.admin.History;
+import java.time.Duration;
 
 /**
  * Where a worker gets jobs from: a {@link JobQueue} or a {@link Group}.
@@ -24,6 +26,13 @@ public sealed interface Source<T> permits JobQueue, Group {
 
     /** Returns the jobs that failed for good. */
     DeadLetters deadLetters();
+
+    /**
+     * Returns the throughput, failures, backlog and waiting time of the recent past. It changes nothing.
+     *
+     * @param span how far back to go: from 10 seconds to a day
+     */
+    History history(Duration span);
 
     /** Checks the counters against what is stored. It changes nothing, works in small steps, and is safe under load. */
     AuditReport audit();

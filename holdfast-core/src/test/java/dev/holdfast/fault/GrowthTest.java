@@ -63,8 +63,10 @@ class GrowthTest {
                         "holdfast:{%catalog}:roster:queue:jobs",
                         "holdfast:{%catalog}:queues",
                         "holdfast:{jobs}:meta",
+                        "holdfast:{jobs}:history",
                         "holdfast:{jobs}:callers",
                         "holdfast:{jobs}:callerExpiry");
+        assertThat(commands.ttl("holdfast:{jobs}:history")).isPositive();
         assertThat(keys.stream().mapToLong(commands::memoryUsage).sum()).isLessThan(32 * 1024);
     }
 

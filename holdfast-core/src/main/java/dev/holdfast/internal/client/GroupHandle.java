@@ -6,10 +6,12 @@ import dev.holdfast.GroupStats;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.AuditReport;
 import dev.holdfast.admin.DeadLetters;
+import dev.holdfast.admin.History;
 import dev.holdfast.admin.PendingEntries;
 import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.topic.GroupStore;
 import dev.holdfast.internal.util.Futures;
+import java.time.Duration;
 import java.util.List;
 
 /** A consumer group, seen through its topic's codec. */
@@ -54,6 +56,11 @@ final class GroupHandle<T> implements Group<T>, Handle<T> {
     @Override
     public DeadLetters deadLetters() {
         return open().deadLetters();
+    }
+
+    @Override
+    public History history(Duration span) {
+        return open().history(span);
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.holdfast.SourceId;
 import dev.holdfast.admin.AuditReport;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.Explanation;
+import dev.holdfast.admin.History;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobPage;
 import dev.holdfast.admin.JobState;
@@ -186,6 +187,11 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
     @Override
     public DeadLetters deadLetters() {
         return open().deadLetters();
+    }
+
+    @Override
+    public History history(Duration span) {
+        return open().history(span);
     }
 
     @Override

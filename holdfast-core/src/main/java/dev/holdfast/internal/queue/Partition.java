@@ -1,5 +1,7 @@
 package dev.holdfast.internal.queue;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.holdfast.Enqueued;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.feed.Appender;
@@ -40,6 +42,7 @@ final class Partition {
     private final Partitions queue;
     private final Callers callers;
     private final List<byte[]> ownKeys;
+    private final byte[] history;
     private final Appender<NewJob> appender;
     private final Markers<NewJob> markers;
     private final PartitionFeed feed;
@@ -52,6 +55,7 @@ final class Partition {
         this.queue = queue;
         this.callers = new Callers(redis.timeout());
         this.ownKeys = Script.named(FOLDER + "include/layout").keys(key -> prefix + key);
+        this.history = (prefix + "history").getBytes(UTF_8);
         this.appender = new Appender<>((jobs, patience) -> enqueue(jobs, null, patience), redis.timeout());
         this.markers = new Markers<>(redis, prefix, callers, this::enqueue);
         this.feed = new PartitionFeed(redis, this);
@@ -129,6 +133,8 @@ final class Partition {
 
     void delete() {
         redis.call(Request.unlink(ownKeys));
+        // Last, since until then a rescue pass could make it again.
+        redis.call(Request.unlink(List.of(history)));
     }
 
     private CompletableFuture<Reply> send(Function<Prepared, Request> request, Patience patience) {
@@ -143,7 +149,8 @@ final class Partition {
         args.put("revision", Long.toString(current.settings().revision()))
                 .put("partition", JobIds.suffix(index))
                 .replace("plain", current.plain());
-        return Request.script(Script.named(FOLDER + script), current.keys(), args, raw);
+        Script named = Script.named(FOLDER + script);
+        return Request.script(named, named.withHistory(current.keys(), history), args, raw);
     }
 
     private Prepared prepare(Settings settings) {

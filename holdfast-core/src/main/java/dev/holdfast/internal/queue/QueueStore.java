@@ -6,10 +6,12 @@ import dev.holdfast.QueueStats;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.admin.AuditReport;
 import dev.holdfast.admin.DeadLetters;
+import dev.holdfast.admin.History;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.feed.Audit;
 import dev.holdfast.internal.feed.ExtensibleFeed;
 import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.feed.Timeline;
 import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
 import dev.holdfast.internal.redis.Patience;
@@ -121,6 +123,15 @@ public final class QueueStore {
             oldest = Math.max(oldest, counted.oldestReadyMillis());
         }
         return new QueueStats(counts, Duration.ofMillis(oldest), settings.isPaused());
+    }
+
+    public History history(Duration span) {
+        return Timeline.read(span, args -> {
+            Settings settings = partitions.read();
+            return Futures.awaitAll(partitions.of(settings).stream()
+                    .map(partition ->
+                            redis.send(partition.request("history", args.get(), settings), redis.patience())));
+        });
     }
 
     private CompletableFuture<Counted> count(Partition partition, Settings settings) {

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A Lua script from this module's resources. A line {@code --#include path} stands for that file, the first time it is
@@ -31,15 +32,18 @@ public final class Script {
     private final byte[] sha;
     private final List<String> keyNames;
     private final boolean writes;
+    private final boolean usesHistory;
 
     private Script(String path) {
         StringBuilder text = new StringBuilder();
-        append(path, new HashSet<>(), text);
+        Set<String> included = new HashSet<>();
+        append(path, included, text);
         this.source = text.toString().getBytes(UTF_8);
         this.sha = sha1(source);
         this.keyNames =
                 DECLARED_KEY.matcher(text).results().map(key -> key.group(1)).toList();
         this.writes = !text.toString().startsWith("#!lua flags=no-writes");
+        this.usesHistory = included.contains("common/history");
     }
 
     /** Returns a script by its path without the ending, such as {@code queue/enqueue}. */
@@ -51,6 +55,11 @@ public final class Script {
     /** Returns the declared keys in order, given the key that each name stands for. */
     public List<byte[]> keys(UnaryOperator<String> keyOf) {
         return keyNames.stream().map(keyOf).map(key -> key.getBytes(UTF_8)).toList();
+    }
+
+    /** Returns the keys of a call: these, and after them the history if this script uses it. */
+    public List<byte[]> withHistory(List<byte[]> keys, byte[] history) {
+        return usesHistory ? Stream.concat(keys.stream(), Stream.of(history)).toList() : keys;
     }
 
     byte[] source() {

@@ -13,6 +13,7 @@ import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +27,7 @@ final class GroupScripts {
     private final Redis redis;
     private final String prefix;
     private final List<byte[]> keys;
+    private final byte[] history;
     private final Callers callers;
 
     GroupScripts(TopicStore topic, String group, Redis redis, Keyspace keyspace) {
@@ -39,6 +41,7 @@ final class GroupScripts {
             case "topicCallers" -> keyspace.topic(topic.stream()) + "callerExpiry";
             default -> prefix + key;
         });
+        this.history = (prefix + "history").getBytes(UTF_8);
         this.callers = new Callers(redis.timeout());
     }
 
@@ -57,13 +60,14 @@ final class GroupScripts {
 
     /** Returns the keys that belong to this group alone. */
     List<byte[]> ownKeys() {
-        return keys.stream()
+        return Stream.concat(keys.stream(), Stream.of(history))
                 .filter(key -> new String(key, UTF_8).startsWith(prefix))
                 .toList();
     }
 
     Request request(String script, Json args) {
-        return Request.script(Script.named(FOLDER + script), keys, args.put("group", group));
+        Script named = Script.named(FOLDER + script);
+        return Request.script(named, named.withHistory(keys, history), args.put("group", group));
     }
 
     /** Calls a script that only reads, and returns its reply after the outcome. */

@@ -4,9 +4,11 @@ import dev.holdfast.GroupOptions;
 import dev.holdfast.GroupStats;
 import dev.holdfast.admin.AuditReport;
 import dev.holdfast.admin.DeadLetters;
+import dev.holdfast.admin.History;
 import dev.holdfast.admin.PendingEntries;
 import dev.holdfast.internal.feed.Audit;
 import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.feed.Timeline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.util.Json;
@@ -56,6 +58,10 @@ public final class GroupStore {
     public GroupStats stats() {
         Reply reply = scripts.read("stats", new Json());
         return new GroupStats(reply.array().pairs(Reply::number), reply.flag(), Duration.ofMillis(reply.number()));
+    }
+
+    public History history(Duration span) {
+        return Timeline.read(span, args -> List.of(redis.call(scripts.request("history", args.get()))));
     }
 
     public AuditReport audit() {

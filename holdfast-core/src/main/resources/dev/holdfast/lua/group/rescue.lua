@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Recovers abandoned entries, a small batch a call, and removes consumers of ours that are gone.
+-- Recovers abandoned entries, a small batch a call, removes consumers of ours that are gone, and adds to the history.
 -- State:  pending with a consumer that is gone -> waiting or quarantined.
 -- Args:   rate (entries a second, for all workers together); see also recover.lua
 -- Result: {"OK", entries recovered, the time until another pass has work or -1,
@@ -8,6 +8,8 @@
 --#include group/include/layout
 --#include group/include/current
 --#include common/callers
+--#include common/history
+--#include group/include/backlog
 --#include group/include/search
 --#include group/include/resume
 
@@ -27,5 +29,6 @@ end
 wait = forgetLapsedCallers() and 0 or wait and math.max(wait, untilRateAllows()) or -1
 
 finish()
+recordHistory(measure)
 local trims = redis.call("HEXISTS", K.topic, "retention") == 1 or #upTo(K.topicCallers, now, 1) > 0
 return {"OK", recovered, wait, number("deleted"), trims and 1 or 0}

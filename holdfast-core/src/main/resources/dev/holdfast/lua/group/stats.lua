@@ -2,23 +2,8 @@
 -- Counts a group's entries.
 -- Result: {"OK", {name, count, ...}, whether the lag is exact, longest idle time}
 --#include group/include/layout
+--#include group/include/backlog
 --#include group/include/balance
-
--- Redis' own figure can be missing or wrong after deletions. It is taken only if none lies among the unread entries.
-local function lag()
-  local length = size("XLEN", K.stream)
-  if not info then return length, true end
-  local lastRead = info["last-delivered-id"]
-  local firstUnread = present[K.stream] and firstIdAfter(K.stream, lastRead)
-  if not firstUnread then return 0, true end
-  local stream = byName(redis.call("XINFO", "STREAM", K.stream))
-  if firstUnread == stream["first-entry"][1] then return length, true end
-  if info.lag and info.lag > 0 and idBelow(stream["max-deleted-entry-id"], stream["first-entry"][1]) then
-    return math.min(info.lag, length), true
-  end
-  local unread, all = readRange(K.stream, lastRead, "+", 1000)
-  return all and #unread or length, all
-end
 
 local function longestIdle()
   local longest = 0
@@ -30,7 +15,7 @@ local function longestIdle()
 end
 
 local unread, exact = lag()
-local delayed = math.min(redis.call("ZCOUNT", K.delayed, "(" .. digits(now), "+inf"), waiting)
+local delayed = countDelayed(waiting)
 return {"OK", {
   "lag", unread,
   "pending", pending,

@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Takes back the jobs whose lease ran out, and clears away lapsed records.
+-- Takes back the jobs whose lease ran out, clears away lapsed records, and adds to the history.
 -- State:  active -> ready, dead or removed; expired and surplus dead jobs -> removed.
 -- Result: {"OK", jobs rescued, the time until another pass has work, or -1 if none is known}
 -- Resend: safe. A claim can be rescued only once.
@@ -7,6 +7,8 @@
 --#include queue/include/current
 --#include common/callers
 --#include common/grace
+--#include common/history
+--#include queue/include/backlog
 --#include queue/include/claims
 --#include queue/include/mirror
 --#include queue/include/upkeep
@@ -71,4 +73,5 @@ for _, clear in ipairs({forgetLapsedCallers, freeHeldKeys, dropExpired, trimKept
   if clear() then wait = 0 end
 end
 finish()
+recordHistory(measure)
 return {"OK", rescued, wait or -1}

@@ -43,6 +43,7 @@ local function bury(id, note, cause)
   writeNote(id, note)
   add("HSET", K.causes, id, cause)
   if note.expires then redis.call("ZREM", K.expiring, id) end
+  count("died", 1)
   -- No two scores are equal, so a score is a cursor.
   add("ZADD", K.dead, digits(reserve(1)), id)
 end
