@@ -48,7 +48,10 @@ public interface Job<T> {
     /** Returns when Redis accepted the job, or when it was taken from a plain key. */
     Instant enqueuedAt();
 
-    /** Returns when this run fell due: the end of the last delay or backoff, or else {@link #enqueuedAt()}. */
+    /**
+     * Returns when this run fell due: the end of the last delay or backoff, or else {@link #enqueuedAt()}. For a job that
+     * a {@link Schedule} made, it is the tick, in every run.
+     */
     Instant scheduledFor();
 
     /**

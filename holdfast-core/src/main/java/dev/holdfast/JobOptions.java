@@ -60,7 +60,7 @@ public final class JobOptions {
     /** Makes the job due at a time on Redis' clock, in place of any {@link #delay(Duration)}. The past means now. */
     public JobOptions runAt(Instant time) {
         return with(copy -> {
-            copy.runAt = Limits.dueTime(time);
+            copy.runAt = Limits.time("runAt", time);
             copy.delay = Duration.ZERO;
         });
     }

@@ -1,6 +1,7 @@
 package dev.holdfast;
 
 import dev.holdfast.admin.Explanation;
+import dev.holdfast.admin.ImportedJob;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobPage;
 import dev.holdfast.admin.JobState;
@@ -55,6 +56,12 @@ public non-sealed interface JobQueue<T> extends Source<T> {
 
     /** As {@link #enqueueAll(Iterable)}, with options that depend on the payload. */
     List<Enqueued> enqueueAll(Iterable<? extends T> payloads, Function<? super T, JobOptions> options);
+
+    /**
+     * As {@link #enqueueAll(Iterable)}, for jobs that had a life elsewhere and bring their failures with them. Each gets a
+     * new id, and counts as enqueued.
+     */
+    List<Enqueued> importAll(Iterable<ImportedJob> jobs);
 
     /**
      * Takes jobs for a loop of the caller's own. It returns as soon as it has any.
@@ -135,6 +142,9 @@ public non-sealed interface JobQueue<T> extends Source<T> {
      */
     long purge();
 
+    /** Returns the queue's recurring jobs. */
+    Schedules<T> schedules();
+
     /** Returns the counts of one instant. */
     QueueStats stats();
 
@@ -156,6 +166,6 @@ public non-sealed interface JobQueue<T> extends Source<T> {
      */
     void unset(QueueOptions.Name option);
 
-    /** Removes the queue with its jobs, options and counters. {@linkplain PlainKeys Plain keys} are left alone. */
+    /** Removes the queue with its jobs, schedules and options. {@linkplain PlainKeys Plain keys} are left alone. */
     void delete();
 }

@@ -14,16 +14,17 @@ public final class Examples {
         void run(String url, PrintStream out) throws Exception;
     }
 
-    static final Map<String, Example> ALL = new TreeMap<>(Map.<String, Example>of(
-            "cluster", (url, out) -> Cluster.run(out),
-            "emails", Emails::run,
-            "failures", Failures::run,
-            "kinds", Kinds::run,
-            "list-queue", ListQueue::run,
-            "orders", Orders::run,
-            "priority-queue", PriorityQueue::run,
-            "pull", Pull::run,
-            "rankings", Rankings::run));
+    static final Map<String, Example> ALL = new TreeMap<>(Map.<String, Example>ofEntries(
+            Map.entry("cluster", (url, out) -> Cluster.run(out)),
+            Map.entry("emails", Emails::run),
+            Map.entry("failures", Failures::run),
+            Map.entry("kinds", Kinds::run),
+            Map.entry("list-queue", ListQueue::run),
+            Map.entry("orders", Orders::run),
+            Map.entry("priority-queue", PriorityQueue::run),
+            Map.entry("pull", Pull::run),
+            Map.entry("rankings", Rankings::run),
+            Map.entry("recurring", Recurring::run)));
 
     private Examples() {}
 

@@ -17,17 +17,26 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 @Timeout(120)
 class ExamplesTest {
-    private static final Map<String, List<String>> OUTPUT = Map.of(
-            "cluster", List.of("Completed: 1200", "Audit: clean"),
-            "emails", List.of("Sending Welcome", "Sending Tips"),
-            "failures",
-                    List.of("Fetched /flaky on attempt 3", "Dead: dev.holdfast.PermanentFailure: 404", "Sent back: 1"),
-            "kinds", List.of("Resize[image=logo.png, width=64]", "[Report[day=2030-01-31]]"),
-            "list-queue", List.of("first", "second", "left behind"),
-            "orders", List.of("Order[sku=anchor, count=1]", "Order[sku=rope, count=2]", "Recovered: 1"),
-            "priority-queue", List.of("REPLACED", "release", "hotfix", "docs at revision 2", "nightly"),
-            "pull", List.of("Parsed 12", "Parsed 7", "To be retried: 1"),
-            "rankings", List.of("rank:{central} 96.0", "rank:{east} 91.0", "rank:{west} 88.0"));
+    private static final Map<String, List<String>> OUTPUT = Map.ofEntries(
+            Map.entry("cluster", List.of("Completed: 1200", "Audit: clean")),
+            Map.entry("emails", List.of("Sending Welcome", "Sending Tips")),
+            Map.entry(
+                    "failures",
+                    List.of("Fetched /flaky on attempt 3", "Dead: dev.holdfast.PermanentFailure: 404", "Sent back: 1")),
+            Map.entry("kinds", List.of("Resize[image=logo.png, width=64]", "[Report[day=2030-01-31]]")),
+            Map.entry("list-queue", List.of("first", "second", "left behind")),
+            Map.entry("orders", List.of("Order[sku=anchor, count=1]", "Order[sku=rope, count=2]", "Recovered: 1")),
+            Map.entry("priority-queue", List.of("REPLACED", "release", "hotfix", "docs at revision 2", "nightly")),
+            Map.entry("pull", List.of("Parsed 12", "Parsed 7", "To be retried: 1")),
+            Map.entry("rankings", List.of("rank:{central} 96.0", "rank:{east} 91.0", "rank:{west} 88.0")),
+            Map.entry(
+                    "recurring",
+                    List.of(
+                            "2026-03-28T01:30:00Z",
+                            "2026-03-29T01:00:00Z",
+                            "2026-03-30T00:30:00Z",
+                            "daily: 30 2 * * * (Europe/Berlin)",
+                            "pulse: every 200ms")));
 
     /** In these, the order depends on how fast the machine is. */
     private static final Set<String> UNORDERED = Set.of("emails", "orders");

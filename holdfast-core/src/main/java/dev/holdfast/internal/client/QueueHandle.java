@@ -11,11 +11,13 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.JobResult;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.QueueStats;
+import dev.holdfast.Schedules;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.AuditReport;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.Explanation;
 import dev.holdfast.admin.History;
+import dev.holdfast.admin.ImportedJob;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobPage;
 import dev.holdfast.admin.JobState;
@@ -81,6 +83,15 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
         List<NewJob> jobs =
                 Payloads.<T, NewJob>convertAll(payloads, payload -> newJob(payload, options.apply(payload)));
         return open().spreader().addAll(jobs);
+    }
+
+    @Override
+    public List<Enqueued> importAll(Iterable<ImportedJob> jobs) {
+        Payloads payloads = client.payloads();
+        Codec<byte[]> asTheyAre = payloads.codecFor(byte[].class);
+        return open().spreader()
+                .addAll(Payloads.convertAll(
+                        jobs, job -> NewJob.imported(payloads.encode(asTheyAre, job.payload()), job)));
     }
 
     @Override
@@ -162,6 +173,11 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
     @Override
     public int workerCount() {
         return client.roster().count(id());
+    }
+
+    @Override
+    public Schedules<T> schedules() {
+        return new SchedulesHandle<>(client, open().schedules(), codec);
     }
 
     @Override

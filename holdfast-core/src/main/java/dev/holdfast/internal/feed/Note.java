@@ -83,6 +83,11 @@ public final class Note {
         return Optional.ofNullable(fields.text("progressMessage"));
     }
 
+    /** Returns the tick of the schedule that made the job. */
+    public Optional<Instant> tick() {
+        return time("tick");
+    }
+
     /** Returns since when every worker has put the job off as a kind that it does not know. */
     public Optional<Instant> unknownSince() {
         return time("unknownSince");

@@ -161,7 +161,7 @@ public final class ClaimedJob<T> implements Job<T> {
 
     @Override
     public Instant scheduledFor() {
-        return delivery.note().due().orElseGet(this::enqueuedAt);
+        return delivery.note().tick().or(delivery.note()::due).orElseGet(this::enqueuedAt);
     }
 
     @Override

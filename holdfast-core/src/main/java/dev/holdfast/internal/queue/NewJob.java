@@ -1,11 +1,15 @@
 package dev.holdfast.internal.queue;
 
 import dev.holdfast.JobOptions;
+import dev.holdfast.admin.ImportedJob;
 import dev.holdfast.internal.feed.Appender;
 import dev.holdfast.internal.util.Json;
+import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.util.Utf8;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A job that is encoded and ready to be sent. */
@@ -15,6 +19,7 @@ public final class NewJob implements Appender.Item {
     private final byte[] record;
     private final Json options;
     private final Duration waitForRoom;
+    private final int size;
 
     public NewJob(byte[] payload, JobOptions options) {
         if (options.uniqueKey().isEmpty()
@@ -25,17 +30,43 @@ public final class NewJob implements Appender.Item {
         this.record = JobRecord.write(payload, options);
         this.options = options.equals(JobOptions.defaults()) ? NO_OPTIONS : forScript(options);
         this.waitForRoom = options.waitForRoom();
+        this.size = record.length;
     }
 
-    private NewJob(byte[] record, Json options) {
+    private NewJob(byte[] record, Json options, Duration waitForRoom, int size) {
         this.record = record;
         this.options = options;
-        this.waitForRoom = Duration.ZERO;
+        this.waitForRoom = waitForRoom;
+        this.size = size;
+    }
+
+    /** Returns a job that brings its history, which {@code admit.lua} puts in its note. */
+    public static NewJob imported(byte[] payload, ImportedJob job) {
+        NewJob bare = new NewJob(payload, job.options());
+        String cause = job.error()
+                .map(error -> Utf8.truncate(error, Limits.CAUSE_BYTES))
+                .orElse(null);
+        Json past = new Json()
+                .put("expires", millis(job.expiresAt()))
+                .put("attempts", job.attempts() == 0 ? null : job.attempts())
+                .put("crashes", job.crashes() == 0 ? null : job.crashes())
+                .put("firstFailedAt", millis(job.firstFailedAt()))
+                .put("lastFailedAt", millis(job.lastFailedAt()));
+        Json options = forScript(job.options())
+                .put("past", past.isEmpty() ? null : past)
+                .put("cause", cause)
+                .put("dead", job.isDead());
+        return new NewJob(bare.record, options, bare.waitForRoom, bare.size + (cause == null ? 0 : Limits.CAUSE_BYTES));
+    }
+
+    private static @Nullable Long millis(Optional<Instant> time) {
+        return time.map(Instant::toEpochMilli).orElse(null);
     }
 
     /** Reads what {@link #parts()} returned. */
     public static NewJob ofParts(List<byte[]> parts) {
-        return new NewJob(parts.get(0), parts.size() == 1 ? NO_OPTIONS : Json.parse(parts.get(1)));
+        Json options = parts.size() == 1 ? NO_OPTIONS : Json.parse(parts.get(1));
+        return new NewJob(parts.get(0), options, Duration.ZERO, parts.get(0).length);
     }
 
     /** Returns the whole job, for keeping outside Redis. */
@@ -62,7 +93,7 @@ public final class NewJob implements Appender.Item {
 
     @Override
     public int size() {
-        return record.length;
+        return size;
     }
 
     @Override

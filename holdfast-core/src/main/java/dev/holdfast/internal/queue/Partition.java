@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,7 @@ final class Partition {
     private final byte[] history;
     private final Appender<NewJob> appender;
     private final Markers<NewJob> markers;
+    private final PartitionSchedules schedules;
     private final PartitionFeed feed;
     private volatile @Nullable Prepared prepared;
 
@@ -58,6 +60,7 @@ final class Partition {
         this.history = (prefix + "history").getBytes(UTF_8);
         this.appender = new Appender<>((jobs, patience) -> enqueue(jobs, null, patience), redis.timeout());
         this.markers = new Markers<>(redis, prefix, callers, this::enqueue);
+        this.schedules = new PartitionSchedules(redis, this, callers);
         this.feed = new PartitionFeed(redis, this);
     }
 
@@ -83,6 +86,10 @@ final class Partition {
 
     Markers<NewJob> markers() {
         return markers;
+    }
+
+    PartitionSchedules schedules() {
+        return schedules;
     }
 
     PartitionFeed feed() {
@@ -131,8 +138,18 @@ final class Partition {
         return send(current -> request(script, args, List.of(), current), patience);
     }
 
+    /** As {@link #send(String, Json, Patience)}, for a script that has keys of its own in place of the plain ones. */
+    CompletableFuture<Reply> sendCurrent(Json args, Supplier<Request> request, Patience patience) {
+        return send(
+                current -> {
+                    stamp(args, current);
+                    return request.get();
+                },
+                patience);
+    }
+
     void delete() {
-        redis.call(Request.unlink(ownKeys));
+        redis.call(Request.unlink(schedules.keys()));
         // Last, since until then a rescue pass could make it again.
         redis.call(Request.unlink(List.of(history)));
     }
@@ -146,11 +163,14 @@ final class Partition {
     }
 
     private Request request(String script, Json args, List<byte[]> raw, Prepared current) {
-        args.put("revision", Long.toString(current.settings().revision()))
-                .put("partition", JobIds.suffix(index))
-                .replace("plain", current.plain());
+        stamp(args, current).replace("plain", current.plain());
         Script named = Script.named(FOLDER + script);
         return Request.script(named, named.withHistory(current.keys(), history), args, raw);
+    }
+
+    private Json stamp(Json args, Prepared current) {
+        return args.put("revision", Long.toString(current.settings().revision()))
+                .put("partition", JobIds.suffix(index));
     }
 
     private Prepared prepare(Settings settings) {

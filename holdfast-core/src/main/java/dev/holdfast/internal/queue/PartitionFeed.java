@@ -11,6 +11,7 @@ import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.Signals;
+import dev.holdfast.internal.schedule.Ticker;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Json;
 import java.time.Duration;
@@ -34,6 +35,7 @@ final class PartitionFeed implements ExtensibleFeed {
 
     private final Redis redis;
     private final Partition partition;
+    private final Ticker ticker;
 
     /** The plain keys that had the wrong type at the last exchange, so that each is reported once. */
     private volatile List<String> misfits = List.of();
@@ -44,6 +46,7 @@ final class PartitionFeed implements ExtensibleFeed {
     PartitionFeed(Redis redis, Partition partition) {
         this.redis = redis;
         this.partition = partition;
+        this.ticker = new Ticker(partition.schedules(), redis::patience);
     }
 
     @Override
@@ -129,6 +132,7 @@ final class PartitionFeed implements ExtensibleFeed {
         String ids = reply.text();
         Reply records = reply.array();
         Reply notes = reply.array();
+        Optional<Duration> nextTickIn = ticker.startIfDue(reply.waitTime());
         List<Delivery> deliveries = new ArrayList<>(records.size());
         for (int i = 0; i < records.size(); i++) {
             String id = ids.substring(i * JobIds.LENGTH, (i + 1) * JobIds.LENGTH);
@@ -139,7 +143,7 @@ final class PartitionFeed implements ExtensibleFeed {
                 deliveries.add(new QueueDelivery(claimed, i, id, new JobRecord(record), note));
             }
         }
-        return new Batch(deliveries, refused, alone, suspectsWaiting, nextJobIn);
+        return new Batch(deliveries, refused, alone, suspectsWaiting, Durations.sooner(nextJobIn, nextTickIn));
     }
 
     private static Set<Delivery> refused(Reply reply, List<Settlement> settlements) {
@@ -212,20 +216,30 @@ final class PartitionFeed implements ExtensibleFeed {
 
     @Override
     public CompletableFuture<Rescue> rescue(Patience patience) {
-        return pass("rescue", new Json(), patience).thenCompose(rescue -> {
+        return rescueAndTick(patience).thenCompose(rescue -> {
             if (plainList().flatMap(PlainKeys.PlainList::adoptAfter).isEmpty()) {
                 return CompletableFuture.completedFuture(rescue);
             }
-            return pass("adopt", new Json().put("salt", JobRecord.newSalt()), patience)
-                    .thenApply(adoption ->
-                            new Rescue(rescue.rescued(), Durations.sooner(rescue.again(), adoption.again())));
+            return partition
+                    .send("adopt", new Json().put("salt", JobRecord.newSalt()), patience)
+                    .thenApply(adoption -> orSooner(rescue, readPass(adoption).again()));
         });
     }
 
-    private CompletableFuture<Rescue> pass(String script, Json args, Patience patience) {
-        return partition
-                .send(script, args, patience)
-                .thenApply(reply -> new Rescue((int) reply.ok().number(), reply.waitTime()));
+    /** A worker whose slots are all busy makes no exchange, so this pass must see to the schedules too. */
+    private CompletableFuture<Rescue> rescueAndTick(Patience patience) {
+        return partition.send("rescue", new Json(), patience).thenCompose(reply -> {
+            Rescue rescue = readPass(reply);
+            return ticker.runIfDue(reply.waitTime()).thenApply(nextTickIn -> orSooner(rescue, nextTickIn));
+        });
+    }
+
+    private static Rescue readPass(Reply reply) {
+        return new Rescue((int) reply.ok().number(), reply.waitTime());
+    }
+
+    private static Rescue orSooner(Rescue rescue, Optional<Duration> again) {
+        return new Rescue(rescue.rescued(), Durations.sooner(rescue.again(), again));
     }
 
     @Override

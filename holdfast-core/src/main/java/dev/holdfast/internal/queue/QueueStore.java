@@ -104,6 +104,10 @@ public final class QueueStore {
         return new JobChanges(partitions);
     }
 
+    public QueueSchedules schedules() {
+        return new QueueSchedules(redis, partitions, spreader);
+    }
+
     public void pause() {
         partitions.change("override", new Json().put(StoredOptions.PAUSED, "1"));
     }
@@ -152,6 +156,10 @@ public final class QueueStore {
                     Futures.await(count(partition, settings)).misfits().forEach(audit::problem);
                     AUDITED.forEach(part -> audit.walk(cursor -> redis.call(partition.request(
                             "audit_page", new Json().put("part", part).put("cursor", cursor)))));
+                    Reply schedules = redis.call(partition.schedules().audit());
+                    if (!audit.isWrongType(schedules)) {
+                        schedules.ok().array().rest(Reply::text).forEach(audit::problem);
+                    }
                 }
             }
         }

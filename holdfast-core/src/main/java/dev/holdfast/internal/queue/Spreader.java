@@ -110,7 +110,7 @@ public final class Spreader {
         return (key == null ? next() : byKey(key)).appender();
     }
 
-    private Partition byKey(String key) {
+    Partition byKey(String key) {
         Layout layout = queue.known()
                 .map(Settings::layout)
                 .filter(known -> known.keyed() > 0)

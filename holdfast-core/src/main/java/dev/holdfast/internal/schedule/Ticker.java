@@ -54,10 +54,20 @@ public final class Ticker {
     }
 
     /**
-     * Makes one bounded pass, or joins the one under way, and returns when a schedule is due next. It never fails, since
-     * trouble with schedules must not keep a consumer from its jobs.
+     * Takes a script's word on when a schedule is due. If that is now, it makes a pass first. It returns when to come
+     * back, and never fails, since trouble with schedules must not keep a consumer from its jobs.
      */
-    public synchronized CompletableFuture<Optional<Duration>> tick() {
+    public CompletableFuture<Optional<Duration>> runIfDue(Optional<Duration> nextTickIn) {
+        return nextTickIn.filter(Duration::isZero).isPresent() ? tick() : CompletableFuture.completedFuture(nextTickIn);
+    }
+
+    /** As {@link #runIfDue}, for a caller that has jobs in hand and cannot wait. A job that the pass makes wakes it. */
+    public Optional<Duration> startIfDue(Optional<Duration> nextTickIn) {
+        return runIfDue(nextTickIn).getNow(Optional.empty()).filter(wait -> !wait.isZero());
+    }
+
+    /** Makes one bounded pass, or joins the one under way. */
+    private synchronized CompletableFuture<Optional<Duration>> tick() {
         if (lastPass.isDone() && Ticks.now() >= restUntil) {
             lastPass = Futures.start(() -> pass(null))
                     .thenApply(pass -> {

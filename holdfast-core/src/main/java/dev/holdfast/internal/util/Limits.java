@@ -103,9 +103,9 @@ public final class Limits {
         return requireNonNull(delay, "delay").isNegative() ? Duration.ZERO : notNegative("delay", delay);
     }
 
-    /** Returns a due time, with the start of 1970 in place of anything earlier. */
-    public static Instant dueTime(Instant time) {
-        check(!time.isAfter(Instant.now().plus(LONGEST)), "runAt may be at most 100 years ahead, but is %s.", time);
+    /** Returns a time, with the start of 1970 in place of anything earlier. */
+    public static Instant time(String what, Instant time) {
+        check(!time.isAfter(Instant.now().plus(LONGEST)), "%s may be at most 100 years ahead, but is %s.", what, time);
         return time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time;
     }
 

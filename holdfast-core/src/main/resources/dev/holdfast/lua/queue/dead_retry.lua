@@ -18,7 +18,7 @@ for _, id in ipairs(ids) do
   redis.call("HDEL", K.causes, id)
   enter(id, {
     priority = old.priority, due = now, unique = unique, hold = old.hold, order = old.order, keep = old.keep,
-    itemAt = old.itemAt,
+    itemAt = old.itemAt, tick = old.tick,
   })
 end
 finish()

@@ -5,7 +5,8 @@
 --         renewed (whether the holder renews its leases), idle (whether it runs nothing, so may take a suspect),
 --         plan (to take only certain members of sorted sets; see intake.lua)
 -- Result: {"OK", refused settlements, now, wait, held back, suspects waiting, misfit keys, token, alone, ids, records,
---         notes}. `wait` is 0 if there may be more to claim, else the time until there will be, or -1 if none is known.
+--         notes, the time until a schedule is due}. `wait` is 0 if there may be more to claim, else the time until
+--         there will be, or -1 if none is known.
 -- Resend: numbered. A repeat gets the jobs of the claim that the first call made.
 --#include queue/include/layout
 --#include common/call
@@ -14,6 +15,7 @@
 --#include queue/include/limits
 --#include queue/include/settle
 --#include queue/include/choose
+--#include queue/include/ticks
 
 -- `dry` says that no job was left to claim.
 local function reply(refused, token, alone, ids, records, dry)
@@ -27,7 +29,10 @@ local function reply(refused, token, alone, ids, records, dry)
     wait, suspects = dry and (sooner(untilNextDue(), untilPlainDue) or -1) or 0, size("ZCARD", K.suspects)
   end
   local notes = present[K.notes] and #ids > 0 and redis.call("HMGET", K.notes, unpack(ids)) or {}
-  return {"OK", refused, now, wait, limit and 1 or 0, suspects, misfits, token, alone, table.concat(ids), records, notes}
+  return {
+    "OK", refused, now, wait, limit and 1 or 0, suspects, misfits, token, alone, table.concat(ids), records, notes,
+    untilNextTick(),
+  }
 end
 
 noteActivity()

@@ -1,7 +1,7 @@
 #!lua flags=allow-oom
 -- Takes back the jobs whose lease ran out, clears away lapsed records, and adds to the history.
 -- State:  active -> ready, dead or removed; expired and surplus dead jobs -> removed.
--- Result: {"OK", jobs rescued, the time until another pass has work, or -1 if none is known}
+-- Result: {"OK", jobs rescued, the time until another pass has work, or -1 if none is known, the same for a tick}
 -- Resend: safe. A claim can be rescued only once.
 --#include queue/include/layout
 --#include queue/include/current
@@ -11,6 +11,7 @@
 --#include queue/include/backlog
 --#include queue/include/claims
 --#include queue/include/mirror
+--#include queue/include/ticks
 --#include queue/include/upkeep
 
 local BATCH = 200
@@ -74,4 +75,4 @@ for _, clear in ipairs({forgetLapsedCallers, freeHeldKeys, dropExpired, trimKept
 end
 finish()
 recordHistory(measure)
-return {"OK", rescued, wait or -1}
+return {"OK", rescued, wait or -1, untilNextTick()}

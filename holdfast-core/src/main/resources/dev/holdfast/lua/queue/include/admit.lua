@@ -51,22 +51,35 @@ end
 local function noteOf(options)
   local due = options.delay and dueIn(options.delay) or (options.runAt or 0) > now and options.runAt or nil
   if options.keep and not meta.keepsResults then set("keepsResults", 1) end
-  return {
+  local note = {
     priority = options.priority, due = due, unique = options.unique, hold = options.hold, order = options.order,
-    expires = options.expiresAfter and (due or now) + options.expiresAfter, keep = options.keep,
+    expires = options.expiresAfter and (due or now) + options.expiresAfter, keep = options.keep, tick = options.tick,
   }
+  if options.past then
+    for field, value in pairs(options.past) do note[field] = value end
+  end
+  return note
+end
+
+-- An imported job that was dead holds no key, and takes no place.
+local function admitDead(id, record, note, cause)
+  note.firstFailedAt, note.lastFailedAt = note.firstFailedAt or note.lastFailedAt or now, note.lastFailedAt or now
+  add("HSET", K.jobs, id, record)
+  bury(id, note, cause or "It was imported as dead, with no cause.")
 end
 
 -- `options` are as NewJob.java writes them. Returns nothing if the job was added, or else "FULL", or "KEPT" or
 -- "REPLACED" and the id of the job that holds the unique key.
 local function admit(id, record, options)
   local note, holder, completed = noteOf(options), false, false
+  if options.dead then return admitDead(id, record, note, options.cause) end
   if note.unique then holder, completed = holderOf(note.unique) end
   if holder then
     if completed or not (options.replace or isCancelling(holder)) then return "KEPT", holder end
     local key, old = waitingIn(holder)
     if key then
       replace(holder, key, old, id, record, note)
+      if options.cause then add("HSET", K.causes, holder, options.cause) end
       return "REPLACED", holder
     end
   end
@@ -78,6 +91,7 @@ local function admit(id, record, options)
     writeNote(holder, running)
   end
   add("HSET", K.jobs, id, record)
+  if options.cause then add("HSET", K.causes, id, options.cause) end
   if note.unique then add("HSET", K.unique, note.unique, id) end
   enter(id, note)
 end

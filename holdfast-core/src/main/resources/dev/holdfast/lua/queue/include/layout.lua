@@ -28,6 +28,7 @@ declare("outcomes", "hash")      -- id -> how it ended, for as long as one of th
 declare("outcomeExpiry", "zset") -- id by the time at which nobody awaits it any more
 declare("completed", "zset")     -- the ids that keepCompleted keeps, by the time of completion
 declare("claimLog", "zset")      -- recent claims, under a rate limit
+declare("ticks", "zset")         -- the names of schedules, by the time at which each is due
 declare("mirrored", "hash")      -- SHA-1 of an item -> how many of our jobs put it in the processing list
 declare("strays", "hash")        -- SHA-1 of an item -> how many others have left there
 declare("markers", "hash")       -- what relays have reserved and added; see markers/reserve.lua

@@ -1,0 +1,60 @@
+package dev.holdfast.internal.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Codec;
+import dev.holdfast.JobOptions;
+import dev.holdfast.Schedule;
+import dev.holdfast.Schedules;
+import dev.holdfast.admin.ScheduleInfo;
+import dev.holdfast.internal.queue.QueueSchedules;
+import dev.holdfast.internal.util.Limits;
+import java.util.List;
+
+/** A queue's schedules, seen through one codec. */
+final class SchedulesHandle<T> implements Schedules<T> {
+    private final Client client;
+    private final QueueSchedules schedules;
+    private final Codec<T> codec;
+
+    SchedulesHandle(Client client, QueueSchedules schedules, Codec<T> codec) {
+        this.client = client;
+        this.schedules = schedules;
+        this.codec = codec;
+    }
+
+    @Override
+    public ScheduleInfo put(String name, Schedule schedule, T payload) {
+        return put(name, schedule, payload, JobOptions.defaults());
+    }
+
+    @Override
+    public ScheduleInfo put(String name, Schedule schedule, T payload, JobOptions options) {
+        Limits.name("schedule name", name);
+        requireNonNull(schedule, "schedule");
+        if (requireNonNull(options, "options").runAt().isPresent()) {
+            throw new IllegalArgumentException("A schedule's jobs cannot have a runAt. Drop it, or use a delay.");
+        }
+        return open().put(name, schedule, client.payloads().encode(codec, payload), options);
+    }
+
+    @Override
+    public boolean remove(String name) {
+        return open().store().remove(Limits.name("schedule name", name));
+    }
+
+    @Override
+    public List<ScheduleInfo> list() {
+        return open().store().list();
+    }
+
+    @Override
+    public int fireDue() {
+        return open().store().fireDue();
+    }
+
+    private QueueSchedules open() {
+        client.checkOpen();
+        return schedules;
+    }
+}

@@ -1,0 +1,21 @@
+-- The keys of a partition, and then those that only its schedules need. Other scripts see only `ticks`.
+--#include queue/include/layout
+
+declare("schedules", "hash")     -- name -> entry: when it ticks, its policies and options, and how far it has come
+declare("templates", "hash")     -- name -> the record that each of its jobs is a copy of
+
+local misfit = checkTypes(#types - 1, #types)
+if misfit then return misfit end
+
+local function readEntry(name)
+  local text = redis.call("HGET", K.schedules, name)
+  return text and cjson.decode(text)
+end
+
+-- `due` is when to look at the schedule again: its next tick, unless that has to wait.
+local function writeEntry(name, entry, due)
+  local text = cjson.encode(entry)
+  add("HSET", K.schedules, name, text)
+  add("ZADD", K.ticks, due, name)
+  return text
+end

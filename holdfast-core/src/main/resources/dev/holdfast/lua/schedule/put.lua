@@ -1,0 +1,32 @@
+#!lua flags=allow-oom
+-- Stores a schedule, in place of any of its name. A full Redis allows it, or an application that puts its schedules
+-- at every start could not start the workers that drain it.
+-- Args:   name; entry, with `next` as it would be for a new schedule; earlier, the entry in another partition that
+--         this one takes over from. The template follows as ARGV[2].
+-- Result: {"OK", entry as stored}
+-- Resend: numbered
+--#include schedule/include/layout
+--#include common/call
+if earlierAnswer then return answerAgain() end
+--#include queue/include/current
+--#include common/wake
+
+local entry, earlier = args.entry, readEntry(args.name)
+if args.earlier then
+  local moved = cjson.decode(args.earlier)
+  if not earlier or tonumber(moved.version) > tonumber(earlier.version) then earlier = moved end
+end
+earlier = earlier or {}
+
+if entry.cron == earlier.cron and entry.zone == earlier.zone and entry.every == earlier.every then
+  entry.next = earlier.next
+end
+entry.lastRun, entry.lastJob = earlier.lastRun, earlier.lastJob
+entry.version = digits(math.max(nowMicros, (tonumber(earlier.version) or 0) + 1))
+
+redis.call("HSET", K.templates, args.name, ARGV[2])
+local stored = writeEntry(args.name, entry, entry.next)
+-- Sleepers already know the earliest tick, so only an earlier one wakes them.
+if redis.call("ZRANK", K.ticks, args.name) == 0 then wake() end
+finish()
+return remember({"OK", stored})

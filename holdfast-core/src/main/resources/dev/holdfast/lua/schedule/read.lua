@@ -1,0 +1,8 @@
+#!lua flags=no-writes
+-- Reads one schedule, and the clock.
+-- Args:   name; template, to read that too
+-- Result: {"OK", now, entry or nil, template or nil}
+--#include schedule/include/layout
+
+local template = args.template and redis.call("HGET", K.templates, args.name) or false
+return {"OK", now, redis.call("HGET", K.schedules, args.name), template}
