@@ -2,12 +2,16 @@ package dev.holdfast.cli;
 
 import dev.holdfast.cli.admin.ClaimCommand;
 import dev.holdfast.cli.admin.ConfigureCommand;
+import dev.holdfast.cli.admin.PauseCommand;
+import dev.holdfast.cli.admin.PurgeCommand;
+import dev.holdfast.cli.admin.ResumeCommand;
 import dev.holdfast.cli.bench.BenchCommand;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.dead.DeadCommand;
 import dev.holdfast.cli.demo.DemoCommand;
 import dev.holdfast.cli.demo.DemoWorkerCommand;
 import dev.holdfast.cli.format.Durations;
+import dev.holdfast.cli.format.Times;
 import dev.holdfast.cli.inspect.AuditCommand;
 import dev.holdfast.cli.inspect.PendingCommand;
 import dev.holdfast.cli.inspect.StatsCommand;
@@ -15,10 +19,19 @@ import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.NativeText;
 import dev.holdfast.cli.invocation.ServerOptions;
 import dev.holdfast.cli.invocation.StopSignal;
+import dev.holdfast.cli.job.CancelCommand;
+import dev.holdfast.cli.job.ExportCommand;
+import dev.holdfast.cli.job.ImportCommand;
+import dev.holdfast.cli.job.RunNowCommand;
+import dev.holdfast.cli.job.ShowCommand;
+import dev.holdfast.cli.job.WhyCommand;
 import dev.holdfast.cli.produce.EnqueueCommand;
 import dev.holdfast.cli.produce.PublishCommand;
+import dev.holdfast.cli.schedule.ScheduleCommand;
 import dev.holdfast.cli.work.WorkCommand;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -45,6 +58,8 @@ final class Cli {
             terminal.hidePasswordsIn(List.of(environment.getOrDefault(ServerOptions.URL_VARIABLE, "")));
             int status = commands()
                     .registerConverter(Duration.class, Durations::parse)
+                    .registerConverter(Instant.class, Times::instant)
+                    .registerConverter(ZoneId.class, Times::zone)
                     .setCaseInsensitiveEnumValuesAllowed(true)
                     .setAllowSubcommandsAsOptionParameters(true)
                     .setExpandAtFiles(false) // "@alice" is a payload, not a file of arguments.
@@ -77,11 +92,21 @@ final class Cli {
                 .addSubcommand(new EnqueueCommand(invocation))
                 .addSubcommand(new PublishCommand(invocation))
                 .addSubcommand(new WorkCommand(invocation))
+                .addSubcommand(ScheduleCommand.withSubcommands(invocation))
                 .addSubcommand(new StatsCommand(invocation))
+                .addSubcommand(new ShowCommand(invocation))
+                .addSubcommand(new WhyCommand(invocation))
+                .addSubcommand(new CancelCommand(invocation))
+                .addSubcommand(new RunNowCommand(invocation))
+                .addSubcommand(new PauseCommand(invocation))
+                .addSubcommand(new ResumeCommand(invocation))
+                .addSubcommand(new PurgeCommand(invocation))
                 .addSubcommand(DeadCommand.withSubcommands(invocation))
                 .addSubcommand(new PendingCommand(invocation))
                 .addSubcommand(new ClaimCommand(invocation))
                 .addSubcommand(new ConfigureCommand(invocation))
+                .addSubcommand(new ExportCommand(invocation))
+                .addSubcommand(new ImportCommand(invocation))
                 .addSubcommand(new AuditCommand(invocation))
                 .addSubcommand(BenchCommand.withSubcommands(invocation));
     }

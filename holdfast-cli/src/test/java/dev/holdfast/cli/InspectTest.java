@@ -44,7 +44,18 @@ class InspectTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"stats slip", "audit slip", "dead list slip", "dead purge slip --all", "configure slip"})
+    @ValueSource(
+            strings = {
+                "stats slip",
+                "audit slip",
+                "dead list slip",
+                "dead purge slip --all",
+                "configure slip",
+                "resume slip",
+                "purge slip",
+                "export slip",
+                "schedule list slip"
+            })
     void queueThatWasNeverUsedIsPointedOutAndNotMade(String command) {
         assertThat(rig.run(command).succeeded().err()).contains("No queue named 'slip'");
         assertThat(rig.redis().dbsize()).isZero();
@@ -60,6 +71,7 @@ class InspectTest {
 
         assertThat(result.status()).isOne();
         assertThat(result.out()).contains("queue q: NOT CONSISTENT", "problem: ");
+        assertThat(rig.run("audit q --json").out()).startsWith("{\"queue\":\"q\",\"clean\":false,\"problems\":[\"");
         rig.queue("q").delete();
     }
 
@@ -68,8 +80,7 @@ class InspectTest {
         rig.holdfast().queue("q", String.class, QueueOptions.defaults().aging(Duration.ofMinutes(1)));
 
         assertThat(rig.run("configure q --highest-first --aging 90s").lines())
-                .containsExactly(
-                        "highest-first  true", "aging          90s", "from           none", "partitions     1");
+                .startsWith("highest-first  true", "aging          90s", "from           none", "partitions     1");
         assertThat(rig.run("configure q --no-aging").lines()).contains("highest-first  true", "aging          off");
         rig.run("configure q --unset aging --unset highest-first").succeeded();
 

@@ -9,6 +9,7 @@ import dev.holdfast.cli.invocation.ServerOptions;
 import dev.holdfast.cli.invocation.StopSignal;
 import dev.holdfast.server.LocalServer;
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -21,8 +22,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -33,18 +37,27 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class Rig implements BeforeEachCallback, AfterEachCallback {
     static final Duration PATIENCE = Duration.ofSeconds(60);
 
-    // Shared by all tests. The server closes itself when the JVM exits.
-    private static final LocalServer SERVER = LocalServer.start();
-    private static final RedisCommands<String, String> REDIS =
-            RedisClient.create(SERVER.url()).connect().sync();
-    private static final Holdfast HOLDFAST = Holdfast.connect(SERVER.url());
+    private static final RedisClient LETTUCE = RedisClient.create();
 
+    /** The servers that no test is using. They close themselves when the JVM exits. */
+    private static final Queue<Server> IDLE = new ConcurrentLinkedQueue<>();
+
+    private record Server(LocalServer process, RedisCommands<String, String> redis, Holdfast holdfast) {
+        static Server start() {
+            LocalServer process = LocalServer.start();
+            return new Server(
+                    process, LETTUCE.connect(RedisURI.create(process.url())).sync(), Holdfast.connect(process.url()));
+        }
+    }
+
+    private Server server;
     private final List<Process> processes = new ArrayList<>();
     private final List<StopSignal> signals = new ArrayList<>();
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        REDIS.flushall();
+        server = Objects.requireNonNullElseGet(IDLE.poll(), Server::start);
+        server.redis().flushall();
     }
 
     @Override
@@ -55,26 +68,27 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
             process.destroyForcibly().onExit().join();
         }
         run("audit").succeeded();
+        IDLE.add(server);
     }
 
     String url() {
-        return SERVER.url();
+        return server.process().url();
     }
 
     int port() {
-        return SERVER.port();
+        return server.process().port();
     }
 
     RedisCommands<String, String> redis() {
-        return REDIS;
+        return server.redis();
     }
 
     Holdfast holdfast() {
-        return HOLDFAST;
+        return server.holdfast();
     }
 
     JobQueue<String> queue(String name) {
-        return HOLDFAST.queue(name, String.class);
+        return server.holdfast().queue(name, String.class);
     }
 
     /** Completes the ready jobs of a queue, and returns their payloads in order. */
@@ -120,7 +134,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
         Path program = directory.resolve("holdfast");
         Files.writeString(
                 program,
-                "#!/bin/sh\nexec '%s/bin/java' -XX:TieredStopAtLevel=1 %s \"$@\"\n"
+                "#!/bin/sh\nexec '%s/bin/java' -XX:TieredStopAtLevel=1 -XX:+UseSerialGC %s \"$@\"\n"
                         .formatted(System.getProperty("java.home"), Main.class.getName()));
         Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
         // A job that a shell starts in the background ignores SIGINT, and so would all that this JVM starts in it.

@@ -30,6 +30,20 @@ class UsageTest {
                 "claim",
                 "configure",
                 "audit",
+                "pause",
+                "resume",
+                "purge",
+                "show",
+                "why",
+                "cancel",
+                "run-now",
+                "export",
+                "import",
+                "schedule",
+                "schedule add",
+                "schedule list",
+                "schedule remove",
+                "schedule preview",
                 "bench",
                 "bench claim"
             })
@@ -73,6 +87,19 @@ class UsageTest {
             dead retry q 1 --all                           | cannot be combined
             configure q --unset speed                      | highest-first, aging, from
             configure q --aging 1s --unset aging           | both set and unset
+            configure q --rate 100                         | as in 100/1s
+            configure q --rate 0/1s                        | must be at least 1
+            configure q --rate 1/week                      | is not a duration
+            configure q --keep-dead 1,000                  | a count, an age or both
+            configure q --max-active 1 --off max-active    | both set and turned off
+            enqueue q x --expires-after 0                  | expiresAfter must be
+            stats --interval 1s                            | --interval needs --watch
+            export q --state expired                       | only counted
+            schedule add q a x                             | --cron EXPR or --every D
+            schedule add q a x --every 1s --cron @daily    | cannot be combined
+            schedule add q a x --every 1d --zone UTC       | --zone needs --cron
+            schedule preview --cron @daily --zone Mars     | is not a time zone
+            schedule preview --every 1s --from 2030-01-01  | is not an instant
             pending t                                      | --group
             bench --jobs 0                                 | at least 1
             """)

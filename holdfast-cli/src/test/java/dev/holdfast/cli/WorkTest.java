@@ -134,6 +134,19 @@ class WorkTest {
     }
 
     @Test
+    void cancellingAJobKillsItsProgramAndItIsNotRetried() throws IOException {
+        String id = rig.run("enqueue q x").lines().get(0);
+        Run run = rig.start("work q --drain -- sh -c", hangInGrandchild());
+        Rig.awaitContent(pidFile());
+
+        rig.run("cancel q " + id).succeeded();
+
+        Rig.awaitDeath(pidFile());
+        assertThat(run.await().succeeded().err()).doesNotContain("runs again");
+        assertThat(rig.queue("q").stats().cancelled()).isOne();
+    }
+
+    @Test
     void lostLeaseKillsTheProgram() throws Exception {
         rig.run("enqueue q x").succeeded();
         Run run = rig.start("work q --lease 500ms -- sh -c", hangInGrandchild());

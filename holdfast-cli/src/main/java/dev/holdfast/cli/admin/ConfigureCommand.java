@@ -2,17 +2,17 @@ package dev.holdfast.cli.admin;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
-import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.cli.catalog.Catalog;
-import dev.holdfast.cli.format.Durations;
 import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.Usage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -27,6 +27,7 @@ import picocli.CommandLine.Parameters;
             "",
             "Examples:",
             "  holdfast configure emails --aging 30s",
+            "  holdfast configure emails --rate 100/1s --max-active 5",
             "  holdfast configure emails --partitions 12",
             "  holdfast configure emails --unset aging"
         })
@@ -54,6 +55,16 @@ public final class ConfigureCommand implements Runnable {
             description = "Spread new jobs over N partitions, and so over the primaries of a cluster.")
     private @Nullable Integer partitions;
 
+    @Mixin
+    private final LimitOptions limits = new LimitOptions();
+
+    @Option(
+            names = "--off",
+            paramLabel = "OPTION",
+            converter = OptionNames.class,
+            description = "Override an option with its default, which for a limit is none, whatever the code says.")
+    private List<QueueOptions.Name> off = new ArrayList<>();
+
     @Option(
             names = "--unset",
             paramLabel = "OPTION",
@@ -61,6 +72,9 @@ public final class ConfigureCommand implements Runnable {
             completionCandidates = OptionNames.class,
             description = "Remove an override, which leaves what code last set: ${COMPLETION-CANDIDATES}.")
     private List<QueueOptions.Name> unset = new ArrayList<>();
+
+    @Option(names = "--json", description = "Print a JSON object, with times in milliseconds.")
+    private boolean json;
 
     /** Creates the command. */
     public ConfigureCommand(Invocation invocation) {
@@ -78,38 +92,27 @@ public final class ConfigureCommand implements Runnable {
             if (overriding) {
                 queue.configure(overrides);
             }
-            show(queue.options());
+            QueueOptions inForce = queue.options();
+            (json ? List.of(OptionLines.json(queueName, inForce)) : OptionLines.text(inForce))
+                    .forEach(invocation.terminal()::print);
         }
     }
 
     private QueueOptions overrides() {
         Usage.excludes("--highest-first", highestFirst, "--lowest-first", lowestFirst);
         Usage.excludes("--aging", aging != null, "--no-aging", noAging);
-        QueueOptions options = QueueOptions.defaults();
+        QueueOptions options = limits.applyTo(QueueOptions.defaults());
         options = highestFirst || lowestFirst ? options.highestFirst(highestFirst) : options;
         options = aging != null ? options.aging(aging) : options;
         options = noAging ? options.without(QueueOptions.Name.AGING) : options;
         options = partitions != null ? options.partitions(partitions) : options;
+        for (QueueOptions.Name name : Set.copyOf(off)) {
+            Usage.check(!options.isSet(name), OptionNames.of(name) + " cannot be both set and turned off. Drop one.");
+            options = options.without(name);
+        }
         for (QueueOptions.Name name : unset) {
             Usage.check(!options.isSet(name), OptionNames.of(name) + " cannot be both set and unset. Drop one.");
         }
         return options;
-    }
-
-    private void show(QueueOptions options) {
-        for (QueueOptions.Name name : QueueOptions.Name.values()) {
-            String value = switch (name) {
-                case HIGHEST_FIRST -> Boolean.toString(options.isHighestFirst());
-                case AGING -> options.aging().map(Durations::exact).orElse("off");
-                case FROM -> options.from().map(PlainKeys::toString).orElse("none");
-                case PARTITIONS -> Integer.toString(options.partitions());
-                case MAX_LENGTH -> options.maxLength().map(String::valueOf).orElse("off");
-                case RATE_LIMIT -> options.rateLimit().map(String::valueOf).orElse("off");
-                case MAX_ACTIVE -> options.maxActive().map(String::valueOf).orElse("off");
-                case KEEP_COMPLETED -> options.keepCompleted().map(String::valueOf).orElse("none");
-                case KEEP_DEAD -> options.keepDead().map(String::valueOf).orElse("all");
-            };
-            invocation.terminal().print("%-14s %s".formatted(OptionNames.of(name), value));
-        }
     }
 }

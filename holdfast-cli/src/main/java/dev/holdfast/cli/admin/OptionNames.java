@@ -11,14 +11,16 @@ import picocli.CommandLine.TypeConversionException;
 final class OptionNames implements ITypeConverter<QueueOptions.Name>, Iterable<String> {
 
     static String of(QueueOptions.Name name) {
-        return name.name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return name == QueueOptions.Name.RATE_LIMIT
+                ? "rate"
+                : name.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     /** Also takes the spellings of the Java API, {@code highestFirst} and {@code HIGHEST_FIRST}. */
     @Override
     public QueueOptions.Name convert(String text) {
         return Stream.of(QueueOptions.Name.values())
-                .filter(name -> letters(name.name()).equalsIgnoreCase(letters(text)))
+                .filter(name -> of(name).equals(text) || letters(name.name()).equalsIgnoreCase(letters(text)))
                 .findFirst()
                 .orElseThrow(() -> new TypeConversionException(
                         "'" + text + "' is not an option. Choose from " + String.join(", ", this) + "."));

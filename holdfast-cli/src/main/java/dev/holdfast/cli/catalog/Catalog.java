@@ -6,7 +6,9 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.CommandFailure;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Finds queues, topics and groups by name, and creates none. It refuses a name that is known only as the other kind:
@@ -15,6 +17,7 @@ import java.util.List;
 public final class Catalog {
     private final Holdfast holdfast;
     private final Terminal terminal;
+    private final Set<String> noted = new HashSet<>();
 
     /** Creates a catalog of the connection's namespace. */
     public Catalog(Holdfast holdfast, Terminal terminal) {
@@ -37,7 +40,7 @@ public final class Catalog {
     public JobQueue<byte[]> queueToInspect(String name) {
         JobQueue<byte[]> queue = queue(name);
         if (!isQueue(name)) {
-            terminal.note("No queue named '" + name + "' has been used in this namespace.");
+            noteOnce("No queue named '" + name + "' has been used in this namespace.");
         }
         return queue;
     }
@@ -74,7 +77,7 @@ public final class Catalog {
                         .flatMap(name -> groupsOf(holdfast.topic(name, byte[].class)).stream())
                         .toList());
         if (all.queues().isEmpty() && all.groups().isEmpty()) {
-            terminal.note("There is no queue or group in this namespace.");
+            noteOnce("There is no queue or group in this namespace.");
         }
         return all;
     }
@@ -87,7 +90,7 @@ public final class Catalog {
         List<JobQueue<byte[]>> queues = isQueue(name) ? List.of(queue(name)) : List.of();
         List<Selection.TopicGroup> groups = groupsOf(topic(name, key));
         if (groups.isEmpty()) {
-            terminal.note("Topic '" + name + "' has no groups.");
+            noteOnce("Topic '" + name + "' has no groups.");
         }
         return new Selection(queues, groups);
     }
@@ -97,6 +100,12 @@ public final class Catalog {
                 .flatMap(name -> topic.findGroup(name).stream())
                 .map(group -> new Selection.TopicGroup(topic.name(), group))
                 .toList();
+    }
+
+    private void noteOnce(String line) {
+        if (noted.add(line)) {
+            terminal.note(line);
+        }
     }
 
     private boolean isQueue(String name) {

@@ -19,6 +19,7 @@ import java.util.List;
  */
 public final class Terminal {
     private static final String ERASE_LINE = "\r\033[K";
+    private static final String ERASE_SCREEN = "\033[H\033[J";
 
     private final InputStream in;
     private final Channel out;
@@ -88,6 +89,13 @@ public final class Terminal {
         out.failure().ifPresent(e -> {
             throw new UncheckedIOException("Cannot write to standard output: " + e.getMessage() + ".", e);
         });
+    }
+
+    /** Empties the screen, if results go to one. */
+    public void clearScreen() {
+        if (out.isScreen()) {
+            out.write(ERASE_SCREEN);
+        }
     }
 
     /** Returns whether results still have somewhere to go. They do not once {@code head} has seen enough. */

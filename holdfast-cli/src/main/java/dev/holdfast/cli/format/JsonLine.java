@@ -1,6 +1,7 @@
 package dev.holdfast.cli.format;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import java.util.List;
 import java.util.StringJoiner;
 
 /** A JSON object on one line, with its fields in the order in which they are put. It starts no object mapper. */
@@ -30,6 +31,13 @@ public final class JsonLine {
     /** Adds an object. */
     public JsonLine put(String name, JsonLine value) {
         return add(name, value.toString());
+    }
+
+    /** Adds an array of strings. */
+    public JsonLine put(String name, List<String> values) {
+        return add(
+                name,
+                "[" + String.join(",", values.stream().map(JsonLine::quote).toList()) + "]");
     }
 
     private JsonLine add(String name, String json) {

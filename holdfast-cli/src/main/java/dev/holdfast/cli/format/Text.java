@@ -36,7 +36,11 @@ public final class Text {
 
     /** The line and paragraph separators, and the marks that change the direction of writing. */
     private static boolean changesLayout(char c) {
-        return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+        return c == 0x061c
+                || c == 0x200e
+                || c == 0x200f
+                || (c >= 0x2028 && c <= 0x202e)
+                || (c >= 0x2066 && c <= 0x2069);
     }
 
     /** Returns the bytes as text, if they are well-formed UTF-8. */

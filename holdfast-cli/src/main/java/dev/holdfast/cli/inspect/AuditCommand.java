@@ -9,11 +9,13 @@ import dev.holdfast.cli.catalog.Selection;
 import dev.holdfast.cli.catalog.SelectionOptions;
 import dev.holdfast.cli.console.Progress;
 import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.format.JsonLine;
 import dev.holdfast.cli.invocation.Invocation;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** Checks counters against what is stored. */
 @Command(
@@ -28,6 +30,9 @@ public final class AuditCommand implements Callable<Integer> {
     @Mixin
     private final SelectionOptions selection = new SelectionOptions();
 
+    @Option(names = "--json", description = "Print a JSON object a line.")
+    private boolean json;
+
     /** Creates the command. */
     public AuditCommand(Invocation invocation) {
         this.invocation = invocation;
@@ -40,26 +45,34 @@ public final class AuditCommand implements Callable<Integer> {
             Selection selected = selection.select(new Catalog(holdfast, invocation.terminal()));
             boolean clean = true;
             for (JobQueue<?> queue : selected.queues()) {
-                clean &= audit("queue " + queue.name(), queue);
+                clean &= audit("queue " + queue.name(), new JsonLine().put("queue", queue.name()), queue);
             }
             for (Selection.TopicGroup member : selected.groups()) {
-                clean &= audit(
-                        "topic " + member.topic() + ", group " + member.group().name(), member.group());
+                String group = member.group().name();
+                JsonLine names = new JsonLine().put("queue", member.topic()).put("group", group);
+                clean &= audit("topic " + member.topic() + ", group " + group, names, member.group());
             }
             return clean ? ExitCode.OK : ExitCode.SOFTWARE;
         }
     }
 
-    private boolean audit(String subject, Source<?> source) {
+    private boolean audit(String subject, JsonLine names, Source<?> source) {
         Terminal terminal = invocation.terminal();
         AuditReport report;
         try (Progress progress = new Progress(terminal)) {
             progress.show("Auditing " + subject);
             report = source.audit();
         }
-        terminal.print(subject + ": " + (report.isClean() ? "clean" : "NOT CONSISTENT"));
-        report.problems().forEach(problem -> terminal.print("  problem: " + problem));
-        report.remarks().forEach(remark -> terminal.print("  remark: " + remark));
+        if (json) {
+            terminal.print(names.put("clean", report.isClean())
+                    .put("problems", report.problems())
+                    .put("remarks", report.remarks())
+                    .toString());
+        } else {
+            terminal.print(subject + ": " + (report.isClean() ? "clean" : "NOT CONSISTENT"));
+            report.problems().forEach(problem -> terminal.print("  problem: " + problem));
+            report.remarks().forEach(remark -> terminal.print("  remark: " + remark));
+        }
         terminal.flush();
         return report.isClean();
     }

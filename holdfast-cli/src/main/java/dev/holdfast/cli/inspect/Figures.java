@@ -5,58 +5,35 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.QueueStats;
 import dev.holdfast.cli.catalog.Selection;
 import dev.holdfast.cli.format.Durations;
-import dev.holdfast.cli.format.JsonLine;
+import dev.holdfast.cli.format.Fields;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 
-/** The stats of a queue or a group, both for people and for programs, under the names of their accessors. */
-record Figures(Map<String, String> text, JsonLine json) {
+/** The stats of a queue or a group, under the names of their accessors. */
+final class Figures {
+    private Figures() {}
 
-    static Figures of(JobQueue<?> queue) {
+    static Fields of(JobQueue<?> queue) {
         QueueStats stats = queue.stats();
-        Figures figures = new Figures(new LinkedHashMap<>(), new JsonLine());
-        figures.text.put("queue", queue.name());
-        figures.json.put("queue", queue.name());
-        figures.add(stats.counts());
-        figures.add("oldestReadyAge", stats.oldestReadyAge());
-        return figures;
+        Fields fields = new Fields().put("queue", queue.name());
+        stats.counts().forEach((name, count) -> fields.put(name, count.longValue()));
+        return withAge(fields, "oldestReadyAge", stats.oldestReadyAge()).put("paused", stats.isPaused());
     }
 
-    static Figures of(Selection.TopicGroup member) {
+    /** Programs find a group's topic under {@code queue}, so that every line of JSON has that field. */
+    static Fields of(Selection.TopicGroup member, boolean json) {
         GroupStats stats = member.group().stats();
-        Figures figures = new Figures(new LinkedHashMap<>(), new JsonLine());
-        figures.text.put("topic", member.topic());
-        figures.text.put("group", member.group().name());
-        figures.json.put("queue", member.topic()).put("group", member.group().name());
-        figures.add(stats.counts());
-        figures.add("longestIdle", stats.longestIdle());
-        figures.json.put("lagExact", stats.isLagExact());
-        if (!stats.isLagExact()) {
-            figures.text.put("lag", "<=" + stats.lag());
+        Fields fields = new Fields()
+                .put(json ? "queue" : "topic", member.topic())
+                .put("group", member.group().name());
+        stats.counts().forEach((name, count) -> fields.put(name, count.longValue()));
+        withAge(fields, "longestIdle", stats.longestIdle());
+        if (json) {
+            return fields.put("lagExact", stats.isLagExact());
         }
-        return figures;
+        return stats.isLagExact() ? fields : fields.shownAs("lag", "<=" + stats.lag());
     }
 
-    /** Returns a line for each figure. */
-    List<String> lines() {
-        int width = text.keySet().stream().mapToInt(String::length).max().orElseThrow();
-        return text.entrySet().stream()
-                .map(figure ->
-                        figure.getKey() + " ".repeat(width + 2 - figure.getKey().length()) + figure.getValue())
-                .toList();
-    }
-
-    private void add(Map<String, Long> counts) {
-        counts.forEach((name, count) -> {
-            text.put(name, count.toString());
-            json.put(name, count.longValue());
-        });
-    }
-
-    private void add(String name, Duration time) {
-        text.put(name, Durations.rounded(time));
-        json.put(name, time.toMillis());
+    private static Fields withAge(Fields fields, String name, Duration age) {
+        return fields.put(name, age).shownAs(name, Durations.rounded(age));
     }
 }

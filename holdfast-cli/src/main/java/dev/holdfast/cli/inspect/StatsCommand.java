@@ -1,16 +1,24 @@
 package dev.holdfast.cli.inspect;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.holdfast.Holdfast;
 import dev.holdfast.cli.catalog.Catalog;
 import dev.holdfast.cli.catalog.Selection;
 import dev.holdfast.cli.catalog.SelectionOptions;
 import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.format.Table;
 import dev.holdfast.cli.invocation.Invocation;
+import dev.holdfast.cli.invocation.Usage;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -20,9 +28,9 @@ import picocli.CommandLine.Option;
         header = "Show the counts of queues and groups.",
         description = "With no name, or a topic's, it shows a row for each. With a queue or a group, every count.",
         sortOptions = false)
-public final class StatsCommand implements Runnable {
-    private static final List<String> QUEUE_COLUMNS =
-            List.of("upstream", "ready", "delayed", "blocked", "active", "dead", "completed", "oldestReadyAge");
+public final class StatsCommand implements Callable<Integer> {
+    private static final List<String> QUEUE_COLUMNS = List.of(
+            "upstream", "ready", "delayed", "blocked", "active", "dead", "completed", "oldestReadyAge", "paused");
     private static final List<String> GROUP_COLUMNS =
             List.of("lag", "pending", "active", "dead", "acknowledged", "longestIdle");
 
@@ -34,27 +42,43 @@ public final class StatsCommand implements Runnable {
     @Option(names = "--json", description = "Print a JSON object a line, with times in milliseconds.")
     private boolean json;
 
+    @Option(names = "--watch", description = "Show the counts again and again, until Ctrl-C.")
+    private boolean watch;
+
+    @Option(names = "--interval", paramLabel = "D", description = "With --watch: the time between two. Default: 1s.")
+    private @Nullable Duration interval;
+
     /** Creates the command. */
     public StatsCommand(Invocation invocation) {
         this.invocation = invocation;
     }
 
     @Override
-    public void run() {
+    public Integer call() throws InterruptedException {
         selection.check();
+        Usage.needs("--interval", interval != null, "--watch", watch);
+        Usage.check(interval == null || !interval.isZero(), "--interval must be at least 1ms.");
         Terminal terminal = invocation.terminal();
         try (Holdfast holdfast = invocation.server().connect()) {
-            Selection selected = selection.select(new Catalog(holdfast, terminal));
-            List<Figures> queues = selected.queues().stream().map(Figures::of).toList();
-            List<Figures> groups = selected.groups().stream().map(Figures::of).toList();
-            lines(queues, groups).forEach(terminal::print);
+            Catalog catalog = new Catalog(holdfast, terminal);
+            if (watch) {
+                // Selecting each time brings in the queues and groups that are made meanwhile.
+                Duration every = requireNonNullElse(interval, Duration.ofSeconds(1));
+                Watch.run(invocation, every, !json, () -> lines(selection.select(catalog)));
+            } else {
+                lines(selection.select(catalog)).forEach(terminal::print);
+            }
         }
+        return ExitCode.OK;
     }
 
-    private List<String> lines(List<Figures> queues, List<Figures> groups) {
-        List<Figures> all = Stream.concat(queues.stream(), groups.stream()).toList();
+    private List<String> lines(Selection selected) {
+        List<Fields> queues = selected.queues().stream().map(Figures::of).toList();
+        List<Fields> groups =
+                selected.groups().stream().map(group -> Figures.of(group, json)).toList();
+        List<Fields> all = Stream.concat(queues.stream(), groups.stream()).toList();
         if (json) {
-            return all.stream().map(figures -> figures.json().toString()).toList();
+            return all.stream().map(Fields::json).toList();
         }
         if (selection.hasName() && all.size() == 1) {
             return all.get(0).lines();
@@ -67,10 +91,10 @@ public final class StatsCommand implements Runnable {
         return lines;
     }
 
-    private static List<String> table(List<String> names, List<String> counts, List<Figures> rows) {
+    private static List<String> table(List<String> names, List<String> counts, List<Fields> rows) {
         String[] headings = Stream.concat(names.stream(), counts.stream()).toArray(String[]::new);
         Table table = new Table(names.size(), headings);
-        rows.forEach(row -> table.add(Stream.of(headings).map(row.text()::get).toArray(String[]::new)));
+        rows.forEach(row -> table.add(Stream.of(headings).map(row::shown).toArray(String[]::new)));
         return table.lines();
     }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say where a payload must be before its id is printed. */
-final class DurabilityOptions {
+public final class DurabilityOptions {
     @Option(names = "--replicas", paramLabel = "N", description = "Print an id only once N replicas have the payload.")
     private @Nullable Integer replicas;
 
@@ -15,7 +15,8 @@ final class DurabilityOptions {
             description = "Print an id only once the append-only file has the payload. Needs Redis 7.2 or later.")
     private boolean fsync;
 
-    Durability chosen() {
+    /** Returns what the options ask for. */
+    public Durability chosen() {
         if (replicas == null) {
             return fsync ? Durability.appendOnlyFile() : Durability.none();
         }

@@ -6,11 +6,9 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.cli.catalog.Catalog;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.Invocation;
-import dev.holdfast.cli.invocation.Usage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -43,23 +41,14 @@ public final class EnqueueCommand implements Runnable {
     @Mixin
     private final PayloadOptions payloads = new PayloadOptions();
 
-    @Option(names = "--delay", paramLabel = "D", description = "Run no sooner than this long from now.")
-    private Duration delay = Duration.ZERO;
+    @Mixin
+    private final JobFlags flags = new JobFlags();
 
     @Option(
-            names = "--priority",
-            paramLabel = "N",
-            description = "Lower runs first, unless the queue is highest first. Default: 0.")
-    private int priority;
-
-    @Option(
-            names = "--unique-key",
-            paramLabel = "K",
-            description = "Add nothing while an unfinished job has this key, and print that job's id.")
-    private @Nullable String uniqueKey;
-
-    @Option(names = "--replace", description = "With --unique-key: update the waiting job instead.")
-    private boolean replace;
+            names = "--wait-for-room",
+            paramLabel = "D",
+            description = "Wait up to this long while the queue is at its maximum length. Default: fail at once.")
+    private Duration waitForRoom = Duration.ZERO;
 
     @Mixin
     private final DurabilityOptions durability = new DurabilityOptions();
@@ -71,22 +60,12 @@ public final class EnqueueCommand implements Runnable {
 
     @Override
     public void run() {
-        JobOptions options = jobOptions();
+        JobOptions options = flags.options().waitForRoom(waitForRoom);
         Terminal terminal = invocation.terminal();
         try (Payloads input = payloads.open(arguments, terminal);
                 Holdfast holdfast = payloads.connect(invocation.server(), durability.chosen())) {
             JobQueue<byte[]> queue = new Catalog(holdfast, terminal).queue(queueName);
             new Loader(terminal, "job", "jobs", batch -> queue.enqueueAll(batch, options)).load(input);
         }
-    }
-
-    private JobOptions jobOptions() {
-        Usage.needs("--replace", replace, "--unique-key", uniqueKey != null);
-        JobOptions options = JobOptions.defaults().delay(delay).priority(priority);
-        if (uniqueKey == null) {
-            return options;
-        }
-        return options.uniqueKey(uniqueKey)
-                .onDuplicate(replace ? JobOptions.OnDuplicate.REPLACE : JobOptions.OnDuplicate.KEEP);
     }
 }

@@ -1,133 +1,44 @@
 package dev.holdfast.cli.produce;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.holdfast.BulkException;
 import dev.holdfast.Enqueued;
-import dev.holdfast.HoldfastException;
-import dev.holdfast.OutcomeUnknownException;
-import dev.holdfast.cli.console.Progress;
 import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.invocation.CommandFailure;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 
-/** Sends payloads in batches and prints their ids. If it fails, it says how far it came. */
+/** Sends the payloads of a command: its arguments, and then the lines of its file. */
 final class Loader {
-    private static final int BATCH_ITEMS = 1_000;
-    private static final int BATCH_BYTES = 4 * 1024 * 1024;
-
     private final Terminal terminal;
-    private final String one;
-    private final String many;
-    private final Function<List<byte[]>, List<Enqueued>> sender;
-    private final Progress progress;
-
-    private final List<byte[]> batch = new ArrayList<>();
-    private long batchBytes;
-    private final Map<Enqueued.Outcome, Long> outcomes = new EnumMap<>(Enqueued.Outcome.class);
+    private final Batcher<byte[]> batcher;
 
     /** Creates a loader of things that are called {@code one} or {@code many}, such as job and jobs. */
     Loader(Terminal terminal, String one, String many, Function<List<byte[]>, List<Enqueued>> sender) {
         this.terminal = terminal;
-        this.one = one;
-        this.many = many;
-        this.sender = sender;
-        this.progress = new Progress(terminal);
+        this.batcher = new Batcher<>(terminal, one, many, sender);
     }
 
     void load(Payloads payloads) {
-        try (progress) {
-            payloads.arguments().forEach(this::add);
+        try (batcher) {
+            payloads.arguments().forEach(payload -> batcher.add(payload, payload.length));
             addLines(payloads);
-            send();
+            batcher.finish(payloads.origin());
         }
-        if (outcomes.isEmpty()) {
-            terminal.note("There are no payloads in " + payloads.origin() + ", so nothing was added.");
-        }
-        noteDuplicates();
     }
 
     private void addLines(Payloads payloads) {
         // A batch does not wait for a slow producer to fill it.
-        LineReader lines = new LineReader(payloads.stream(), payloads.maxBytes(), this::send, terminal::note);
+        LineReader lines = new LineReader(payloads.stream(), payloads.maxBytes(), batcher::send, terminal::note);
         try {
             for (byte[] line = lines.next(); line != null; line = lines.next()) {
-                add(line);
+                batcher.add(line, line.length);
             }
         } catch (IOException e) {
-            send();
+            batcher.send();
             throw new CommandFailure(
                     "Stopped at line %s of %s: %s. %s before it."
-                            .formatted(lines.number(), payloads.origin(), e.getMessage(), added()),
+                            .formatted(lines.number(), payloads.origin(), e.getMessage(), batcher.added()),
                     e);
         }
-    }
-
-    private void add(byte[] payload) {
-        batch.add(payload);
-        batchBytes += payload.length;
-        if (batch.size() == BATCH_ITEMS || batchBytes >= BATCH_BYTES) {
-            send();
-        }
-    }
-
-    private void send() {
-        if (batch.isEmpty()) {
-            return;
-        }
-        try {
-            report(sender.apply(batch));
-        } catch (BulkException e) {
-            report(e.accepted());
-            throw failure(requireNonNullElse(e.getCause(), e), e.unknown());
-        } catch (OutcomeUnknownException e) {
-            throw failure(e, batch.size());
-        } catch (HoldfastException e) {
-            throw failure(e, 0);
-        }
-        batch.clear();
-        batchBytes = 0;
-    }
-
-    /** Loading goes on if the reader of the ids has gone, so that {@code | head} never leaves half a file behind. */
-    private void report(List<Enqueued> results) {
-        for (Enqueued result : results) {
-            outcomes.merge(result.outcome(), 1L, Long::sum);
-            terminal.print(result.id());
-        }
-        try {
-            terminal.flush();
-        } catch (UncheckedIOException e) {
-            throw failure(e, 0);
-        }
-        progress.update(this::added);
-    }
-
-    private CommandFailure failure(Throwable cause, int unknown) {
-        String doubt = unknown == 0 ? "" : ", and the next " + Numbers.grouped(unknown) + " may have been";
-        return new CommandFailure(cause.getMessage() + " " + added() + doubt + ".", cause);
-    }
-
-    private String added() {
-        return Numbers.count(outcomes.getOrDefault(Enqueued.Outcome.ADDED, 0L), one + " was", many + " were")
-                + " added";
-    }
-
-    private void noteDuplicates() {
-        outcomes.forEach((outcome, count) -> {
-            String payloads = Numbers.count(count, "payload", "payloads");
-            switch (outcome) {
-                case ADDED -> {}
-                case KEPT -> terminal.note("The job that holds this unique key was kept; " + payloads + " not added.");
-                case REPLACED -> terminal.note("The job that holds this unique key was replaced, by " + payloads + ".");
-            }
-        });
     }
 }

@@ -6,12 +6,8 @@ import dev.holdfast.Durability;
 import dev.holdfast.Holdfast;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Numbers;
-import dev.holdfast.cli.invocation.CommandFailure;
-import dev.holdfast.cli.invocation.NativeText;
 import dev.holdfast.cli.invocation.ServerOptions;
 import dev.holdfast.cli.invocation.Usage;
-import java.io.FileInputStream;
-import java.io.FileNotFoundException;
 import java.io.InputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,22 +43,10 @@ final class PayloadOptions {
         }
         return file.equals("-")
                 ? new Payloads(given, "standard input", terminal.in(), maxBytes)
-                : new Payloads(given, file, openFile(file), maxBytes);
+                : new Payloads(given, file, InputFiles.open(file), maxBytes);
     }
 
     Holdfast connect(ServerOptions server, Durability durability) {
         return server.builder().maxPayloadBytes(maxBytes).durability(durability).build();
-    }
-
-    private static InputStream openFile(String name) {
-        if (!NativeText.survives(name)) {
-            throw new CommandFailure("This locale cannot spell the file name '" + name + "'. " + NativeText.FIX);
-        }
-        try {
-            // Unlike a channel's stream, this one can tell whether a named pipe is idle.
-            return new FileInputStream(name);
-        } catch (FileNotFoundException e) {
-            throw new CommandFailure("Cannot read " + e.getMessage() + ".", e);
-        }
     }
 }

@@ -25,7 +25,8 @@ final class JobEnvironment {
                 "HOLDFAST_SOURCE", source(job),
                 "HOLDFAST_PRIORITY", priority,
                 "HOLDFAST_FENCE", Long.toString(job.fence()),
-                "HOLDFAST_IDEMPOTENCY_KEY", job.idempotencyKey());
+                "HOLDFAST_IDEMPOTENCY_KEY", job.idempotencyKey(),
+                "HOLDFAST_SCHEDULED_FOR", job.scheduledFor().toString());
     }
 
     private String source(Job<?> job) {

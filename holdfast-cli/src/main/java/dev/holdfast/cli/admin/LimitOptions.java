@@ -1,0 +1,99 @@
+package dev.holdfast.cli.admin;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.holdfast.QueueOptions;
+import dev.holdfast.cli.format.Durations;
+import dev.holdfast.cli.invocation.Usage;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** The flags of {@code configure} that bound a queue's length, its pace and what it keeps. */
+final class LimitOptions {
+    private static final Pattern RATE = Pattern.compile("(\\d{1,9})/(\\d[\\d.]*)?([a-z]+)");
+    private static final Pattern KEEP = Pattern.compile("(?:(\\d{1,18})(?:,(?=.)|$))?(\\d[\\d.]*[a-z]+)?");
+
+    @Option(names = "--max-length", paramLabel = "N", description = "Refuse new jobs while N are waiting.")
+    private @Nullable Long maxLength;
+
+    @Option(
+            names = "--rate",
+            paramLabel = "N/D",
+            description = "Start at most N jobs in any stretch of D, as in 100/1s.")
+    private @Nullable String rate;
+
+    @Option(names = "--max-active", paramLabel = "N", description = "Run at most N jobs at once, over all workers.")
+    private @Nullable Integer maxActive;
+
+    @Option(
+            names = "--keep-completed",
+            paramLabel = "N,D",
+            description = "Keep the newest N completed jobs, for at most D. Either may be left out.")
+    private @Nullable String keepCompleted;
+
+    @Option(
+            names = "--keep-dead",
+            paramLabel = "N,D",
+            description = "Keep only the newest N dead jobs, for at most D. Either may be left out.")
+    private @Nullable String keepDead;
+
+    /** What a flag says to keep. It has at least one of the two. */
+    private record Kept(Optional<Long> count, Optional<Duration> age) {
+        static Kept parse(String flag, String text) {
+            Matcher parts = KEEP.matcher(text);
+            Usage.check(
+                    !text.isEmpty() && parts.matches(),
+                    flag + " takes a count, an age or both, as in 1000, 7d or 1000,7d, but got '" + text + "'.");
+            return new Kept(
+                    Optional.ofNullable(parts.group(1)).map(Long::valueOf),
+                    Optional.ofNullable(parts.group(2)).map(age -> duration(flag, age)));
+        }
+
+        QueueOptions apply(
+                BiFunction<Long, Duration, QueueOptions> both,
+                Function<Long, QueueOptions> countOnly,
+                Function<Duration, QueueOptions> ageOnly) {
+            if (count.isEmpty()) {
+                return ageOnly.apply(age.orElseThrow());
+            }
+            return age.isEmpty() ? countOnly.apply(count.get()) : both.apply(count.get(), age.get());
+        }
+    }
+
+    QueueOptions applyTo(QueueOptions given) {
+        QueueOptions options = maxLength != null ? given.maxLength(maxLength) : given;
+        options = rate != null ? withRate(options, rate) : options;
+        options = maxActive != null ? options.maxActive(maxActive) : options;
+        if (keepCompleted != null) {
+            options = Kept.parse("--keep-completed", keepCompleted)
+                    .apply(options::keepCompleted, options::keepCompleted, options::keepCompleted);
+        }
+        if (keepDead != null) {
+            options =
+                    Kept.parse("--keep-dead", keepDead).apply(options::keepDead, options::keepDead, options::keepDead);
+        }
+        return options;
+    }
+
+    private static QueueOptions withRate(QueueOptions options, String text) {
+        Matcher parts = RATE.matcher(text);
+        Usage.check(parts.matches(), "--rate takes jobs and a period, as in 100/1s or 5/10m, but got '" + text + "'.");
+        Duration period = duration("--rate", requireNonNullElse(parts.group(2), "1") + parts.group(3));
+        return options.rateLimit(Integer.parseInt(parts.group(1)), period);
+    }
+
+    private static Duration duration(String flag, String text) {
+        try {
+            return Durations.parse(text);
+        } catch (TypeConversionException e) {
+            throw new IllegalArgumentException(flag + ": " + e.getMessage(), e);
+        }
+    }
+}

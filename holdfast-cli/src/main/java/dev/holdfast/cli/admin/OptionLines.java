@@ -1,0 +1,61 @@
+package dev.holdfast.cli.admin;
+
+import dev.holdfast.PlainKeys;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.cli.format.Durations;
+import dev.holdfast.cli.format.JsonLine;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A queue's options: for people as the flags take them, and for programs under the names of their accessors. */
+final class OptionLines {
+    private OptionLines() {}
+
+    static List<String> text(QueueOptions options) {
+        return Stream.of(QueueOptions.Name.values())
+                .map(name -> "%-14s %s".formatted(OptionNames.of(name), text(options, name)))
+                .toList();
+    }
+
+    private static String text(QueueOptions options, QueueOptions.Name name) {
+        return switch (name) {
+            case HIGHEST_FIRST -> Boolean.toString(options.isHighestFirst());
+            case AGING -> options.aging().map(Durations::exact).orElse("off");
+            case FROM -> options.from().map(PlainKeys::toString).orElse("none");
+            case PARTITIONS -> Integer.toString(options.partitions());
+            case MAX_LENGTH -> options.maxLength().map(String::valueOf).orElse("off");
+            case RATE_LIMIT -> options.rateLimit().map(String::valueOf).orElse("off");
+            case MAX_ACTIVE -> options.maxActive().map(String::valueOf).orElse("off");
+            case KEEP_COMPLETED -> options.keepCompleted().map(String::valueOf).orElse("none");
+            case KEEP_DEAD -> options.keepDead().map(String::valueOf).orElse("all");
+        };
+    }
+
+    /** An option that is off is left out. */
+    static String json(String queue, QueueOptions options) {
+        JsonLine line = new JsonLine()
+                .put("queue", queue)
+                .put("highestFirst", options.isHighestFirst())
+                .put("partitions", options.partitions());
+        options.aging().ifPresent(step -> line.put("aging", step.toMillis()));
+        options.from().ifPresent(plain -> line.put("from", plain.keys()));
+        options.maxLength().ifPresent(jobs -> line.put("maxLength", jobs.longValue()));
+        options.rateLimit()
+                .ifPresent(rate -> line.put(
+                        "rateLimit",
+                        new JsonLine()
+                                .put("jobs", rate.jobs())
+                                .put("period", rate.period().toMillis())));
+        options.maxActive().ifPresent(jobs -> line.put("maxActive", jobs.longValue()));
+        options.keepCompleted().ifPresent(keep -> line.put("keepCompleted", json(keep)));
+        options.keepDead().ifPresent(keep -> line.put("keepDead", json(keep)));
+        return line.toString();
+    }
+
+    private static JsonLine json(QueueOptions.Keep keep) {
+        JsonLine rule = new JsonLine();
+        keep.count().ifPresent(count -> rule.put("count", count));
+        keep.age().ifPresent(age -> rule.put("age", age.toMillis()));
+        return rule;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.holdfast.cli.format;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Named values in order, both as a JSON object for programs and as lines for people. */
+public final class Fields {
+    private final JsonLine json = new JsonLine();
+    private final Map<String, String> text = new LinkedHashMap<>();
+
+    /** Adds a string. */
+    public Fields put(String name, String value) {
+        json.put(name, value);
+        return shownAs(name, value);
+    }
+
+    /** Adds a whole number. */
+    public Fields put(String name, long value) {
+        json.put(name, value);
+        return shownAs(name, Long.toString(value));
+    }
+
+    /** Adds a number. */
+    public Fields put(String name, double value) {
+        json.put(name, value);
+        return shownAs(name, Numbers.score(value));
+    }
+
+    /** Adds true or false. */
+    public Fields put(String name, boolean value) {
+        json.put(name, value);
+        return shownAs(name, Boolean.toString(value));
+    }
+
+    /** Adds an instant, in ISO 8601 and UTC. */
+    public Fields put(String name, Instant value) {
+        return put(name, value.toString());
+    }
+
+    /** Adds a duration, which programs get in milliseconds. */
+    public Fields put(String name, Duration value) {
+        json.put(name, value.toMillis());
+        return shownAs(name, Durations.exact(value));
+    }
+
+    /** Adds an object of strings, unless it is empty. */
+    public Fields put(String name, Map<String, String> values) {
+        if (values.isEmpty()) {
+            return this;
+        }
+        JsonLine object = new JsonLine();
+        values.forEach(object::put);
+        json.put(name, object);
+        return shownAs(name, object.toString());
+    }
+
+    /** Adds bytes as text or, if they are not UTF-8, as Base64 with a second field that says so. */
+    public Fields put(String name, byte[] bytes) {
+        return Text.fromUtf8(bytes)
+                .map(value -> put(name, value))
+                .orElseGet(() ->
+                        put(name, Base64.getEncoder().encodeToString(bytes)).put(name + "Encoding", "base64"));
+    }
+
+    /** Sets what people see of a field. */
+    public Fields shownAs(String name, String value) {
+        text.put(name, value);
+        return this;
+    }
+
+    /** Returns what people see of a field, or a dash if there is no such field. */
+    public String shown(String name) {
+        return text.getOrDefault(name, "-");
+    }
+
+    /** Returns the JSON object, on one line. */
+    public String json() {
+        return json.toString();
+    }
+
+    /** Returns a line for each field. The further lines of a value are indented, so they cannot pass for a field. */
+    public List<String> lines() {
+        int width = text.keySet().stream().mapToInt(String::length).max().orElse(0) + 2;
+        List<String> lines = new ArrayList<>();
+        text.forEach((name, value) -> {
+            String label = name;
+            for (String line : value.split("\n", -1)) {
+                lines.add(label + " ".repeat(width - label.length()) + line.replace("\t", "    "));
+                label = "";
+            }
+        });
+        return lines;
+    }
+}

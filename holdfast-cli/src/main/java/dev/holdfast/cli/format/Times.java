@@ -1,0 +1,35 @@
+package dev.holdfast.cli.format;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import picocli.CommandLine.TypeConversionException;
+
+/** Instants and time zones as people type them. */
+public final class Times {
+    private Times() {}
+
+    /** Reads an instant. One with no offset is refused, since it could be meant in any zone. */
+    public static Instant instant(String text) {
+        try {
+            return OffsetDateTime.parse(text).toInstant();
+        } catch (DateTimeException e) {
+            throw new TypeConversionException(
+                    "'" + text + "' is not an instant. Write it like 2030-01-31T09:00:00Z or 2030-01-31T10:00+01:00.");
+        }
+    }
+
+    /** Reads a time zone, in any case. */
+    public static ZoneId zone(String text) {
+        try {
+            return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
+                    .filter(text::equalsIgnoreCase)
+                    .findFirst()
+                    .orElse(text));
+        } catch (DateTimeException e) {
+            throw new TypeConversionException(
+                    "'" + text + "' is not a time zone. Write it like Europe/Berlin, UTC or +05:30.");
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.holdfast.cli.job;
+
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobQueue;
+import dev.holdfast.admin.JobInfo;
+import dev.holdfast.admin.JobPage;
+import dev.holdfast.admin.JobState;
+import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.console.Progress;
+import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.format.Numbers;
+import dev.holdfast.cli.invocation.CommandFailure;
+import dev.holdfast.cli.invocation.Invocation;
+import dev.holdfast.cli.invocation.Usage;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Writes a queue's jobs in the form that {@link ImportCommand} reads. */
+@Command(
+        name = "export",
+        header = "Print a queue's jobs as JSON lines.",
+        description = "It changes nothing. Pause the queue and stop its producers first: it exits with 1 if jobs moved"
+                + " while it read them.",
+        sortOptions = false)
+public final class ExportCommand implements Runnable {
+    /** In this order, the job that holds an order key comes before those that it blocks. */
+    private static final List<JobState> LISTED = List.of(
+            JobState.ACTIVE, JobState.READY, JobState.DELAYED, JobState.BLOCKED, JobState.DEAD, JobState.COMPLETED);
+
+    /** The counts of which one changes whenever a job comes, goes or runs. */
+    private static final List<String> MOVES =
+            List.of("enqueued", "active", "dead", "completed", "removed", "retried", "rescued");
+
+    private static final int PAGE = 1_000;
+
+    private final Invocation invocation;
+
+    @Parameters(index = "0", paramLabel = "QUEUE", description = "The queue.")
+    private String queueName = "";
+
+    @Option(
+            names = "--state",
+            paramLabel = "S",
+            split = ",",
+            description = "Only these: active, ready, delayed, blocked, dead or completed. Default: all but completed.")
+    private List<JobState> states = new ArrayList<>();
+
+    /** Creates the command. */
+    public ExportCommand(Invocation invocation) {
+        this.invocation = invocation;
+    }
+
+    @Override
+    public void run() {
+        List<JobState> wanted = wanted();
+        Terminal terminal = invocation.terminal();
+        try (Holdfast holdfast = invocation.server().connect()) {
+            JobQueue<?> queue = new Catalog(holdfast, terminal).queueToInspect(queueName);
+            Map<String, Long> before = queue.stats().counts();
+            Set<String> seen = new HashSet<>();
+            try (Progress progress = new Progress(terminal)) {
+                for (JobState state : wanted) {
+                    export(queue, state, seen, progress);
+                }
+            }
+            if (terminal.isOutputOpen()) {
+                checkWhole(wanted, seen.size(), before, queue.stats().counts());
+            }
+        }
+    }
+
+    private List<JobState> wanted() {
+        Usage.check(
+                LISTED.containsAll(states), "Cancelled and expired jobs are only counted, so they cannot be exported.");
+        return LISTED.stream()
+                .filter(state -> states.isEmpty() ? state != JobState.COMPLETED : states.contains(state))
+                .toList();
+    }
+
+    private void export(JobQueue<?> queue, JobState state, Set<String> seen, Progress progress) {
+        Terminal terminal = invocation.terminal();
+        Optional<JobPage> page = Optional.of(queue.jobs(state, PAGE));
+        while (page.isPresent() && terminal.isOutputOpen()) {
+            for (JobInfo job : page.get().jobs()) {
+                if (seen.add(job.id())) {
+                    terminal.print(JobFields.of(job).json());
+                }
+            }
+            terminal.flush();
+            progress.update(() -> Numbers.count(seen.size(), "job", "jobs") + " exported");
+            page = page.get().next().map(cursor -> queue.jobs(state, PAGE, cursor));
+        }
+    }
+
+    /** A file that lacks jobs must not pass for a backup. The completed jobs that are kept have no count to check. */
+    private void checkWhole(List<JobState> wanted, long exported, Map<String, Long> before, Map<String, Long> after) {
+        long expected = wanted.stream()
+                .mapToLong(state -> before.getOrDefault(JobFields.nameOf(state), 0L))
+                .sum();
+        boolean still = MOVES.stream().allMatch(counter -> Objects.equals(before.get(counter), after.get(counter)));
+        if (!still || (exported != expected && !wanted.contains(JobState.COMPLETED))) {
+            throw new CommandFailure(
+                    "Jobs moved during the export, so some may be missing from the %s written. Pause the queue,"
+                                    .formatted(Numbers.grouped(exported))
+                            + " stop its producers, and export it again.");
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.holdfast.cli.job;
+
+import dev.holdfast.JobOptions;
+import dev.holdfast.admin.JobInfo;
+import dev.holdfast.admin.JobState;
+import dev.holdfast.cli.format.Fields;
+import java.util.Locale;
+
+/** A job as {@code show} and {@code export} print it. {@link JobLine} reads it back. */
+final class JobFields {
+    private JobFields() {}
+
+    static String nameOf(JobState state) {
+        return state.name().toLowerCase(Locale.ROOT);
+    }
+
+    static Fields of(JobInfo job) {
+        Fields fields = new Fields().put("id", job.id()).put("state", nameOf(job.state()));
+        job.payload().ifPresent(payload -> fields.put("payload", payload));
+        addOptions(fields, job.options());
+        fields.put("source", job.source());
+        job.score().ifPresent(score -> fields.put("score", score));
+        fields.put("enqueuedAt", job.enqueuedAt()).put("dueAt", job.dueAt());
+        job.expiresAt().ifPresent(time -> fields.put("expiresAt", time));
+        job.endedAt().ifPresent(time -> fields.put("endedAt", time));
+        job.lease()
+                .ifPresent(lease -> fields.put("holder", lease.holder())
+                        .put("heldSince", lease.since())
+                        .put("heldUntil", lease.until())
+                        .put("cancelling", lease.isCancelling()));
+        job.progress().ifPresent(percent -> fields.put("progress", percent));
+        job.progressMessage().ifPresent(message -> fields.put("progressMessage", message));
+        job.result().ifPresent(result -> fields.put("result", result));
+        fields.put("attempts", job.attempts()).put("crashes", job.crashes());
+        job.firstFailedAt().ifPresent(time -> fields.put("firstFailedAt", time));
+        job.lastFailedAt().ifPresent(time -> fields.put("lastFailedAt", time));
+        job.error().ifPresent(error -> fields.put("error", error));
+        return fields;
+    }
+
+    private static void addOptions(Fields fields, JobOptions options) {
+        fields.put("priority", options.priority());
+        options.uniqueKey().ifPresent(key -> fields.put("uniqueKey", key));
+        if (!options.holdUniqueFor().isZero()) {
+            fields.put("holdUniqueFor", options.holdUniqueFor());
+        }
+        options.orderKey().ifPresent(key -> fields.put("orderKey", key));
+        options.maxAttempts().ifPresent(attempts -> fields.put("maxAttempts", attempts));
+        options.timeout().ifPresent(time -> fields.put("timeout", time));
+        options.keepResult().ifPresent(time -> fields.put("keepResult", time));
+        fields.put("headers", options.headers());
+    }
+}

@@ -1,0 +1,174 @@
+package dev.holdfast.cli.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.holdfast.JobOptions;
+import dev.holdfast.admin.ImportedJob;
+import dev.holdfast.admin.JobState;
+import dev.holdfast.cli.format.Numbers;
+import dev.holdfast.cli.format.Times;
+import dev.holdfast.cli.invocation.Usage;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import picocli.CommandLine.TypeConversionException;
+
+/** One object of an export. Whatever is wrong with it is an {@link IllegalArgumentException} that names the field. */
+final class JobLine {
+    /** Fields that tell of the job's old queue and its last run, and have no meaning in a new one. */
+    private static final Set<String> IGNORED = Set.of(
+            "id",
+            "source",
+            "score",
+            "enqueuedAt",
+            "endedAt",
+            "holder",
+            "heldSince",
+            "heldUntil",
+            "progress",
+            "progressMessage",
+            "result",
+            "resultEncoding",
+            "deliveries");
+
+    private final JsonNode object;
+    private final Set<String> read = new HashSet<>(IGNORED);
+
+    JobLine(JsonNode object) {
+        Usage.check(
+                object.isObject(),
+                "it is not a JSON object such as {\"payload\":\"hello\"}. For plain lines, use enqueue --file");
+        this.object = object;
+    }
+
+    /**
+     * Returns the job, or nothing if it has ended.
+     *
+     * @param runningKeys the unique keys of the active jobs in earlier lines, to which this one's may be added
+     */
+    Optional<ImportedJob> toJob(Set<String> runningKeys, int maxBytes) {
+        JobState state = text("state").map(JobLine::state).orElse(JobState.DELAYED);
+        boolean cancelling = field("cancelling", JsonNode::isBoolean, "true or false")
+                .filter(JsonNode::booleanValue)
+                .isPresent();
+        if (cancelling
+                || EnumSet.of(JobState.COMPLETED, JobState.CANCELLED, JobState.EXPIRED)
+                        .contains(state)) {
+            return Optional.empty();
+        }
+        byte[] payload = payload();
+        Usage.check(
+                payload.length <= maxBytes,
+                "its payload is over the limit of %s bytes, which --max-payload-bytes can raise"
+                        .formatted(Numbers.grouped(maxBytes)));
+        ImportedJob job = withHistory(ImportedJob.of(payload, options(state, runningKeys)), state == JobState.DEAD);
+        job = with(job, instant("expiresAt"), ImportedJob::expiresAt);
+        object.fieldNames()
+                .forEachRemaining(name -> Usage.check(read.contains(name), "it has the unknown field '" + name + "'"));
+        return Optional.of(job);
+    }
+
+    private byte[] payload() {
+        String text = text("payload").orElseThrow(() -> new IllegalArgumentException("it has no 'payload'"));
+        Optional<String> encoding = text("payloadEncoding");
+        if (encoding.isEmpty()) {
+            Usage.check(UTF_8.newEncoder().canEncode(text), "its 'payload' holds half of a surrogate pair");
+            return text.getBytes(UTF_8);
+        }
+        Usage.check(encoding.get().equals("base64"), "its 'payloadEncoding' must be \"base64\", or left out");
+        try {
+            return Base64.getDecoder().decode(text);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("its 'payload' is not Base64", e);
+        }
+    }
+
+    private JobOptions options(JobState state, Set<String> runningKeys) {
+        JobOptions options = with(JobOptions.defaults(), integer("priority"), JobOptions::priority);
+        boolean mayWait = state == JobState.DELAYED || state == JobState.BLOCKED;
+        options = with(options, instant("dueAt").filter(due -> mayWait), JobOptions::runAt);
+        options = with(options, text("uniqueKey"), JobOptions::uniqueKey);
+        options = with(options, duration("holdUniqueFor"), JobOptions::holdUniqueFor);
+        options = with(options, text("orderKey"), JobOptions::orderKey);
+        options = with(options, integer("maxAttempts"), JobOptions::maxAttempts);
+        options = with(options, duration("timeout"), JobOptions::timeout);
+        options = with(options, duration("keepResult"), JobOptions::keepResult);
+        for (Map.Entry<String, JsonNode> header : field("headers", JsonNode::isObject, "an object")
+                .map(JsonNode::properties)
+                .orElse(Set.of())) {
+            Usage.check(header.getValue().isTextual(), "its header '" + header.getKey() + "' must be a string");
+            options = options.header(header.getKey(), header.getValue().textValue());
+        }
+        Optional<String> key = options.uniqueKey();
+        Usage.check(key.isPresent() || options.holdUniqueFor().isZero(), "its 'holdUniqueFor' needs a 'uniqueKey'");
+        if (state == JobState.ACTIVE) {
+            key.ifPresent(runningKeys::add);
+        }
+        // This job was to replace one that was running. That one waits again, so now it can be replaced.
+        boolean replaces =
+                state == JobState.BLOCKED && key.filter(runningKeys::contains).isPresent();
+        return replaces ? options.onDuplicate(JobOptions.OnDuplicate.REPLACE) : options;
+    }
+
+    private ImportedJob withHistory(ImportedJob bare, boolean dead) {
+        ImportedJob job = with(bare, integer("attempts"), ImportedJob::attempts);
+        job = with(job, integer("crashes"), ImportedJob::crashes);
+        job = with(job, text("error"), ImportedJob::error);
+        job = with(job, instant("firstFailedAt"), ImportedJob::firstFailedAt);
+        job = with(job, instant("lastFailedAt"), ImportedJob::lastFailedAt);
+        return job.dead(dead);
+    }
+
+    private static JobState state(String name) {
+        return Stream.of(JobState.values())
+                .filter(state -> state.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() ->
+                        new IllegalArgumentException("its 'state' must be ready, delayed, blocked, active or dead"));
+    }
+
+    private Optional<String> text(String name) {
+        return field(name, JsonNode::isTextual, "a string").map(JsonNode::textValue);
+    }
+
+    private Optional<Integer> integer(String name) {
+        return field(
+                        name,
+                        value -> value.canConvertToExactIntegral() && value.canConvertToInt(),
+                        "a whole number of 32 bits")
+                .map(JsonNode::intValue);
+    }
+
+    private Optional<Duration> duration(String name) {
+        return field(name, value -> value.canConvertToExactIntegral() && value.canConvertToLong(), "whole milliseconds")
+                .map(millis -> Duration.ofMillis(millis.longValue()));
+    }
+
+    private Optional<Instant> instant(String name) {
+        try {
+            return text(name).map(Times::instant);
+        } catch (TypeConversionException e) {
+            throw new IllegalArgumentException("its '" + name + "' must be an instant such as 2030-01-31T09:00:00Z", e);
+        }
+    }
+
+    private Optional<JsonNode> field(String name, Predicate<JsonNode> fits, String expected) {
+        read.add(name);
+        Optional<JsonNode> value = Optional.ofNullable(object.get(name)).filter(present -> !present.isNull());
+        Usage.check(value.map(fits::test).orElse(true), "its '" + name + "' must be " + expected);
+        return value;
+    }
+
+    private static <T, V> T with(T target, Optional<V> value, BiFunction<T, V, T> setter) {
+        return value.map(present -> setter.apply(target, present)).orElse(target);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.holdfast.cli.job;
+
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobQueue;
+import dev.holdfast.admin.JobInfo;
+import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.format.Fields;
+import dev.holdfast.cli.invocation.CommandFailure;
+import dev.holdfast.cli.invocation.Invocation;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Shows all that is stored of a job. */
+@Command(
+        name = "show",
+        header = "Show one job.",
+        description = "Shows its state, payload, options, failures, lease, progress and result.",
+        sortOptions = false)
+public final class ShowCommand implements Runnable {
+    private final Invocation invocation;
+
+    @Parameters(index = "0", paramLabel = "QUEUE", description = "The queue.")
+    private String queueName = "";
+
+    @Parameters(index = "1", paramLabel = "ID", description = "The job.")
+    private String id = "";
+
+    @Option(names = "--json", description = "Print a JSON object.")
+    private boolean json;
+
+    /** Creates the command. */
+    public ShowCommand(Invocation invocation) {
+        this.invocation = invocation;
+    }
+
+    @Override
+    public void run() {
+        Terminal terminal = invocation.terminal();
+        try (Holdfast holdfast = invocation.server().connect()) {
+            JobQueue<?> queue = new Catalog(holdfast, terminal).queueToInspect(queueName);
+            JobInfo job = queue.find(id)
+                    .orElseThrow(() -> new CommandFailure(
+                            "Queue '%s' has no job '%s'. It may have ended, since few jobs are kept after that."
+                                    .formatted(queueName, id)));
+            Fields fields = JobFields.of(job);
+            (json ? List.of(fields.json()) : fields.lines()).forEach(terminal::print);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Commands about single jobs, and the export and import of a queue's jobs. */
+@NullMarked
+package dev.holdfast.cli.job;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,82 @@
+package dev.holdfast.cli.schedule;
+
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobQueue;
+import dev.holdfast.Schedule;
+import dev.holdfast.admin.ScheduleInfo;
+import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.format.Fields;
+import dev.holdfast.cli.format.Table;
+import dev.holdfast.cli.format.Text;
+import dev.holdfast.cli.invocation.Invocation;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Lists schedules. */
+@Command(name = "list", header = "List schedules with their next runs.", sortOptions = false)
+final class ListCommand implements Runnable {
+    private static final int PAYLOAD_LENGTH = 40;
+
+    private final Invocation invocation;
+
+    @Parameters(arity = "0..1", paramLabel = "QUEUE", description = "The queue. Default: all of them.")
+    private @Nullable String queueName;
+
+    @Option(names = "--json", description = "Print a JSON object a line.")
+    private boolean json;
+
+    ListCommand(Invocation invocation) {
+        this.invocation = invocation;
+    }
+
+    @Override
+    public void run() {
+        Terminal terminal = invocation.terminal();
+        String[] headings = {"queue", "name", "when", "missed", "overlap", "nextRun", "lastRun", "payload"};
+        Table table = new Table(headings.length, headings);
+        try (Holdfast holdfast = invocation.server().connect()) {
+            for (JobQueue<?> queue : queues(holdfast)) {
+                for (ScheduleInfo info : queue.schedules().list()) {
+                    Fields fields = fieldsOf(queue.name(), info);
+                    if (json) {
+                        terminal.print(fields.json());
+                    } else {
+                        table.add(Stream.of(headings).map(fields::shown).toArray(String[]::new));
+                    }
+                }
+            }
+        }
+        table.lines().forEach(terminal::print);
+    }
+
+    private List<JobQueue<byte[]>> queues(Holdfast holdfast) {
+        return queueName != null
+                ? List.of(new Catalog(holdfast, invocation.terminal()).queueToInspect(queueName))
+                : holdfast.queueNames().stream()
+                        .map(name -> holdfast.queue(name, byte[].class))
+                        .toList();
+    }
+
+    private static Fields fieldsOf(String queue, ScheduleInfo info) {
+        Schedule schedule = info.schedule();
+        Fields fields = new Fields().put("queue", queue).put("name", info.name());
+        schedule.cron()
+                .ifPresent(cron ->
+                        fields.put("cron", cron).put("zone", schedule.zone().getId()));
+        schedule.every().ifPresent(every -> fields.put("every", every));
+        fields.put("missed", schedule.missed().name().toLowerCase(Locale.ROOT))
+                .put("overlap", schedule.overlap().name().toLowerCase(Locale.ROOT))
+                .put("nextRun", info.nextRun());
+        info.lastRun().ifPresent(tick -> fields.put("lastRun", tick));
+        info.lastJobId().ifPresent(id -> fields.put("lastJobId", id));
+        fields.put("payload", info.payload());
+        return fields.shownAs("when", schedule.toString())
+                .shownAs("payload", Text.abbreviate(fields.shown("payload"), PAYLOAD_LENGTH));
+    }
+}

@@ -1,0 +1,59 @@
+package dev.holdfast.cli.schedule;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.holdfast.Schedule;
+import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.format.Fields;
+import dev.holdfast.cli.invocation.Invocation;
+import dev.holdfast.cli.invocation.Usage;
+import java.time.Instant;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Shows when a schedule would tick. */
+@Command(
+        name = "preview",
+        header = "Show when a schedule would tick.",
+        description = "Prints instants in UTC, one a line. It needs no server.",
+        sortOptions = false)
+final class PreviewCommand implements Runnable {
+    private final Invocation invocation;
+
+    @Mixin
+    private final TimingOptions timing = new TimingOptions();
+
+    @Option(names = "--from", paramLabel = "INSTANT", description = "Show the ticks after this. Default: now.")
+    private @Nullable Instant from;
+
+    @Option(names = "--count", paramLabel = "N", description = "How many. Default: 10.")
+    private int count = 10;
+
+    @Option(names = "--json", description = "Print a JSON object a line, with the local time too.")
+    private boolean json;
+
+    PreviewCommand(Invocation invocation) {
+        this.invocation = invocation;
+    }
+
+    @Override
+    public void run() {
+        Usage.positive("--count", count);
+        Schedule schedule = timing.schedule();
+        Terminal terminal = invocation.terminal();
+        schedule.ticksAfter(requireNonNullElse(from, Instant.ofEpochMilli(System.currentTimeMillis())))
+                .limit(count)
+                .takeWhile(tick -> terminal.isOutputOpen())
+                .forEach(tick -> terminal.print(json ? toJson(tick, schedule.zone()) : tick.toString()));
+    }
+
+    private static String toJson(Instant tick, ZoneId zone) {
+        return new Fields()
+                .put("tick", tick)
+                .put("local", tick.atZone(zone).toOffsetDateTime().toString())
+                .json();
+    }
+}

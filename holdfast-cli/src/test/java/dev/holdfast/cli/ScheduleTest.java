@@ -1,0 +1,66 @@
+package dev.holdfast.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class ScheduleTest {
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    @Test
+    void scheduleIsAddedListedAndRemoved() throws IOException {
+        String add = "schedule add q daily sales --zone europe/berlin --missed all --overlap skip --cron";
+        String next = rig.run(add, "30 2 * * *").lines().get(0);
+        rig.run("schedule add other pulse --every 90m ping").succeeded();
+
+        assertThat(rig.run(add, "30 2 * * *").lines()).containsExactly(next);
+        assertThat(rig.run("schedule list q --json").lines())
+                .containsExactly(
+                        "{\"queue\":\"q\",\"name\":\"daily\",\"cron\":\"30 2 * * *\",\"zone\":\"Europe/Berlin\","
+                                + "\"missed\":\"all\",\"overlap\":\"skip\",\"nextRun\":\"" + next
+                                + "\",\"payload\":\"sales\"}");
+        assertThat(rig.run("schedule list").succeeded().out())
+                .containsSubsequence("nextRun", "pulse", "every 90m", "daily", "30 2 * * * (Europe/Berlin)", next);
+
+        rig.run("schedule remove q daily").succeeded();
+        assertThat(rig.run("schedule remove q daily").failedWith(1)).contains("no schedule 'daily'");
+        assertThat(rig.run("schedule list q").lines()).isEmpty();
+    }
+
+    @Test
+    void workRunsEachTickAndTellsTheProgramWhichItIs() throws Exception {
+        String first = rig.run("schedule add q pulse --every 100ms --missed all --order-key k --priority 4 ping")
+                .lines()
+                .get(0);
+        Run run = rig.start("work q -- sh -c", "echo $(cat) $HOLDFAST_PRIORITY $HOLDFAST_SCHEDULED_FOR");
+        String second = Instant.parse(first).plusMillis(100).toString();
+
+        run.awaitOutput(second);
+
+        assertThat(run.terminate().lines()).startsWith("ping 4 " + first, "ping 4 " + second);
+    }
+
+    @Test
+    void previewPrintsInstantsInUtcAndNeedsNoServer() throws IOException {
+        String preview = "schedule preview --redis nonsense --zone Europe/Berlin --from 2026-03-28T01:00+01:00 --count";
+
+        assertThat(rig.run(preview + " 3 --cron", "30 2 * * *").lines())
+                .containsExactly("2026-03-28T01:30:00Z", "2026-03-29T01:00:00Z", "2026-03-30T00:30:00Z");
+        assertThat(rig.run(preview + " 1 --json --cron", "30 2 * * *")
+                        .onlyJson()
+                        .get("local")
+                        .asText())
+                .isEqualTo("2026-03-28T02:30+01:00");
+    }
+
+    @Test
+    void expressionThatNeverFiresIsRefusedAndNothingIsStored() {
+        assertThat(rig.run("schedule add q a x --cron", "0 0 30 2 *").failedWith(2))
+                .contains("never fires");
+        assertThat(rig.redis().dbsize()).isZero();
+    }
+}
