@@ -6,11 +6,13 @@ import java.util.List;
 public final class AuditReport {
     private final List<String> problems;
     private final List<String> remarks;
+    private final List<String> repairs;
 
     /** Creates a report. */
-    public AuditReport(List<String> problems, List<String> remarks) {
+    public AuditReport(List<String> problems, List<String> remarks, List<String> repairs) {
         this.problems = List.copyOf(problems);
         this.remarks = List.copyOf(remarks);
+        this.repairs = List.copyOf(repairs);
     }
 
     /** Returns whether there are no problems. */
@@ -26,6 +28,11 @@ public final class AuditReport {
     /** Returns a sentence for each thing that is consistent but worth knowing, such as what other clients settled. */
     public List<String> remarks() {
         return remarks;
+    }
+
+    /** Returns a sentence for each problem that a repair has mended. A long run of them is cut short. */
+    public List<String> repairs() {
+        return repairs;
     }
 
     @Override

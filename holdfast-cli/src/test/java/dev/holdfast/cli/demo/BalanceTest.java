@@ -38,6 +38,6 @@ class BalanceTest {
 
     private Balance balance() {
         QueueStats stats = new QueueStats(Map.of("enqueued", 2L, "completed", 1L, "dead", 1L), Duration.ZERO, false);
-        return new Balance(TASKS, ledger, VICTIM, Set.of(1), stats, new AuditReport(List.of(), List.of()));
+        return new Balance(TASKS, ledger, VICTIM, Set.of(1), stats, new AuditReport(List.of(), List.of(), List.of()));
     }
 }

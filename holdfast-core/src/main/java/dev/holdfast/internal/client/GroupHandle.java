@@ -65,7 +65,12 @@ final class GroupHandle<T> implements Group<T>, Handle<T> {
 
     @Override
     public AuditReport audit() {
-        return open().audit();
+        return open().audit(false);
+    }
+
+    @Override
+    public AuditReport repair() {
+        return open().audit(true);
     }
 
     @Override

@@ -212,7 +212,12 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
 
     @Override
     public AuditReport audit() {
-        return open().audit();
+        return open().audit(false);
+    }
+
+    @Override
+    public AuditReport repair() {
+        return open().audit(true);
     }
 
     @Override

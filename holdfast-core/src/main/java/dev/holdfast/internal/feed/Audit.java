@@ -15,6 +15,8 @@ public final class Audit {
 
     private final Set<String> problems = new LinkedHashSet<>();
     private final List<String> remarks = new ArrayList<>();
+    private final List<String> repairs = new ArrayList<>();
+    private long unlistedRepairs;
 
     /** Returns whether the reply is a refusal over a key's type, which it notes as a problem. */
     public boolean isWrongType(Reply reply) {
@@ -36,6 +38,27 @@ public final class Audit {
         } while (!cursor.equals("0") && problems.size() < MOST_PROBLEMS);
     }
 
+    /** As {@link #walk}, for a script that mends the problems that it tells of. It leaves keys of the wrong type alone. */
+    public void mend(Function<String, Reply> page) {
+        String cursor = "0";
+        do {
+            Reply reply = page.apply(cursor);
+            if (reply.is("WRONG_TYPE")) {
+                return;
+            }
+            cursor = reply.ok().text();
+            reply.array().rest(Reply::text).forEach(this::repaired);
+        } while (!cursor.equals("0"));
+    }
+
+    public void repaired(String problem) {
+        if (repairs.size() < MOST_PROBLEMS) {
+            repairs.add(problem);
+        } else {
+            unlistedRepairs++;
+        }
+    }
+
     public void problem(String problem) {
         if (problems.size() < MOST_PROBLEMS) {
             problems.add(problem);
@@ -50,6 +73,9 @@ public final class Audit {
         if (problems.size() == MOST_PROBLEMS) {
             remark("The audit stopped after " + MOST_PROBLEMS + " problems. There may be more.");
         }
-        return new AuditReport(List.copyOf(problems), remarks);
+        if (unlistedRepairs > 0) {
+            remark(unlistedRepairs + " more problems were mended.");
+        }
+        return new AuditReport(List.copyOf(problems), remarks, repairs);
     }
 }

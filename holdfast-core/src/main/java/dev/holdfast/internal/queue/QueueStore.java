@@ -28,22 +28,6 @@ import java.util.concurrent.CompletableFuture;
 
 /** One queue in Redis. A client has one for each name, which all its handles on that queue share. */
 public final class QueueStore {
-    /** The keys that an audit walks. */
-    private static final List<String> AUDITED = List.of(
-            "ready",
-            "ranked",
-            "suspects",
-            "delayed",
-            "blocked",
-            "dead",
-            "claims",
-            "notes",
-            "causes",
-            "unique",
-            "leaders",
-            "expiring",
-            "outcomes");
-
     /** What {@code stats.lua} says of one partition. */
     private record Counted(Map<String, Long> counts, long oldestReadyMillis, List<String> misfits) {}
 
@@ -146,34 +130,14 @@ public final class QueueStore {
                         reply.array().rest(misfit -> misfit.array().wrongType())));
     }
 
-    public AuditReport audit() {
+    public AuditReport audit(boolean repairFirst) {
         Audit audit = new Audit();
-        // The home's keys must be usable before the other partitions can be found.
-        if (auditTotals(partitions.all().get(0), audit)) {
-            Settings settings = partitions.read();
-            for (Partition partition : partitions.of(settings)) {
-                if (partition.index() == 0 || auditTotals(partition, audit)) {
-                    Futures.await(count(partition, settings)).misfits().forEach(audit::problem);
-                    AUDITED.forEach(part -> audit.walk(cursor -> redis.call(partition.request(
-                            "audit_page", new Json().put("part", part).put("cursor", cursor)))));
-                    Reply schedules = redis.call(partition.schedules().audit());
-                    if (!audit.isWrongType(schedules)) {
-                        schedules.ok().array().rest(Reply::text).forEach(audit::problem);
-                    }
-                }
-            }
+        QueueAudit walk = new QueueAudit(redis, partitions);
+        if (repairFirst) {
+            walk.repair(audit);
         }
+        walk.check(audit, (partition, settings) -> Futures.await(count(partition, settings)).misfits());
         return audit.report();
-    }
-
-    /** Returns false if the partition cannot be audited any further. */
-    private boolean auditTotals(Partition partition, Audit audit) {
-        Reply totals = redis.call(partition.request("audit_totals", new Json()));
-        if (audit.isWrongType(totals)) {
-            return false;
-        }
-        totals.ok().array().rest(Reply::text).forEach(audit::problem);
-        return true;
     }
 
     public QueueOptions options() {

@@ -64,8 +64,14 @@ public final class GroupStore {
         return Timeline.read(span, args -> List.of(redis.call(scripts.request("history", args.get()))));
     }
 
-    public AuditReport audit() {
+    public AuditReport audit(boolean repairFirst) {
         Audit audit = new Audit();
+        if (repairFirst) {
+            Reply mended = redis.call(scripts.request("repair", new Json().put("repair", true)));
+            if (!mended.is("WRONG_TYPE")) {
+                mended.ok().array().rest(Reply::text).forEach(audit::repaired);
+            }
+        }
         Reply reply = redis.call(scripts.request("audit", new Json()));
         if (audit.isWrongType(reply)) {
             return audit.report();

@@ -1,0 +1,88 @@
+-- The steps of an audit. QueueAudit.java has their order.
+--#include queue/include/check_jobs
+--#include queue/include/check_totals
+
+local PAGE = 200
+local key = K[args.part]
+
+local function scan(command, page, check)
+  local cursor, entries = unpack(redis.call(command, key, args.cursor, "COUNT", page))
+  for i = 1, #entries, 2 do check(entries[i], entries[i + 1]) end
+  return cursor
+end
+
+local function walkList()
+  local from = tonumber(args.cursor)
+  local ids = redis.call("LRANGE", key, from, from + PAGE - 1)
+  for _, id in ipairs(ids) do checkListed(id) end
+  return #ids == PAGE and digits(from + PAGE) or "0"
+end
+
+-- Reading every record is costly, so it is done only if the totals say that some are in no state.
+local function walkRecords()
+  local ids = size("HLEN", K.jobs) > countNotActive() + number("active") and allActiveIds(10000)
+  if not ids then return "0" end
+  local active = {}
+  for _, id in ipairs(splitIds(ids)) do active[id] = true end
+  local page = math.min(math.ceil(CALL_BYTES / math.max(number("largest"), 1)), PAGE)
+  return scan("HSCAN", page, function(id) checkHasState(id, active) end)
+end
+
+local function checkUnique(uniqueKey, id)
+  if isIn(K.held, uniqueKey) then return end
+  if mends(isStored(id) and not isIn(K.dead, id), "A unique key is still taken by job %s, which has ended.", id) then
+    return redis.call("HDEL", key, uniqueKey)
+  end
+  local note = readNote(id)
+  if isStored(id) and mends(note.unique == uniqueKey, "Job %s would never free its unique key.", id) then
+    note.unique = uniqueKey
+    writeNote(id, note)
+  end
+end
+
+local function checkLease(token)
+  if mends(redis.call("HEXISTS", K.claims, token) == 1, "Lease %s has no claim.", token) then dropClaim(token) end
+end
+
+local function checkLeader(orderKey, id)
+  if mends(isStored(id) and not isIn(K.dead, id), "An order key is still held by job %s, which has ended.", id) then
+    return passOn({orderKey})
+  end
+  local note = readNote(id)
+  if isStored(id) and mends(note.leads, "Job %s would never pass its order key on.", id) then
+    note.order, note.leads = orderKey, true
+    writeNote(id, note)
+  end
+end
+
+-- Returns a check that removes what is left over of a job.
+local function leftover(command, isInUse)
+  return function(id)
+    if mends(isInUse(id), "Job %s is in %s, where it no longer belongs.", id, key) then redis.call(command, key, id) end
+  end
+end
+
+local function isRanked(id) return isIn(K.ranked, id, readNote(id)) end
+local function isKept(id) return isIn(K.completed, id) or isIn(K.outcomeExpiry, id) end
+
+local PARTS = {
+  totals = checkTotals,
+  balance = checkBalance,
+  ready = walkList,
+  jobs = walkRecords,
+  claims = function() return scan("HSCAN", 2, checkClaim) end,
+  leases = function() return scan("ZSCAN", PAGE, checkLease) end,
+  unique = function() return scan("HSCAN", PAGE, checkUnique) end,
+  leaders = function() return scan("HSCAN", PAGE, checkLeader) end,
+  notes = function() return scan("HSCAN", PAGE, leftover("HDEL", isStored)) end,
+  causes = function() return scan("HSCAN", PAGE, leftover("HDEL", isStored)) end,
+  outcomes = function() return scan("HSCAN", 4, leftover("HDEL", isKept)) end,
+  expiring = function() return scan("ZSCAN", PAGE, leftover("ZREM", isStored)) end,
+  ages = function() return scan("ZSCAN", PAGE, leftover("ZREM", isRanked)) end,
+}
+
+-- Returns the cursor of the next page.
+local function checkPart()
+  if PARTS[args.part] then return PARTS[args.part]() or "0" end
+  return scan("ZSCAN", PAGE, function(member, score) checkMember(key, member, score) end)
+end
