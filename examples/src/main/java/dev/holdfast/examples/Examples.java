@@ -18,13 +18,15 @@ public final class Examples {
             Map.entry("cluster", (url, out) -> Cluster.run(out)),
             Map.entry("emails", Emails::run),
             Map.entry("failures", Failures::run),
+            Map.entry("flow", Flow::run),
             Map.entry("kinds", Kinds::run),
             Map.entry("list-queue", ListQueue::run),
             Map.entry("orders", Orders::run),
             Map.entry("priority-queue", PriorityQueue::run),
             Map.entry("pull", Pull::run),
             Map.entry("rankings", Rankings::run),
-            Map.entry("recurring", Recurring::run)));
+            Map.entry("recurring", Recurring::run),
+            Map.entry("results", Results::run)));
 
     private Examples() {}
 

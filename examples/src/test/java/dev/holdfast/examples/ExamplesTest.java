@@ -20,9 +20,8 @@ class ExamplesTest {
     private static final Map<String, List<String>> OUTPUT = Map.ofEntries(
             Map.entry("cluster", List.of("Completed: 1200", "Audit: clean")),
             Map.entry("emails", List.of("Sending Welcome", "Sending Tips")),
-            Map.entry(
-                    "failures",
-                    List.of("Fetched /flaky on attempt 3", "Dead: dev.holdfast.PermanentFailure: 404", "Sent back: 1")),
+            Map.entry("failures", List.of("Fetched /flaky on attempt 3", "Dead: dev.holdfast.PermanentFailure: 404", "Sent back: 1")),
+            Map.entry("flow", List.of("Blocked: 2", "No room yet", "reserve", "charge", "ship", "invoice")),
             Map.entry("kinds", List.of("Resize[image=logo.png, width=64]", "[Report[day=2030-01-31]]")),
             Map.entry("list-queue", List.of("first", "second", "left behind")),
             Map.entry("orders", List.of("Order[sku=anchor, count=1]", "Order[sku=rope, count=2]", "Recovered: 1")),
@@ -36,7 +35,8 @@ class ExamplesTest {
                             "2026-03-29T01:00:00Z",
                             "2026-03-30T00:30:00Z",
                             "daily: 30 2 * * * (Europe/Berlin)",
-                            "pulse: every 200ms")));
+                            "pulse: every 200ms")),
+            Map.entry("results", List.of("COMPLETED: 4", "DELAYED", "CANCELLED")));
 
     /** In these, the order depends on how fast the machine is. */
     private static final Set<String> UNORDERED = Set.of("emails", "orders");

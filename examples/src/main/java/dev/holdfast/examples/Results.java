@@ -1,0 +1,35 @@
+package dev.holdfast.examples;
+
+import dev.holdfast.Handler;
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.JobResult;
+import java.io.PrintStream;
+import java.time.Duration;
+/** Waiting for a job's result, and cancelling a job. */
+final class Results {
+    private Results() {}
+
+    static void run(String url, PrintStream out) {
+        try (Holdfast holdfast = Holdfast.connect(url)) {
+            JobQueue<String> texts = holdfast.queue("texts", String.class);
+
+            Handler<String> countWords = job -> {
+                job.progress(50, "Counting");
+                job.setResult(job.payload().split(" ", -1).length);
+            };
+            holdfast.worker().handle(texts, countWords).start();
+
+            JobOptions awaited = JobOptions.defaults().keepResult(Duration.ofHours(1));
+            String id = texts.enqueue("hold fast to that", awaited).id();
+            JobResult<Integer> result = texts.awaitResult(id, Integer.class, Duration.ofSeconds(30));
+            out.println(result.status() + ": " + result.value().orElse(0));
+
+            String later = texts.enqueue("tomorrow", JobOptions.defaults().delay(Duration.ofDays(1))).id();
+            out.println(texts.why(later).reason());
+            texts.cancel(later);
+            out.println(texts.find(later).orElseThrow().state());
+        }
+    }
+}
