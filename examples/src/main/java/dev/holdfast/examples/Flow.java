@@ -8,6 +8,7 @@ import dev.holdfast.QueueOptions;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.List;
+
 /** Order keys and limits. */
 final class Flow {
     private Flow() {}

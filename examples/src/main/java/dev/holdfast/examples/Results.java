@@ -7,6 +7,7 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.JobResult;
 import java.io.PrintStream;
 import java.time.Duration;
+
 /** Waiting for a job's result, and cancelling a job. */
 final class Results {
     private Results() {}
@@ -26,7 +27,8 @@ final class Results {
             JobResult<Integer> result = texts.awaitResult(id, Integer.class, Duration.ofSeconds(30));
             out.println(result.status() + ": " + result.value().orElse(0));
 
-            String later = texts.enqueue("tomorrow", JobOptions.defaults().delay(Duration.ofDays(1))).id();
+            String later = texts.enqueue("tomorrow", JobOptions.defaults().delay(Duration.ofDays(1)))
+                    .id();
             out.println(texts.why(later).reason());
             texts.cancel(later);
             out.println(texts.find(later).orElseThrow().state());

@@ -20,7 +20,9 @@ class ExamplesTest {
     private static final Map<String, List<String>> OUTPUT = Map.ofEntries(
             Map.entry("cluster", List.of("Completed: 1200", "Audit: clean")),
             Map.entry("emails", List.of("Sending Welcome", "Sending Tips")),
-            Map.entry("failures", List.of("Fetched /flaky on attempt 3", "Dead: dev.holdfast.PermanentFailure: 404", "Sent back: 1")),
+            Map.entry(
+                    "failures",
+                    List.of("Fetched /flaky on attempt 3", "Dead: dev.holdfast.PermanentFailure: 404", "Sent back: 1")),
             Map.entry("flow", List.of("Blocked: 2", "No room yet", "reserve", "charge", "ship", "invoice")),
             Map.entry("kinds", List.of("Resize[image=logo.png, width=64]", "[Report[day=2030-01-31]]")),
             Map.entry("list-queue", List.of("first", "second", "left behind")),

@@ -1,5 +1,8 @@
 package dev.holdfast.flow;
 
+import static dev.holdfast.support.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.holdfast.Claim;
 import dev.holdfast.Group;
 import dev.holdfast.JobOptions;
@@ -16,8 +19,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static dev.holdfast.support.Waits.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class RepairTest extends FlowTest {
     private static final List<String> LINE = List.of("line0", "line1", "line2");
 
@@ -59,10 +61,24 @@ class RepairTest extends FlowTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "ready", "ranked", "ages", "delayed", "blocked", "dead", "claims", "leases", "notes", "leaders", "expiring",
-        "outcomeExpiry", "meta", "ranked leaders", "ready ranked ages delayed blocked dead claims leases"
-    })
+    @ValueSource(
+            strings = {
+                "ready",
+                "ranked",
+                "ages",
+                "delayed",
+                "blocked",
+                "dead",
+                "claims",
+                "leases",
+                "notes",
+                "leaders",
+                "expiring",
+                "outcomeExpiry",
+                "meta",
+                "ranked leaders",
+                "ready ranked ages delayed blocked dead claims leases"
+            })
     void everyJobRunsAfterTheLossOf(String keys) {
         Stream.of(keys.split(" ")).forEach(key -> redis.commands().del("holdfast:{jobs}:" + key));
         assertThat(queue.audit().isClean()).isFalse();

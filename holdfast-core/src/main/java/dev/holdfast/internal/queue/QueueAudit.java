@@ -8,6 +8,7 @@ import dev.holdfast.internal.util.Json;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
+
 /** Walks a queue's keys, to check them or to mend them. */
 final class QueueAudit {
 
@@ -16,8 +17,23 @@ final class QueueAudit {
      * behind them, and every job is in a state before anything is taken for a leftover or the counters are changed.
      */
     private static final List<String> PARTS = List.of(
-            "claims", "leases", "ready", "ranked", "suspects", "delayed", "dead", "leaders", "blocked", "jobs", "ages", "notes",
-            "causes", "unique", "expiring", "outcomes", "balance");
+            "claims",
+            "leases",
+            "ready",
+            "ranked",
+            "suspects",
+            "delayed",
+            "dead",
+            "leaders",
+            "blocked",
+            "jobs",
+            "ages",
+            "notes",
+            "causes",
+            "unique",
+            "expiring",
+            "outcomes",
+            "balance");
 
     private final Redis redis;
     private final Partitions partitions;

@@ -136,7 +136,10 @@ public final class QueueStore {
         if (repairFirst) {
             walk.repair(audit);
         }
-        walk.check(audit, (partition, settings) -> Futures.await(count(partition, settings)).misfits());
+        walk.check(
+                audit,
+                (partition, settings) ->
+                        Futures.await(count(partition, settings)).misfits());
         return audit.report();
     }
 
