@@ -14,7 +14,7 @@ public final class JobResult<R> {
     public enum Status {
         /** It completed. */
         COMPLETED,
-        /** It failed for good, and is in the dead letters. */
+        /** It failed for good, and is in the dead letters unless {@code keepDead} has removed it. */
         DEAD,
         /** It was cancelled or purged. */
         CANCELLED,

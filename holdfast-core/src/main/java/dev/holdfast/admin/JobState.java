@@ -10,7 +10,7 @@ public enum JobState {
     BLOCKED,
     /** It is under a lease. */
     ACTIVE,
-    /** It failed for good, and is in the dead letters. */
+    /** It failed for good, and is in the dead letters unless {@code keepDead} has removed it. */
     DEAD,
     /** It completed. */
     COMPLETED,

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
+import dev.holdfast.QueueOptions;
 import dev.holdfast.QueueStats;
 import dev.holdfast.admin.SweepOptions;
 import dev.holdfast.internal.feed.Verdict;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -28,6 +30,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class BoundedStepsTest {
     private static final int MANY = 20_000;
+    private static final Duration HOUR = Duration.ofHours(1);
 
     @RegisterExtension
     final TestRedis redis = new TestRedis();
@@ -96,6 +99,77 @@ class BoundedStepsTest {
         assertThat(feed.claim(12).deliveries()).hasSizeBetween(1, 4);
         assertThat(steps(queue.deadLetters()::purgeAll)).allMatch(step -> step <= 4);
         assertThat(queue.stats().removed()).isEqualTo(12);
+    }
+
+    @Test
+    void keyWithAVeryLongLineCostsNoMoreThanAShortOneAndHoldsUpNoOther() {
+        queue.enqueueAll(Collections.nCopies(3, "short"), JobOptions.defaults().orderKey("short"));
+        long withAShortLine = commandsIn(() -> feed.settle(feed.claim(1).deliveries(), Verdict.COMPLETE));
+        queue.purge();
+        queue.enqueueAll(
+                Collections.nCopies(MANY, "long"), JobOptions.defaults().orderKey("long"));
+
+        assertThat(commandsIn(() -> feed.settle(feed.claim(1).deliveries(), Verdict.COMPLETE)))
+                .isLessThan(2 * withAShortLine);
+        queue.enqueue("other", JobOptions.defaults().orderKey("other"));
+        assertThat(feed.claim(10).deliveries()).hasSize(2);
+    }
+
+    @Test
+    void floodOfExpiriesIsDroppedInSmallStepsAndNoneOfItRuns() {
+        JobOptions brief = JobOptions.defaults().expiresAfter(Duration.ofMillis(1));
+        // Half are in one line, where each that goes hands the key to another that has expired.
+        queue.enqueueAll(Collections.nCopies(MANY / 4, "late"), brief.orderKey("key"));
+        queue.enqueueAll(Collections.nCopies(MANY / 4, "late"), brief);
+        redis.awaitServerTime(Duration.ofMillis(2));
+
+        for (long expired = 0; expired < MANY / 2; ) {
+            assertThat(feed.claim(10).deliveries()).isEmpty();
+            long before = expired;
+            expired = queue.stats().expired();
+            assertThat(expired - before).isBetween(1L, (long) Limits.CALL_JOBS);
+        }
+    }
+
+    @Test
+    void waitingJobsArePurgedInSmallSteps() {
+        JobOptions plain = JobOptions.defaults();
+        for (JobOptions options : List.of(plain, plain.priority(1), plain.orderKey("key"), plain.delay(HOUR))) {
+            queue.enqueueAll(Collections.nCopies(MANY / 4, "unwanted"), options);
+        }
+        JobQueue<String> watched =
+                redis.connect(builder -> builder.url(redis.proxy().url())).queue("jobs", String.class);
+        LongSupplier calls = redis.proxy().countRequests(Calls.carrying("\"most\":"));
+
+        assertThat(watched.purge()).isEqualTo(MANY);
+
+        assertThat(calls.getAsLong()).isGreaterThanOrEqualTo(MANY / Limits.CALL_JOBS);
+        assertThat(queue.stats().isDrained()).isTrue();
+    }
+
+    @Test
+    void keptJobsAreDroppedInStepsThatLargePayloadsMakeShorter() {
+        queue.configure(QueueOptions.defaults().keepCompleted(100));
+        queue.enqueueAll(Collections.nCopies(12, "x".repeat(Limits.MIB)));
+        while (queue.stats().ready() > 0) {
+            feed.settle(feed.claim(12).deliveries(), Verdict.COMPLETE);
+        }
+        queue.unset(QueueOptions.Name.KEEP_COMPLETED);
+
+        for (long kept = 12; kept > 0; ) {
+            feed.rescue();
+            long before = kept;
+            kept = redis.commands().hlen("holdfast:{jobs}:outcomes");
+            assertThat(before - kept).isBetween(1L, 4L);
+        }
+    }
+
+    /** Returns how many commands the server ran, those of scripts included. */
+    private long commandsIn(Runnable action) {
+        redis.commands().configResetstat();
+        action.run();
+        return Long.parseLong(
+                redis.commands().info("stats").replaceFirst("(?s).*total_commands_processed:(\\d+).*", "$1"));
     }
 
     private void bury(int jobs, String payload) {

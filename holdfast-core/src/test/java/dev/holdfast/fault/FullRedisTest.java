@@ -1,15 +1,18 @@
 package dev.holdfast.fault;
 
+import static dev.holdfast.support.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.holdfast.BulkException;
+import dev.holdfast.Claim;
 import dev.holdfast.Enqueued;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.PermanentFailure;
+import dev.holdfast.QueueOptions;
 import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.TestRedis;
 import dev.holdfast.support.Waits;
@@ -85,6 +88,7 @@ class FullRedisTest {
                 plain.priority(3),
                 plain.delay(Duration.ofHours(1)),
                 plain.uniqueKey("free"),
+                plain.orderKey("line").keepResult(Duration.ofHours(1)).expiresAfter(Duration.ofHours(1)),
                 plain.uniqueKey("taken").onDuplicate(JobOptions.OnDuplicate.REPLACE));
     }
 
@@ -99,6 +103,60 @@ class FullRedisTest {
         assertThatThrownBy(() -> queue.enqueue("refused", options)).hasMessageContaining("is full");
 
         assertThat(redis.writeCount()).isEqualTo(writes);
+    }
+
+    @Test
+    void refusedEnqueueDoesNotEvenDropTheJobsThatHaveExpired() {
+        JobQueue<String> queue = redis.holdfast()
+                .queue("jobs", String.class, QueueOptions.defaults().maxLength(1));
+        JobOptions keyed = JobOptions.defaults().uniqueKey("key");
+        queue.enqueue("late", keyed.expiresAfter(Duration.ofMillis(1)));
+        redis.awaitServerTime(Duration.ofMillis(2));
+        fill();
+        long writes = redis.writeCount();
+
+        assertThatThrownBy(() -> queue.enqueue("refused")).hasMessageContaining("maxmemory");
+        assertThatThrownBy(() -> queue.enqueue("refused", keyed)).hasMessageContaining("maxmemory");
+
+        assertThat(redis.writeCount()).isEqualTo(writes);
+    }
+
+    @Test
+    void fullRedisCanStillBeSteeredAndDrainedInOrder() {
+        JobQueue<String> queue = redis.holdfast().queue("jobs", String.class);
+        JobOptions inLine = JobOptions.defaults().orderKey("key");
+        String first = queue.enqueue("first", inLine.delay(Duration.ofHours(1))).id();
+        String unwanted = queue.enqueue("unwanted", inLine).id();
+        queue.enqueue("late", inLine.expiresAfter(Duration.ofMillis(1)));
+        queue.enqueueAll(List.of("second", "purged", "purged"), inLine);
+        redis.awaitServerTime(Duration.ofMillis(2));
+        fill();
+
+        queue.pause();
+        queue.configure(QueueOptions.defaults()
+                .rateLimit(2, Duration.ofHours(1))
+                .maxActive(1)
+                .keepCompleted(1));
+        assertThat(queue.cancel(unwanted)).isTrue();
+        assertThat(queue.runNow(first)).isTrue();
+        queue.resume();
+        for (String expected : List.of("first", "second")) {
+            Claim<String> claim = queue.claim(5, Duration.ZERO).get(0);
+            assertThat(claim.job().payload()).isEqualTo(expected);
+            claim.job().progress(50);
+            eventually()
+                    .until(() -> queue.find(claim.job().id())
+                            .orElseThrow()
+                            .progress()
+                            .isPresent());
+            claim.job().setResult("done");
+            assertThat(claim.complete()).isTrue();
+        }
+
+        assertThat(queue.awaitResult(first, String.class, Duration.ZERO).value())
+                .contains("done");
+        assertThat(queue.purge()).isEqualTo(2);
+        assertThat(queue.stats().expired()).isEqualTo(1);
     }
 
     @Test

@@ -109,6 +109,14 @@ class InspectionTest extends FlowTest {
     }
 
     @Test
+    void theBytesOfAPageAreCountedOverAllItsPartitions() {
+        queue.configure(NONE.partitions(3));
+        queue.enqueueAll(numbered("x".repeat(1_000_000), 9));
+
+        assertThat(queue.jobs(JobState.READY, 100).jobs()).hasSize(5);
+    }
+
+    @Test
     void badRequestsForPagesNameTheirCause() {
         assertThatThrownBy(() -> queue.jobs(JobState.READY, 10, "x")).hasMessageContaining("cursor");
         assertThatThrownBy(() -> queue.jobs(JobState.READY, 0)).hasMessageContaining("limit");

@@ -151,6 +151,20 @@ class ResultTest extends FlowTest {
     }
 
     @Test
+    void aDeadJobThatKeepDeadDropsIsStillDeadToWhoeverAwaitsIt() {
+        queue.configure(NONE.keepDead(0));
+        String id = queue.enqueue("job", PLAIN.keepResult(HOUR)).id();
+
+        take().fail(new PermanentFailure("Never."));
+
+        assertThat(queue.stats().removed()).isEqualTo(1);
+        JobResult<String> result = queue.awaitResult(id, String.class, Duration.ZERO);
+        assertThat(result.status()).isEqualTo(JobResult.Status.DEAD);
+        assertThat(result.error().orElseThrow()).contains("Never.");
+        assertThat(queue.why(id).toString()).contains("keepDead");
+    }
+
+    @Test
     void theLatestProgressShowsAndEndsWithItsRun() {
         String id = queue.enqueue("job").id();
         Claim<String> claim = take();

@@ -18,7 +18,11 @@ public final class DirectFeed {
     private final Feed feed;
 
     public DirectFeed(Source<?> source) {
-        this.feed = ((Served<?>) source).feeds().get(0);
+        this(((Served<?>) source).feeds().get(0));
+    }
+
+    public DirectFeed(Feed feed) {
+        this.feed = feed;
     }
 
     /** Claims under a lease that nothing renews, and that therefore gets no grace. */

@@ -10,10 +10,17 @@ import dev.holdfast.Job;
 import dev.holdfast.JobQueue;
 import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
+import dev.holdfast.admin.JobInfo;
+import dev.holdfast.admin.JobState;
+import dev.holdfast.internal.feed.Delivery;
+import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.worker.Served;
+import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.OnCluster;
 import dev.holdfast.support.TestRedis;
 import io.lettuce.core.cluster.api.sync.RedisClusterCommands;
 import java.time.Duration;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.junit.jupiter.api.BeforeEach;
@@ -54,6 +61,23 @@ class PlainKeysAcrossSlotsTest {
         JobQueue<String> queue = from(RANKINGS.highestFirst().pick(pick));
 
         assertThat(takeAll(queue, atATime)).extracting(Job::payload).containsExactly(order.split(" ", -1));
+    }
+
+    @Test
+    void aRunningMemberIsNotTakenForOneOfTheJobsThatWaitInItsPartition() {
+        // The queue's own keys are in the slot of one of the sorted sets.
+        JobQueue<String> queue = redis.holdfast()
+                .queue("central", String.class, QueueOptions.defaults().from(RANKINGS.highestFirst()));
+        queue.enqueue("waiting");
+        List<? extends Feed> feeds = ((Served<?>) queue).feeds();
+        Delivery best = new DirectFeed(feeds.get(feeds.size() - 1))
+                .claim(1)
+                .deliveries()
+                .get(0);
+        assertThat(best.payload()).asString().isEqualTo("c96");
+
+        assertThat(queue.find(best.id()).map(JobInfo::state)).contains(JobState.ACTIVE);
+        assertThat(queue.changePriority(best.id(), 1)).isFalse();
     }
 
     @ParameterizedTest

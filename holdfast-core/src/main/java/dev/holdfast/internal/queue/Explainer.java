@@ -33,11 +33,7 @@ final class Explainer {
             case DELAYED -> delayed();
             case BLOCKED -> blocked();
             case ACTIVE -> job.lease().map(this::held).orElseGet(Explainer::stranded);
-            case DEAD ->
-                say(
-                        Explanation.Reason.DEAD,
-                        "It went to the dead letters %s, and runs again only if it is retried."
-                                .formatted(at(job.lastFailedAt().orElse(job.dueAt()))));
+            case DEAD -> job.endedAt().isPresent() ? ended("It failed for good, and keepDead removed it %s.") : dead();
             case COMPLETED -> ended("It completed %s.");
             case CANCELLED -> ended("It was cancelled %s.");
             case EXPIRED -> ended("It expired %s, before it could start.");
@@ -46,6 +42,13 @@ final class Explainer {
 
     private Explanation ended(String sentence) {
         return say(Explanation.Reason.ENDED, sentence.formatted(at(job.endedAt().orElseThrow())));
+    }
+
+    private Explanation dead() {
+        return say(
+                Explanation.Reason.DEAD,
+                "It went to the dead letters %s, and runs again only if it is retried."
+                        .formatted(at(job.lastFailedAt().orElse(job.dueAt()))));
     }
 
     private Explanation delayed() {

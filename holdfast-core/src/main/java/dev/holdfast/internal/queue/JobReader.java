@@ -130,9 +130,13 @@ public final class JobReader {
         List<Partition> all = partitions.of(partitions.read());
         int index = Integer.parseInt(at.group(1));
         long position = Long.parseLong(at.group(2));
-        List<JobInfo> jobs = new ArrayList<>();
+        List<StoredJob> jobs = new ArrayList<>();
         for (int calls = 0; calls < MOST_CALLS && index < all.size() && jobs.size() < wanted; calls++) {
-            Json args = new Json().put("state", state).put("from", position).put("limit", wanted - jobs.size());
+            Json args = new Json()
+                    .put("state", state)
+                    .put("from", position)
+                    .put("limit", wanted - jobs.size())
+                    .put("bytes", jobs.stream().mapToLong(StoredJob::size).sum());
             Reply reply = redis.call(all.get(index).request("list", args)).ok();
             Instant now = Instant.ofEpochMilli(reply.number());
             position = reply.number();
@@ -143,6 +147,6 @@ public final class JobReader {
             index++;
             position = 0;
         }
-        return new JobPage(jobs, index < all.size() ? index + "-" + position : null);
+        return new JobPage(List.copyOf(jobs), index < all.size() ? index + "-" + position : null);
     }
 }

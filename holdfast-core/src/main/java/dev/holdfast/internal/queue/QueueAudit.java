@@ -32,7 +32,10 @@ final class QueueAudit {
             "causes",
             "unique",
             "expiring",
+            "cancelling",
             "outcomes",
+            "outcomeExpiry",
+            "completed",
             "balance");
 
     private final Redis redis;

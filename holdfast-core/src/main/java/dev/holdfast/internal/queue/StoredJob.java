@@ -64,6 +64,11 @@ final class StoredJob implements JobInfo {
         return readAt;
     }
 
+    /** Returns the bytes of its record and its result. */
+    int size() {
+        return record.size() + (result == null ? 0 : result.length);
+    }
+
     Note note() {
         return note;
     }

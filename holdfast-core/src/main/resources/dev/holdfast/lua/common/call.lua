@@ -21,6 +21,12 @@ local function remember(answer)
   return answer
 end
 
+-- A call that found nothing to do is remembered too, or a late copy of it might find something. It creates no keys for
+-- a source that does not exist.
+local function rememberIdle(answer)
+  return meta.format and remember(answer) or answer
+end
+
 -- WAIT confirms only what its own connection has written, and a repeat may come on a new one. So the repeat of a call
 -- that is to be `confirmed` writes too, which replicas get after the first call's writes.
 local function answerAgain()

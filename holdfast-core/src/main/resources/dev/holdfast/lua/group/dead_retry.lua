@@ -7,7 +7,7 @@
 --#include group/include/layout
 --#include common/call
 if earlierAnswer then return earlierAnswer end
-if not present[K.quarantine] then return {"OK", 0, 0} end
+if not present[K.quarantine] then return rememberIdle({"OK", 0, 0}) end
 --#include common/wake
 --#include group/include/dead
 

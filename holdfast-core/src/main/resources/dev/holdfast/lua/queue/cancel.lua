@@ -9,7 +9,7 @@
 if earlierAnswer then return earlierAnswer end
 --#include queue/include/upkeep
 
-if not isStored(args.id) or isIn(K.dead, args.id) then return {"NO_CHANGE"} end
+if not isStored(args.id) or isIn(K.dead, args.id) then return rememberIdle({"NO_CHANGE"}) end
 local key, note = waitingIn(args.id)
 if key then
   unseat(args.id, key, note)

@@ -9,7 +9,7 @@ if earlierAnswer then return earlierAnswer end
 --#include queue/include/locate
 
 local key, note = waitingIn(args.id)
-if not key then return {"NO_CHANGE"} end
+if not key then return rememberIdle({"NO_CHANGE"}) end
 unseat(args.id, key, note)
 note.priority = args.priority
 enter(args.id, note)

@@ -6,7 +6,7 @@
 --#include queue/include/layout
 --#include common/call
 if earlierAnswer then return earlierAnswer end
-if not present[K.dead] then return {"OK", 0, 0} end
+if not present[K.dead] then return rememberIdle({"OK", 0, 0}) end
 --#include queue/include/dead
 --#include queue/include/ending
 

@@ -18,6 +18,8 @@ noteLargest(args.largest)
 -- The first write must be one that a full Redis refuses.
 if args.options or present[K.expiring] then saveMeta() end
 if meta.maxLength then dropExpired() end
+-- Jobs that expire here leave outcomes, and there may be no worker to clear those away.
+if present[K.expiring] then trimKept() end
 
 local allOptions, aging, limited, listedCount, taken = args.options, meta.aging, meta.maxLength, 0, jobCount
 for i = 1, jobCount do

@@ -17,17 +17,19 @@
 --#include queue/include/choose
 --#include queue/include/ticks
 
--- `dry` says that no job was left to claim.
-local function reply(refused, token, alone, ids, records, dry)
+local KEPT_PLACE_POLL = 100
+
+-- `dry` says that no job was left to claim, and `kept` that the only place left is for a suspect.
+local function reply(refused, token, alone, ids, records, dry, kept)
   local _, limit, limitEndsIn = roomToClaim()
+  local suspects = limit and 0 or size("ZCARD", K.suspects)
+  if kept then limit, limitEndsIn = "KEPT", KEPT_PLACE_POLL end
   -- Under maxActive, a slot that this call has freed and not used is news to those who wait for one.
   if meta.maxActive and not (limit or dry) then wake() end
   finish(dry or limit == "MAX_ACTIVE")
 
-  local wait, suspects = limitEndsIn or -1, 0
-  if not limit then
-    wait, suspects = dry and (sooner(untilNextDue(), untilPlainDue) or -1) or 0, size("ZCARD", K.suspects)
-  end
+  local wait = limitEndsIn or -1
+  if not limit then wait = dry and (sooner(untilNextDue(), untilPlainDue) or -1) or 0 end
   local notes = present[K.notes] and #ids > 0 and redis.call("HMGET", K.notes, unpack(ids)) or {}
   return {
     "OK", refused, now, wait, limit and 1 or 0, suspects, misfits, token, alone, table.concat(ids), records, notes,
@@ -47,7 +49,9 @@ end
 
 local refused = settle(args.settle)
 
-local want = math.min(args.want, (roomToClaim()))
+local room = roomToClaim()
+local keeping = room > 0 and room <= args.want and not args.idle and keepLastPlace()
+local want = math.min(args.want, keeping and room - 1 or room)
 local ids, records, suspect, dry = {}, {}, false, false
 if want > 0 then ids, records, suspect, dry = choose(want) end
 
@@ -56,6 +60,7 @@ if #ids > 0 then
   local header = {holder = args.holder, startedAt = now, renewed = args.renewed, alone = alone == 1 or nil}
   token = openClaim(cjson.encode(header) .. "\n", ids, args.lease)
   logClaim(#ids)
+  if suspect and meta.placeKeptAt then set("placeKeptAt", nil) end
 end
 remember({refused, token, alone})
-return reply(refused, token, alone, ids, records, dry)
+return reply(refused, token, alone, ids, records, dry, keeping and #ids == want)

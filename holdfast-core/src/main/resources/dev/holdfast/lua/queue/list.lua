@@ -1,11 +1,11 @@
 #!lua flags=no-writes
 -- Reads a page of the jobs in one state.
--- Args:   state, from (a position; 0 to start), limit
+-- Args:   state, from (a position; 0 to start), limit, bytes (how many the page has from other partitions)
 -- Result: {"OK", now, the next position or -1 at the end, jobs (see describe.lua)}
 --#include queue/include/layout
 --#include queue/include/describe
 
-local jobs, bytes = {}, 0
+local jobs, bytes = {}, args.bytes
 
 local function isFull()
   return #jobs >= args.limit or bytes >= CALL_BYTES

@@ -19,7 +19,7 @@ end
 
 -- The blocked go first, or each job that is deleted would let another become ready.
 local key = present[K.blocked] and K.blocked or present[K.delayed] and K.delayed or present[K.suspects] and K.suspects
-if not key and not anyReady() then return {"OK", 0, 0} end
+if not key and not anyReady() then return rememberIdle({"OK", 0, 0}) end
 local most = math.min(args.most, 500)
 local ids = key and takeFirst(key, most) or takeReady(most)
 endJobs(ids, "removed")

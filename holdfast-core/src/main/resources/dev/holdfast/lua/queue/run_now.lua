@@ -9,7 +9,7 @@ if earlierAnswer then return earlierAnswer end
 --#include queue/include/locate
 
 local key, note = waitingIn(args.id)
-if not key or (note.due or 0) <= now then return {"NO_CHANGE"} end
+if not key or (note.due or 0) <= now then return rememberIdle({"NO_CHANGE"}) end
 unseat(args.id, key, note)
 note.due, note.turn = now, nil
 enter(args.id, note)

@@ -15,6 +15,7 @@ end
 local function enter(id, note)
   if note.order and not note.leads then note.leads = add("HSETNX", K.leaders, note.order, id) == 1 or nil end
   if not note.behind and (note.leads or not note.order) then return place(id, note) end
+  note.turn = nil
   writeNote(id, note)
   watchExpiry(id, note)
   add("ZADD", K.blocked, 0, blockedMember(id, note))

@@ -7,7 +7,7 @@ local key = K[args.part]
 
 local function scan(command, page, check)
   local cursor, entries = unpack(redis.call(command, key, args.cursor, "COUNT", page))
-  for i = 1, #entries, 2 do check(entries[i], entries[i + 1]) end
+  for i = 1, #entries, command == "SSCAN" and 1 or 2 do check(entries[i], entries[i + 1]) end
   return cursor
 end
 
@@ -64,6 +64,8 @@ end
 
 local function isRanked(id) return isIn(K.ranked, id, readNote(id)) end
 local function isKept(id) return isIn(K.completed, id) or isIn(K.outcomeExpiry, id) end
+local function hasOutcome(id) return redis.call("HEXISTS", K.outcomes, id) == 1 end
+local function isUnderWay(id) return isStored(id) and not waitingIn(id) and not isIn(K.dead, id) end
 
 local PARTS = {
   totals = checkTotals,
@@ -77,6 +79,9 @@ local PARTS = {
   notes = function() return scan("HSCAN", PAGE, leftover("HDEL", isStored)) end,
   causes = function() return scan("HSCAN", PAGE, leftover("HDEL", isStored)) end,
   outcomes = function() return scan("HSCAN", 4, leftover("HDEL", isKept)) end,
+  outcomeExpiry = function() return scan("ZSCAN", PAGE, leftover("ZREM", hasOutcome)) end,
+  completed = function() return scan("ZSCAN", PAGE, leftover("ZREM", hasOutcome)) end,
+  cancelling = function() return scan("SSCAN", PAGE, leftover("SREM", isUnderWay)) end,
   expiring = function() return scan("ZSCAN", PAGE, leftover("ZREM", isStored)) end,
   ages = function() return scan("ZSCAN", PAGE, leftover("ZREM", isRanked)) end,
 }

@@ -15,8 +15,8 @@ end
 local function describeEnded(id)
   local outcome = redis.call("HGET", K.outcomes, id)
   if not outcome then return nil end
-  local ending, at, note, record, result = cmsgpack.unpack(outcome)
-  return {id, ending == "removed" and "CANCELLED" or string.upper(ending), record, note, false, {}, at, result}
+  local ending, at, note, record, result, cause = cmsgpack.unpack(outcome)
+  return {id, ending == "removed" and "CANCELLED" or string.upper(ending), record, note, cause or false, {}, at, result}
 end
 
 -- Returns the state of a stored job, and for one that waits its key and note. A delayed job that is due is ready.

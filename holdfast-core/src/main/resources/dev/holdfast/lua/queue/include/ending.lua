@@ -25,17 +25,17 @@ local function letGo(ids, notes, completed)
   passOn(orderKeys)
 end
 
--- Deletes jobs that are in no state. The ending is "completed", "cancelled", "expired" or "removed", and names their
--- counter. `results` has what handlers have set, by id.
+-- Deletes jobs that are in no state. The ending is "completed", "cancelled", "expired", "removed", or "dead" for those
+-- that keepDead drops. `results` has what handlers have set, by id.
 local function endJobs(ids, ending, results)
   if #ids == 0 then return end
   local keeps = results or meta.keepsResults or meta.keepCompleted or ending == "cancelled"
-  local notes = (keeps or present[K.unique] or present[K.leaders]) and readNotes(ids)
+  local notes = (keeps or present[K.unique] or present[K.leaders] or present[K.blocked]) and readNotes(ids)
   if keeps then keepOutcomes(ids, notes, ending, results or {}) end
   forgetJobs(ids)
   if notes then letGo(ids, notes, ending == "completed") end
-  count(ending, #ids)
-  if ending == "cancelled" or ending == "expired" then count("removed", #ids) end
+  count(ending == "completed" and "completed" or "removed", #ids)
+  if ending == "cancelled" or ending == "expired" then count(ending, #ids) end
 end
 
 local function bury(id, note, cause)

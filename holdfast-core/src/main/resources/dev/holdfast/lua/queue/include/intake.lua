@@ -68,7 +68,8 @@ local function takePlain(ids, want, bytes)
     local item, source, score = nextItem()
     if not item then return true end
     local id, note = storeItem(item, source, score)
-    if note.itemAt then writeNote(id, note) end
+    -- A plan is followed even while jobs are listed, and a newer job with no note would pass for one of them.
+    if note.itemAt or args.plan and present[K.ready] then writeNote(id, note) end
     ids[#ids + 1], bytes = id, bytes + #item
   end
   return false

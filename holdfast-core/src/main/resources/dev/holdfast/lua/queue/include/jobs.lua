@@ -35,15 +35,19 @@ local function noteLargest(bytes)
   if not present[K.jobs] or bytes > number("largest") then set("largest", bytes) end
 end
 
--- Returns the leading ids whose records fit in one call, and at least one.
-local function withinBytes(ids)
-  if meta.largest and #ids * number("largest") <= CALL_BYTES then return ids end
+-- Returns the leading ids whose values in a hash fit in one call, and at least one.
+local function leadingWithinBytes(key, ids)
   local bytes = 0
   for i, id in ipairs(ids) do
-    bytes = bytes + redis.call("HSTRLEN", K.jobs, id)
+    bytes = bytes + redis.call("HSTRLEN", key, id)
     if bytes > CALL_BYTES and i > 1 then return {unpack(ids, 1, i - 1)} end
   end
   return ids
+end
+
+local function withinBytes(ids)
+  if meta.largest and #ids * number("largest") <= CALL_BYTES then return ids end
+  return leadingWithinBytes(K.jobs, ids)
 end
 
 local function forgetJobs(ids)

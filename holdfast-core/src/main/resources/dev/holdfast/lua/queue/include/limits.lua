@@ -22,6 +22,15 @@ local function roomToClaim()
   return math.min(room, inWindow)
 end
 
+-- A worker makes room for a suspect only while there is a place for one, and a backlog would take each place first. So
+-- the last is kept, though only for a time, in case no worker can empty itself. Returns whether it is kept now.
+local function keepLastPlace()
+  if size("ZCARD", K.suspects) == 0 then return false end
+  local lapsed = meta.placeKeptAt and now - number("placeKeptAt") >= 60000
+  if lapsed or not meta.placeKeptAt then set("placeKeptAt", not lapsed and now or nil) end
+  return not lapsed
+end
+
 local function logClaim(jobs)
   if not meta.rateLimit then return end
   local lapsed = redis.call("ZCOUNT", K.claimLog, "-inf", now - cjson.decode(meta.rateLimit).period - 1)

@@ -10,7 +10,9 @@ local function keepOutcomes(ids, notes, ending, results)
     local keep = notes[i].keep or (results[id] or ending == "cancelled") and KEEP_UNASKED
     if keep or listed then
       local record = listed and redis.call("HGET", K.jobs, id) or false
-      add("HSET", K.outcomes, id, cmsgpack.pack(ending, now, cjson.encode(notes[i]), record, results[id] or false))
+      local cause = ending == "dead" and redis.call("HGET", K.causes, id)
+      local outcome = cmsgpack.pack(ending, now, cjson.encode(notes[i]), record, results[id] or false, cause)
+      add("HSET", K.outcomes, id, outcome)
     end
     if keep then add("ZADD", K.outcomeExpiry, now + keep, id) end
     if listed then add("ZADD", K.completed, now, id) end

@@ -33,13 +33,14 @@ local function trimDead()
   local over = meta.keepDead and present[K.dead] and withinBytes(surplus(K.dead, meta.keepDead, 1000))
   if not over or #over == 0 then return false end
   redis.call("ZREM", K.dead, unpack(over))
-  endJobs(over, "removed")
+  endJobs(over, "dead")
   return true
 end
 
 -- An outcome stays for as long as either of the two keys names it.
 local function dropOutcomes(ids, key, otherKey)
   if #ids == 0 then return false end
+  ids = leadingWithinBytes(K.outcomes, ids)
   redis.call("ZREM", key, unpack(ids))
   for i, score in ipairs(redis.call("ZMSCORE", otherKey, unpack(ids))) do
     if not score then redis.call("HDEL", K.outcomes, ids[i]) end
