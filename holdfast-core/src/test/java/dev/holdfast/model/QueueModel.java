@@ -1,41 +1,35 @@
 package dev.holdfast.model;
 
+import static java.util.Comparator.comparingLong;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.Enqueued;
+import dev.holdfast.QueueOptions;
 import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.model.Entry.State;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** What a queue promises, written as plainly as it can be. It has no clock: a delay or a lease is past or far off. */
+/**
+ * What a queue promises, written as plainly as it can be. It has no clock: a delay, a lease or an expiry is past or far
+ * off, and the period of a rate limit never ends.
+ */
 final class QueueModel {
-    enum State {
-        READY,
-        DELAYED,
-        BLOCKED,
-        ACTIVE,
-        DEAD,
-        COMPLETED,
-        REMOVED
-    }
+    private static final long UNLIMITED = Integer.MAX_VALUE;
 
-    /** What an enqueue asks for. */
-    record Wish(
-            String payload,
-            int priority,
-            boolean delayed,
-            @Nullable String key,
-            boolean replace) {}
+    /** More than one call takes. The last is shared by the jobs that come back in that call. */
+    private static final int TURNS_IN_A_CALL = 100;
 
     /** What a claim shows of a job. */
-    record Seen(String id, String payload, int priority, int attempts) {}
+    record Seen(String id, String payload, int priority, int attempts, Optional<String> orderKey) {}
 
     /** One claim on one job. It is equal only to itself. */
     static final class Lease {
@@ -50,7 +44,12 @@ final class QueueModel {
         }
 
         Seen seen() {
-            return new Seen(job.id, job.payload, job.priority, job.attempts);
+            return new Seen(
+                    job.id, job.wish.payload(), job.priority, job.attempts, Optional.ofNullable(job.wish.orderKey()));
+        }
+
+        boolean isAlone() {
+            return alone;
         }
 
         private boolean owns() {
@@ -58,120 +57,133 @@ final class QueueModel {
         }
     }
 
-    private static final class Entry {
-        final String id;
-        String payload = "";
-        State state = State.READY;
-        int priority;
-        int attempts;
-        int crashes;
-        int crashesAlone;
-        boolean suspect;
-        boolean delayed;
-
-        /** The order within a priority: by arrival, or by the return from a delay or a failure. */
-        long turn;
-
-        @Nullable
-        String key;
-
-        @Nullable
-        Entry successor;
-
-        @Nullable
-        Lease lease;
-
-        Entry(String id) {
-            this.id = id;
-        }
-
-        void takeOn(Wish wish) {
-            payload = wish.payload();
-            priority = wish.priority();
-            delayed = wish.delayed();
-            key = wish.key();
-            forgetFailures();
-        }
-
-        void forgetFailures() {
-            attempts = 0;
-            crashes = 0;
-            crashesAlone = 0;
-            suspect = false;
-        }
-
-        void startWaiting() {
-            state = delayed ? State.DELAYED : State.READY;
-        }
-    }
-
+    private final QueueOptions options;
     private final Comparator<Entry> byPriority;
 
     /** In order of arrival. */
     private final Map<String, Entry> jobs = new LinkedHashMap<>();
 
     private final Map<String, Entry> keyHolders = new HashMap<>();
-    private long turns;
+    private final Map<String, Entry> leaders = new HashMap<>();
+    private QueueOptions limits = QueueOptions.defaults();
+    private boolean paused;
+    private long claimsInPeriod;
+    private long callsTurn;
+    private long lastArrival;
     private long retried;
     private long rescued;
 
-    QueueModel(boolean highestFirst) {
+    QueueModel(QueueOptions options) {
         Comparator<Entry> lowestFirst = Comparator.comparingInt(job -> job.priority);
-        this.byPriority = (highestFirst ? lowestFirst.reversed() : lowestFirst).thenComparingLong(job -> job.turn);
+        this.options = options;
+        this.byPriority =
+                (options.isHighestFirst() ? lowestFirst.reversed() : lowestFirst).thenComparingLong(job -> job.turn);
     }
 
-    /** Starts a call. The jobs that come back in one call share a turn. */
     void beginCall() {
-        turns++;
+        lastArrival = callsTurn;
+        callsTurn += TURNS_IN_A_CALL;
     }
 
-    /** Takes the id that a new job would get, since ids follow the server's clock. */
-    Enqueued enqueue(Wish wish, String newId) {
-        Entry holder = keyHolders.get(wish.key());
-        if (holder != null && !wish.replace()) {
-            return new Enqueued(holder.id, Enqueued.Outcome.KEPT);
+    /** Takes maxLength, maxActive and rateLimit. */
+    void limit(QueueOptions next) {
+        limits = next;
+        claimsInPeriod = next.rateLimit().isPresent() ? claimsInPeriod : 0;
+    }
+
+    long claimsInPeriod() {
+        return claimsInPeriod;
+    }
+
+    void pause(boolean on) {
+        paused = on;
+    }
+
+    void beginEnqueue() {
+        if (limits.maxLength().isPresent()) {
+            dropExpired();
         }
-        if (holder != null && holder.state != State.ACTIVE) {
-            if (holder.state == State.DELAYED) {
-                holder.turn = ++turns;
-            }
-            holder.takeOn(wish);
-            if (holder.state != State.BLOCKED) {
-                holder.startWaiting();
-            }
-            return new Enqueued(holder.id, Enqueued.Outcome.REPLACED);
+    }
+
+    /** Takes the id that a new job would get, since ids follow the server's clock. Returns nothing if it is full. */
+    Optional<Enqueued> enqueue(Wish wish, String newId) {
+        lastArrival++;
+        Entry holder = keyHolders.get(wish.uniqueKey());
+        while (holder != null && holder.late && holder.state.isWaiting()) {
+            end(List.of(holder), State.EXPIRED);
+            holder = keyHolders.get(wish.uniqueKey());
         }
-        Entry job = new Entry(newId);
+        if (holder != null && !wish.replace() && !holder.cancelling) {
+            return Optional.of(new Enqueued(holder.id, Enqueued.Outcome.KEPT));
+        }
+        if (holder != null && holder.state.isWaiting()) {
+            replace(holder, wish);
+            return Optional.of(new Enqueued(holder.id, Enqueued.Outcome.REPLACED));
+        }
+        if (where(job -> job.state.isWaiting()).count() >= limits.maxLength().orElse(UNLIMITED)) {
+            return Optional.empty();
+        }
+        Entry job = new Entry(newId, lastArrival, wish);
         assertThat(jobs.put(newId, job)).as("an earlier job with the new id").isNull();
-        job.turn = ++turns;
+        job.behind = holder;
+        if (wish.uniqueKey() != null) {
+            keyHolders.put(wish.uniqueKey(), job);
+        }
+        startWaiting(job);
+        return Optional.of(new Enqueued(newId, Enqueued.Outcome.ADDED));
+    }
+
+    private void replace(Entry job, Wish wish) {
+        job.turn = job.state == State.DELAYED ? lastArrival : job.state == State.BLOCKED ? job.arrival : job.turn;
+        String line = job.wish.orderKey();
         job.takeOn(wish);
-        job.startWaiting();
-        if (holder != null) {
-            holder.successor = job;
-            job.state = State.BLOCKED;
+        if (!Objects.equals(line, wish.orderKey()) && leaders.remove(line, job)) {
+            passOn(line);
         }
-        if (wish.key() != null) {
-            keyHolders.put(wish.key(), job);
+        startWaiting(job);
+    }
+
+    /** Which suspect comes first follows the server's clock, so an idle caller says which it has got. */
+    List<Lease> claim(int want, boolean idle, Optional<String> suspect, boolean expired) {
+        // Under a limit, the last place is kept for the suspects.
+        long count = Math.min(want, room() - (!idle && suspects().findAny().isPresent() ? 1 : 0));
+        if (count <= 0) {
+            return List.of();
         }
-        return new Enqueued(newId, Enqueued.Outcome.ADDED);
+        dropExpired();
+        boolean alone = idle && suspects().findAny().isPresent();
+        List<Entry> next = alone
+                ? suspects()
+                        .sorted(Comparator.comparing(job -> !suspect.equals(Optional.of(job.id))))
+                        .limit(1)
+                        .toList()
+                : in(State.READY)
+                        .filter(job -> !job.suspect)
+                        .sorted(byPriority)
+                        .limit(count)
+                        .toList();
+        claimsInPeriod += limits.rateLimit().isPresent() ? next.size() : 0;
+        for (Entry job : next) {
+            job.state = State.ACTIVE;
+            job.lease = new Lease(job, alone, expired);
+        }
+        return next.stream().map(job -> job.lease).toList();
     }
 
-    List<Lease> claim(int count, boolean expired) {
-        List<Entry> next = in(State.READY)
-                .filter(job -> !job.suspect)
-                .sorted(byPriority)
-                .limit(count)
-                .toList();
-        return next.stream().map(job -> lease(job, false, expired)).toList();
+    /** Returns whether a caller is told to make room for a suspect. */
+    boolean offersSuspects() {
+        return room() > 0 && suspects().findAny().isPresent();
     }
 
-    /** Returns the ready jobs that must run alone. Their order follows the server's clock. */
-    List<String> suspects() {
-        return in(State.READY).filter(job -> job.suspect).map(job -> job.id).toList();
+    private long room() {
+        long byActive = limits.maxActive().map(Long::valueOf).orElse(UNLIMITED)
+                - in(State.ACTIVE).count();
+        long byRate = limits.rateLimit().map(limit -> (long) limit.jobs()).orElse(UNLIMITED) - claimsInPeriod;
+        return paused ? 0 : Math.min(byActive, byRate);
     }
 
-    Lease claimSuspect(String id, boolean expired) {
-        return lease(jobs.get(id), true, expired);
+    private Stream<Entry> suspects() {
+        return in(State.READY).filter(job -> job.suspect);
     }
 
     /** Returns whether the lease still owned its job, as {@link #extend} does. */
@@ -182,23 +194,26 @@ final class QueueModel {
         Entry job = lease.job;
         job.lease = null;
         if (verdict.action() != Verdict.Action.RELEASE) {
-            job.turn = turns;
+            job.needsTurn = true;
             job.suspect = false;
             job.crashesAlone = 0;
         }
         job.delayed = !verdict.delay().isZero();
-        switch (verdict.action()) {
-            case COMPLETE, SKIP -> end(job, State.COMPLETED);
-            case RELEASE, POSTPONE, AWAIT_KIND -> job.startWaiting();
-            case CANCEL -> end(job, State.REMOVED);
+        switch (job.cancelling && !verdict.completes() ? Verdict.Action.CANCEL : verdict.action()) {
+            case COMPLETE, SKIP -> {
+                end(List.of(job), State.COMPLETED);
+                job.listed = options.keepCompleted().isPresent();
+            }
+            case RELEASE, POSTPONE, AWAIT_KIND -> startWaiting(job);
+            case CANCEL -> end(List.of(job), State.CANCELLED);
             case RETRY -> {
                 job.attempts++;
                 retried++;
-                job.startWaiting();
+                startWaiting(job);
             }
             case DIE -> {
                 job.attempts++;
-                end(job, State.DEAD);
+                end(List.of(job), State.DEAD);
             }
         }
         return true;
@@ -215,76 +230,145 @@ final class QueueModel {
             job.suspect = ++job.crashes >= 2;
             job.crashesAlone += job.lease.alone ? 1 : 0;
             job.lease = null;
-            if (job.crashesAlone == 2) {
-                end(job, State.DEAD);
+            if (job.cancelling || job.crashesAlone == 2) {
+                end(List.of(job), job.cancelling ? State.CANCELLED : State.DEAD);
             } else {
-                job.state = State.READY;
+                startWaiting(job);
             }
         }
+        dropExpired();
     }
 
-    boolean changePriority(String id, int priority) {
-        Entry job = jobs.get(id);
-        boolean waiting = Set.of(State.READY, State.DELAYED, State.BLOCKED).contains(job.state);
-        if (waiting) {
+    /** Applies keepCompleted and keepDead. Jobs that died in one call have no order, so the caller says which stay. */
+    void trim(Predicate<String> staysDead) {
+        Comparator<Entry> byEnd = comparingLong(job -> job.endedIn);
+        surplus(where(job -> job.listed).sorted(byEnd), options.keepCompleted()).forEach(job -> job.listed = false);
+        surplus(in(State.DEAD).sorted(byEnd.thenComparing(job -> staysDead.test(job.id))), options.keepDead())
+                .forEach(job -> job.state = State.DISCARDED);
+    }
+
+    private static List<Entry> surplus(Stream<Entry> oldestFirst, Optional<QueueOptions.Keep> rule) {
+        List<Entry> all = rule.isEmpty() ? List.of() : oldestFirst.toList();
+        long kept = rule.map(keep -> keep.count().orElseThrow()).orElse(0L);
+        return all.subList(0, (int) Math.max(all.size() - kept, 0));
+    }
+
+    boolean changePriority(Entry job, int priority) {
+        if (job.state.isWaiting()) {
             job.priority = priority;
         }
-        return waiting;
+        return job.state.isWaiting();
     }
 
-    boolean retryDead(String id) {
-        Entry job = jobs.get(id);
-        if (job.state != State.DEAD) {
+    boolean runNow(Entry job) {
+        if (!job.state.isWaiting() || !job.delayed) {
             return false;
         }
-        job.turn = turns;
-        job.forgetFailures();
-        job.state = State.READY;
-        if (job.key != null && keyHolders.putIfAbsent(job.key, job) != null) {
-            job.key = null;
-        }
+        job.delayed = false;
+        job.needsTurn = true;
+        startWaiting(job);
         return true;
     }
 
-    boolean purgeDead(String id) {
-        Entry job = jobs.get(id);
+    boolean cancel(Entry job) {
+        if (job.state.isWaiting()) {
+            end(List.of(job), State.CANCELLED);
+            return true;
+        }
+        job.cancelling = job.state == State.ACTIVE;
+        return job.cancelling;
+    }
+
+    long purge() {
+        List<Entry> waiting = where(job -> job.state.isWaiting()).toList();
+        end(waiting, State.PURGED);
+        return waiting.size();
+    }
+
+    boolean retryDead(Entry job) {
         if (job.state != State.DEAD) {
             return false;
         }
-        job.state = State.REMOVED;
+        job.startAfresh();
+        job.delayed = false;
+        job.needsTurn = true;
+        if (job.uniqueKey != null && keyHolders.putIfAbsent(job.uniqueKey, job) != null) {
+            job.uniqueKey = null;
+        }
+        startWaiting(job);
         return true;
     }
 
-    List<String> ids(State state) {
-        return in(state).map(job -> job.id).toList();
+    boolean purgeDead(Entry job) {
+        if (job.state != State.DEAD) {
+            return false;
+        }
+        job.state = State.PURGED;
+        return true;
     }
 
     /** Returns the counts under the names that the stats give them. */
     Map<String, Long> counts() {
         Map<String, Long> counts =
                 new HashMap<>(Map.of("enqueued", (long) jobs.size(), "retried", retried, "rescued", rescued));
+        counts.put("removed", where(job -> job.state.isRemoved()).count());
         for (State state : State.values()) {
-            counts.put(state.name().toLowerCase(Locale.ROOT), in(state).count());
+            if (state != State.PURGED && state != State.DISCARDED) {
+                counts.put(state.name().toLowerCase(Locale.ROOT), in(state).count());
+            }
         }
         return counts;
     }
 
-    private static Lease lease(Entry job, boolean alone, boolean expired) {
-        job.state = State.ACTIVE;
-        job.lease = new Lease(job, alone, expired);
-        return job.lease;
+    Stream<Entry> in(State state) {
+        return where(job -> job.state == state);
     }
 
-    private void end(Entry job, State state) {
-        job.state = state;
-        keyHolders.remove(job.key, job);
-        if (job.successor != null) {
-            job.successor.startWaiting();
-            job.successor = null;
+    Stream<Entry> where(Predicate<Entry> test) {
+        return jobs.values().stream().filter(test);
+    }
+
+    private void startWaiting(Entry job) {
+        String line = job.wish.orderKey();
+        boolean leads = line == null || job.equals(leaders.computeIfAbsent(line, free -> job));
+        job.state = !leads || job.behind != null ? State.BLOCKED : job.delayed ? State.DELAYED : State.READY;
+        if (job.state == State.READY && job.needsTurn) {
+            job.turn = callsTurn;
+            job.needsTurn = false;
         }
     }
 
-    private Stream<Entry> in(State state) {
-        return jobs.values().stream().filter(job -> job.state == state);
+    private void dropExpired() {
+        end(where(job -> job.late && job.state.isWaiting()).toList(), State.EXPIRED);
+    }
+
+    private void end(List<Entry> ending, State state) {
+        for (Entry job : ending) {
+            job.state = state;
+            job.endedIn = callsTurn;
+        }
+        for (Entry job : ending) {
+            if (keyHolders.remove(job.uniqueKey, job) && job.behind != null && !ending.contains(job.behind)) {
+                keyHolders.put(job.uniqueKey, job.behind);
+            }
+            for (Entry successor :
+                    in(State.BLOCKED).filter(next -> job.equals(next.behind)).toList()) {
+                successor.behind = null;
+                startWaiting(successor);
+            }
+            if (leaders.remove(job.wish.orderKey(), job)) {
+                passOn(job.wish.orderKey());
+            }
+        }
+    }
+
+    private void passOn(String line) {
+        in(State.BLOCKED)
+                .filter(job -> line.equals(job.wish.orderKey()))
+                .findFirst()
+                .ifPresent(next -> {
+                    next.needsTurn = true;
+                    startWaiting(next);
+                });
     }
 }
