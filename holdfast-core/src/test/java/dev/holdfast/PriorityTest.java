@@ -1,20 +1,23 @@
 package dev.holdfast;
 
 import static dev.holdfast.support.Waits.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfast.internal.feed.Delivery;
+import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.TestRedis;
 import dev.holdfast.support.Waits;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
@@ -68,19 +71,24 @@ class PriorityTest {
         List<Integer> jobs = IntStream.range(0, priorities.length).boxed().toList();
         numbers.enqueueAll(jobs, job -> at(priorities[job]));
 
-        Queue<Integer> ran = new ConcurrentLinkedQueue<>();
+        // A worker with one slot starts, and claims of every size take the rest.
+        List<Integer> ran = Collections.synchronizedList(new ArrayList<>());
         try (Worker worker = redis.holdfast()
                 .worker()
                 .concurrency(1)
                 .handle(numbers, job -> ran.add(job.payload()))
                 .start()) {
-            eventually()
-                    .atMost(Duration.ofMinutes(4))
-                    .pollInterval(Duration.ofMillis(200))
-                    .until(() -> numbers.stats().isDrained());
+            eventually().until(() -> ran.size() >= 1_000);
+        }
+        DirectFeed feed = new DirectFeed(numbers);
+        Random sizes = new Random(7);
+        while (!numbers.stats().isDrained()) {
+            List<Delivery> claimed = feed.claim(sizes.nextInt(1, 1_001)).deliveries();
+            claimed.forEach(job -> ran.add(Integer.valueOf(new String(job.payload(), UTF_8))));
+            feed.settle(claimed, Verdict.COMPLETE);
         }
 
-        assertThat(List.copyOf(ran))
+        assertThat(ran)
                 .isEqualTo(jobs.stream()
                         .sorted(Comparator.comparingInt(job -> priorities[job]))
                         .toList());
