@@ -22,6 +22,7 @@
     <module>holdfast-local-server</module>
     <module>test-support</module>
     <module>holdfast-core</module>
+    <module>holdfast-jdbc</module>
     <module>holdfast-cli</module>
     <module>examples</module>
     <module>benchmarks</module>
@@ -43,6 +44,11 @@
       <dependency>
         <groupId>dev.holdfast</groupId>
         <artifactId>holdfast-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.holdfast</groupId>
+        <artifactId>holdfast-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -86,6 +92,26 @@
         <groupId>org.hdrhistogram</groupId>
         <artifactId>HdrHistogram</artifactId>
         <version>2.2.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.5.252</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>3.5.11</version>
+      </dependency>
+      <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.1.0</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

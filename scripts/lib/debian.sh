@@ -65,7 +65,8 @@ CONF
 # Gives each program a launcher that points it at the libraries unpacked with it.
 _write_launchers() {
   local home=$1 program launcher
-  for program in "$home"/root/usr/bin/*; do
+  for program in "$home"/root/usr/{bin,sbin,lib/postgresql/*/bin}/*; do
+    [[ -e $program ]] || continue
     launcher="$home/bin/${program##*/}"
     cat >"$launcher" <<'LAUNCHER'
 #!/bin/sh
@@ -73,8 +74,8 @@ root="$(dirname "$0")/../root"
 for libraries in "$root"/usr/lib/*-linux-* "$root"/lib/*-linux-*; do
   [ -d "$libraries" ] && export LD_LIBRARY_PATH="$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 done
-exec "$root/usr/bin/${0##*/}" "$@"
 LAUNCHER
+    echo "exec \"\$root/${program#"$home"/root/}\" \"\$@\"" >>"$launcher"
     chmod +x "$launcher"
   done
 }

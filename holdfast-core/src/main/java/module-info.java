@@ -12,6 +12,7 @@ module dev.holdfast {
     exports dev.holdfast;
     exports dev.holdfast.admin;
     exports dev.holdfast.codec;
+    exports dev.holdfast.guard;
     exports dev.holdfast.hook;
     exports dev.holdfast.relay;
 }

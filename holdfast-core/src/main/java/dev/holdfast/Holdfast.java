@@ -2,6 +2,7 @@ package dev.holdfast;
 
 import dev.holdfast.admin.WorkerInfo;
 import dev.holdfast.codec.CodecFactory;
+import dev.holdfast.guard.Guard;
 import dev.holdfast.hook.Listener;
 import dev.holdfast.internal.client.ClientBuilder;
 import dev.holdfast.relay.Handover;
@@ -72,6 +73,14 @@ public interface Holdfast extends AutoCloseable {
 
     /** Returns a builder for a worker. */
     Worker.Builder worker();
+
+    /**
+     * Returns a guard that skips repeats, for handlers that have no database.
+     *
+     * @param name names what the handlers do; keys are compared within one name
+     * @param remember how long a key is remembered after its job has succeeded
+     */
+    Guard guard(String name, Duration remember);
 
     /** Returns what an outbox needs to keep jobs in another store, and to move them into Redis exactly once. */
     Handover handover();

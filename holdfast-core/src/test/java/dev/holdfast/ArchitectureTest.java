@@ -18,7 +18,12 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final String INTERNAL = "dev.holdfast.internal";
     private static final String[] API = {
-        "dev.holdfast", "dev.holdfast.admin", "dev.holdfast.codec", "dev.holdfast.hook", "dev.holdfast.relay"
+        "dev.holdfast",
+        "dev.holdfast.admin",
+        "dev.holdfast.codec",
+        "dev.holdfast.guard",
+        "dev.holdfast.hook",
+        "dev.holdfast.relay"
     };
 
     private static final JavaClasses CORE = new ClassFileImporter()

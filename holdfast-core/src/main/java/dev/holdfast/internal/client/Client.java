@@ -11,6 +11,7 @@ import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.Worker;
 import dev.holdfast.admin.WorkerInfo;
+import dev.holdfast.guard.Guard;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.job.Listeners;
 import dev.holdfast.internal.pull.Puller;
@@ -132,6 +133,12 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     public Worker.Builder worker() {
         checkOpen();
         return new WorkerBuilder(this);
+    }
+
+    @Override
+    public Guard guard(String name, Duration remember) {
+        checkOpen();
+        return new RedisGuard(redis, keyspace.guard(Limits.name("guard name", name)), remember);
     }
 
     @Override

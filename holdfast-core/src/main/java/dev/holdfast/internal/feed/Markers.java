@@ -1,7 +1,7 @@
 package dev.holdfast.internal.feed;
 
 import dev.holdfast.Enqueued;
-import dev.holdfast.HoldfastException;
+import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.internal.redis.Callers;
 import dev.holdfast.internal.redis.Patience;
 import dev.holdfast.internal.redis.Redis;
@@ -51,7 +51,7 @@ public final class Markers<I extends Appender.Item> {
     /** Returns the reply of a script that adds items, unless their markers were no longer reserved. */
     public static Reply unlessOvertaken(Reply reply) {
         if (reply.is("OVERTAKEN")) {
-            throw new HoldfastException("Another relay has taken these items over.");
+            throw new OutcomeUnknownException("Another relay has taken these items over.", null);
         }
         return reply;
     }

@@ -44,6 +44,11 @@ public final class Keyspace {
                 .orElse("queue:" + name));
     }
 
+    /** Returns what the keys of a guard's records start with. They have no tag, and so spread over a cluster. */
+    public String guard(String name) {
+        return prefix + "%guard:" + escapePart(name) + ":";
+    }
+
     /** Returns the key of a topic's stream, where its options name no other. */
     public String stream(String topic) {
         return namespace == null ? topic : namespace + ":" + topic;

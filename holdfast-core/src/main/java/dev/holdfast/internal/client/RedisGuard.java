@@ -1,0 +1,124 @@
+package dev.holdfast.internal.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Handler;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.Job;
+import dev.holdfast.OutcomeUnknownException;
+import dev.holdfast.PermanentFailure;
+import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.RetryAfter;
+import dev.holdfast.guard.Guard;
+import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.redis.Script;
+import dev.holdfast.internal.util.Json;
+import dev.holdfast.internal.util.Limits;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The implementation of {@link Guard}. Each key has a record of its own in Redis, which expires. */
+final class RedisGuard implements Guard {
+    private static final Logger LOG = LoggerFactory.getLogger(RedisGuard.class);
+    private static final Duration USUALLY_EXCLUSIVE_FOR = Duration.ofMinutes(5);
+    private static final Duration LOOK_AGAIN = Duration.ofSeconds(1);
+
+    private final Redis redis;
+    private final String prefix;
+    private final Duration remember;
+    private final Duration exclusiveFor;
+
+    RedisGuard(Redis redis, String prefix, Duration remember) {
+        this(redis, prefix, remember, USUALLY_EXCLUSIVE_FOR);
+    }
+
+    private RedisGuard(Redis redis, String prefix, Duration remember, Duration exclusiveFor) {
+        this.redis = redis;
+        this.prefix = prefix;
+        this.remember = Limits.positive("remember", remember);
+        this.exclusiveFor = Limits.positive("exclusiveFor", exclusiveFor);
+    }
+
+    @Override
+    public Guard exclusiveFor(Duration time) {
+        return new RedisGuard(redis, prefix, remember, time);
+    }
+
+    @Override
+    public <T> Handler<T> once(Handler<T> handler) {
+        requireNonNull(handler, "handler");
+        return job -> run(job, job.idempotencyKey(), handler);
+    }
+
+    @Override
+    public <T> Handler<T> once(Function<? super T, String> key, Handler<T> handler) {
+        requireNonNull(key, "key");
+        requireNonNull(handler, "handler");
+        return job -> run(job, checked(key.apply(job.payload())), handler);
+    }
+
+    private <T> void run(Job<T> job, String key, Handler<T> handler) throws Exception {
+        if (!enter(job, key)) {
+            job.markDuplicate();
+            return;
+        }
+        boolean succeeded = false;
+        try {
+            handler.handle(job);
+            // A handler that was cancelled may have returned early, with its work half done.
+            succeeded = !job.isCancelled();
+        } finally {
+            leave(job, key, succeeded);
+        }
+    }
+
+    private boolean enter(Job<?> job, String key) {
+        Reply reply;
+        try {
+            reply = call("enter", job, key, new Json().put("exclusiveFor", exclusiveFor));
+        } catch (RedisUnavailableException | OutcomeUnknownException e) {
+            throw new RetryAfter(LOOK_AGAIN, "The guard cannot be read. " + e.getMessage());
+        }
+        if (reply.is("BUSY")) {
+            throw new RetryAfter(LOOK_AGAIN, "Another job with the same key is running.");
+        }
+        if (reply.is("DONE")) {
+            return false;
+        }
+        reply.ok();
+        return true;
+    }
+
+    /** It never throws: to fail a job whose work is done would bring about the very repeat that is to be avoided. */
+    private void leave(Job<?> job, String key, boolean succeeded) {
+        try {
+            call("leave", job, key, new Json().put("remember", succeeded ? remember : null))
+                    .ok();
+        } catch (HoldfastException e) {
+            LOG.warn(
+                    "The guard could not record the end of job {} of '{}'. {}", job.id(), job.source(), e.getMessage());
+        }
+    }
+
+    private Reply call(String script, Job<?> job, String key, Json args) {
+        args.put("job", job.idempotencyKey()).put("fence", Long.toString(job.fence()));
+        return redis.call(
+                Request.script(Script.named("guard/" + script), List.of((prefix + key).getBytes(UTF_8)), args));
+    }
+
+    private static String checked(@Nullable String key) {
+        try {
+            return Limits.key("The guard's key", Objects.requireNonNullElse(key, ""));
+        } catch (IllegalArgumentException e) {
+            throw new PermanentFailure(String.valueOf(e.getMessage()), e);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package dev.holdfast.jdbc;
+
+import dev.holdfast.relay.Parcel;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The rows that a relay has locked in one transaction, sorted into those that may go now and those that may not. */
+final class Batch {
+    private static final int MOST_BYTES = 32 * 1024 * 1024;
+
+    record Item(Row row, Parcel parcel) {}
+
+    record Unreadable(Row row, String reason) {}
+
+    private final List<Item> items = new ArrayList<>();
+    private final List<Unreadable> unreadable = new ArrayList<>();
+
+    /** For an order key, the id of a row that must reach Redis before the later ones may. */
+    private final Map<Long, Long> barriers = new HashMap<>();
+
+    private long end;
+    private boolean last;
+
+    private Batch(long start) {
+        this.end = start;
+    }
+
+    /**
+     * Locks and reads the next rows of a pass. A row goes only with all the earlier rows of its order key, so whoever
+     * has locked a key's first row holds that key.
+     */
+    static Batch take(OutboxTable table, Pass pass, int limit) throws SQLException {
+        Batch batch = new Batch(pass.position());
+        List<Row> rows = table.lock(pass, limit);
+        batch.last = rows.size() < limit;
+        batch.barriers.putAll(table.firstOutside(rows));
+        long bytes = 0;
+        for (Row row : rows) {
+            if (bytes >= MOST_BYTES) {
+                batch.last = false;
+                break;
+            }
+            batch.end = row.id();
+            if (!batch.isBarred(row)) {
+                batch.read(row, table.parcelOf(row));
+                bytes += row.size();
+            }
+        }
+        return batch;
+    }
+
+    List<Item> items() {
+        return items;
+    }
+
+    List<Unreadable> unreadable() {
+        return unreadable;
+    }
+
+    Set<String> destinations() {
+        return items.stream().map(item -> item.row().destination()).collect(Collectors.toSet());
+    }
+
+    /** Moves a pass beyond these rows, and returns whether it may have more. */
+    boolean advance(Pass pass) {
+        pass.advanceTo(end);
+        barriers.keySet().forEach(pass::skipKey);
+        return !last;
+    }
+
+    private boolean isBarred(Row row) {
+        return row.orderHash() != null && barriers.getOrDefault(row.orderHash(), Long.MAX_VALUE) < row.id();
+    }
+
+    private void read(Row row, byte[] bytes) {
+        try {
+            items.add(new Item(row, Parcel.read(row.destination(), bytes)));
+        } catch (IllegalArgumentException e) {
+            unreadable.add(new Unreadable(row, String.valueOf(e.getMessage())));
+            if (row.orderHash() != null) {
+                barriers.put(row.orderHash(), row.id());
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.holdfast.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Handler;
+import dev.holdfast.Job;
+import dev.holdfast.PermanentFailure;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes a job's changes to a database happen once, however often the job is delivered. They commit in one transaction
+ * with a record of the job's key, and a repeat that finds the record is skipped.
+ *
+ * <p>It is safe for concurrent use, and has no thread and nothing to close: handlers prune old records as they go.
+ */
+public final class Inbox {
+    private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
+    private static final Duration PRUNE_EVERY = Duration.ofMinutes(1);
+
+    private final DataSource dataSource;
+    private final InboxOptions options;
+    private final AtomicLong pruneAtNanos = new AtomicLong(System.nanoTime());
+
+    private Inbox(DataSource dataSource, InboxOptions options) {
+        this.dataSource = requireNonNull(dataSource, "dataSource");
+        this.options = requireNonNull(options, "options");
+    }
+
+    /** Returns an inbox with default options. Each running handler takes a connection, so the source should pool them. */
+    public static Inbox of(DataSource dataSource) {
+        return of(dataSource, InboxOptions.defaults());
+    }
+
+    /** As {@link #of(DataSource)}, with options. */
+    public static Inbox of(DataSource dataSource, InboxOptions options) {
+        return new Inbox(dataSource, options);
+    }
+
+    /** Creates the table unless it exists, for an application that has no tool for migrations. */
+    public void createSchema() throws SQLException {
+        Table.create(dataSource, InboxTable.KIND, options.table());
+    }
+
+    /**
+     * Returns a handler that takes effect once for each job, by its {@link Job#idempotencyKey()}.
+     *
+     * @param effect names what the handler does, such as {@code "charge"}. Keys are compared within one effect, so the
+     *     name must stay the same from release to release.
+     */
+    public <T> Handler<T> once(String effect, JdbcHandler<T> handler) {
+        return wrap(effect, Job::idempotencyKey, handler);
+    }
+
+    /**
+     * Returns a handler that takes effect once for each business key, even if several jobs carry it.
+     *
+     * @param key reads the key from a payload. A job for which it gives null or nothing goes to the dead letters.
+     */
+    public <T> Handler<T> once(String effect, Function<? super T, String> key, JdbcHandler<T> handler) {
+        requireNonNull(key, "key");
+        return wrap(effect, job -> key.apply(job.payload()), handler);
+    }
+
+    /**
+     * Records a key in a transaction that the caller manages. Make the changes only if this returns true, and else call
+     * {@link Job#markDuplicate()}. A caller that uses only this method must call {@link #prune()} now and then.
+     *
+     * @return false if the key had been recorded
+     * @throws IllegalStateException if the connection is in auto-commit mode, where the record would commit by itself
+     */
+    public boolean record(Connection connection, String effect, String key) throws SQLException {
+        if (connection.getAutoCommit()) {
+            throw new IllegalStateException("The connection is in auto-commit mode. Begin a transaction first.");
+        }
+        return new InboxTable(connection, options.table())
+                .add(storable("effect", effect), storable("key", key), options.keepFor());
+    }
+
+    /** Deletes all expired records, 1,000 in a transaction, and returns how many there were. */
+    public long prune() throws SQLException {
+        long total = 0;
+        int step;
+        do {
+            step = pruneStep();
+            total += step;
+        } while (step == InboxTable.PRUNE_STEP);
+        return total;
+    }
+
+    private <T> Handler<T> wrap(String effect, Function<Job<T>, @Nullable String> keyOf, JdbcHandler<T> handler) {
+        String storedEffect = storable("effect", effect);
+        requireNonNull(handler, "handler");
+        return job -> {
+            String key = keyOf.apply(job);
+            if (key == null || key.isEmpty()) {
+                throw new PermanentFailure("The job has no key for the effect '" + effect + "'.");
+            }
+            run(job, storedEffect, Keys.storable(key), handler);
+            pruneIfDue();
+        };
+    }
+
+    private <T> void run(Job<T> job, String effect, String key, JdbcHandler<T> handler) throws Exception {
+        try (Transaction transaction = Transaction.begin(dataSource)) {
+            InboxTable table = new InboxTable(transaction.connection(), options.table());
+            if (!table.add(effect, key, options.keepFor())) {
+                job.markDuplicate();
+                return;
+            }
+            handler.handle(job, LentConnection.of(transaction.connection()));
+            if (job.isCancelled()) {
+                // The handler may have returned early, with its work half done.
+                throw new CancellationException("The run was cancelled, so its changes were rolled back.");
+            }
+            table.commitWithRecord(transaction, effect, key);
+        }
+    }
+
+    /** One job a minute takes a step, and after a full step the very next job does, so pruning keeps up at any rate. */
+    private void pruneIfDue() {
+        long now = System.nanoTime();
+        long due = pruneAtNanos.get();
+        if (now - due < 0 || !pruneAtNanos.compareAndSet(due, now + PRUNE_EVERY.toNanos())) {
+            return;
+        }
+        try {
+            if (pruneStep() == InboxTable.PRUNE_STEP) {
+                pruneAtNanos.set(now);
+            }
+        } catch (SQLException | RuntimeException e) {
+            LOG.warn("The inbox '{}' could not prune its old records.", options.table(), e);
+        }
+    }
+
+    private int pruneStep() throws SQLException {
+        try (Transaction transaction = Transaction.readCommitted(dataSource)) {
+            int pruned = new InboxTable(transaction.connection(), options.table()).prune();
+            transaction.commit();
+            return pruned;
+        }
+    }
+
+    private static String storable(String what, String text) {
+        if (requireNonNull(text, what).isEmpty()) {
+            throw new IllegalArgumentException("The " + what + " must not be empty.");
+        }
+        return Keys.storable(text);
+    }
+}

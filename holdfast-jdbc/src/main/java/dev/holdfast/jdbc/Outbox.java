@@ -1,0 +1,145 @@
+package dev.holdfast.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.Topic;
+import dev.holdfast.relay.Handover;
+import dev.holdfast.relay.Parcel;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import javax.sql.DataSource;
+
+/**
+ * Enqueues and publishes inside a database transaction: a job runs if, and only after, the transaction commits. It is
+ * written to a table, from which a {@link Relay} moves it to Redis exactly once.
+ *
+ * <p>The methods that take a connection use only that one. They never commit or close it, and never touch Redis. They
+ * refuse a job that breaks a limit with an {@link IllegalArgumentException}, before anything is written. An outbox is
+ * safe for concurrent use.
+ */
+public final class Outbox {
+    private final Handover handover;
+    private final DataSource dataSource;
+    private final OutboxOptions options;
+
+    private Outbox(Holdfast holdfast, DataSource dataSource, OutboxOptions options) {
+        this.handover = requireNonNull(holdfast, "holdfast").handover();
+        this.dataSource = requireNonNull(dataSource, "dataSource");
+        this.options = requireNonNull(options, "options");
+    }
+
+    /**
+     * Returns an outbox with default options. One table serves one Redis and one namespace.
+     *
+     * @param dataSource gives connections to relays, and for reading the backlog
+     */
+    public static Outbox of(Holdfast holdfast, DataSource dataSource) {
+        return of(holdfast, dataSource, OutboxOptions.defaults());
+    }
+
+    /** As {@link #of(Holdfast, DataSource)}, with options. */
+    public static Outbox of(Holdfast holdfast, DataSource dataSource, OutboxOptions options) {
+        return new Outbox(holdfast, dataSource, options);
+    }
+
+    /** Creates the tables unless they exist, for an application that has no tool for migrations. */
+    public void createSchema() throws SQLException {
+        Table.create(dataSource, OutboxTable.KIND, options.table());
+    }
+
+    /** Adds a job with default options to the connection's transaction. */
+    public <T> void enqueue(Connection connection, JobQueue<T> queue, T payload) throws SQLException {
+        enqueue(connection, queue, payload, JobOptions.defaults());
+    }
+
+    /** Adds a job to the connection's transaction. A delay counts from when Redis accepts the job. */
+    public <T> void enqueue(Connection connection, JobQueue<T> queue, T payload, JobOptions options)
+            throws SQLException {
+        table(connection).insert(List.of(handover.pack(queue, payload, options)));
+    }
+
+    /** Adds jobs with default options, in order and in one batch of statements. */
+    public <T> void enqueueAll(Connection connection, JobQueue<T> queue, Iterable<? extends T> payloads)
+            throws SQLException {
+        enqueueAll(connection, queue, payloads, payload -> JobOptions.defaults());
+    }
+
+    /** As {@link #enqueueAll(Connection, JobQueue, Iterable)}, with options for each job. */
+    public <T> void enqueueAll(
+            Connection connection,
+            JobQueue<T> queue,
+            Iterable<? extends T> payloads,
+            Function<? super T, JobOptions> options)
+            throws SQLException {
+        this.<T>insertAll(connection, payloads, payload -> handover.pack(queue, payload, options.apply(payload)));
+    }
+
+    /** Adds an entry, in the topic's key and layout, to the connection's transaction. */
+    public <T> void publish(Connection connection, Topic<T> topic, T payload) throws SQLException {
+        table(connection).insert(List.of(handover.pack(topic, payload)));
+    }
+
+    /** As {@link #publish(Connection, Topic, Object)}. Relays keep the entries that share an order key in order. */
+    public <T> void publish(Connection connection, Topic<T> topic, T payload, String orderKey) throws SQLException {
+        Optional<String> key = Optional.of(requireNonNull(orderKey, "orderKey"));
+        table(connection).insert(List.of(handover.pack(topic, payload)), parcel -> key);
+    }
+
+    /** Adds entries, in order and in one batch of statements. */
+    public <T> void publishAll(Connection connection, Topic<T> topic, Iterable<? extends T> payloads)
+            throws SQLException {
+        this.<T>insertAll(connection, payloads, payload -> handover.pack(topic, payload));
+    }
+
+    /** Counts the rows that wait. It reads them all, so it suits a gauge better than a hot path. */
+    public Backlog backlog() throws SQLException {
+        try (Transaction transaction = Transaction.readCommitted(dataSource)) {
+            return table(transaction.connection()).backlog();
+        }
+    }
+
+    /**
+     * Starts a relay. Any number may run at once, in any processes.
+     *
+     * @throws SQLException if the database cannot be reached now, or a table is missing
+     */
+    public Relay startRelay() throws SQLException {
+        try (Transaction transaction = Transaction.readCommitted(dataSource)) {
+            table(transaction.connection()).check();
+        }
+        return Relay.start(mover(), sweeper(), options);
+    }
+
+    Mover mover() {
+        return new Mover(handover, dataSource, options);
+    }
+
+    Sweeper sweeper() {
+        return new Sweeper(handover, dataSource, options.table());
+    }
+
+    private <T> void insertAll(Connection connection, Iterable<? extends T> payloads, Function<T, Parcel> pack)
+            throws SQLException {
+        List<Parcel> parcels = new ArrayList<>();
+        for (T payload : payloads) {
+            try {
+                parcels.add(pack.apply(payload));
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException(
+                        "Nothing was added, because of the item at index " + parcels.size() + ". " + e.getMessage(), e);
+            }
+        }
+        table(connection).insert(parcels);
+    }
+
+    private OutboxTable table(Connection connection) throws SQLException {
+        return new OutboxTable(connection, options.table());
+    }
+}

@@ -1,0 +1,33 @@
+package dev.holdfast.jdbc;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.holdfast.testsupport.LocalDatabase;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The databases of the contract. Each is started when first used, and serves every test until the JVM exits. */
+enum Database {
+    POSTGRESQL,
+    MARIADB,
+    H2;
+
+    private static final Map<Database, HikariDataSource> POOLS = new ConcurrentHashMap<>();
+
+    HikariDataSource pool() {
+        return POOLS.computeIfAbsent(this, database -> {
+            HikariDataSource pool = new HikariDataSource();
+            pool.setJdbcUrl(start());
+            pool.setMinimumIdle(0);
+            pool.setMaximumPoolSize(16);
+            return pool;
+        });
+    }
+
+    private String start() {
+        return switch (this) {
+            case POSTGRESQL -> LocalDatabase.postgres("fsync=off").url();
+            case MARIADB -> LocalDatabase.mariaDb().url();
+            case H2 -> "jdbc:h2:mem:contract;DB_CLOSE_DELAY=-1;LOCK_TIMEOUT=60000";
+        };
+    }
+}

@@ -1,0 +1,183 @@
+package dev.holdfast.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.holdfast.Holdfast;
+import dev.holdfast.Job;
+import dev.holdfast.JobOptions;
+import dev.holdfast.Topic;
+import dev.holdfast.TopicOptions;
+import dev.holdfast.testsupport.FaultProxy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class OutboxTest extends OutboxContract {
+    record Point(int x, int y) {}
+
+    @Test
+    void aJobRunsIfAndOnlyAfterItsTransactionCommits() throws SQLException {
+        Connection kept = begin();
+        Connection undone = begin();
+        outbox.enqueue(kept, queue, "kept");
+        outbox.enqueue(undone, queue, "undone");
+
+        assertThat(pass(outbox)).isZero();
+        undone.rollback();
+        kept.commit();
+        assertThat(pass(outbox)).isOne();
+
+        assertThat(drain(queue)).containsExactly("kept");
+        assertThat(outbox.backlog().size()).isZero();
+        assertThat(markers()).isZero();
+    }
+
+    @Test
+    void aRowThatCommitsLateIsNotSkippedAndHoldsNobodyUp() throws SQLException {
+        Connection slow = begin();
+        outbox.enqueue(slow, queue, "early id");
+        commit(queue, numbers(0, 25));
+        Relay relay = closeLater(outbox.startRelay());
+        eventually().until(() -> outbox.backlog().size() == 0);
+
+        slow.commit();
+
+        eventually().until(() -> queue.stats().enqueued() == 26);
+        relay.close();
+        assertThat(drain(queue))
+                .startsWith(numbers(0, 25).toArray(String[]::new))
+                .endsWith("early id");
+    }
+
+    @Test
+    void aJobKeepsItsOptions() throws SQLException {
+        JobOptions unique = JobOptions.defaults().uniqueKey("u").onDuplicate(JobOptions.OnDuplicate.REPLACE);
+        Connection connection = begin();
+        outbox.enqueue(connection, queue, "later", JobOptions.defaults().delay(Duration.ofDays(1)));
+        outbox.enqueue(connection, queue, "plain");
+        outbox.enqueue(connection, queue, "old", unique);
+        outbox.enqueue(connection, queue, "new", unique.priority(-3).header("trace", "\0é"));
+        connection.commit();
+
+        assertThat(pass(outbox)).isEqualTo(4);
+
+        Job<String> first = queue.claim(1, Duration.ZERO).get(0).job();
+        assertThat(first.payload()).isEqualTo("new");
+        assertThat(first.priority()).isEqualTo(-3);
+        assertThat(first.headers()).isEqualTo(Map.of("trace", "\0é"));
+        assertThat(drain(queue)).containsExactly("plain");
+        assertThat(queue.stats().delayed()).isOne();
+    }
+
+    @Test
+    void anEntryGoesToItsTopicsKeyInItsLayout() throws SQLException {
+        String key = name + " points";
+        Topic<Point> topic = holdfast.topic(
+                "points", Point.class, TopicOptions.defaults().key(key).layout(TopicOptions.Layout.FIELDS));
+        Connection connection = begin();
+        outbox.publish(connection, topic, new Point(1, 2));
+        outbox.publishAll(connection, topic, List.of(new Point(3, 4)));
+        outbox.publish(connection, topic, new Point(5, 6), "shape");
+        connection.commit();
+
+        assertThat(pass(outbox)).isEqualTo(3);
+
+        assertThat(REDIS.call("XRANGE", key, "-", "+"))
+                .filteredOn(word -> !word.contains("-"))
+                .containsExactly("x", "1", "y", "2", "x", "3", "y", "4", "x", "5", "y", "6");
+    }
+
+    @Test
+    void queuesWhoseNamesBarelyDifferStayApart() throws SQLException {
+        List<String> names = List.of("a", "A", "a ", "a+", "a%20", "á'; --", "😀".repeat(200));
+        for (String each : names) {
+            commit(holdfast.queue(each, String.class), List.of(each));
+        }
+
+        pass(outbox);
+
+        assertThat(names)
+                .allSatisfy(each ->
+                        assertThat(drain(holdfast.queue(each, String.class))).containsExactly(each));
+    }
+
+    @Test
+    void largePayloadsArriveWholeAndInOrder() throws SQLException {
+        List<String> payloads = numbers(0, 7).stream()
+                .map(i -> i.repeat(i.equals("3") ? 1 : 1 << 20))
+                .toList();
+        commit(queue, payloads);
+
+        assertThat(pass(outbox)).isEqualTo(7);
+
+        assertThat(drain(queue).equals(payloads)).isTrue();
+    }
+
+    @Test
+    void aJobThatBreaksALimitIsRefusedAtOnceAndWritesNothing() throws SQLException {
+        Connection connection = begin();
+        Topic<String> lengthy =
+                holdfast.topic("t", String.class, TopicOptions.defaults().key("k".repeat(800)));
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> outbox.enqueueAll(connection, queue, List.of("fine", "x".repeat(1 << 21))))
+                .withMessageContainingAll("index 1", "maxPayloadBytes");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> outbox.enqueue(
+                        connection, queue, "a", JobOptions.defaults().holdUniqueFor(Duration.ofDays(1))))
+                .withMessageContaining("uniqueKey");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> outbox.publish(connection, lengthy, "a"))
+                .withMessageContaining("750");
+        outbox.enqueueAll(connection, queue, List.of());
+        connection.commit();
+        assertThat(outbox.backlog().size()).isZero();
+    }
+
+    @Test
+    void whileRedisIsDownTransactionsSucceedAndTheirRowsWait() throws SQLException {
+        FaultProxy proxy = closeLater(FaultProxy.to(REDIS.port()));
+        Holdfast remote = closeLater(Holdfast.builder()
+                .url(proxy.url())
+                .namespace(name)
+                .timeout(Duration.ofMillis(500))
+                .build());
+        Outbox cutOff = Outbox.of(remote, pool, options);
+        proxy.refuseNewConnections();
+        proxy.cut();
+
+        Connection connection = begin();
+        cutOff.enqueueAll(connection, remote.queue("jobs", String.class), numbers(0, 25));
+        connection.commit();
+        assertThat(pass(cutOff)).isZero();
+
+        Backlog backlog = cutOff.backlog();
+        assertThat(backlog.size()).isEqualTo(25);
+        assertThat(backlog.failing()).isZero();
+        assertThat(backlog.oldestAge()).isBetween(Duration.ofMillis(400), Duration.ofMinutes(3));
+        Relay relay = closeLater(cutOff.startRelay());
+        proxy.heal();
+        eventually().until(() -> cutOff.backlog().size() == 0);
+        relay.close();
+        assertThat(drain(queue)).isEqualTo(numbers(0, 25));
+        assertThat(cutOff.backlog().oldestAge()).isZero();
+    }
+
+    @Test
+    void aRelayCanBeWokenAndOutlivesAFailureOfItsDatabase() throws SQLException {
+        Outbox patient = Outbox.of(
+                holdfast, Tap.before(pool, "DELETE", Connection::close), options.pollInterval(Duration.ofHours(1)));
+        Relay relay = closeLater(patient.startRelay());
+
+        for (int jobs = 1; jobs <= 2; jobs++) {
+            commit(queue, List.of("a"));
+            relay.wake();
+            eventually().until(() -> outbox.backlog().size() == 0);
+            assertThat(queue.stats().enqueued()).isEqualTo(jobs);
+        }
+    }
+}
