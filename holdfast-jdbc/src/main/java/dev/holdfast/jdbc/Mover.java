@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.HoldfastException;
 import dev.holdfast.OutcomeUnknownException;
+import dev.holdfast.QueueFullException;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.relay.Handover;
 import dev.holdfast.relay.Parcel;
@@ -132,7 +133,9 @@ final class Mover {
         HoldfastException cause = refusal.cause();
         pass.skipDestination(refusal.row().destination());
         holdups.noteFailure(refusal.row().destination(), cause);
-        if (!(cause instanceof RedisUnavailableException || cause instanceof OutcomeUnknownException)) {
+        if (!(cause instanceof RedisUnavailableException
+                || cause instanceof OutcomeUnknownException
+                || cause instanceof QueueFullException)) {
             putOff(table, refusal.row(), String.valueOf(cause.getMessage()));
         }
     }

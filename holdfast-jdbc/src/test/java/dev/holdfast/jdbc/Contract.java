@@ -69,7 +69,7 @@ abstract class Contract {
 
     static ConditionFactory eventually() {
         return Awaitility.await()
-                .atMost(Duration.ofMinutes(2))
+                .atMost(Duration.ofMinutes(1))
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(10))
                 .dontCatchUncaughtExceptions();

@@ -1,7 +1,9 @@
 package dev.holdfast.internal.feed;
 
 import dev.holdfast.HoldfastException;
+import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.QueueFullException;
+import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.util.Pages;
@@ -16,8 +18,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The marked items of one shipment that go to one partition or topic. They are added in order, and the first call that
- * fails ends the sending, so no item overtakes another.
+ * The marked items of one shipment that go to one partition or topic. They are added in order, and the first item that
+ * fails ends the sending, so none overtakes another.
  *
  * @param <I> an encoded job
  */
@@ -29,6 +31,7 @@ public final class Consignment<I extends Appender.Item> {
     private final Map<String, I> waiting = new LinkedHashMap<>();
     private final List<String> accepted = new ArrayList<>();
     private @Nullable HoldfastException failure;
+    private int mostInACall = Limits.CALL_JOBS;
 
     public Consignment(Markers<I> markers) {
         this.markers = markers;
@@ -70,20 +73,35 @@ public final class Consignment<I extends Appender.Item> {
         int bytes = 0;
         for (Map.Entry<String, I> item : waiting.entrySet()) {
             int size = item.getValue().size();
-            if (!Appender.fits(items.size(), bytes, 1, size)) {
+            if (items.size() == mostInACall || !Appender.fits(items.size(), bytes, 1, size)) {
                 break;
             }
             next.add(item.getKey());
             items.add(item.getValue());
             bytes += size;
         }
-        return markers.add(ticket, next, items).thenAccept(results -> {
+        CompletableFuture<Void> call = markers.add(ticket, next, items).thenAccept(results -> {
             int firstRefused = results.indexOf(Appender.NO_ROOM);
             accept(firstRefused < 0 ? next : next.subList(0, firstRefused));
             if (firstRefused >= 0) {
                 throw new QueueFullException("The queue is full: it is at its maxLength.");
             }
         });
+        return call.exceptionallyCompose(thrown -> {
+            if (next.size() == 1 || !mayBeDueToAnItem(thrown.getCause())) {
+                return CompletableFuture.failedFuture(thrown);
+            }
+            // A call is refused as a whole. Ever smaller ones end at the item that is to blame.
+            mostInACall = next.size() / 2;
+            return CompletableFuture.completedFuture(null);
+        });
+    }
+
+    private static boolean mayBeDueToAnItem(@Nullable Throwable failure) {
+        return failure instanceof HoldfastException
+                && !(failure instanceof RedisUnavailableException
+                        || failure instanceof OutcomeUnknownException
+                        || failure instanceof QueueFullException);
     }
 
     private void accept(List<String> added) {
