@@ -13,19 +13,13 @@ import java.util.stream.Stream;
 
 /** One life of a worker: a JVM, and the ledger that it writes. */
 public final class WorkerProcess {
-    /** These make a short-lived JVM start sooner and take less from its neighbours. */
-    private static final List<String> JVM_OPTIONS =
-            List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx256m");
-
     private final int number;
     private final Process process;
     private final LedgerReader ledger;
     private volatile boolean killed;
 
     WorkerProcess(int number, String url, Setup setup, Workspace workspace, WorkerSettings settings) {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(JVM_OPTIONS);
+        List<String> command = Jvm.command();
         command.addAll(settings.toJvmOptions());
         String classPath = workspace.overrides() + File.pathSeparator + System.getProperty("java.class.path");
         command.addAll(List.of("-cp", classPath, WorkerMain.class.getName()));
