@@ -27,7 +27,7 @@ public final class Schedule {
         ONE,
         /** Each makes its job, oldest first. */
         ALL,
-        /** They make none. A schedule has missed its ticks if more than one is due, or one is 10 seconds late. */
+        /** They make none. A single tick that is less than 10 seconds late has not been missed. */
         SKIP
     }
 

@@ -1,8 +1,12 @@
 package dev.holdfast.schedule;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaMethodCall;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.holdfast.Schedule;
 import dev.holdfast.internal.schedule.Timing;
 import java.time.Duration;
@@ -252,6 +256,16 @@ class CronTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Schedule.every(Duration.ofMillis(millis)))
                 .withMessageContaining("interval");
+    }
+
+    @Test
+    void noCodeOfSchedulesReadsThisMachinesClockOrZone() {
+        DescribedPredicate<JavaMethodCall> localTime = DescribedPredicate.describe(
+                "the local clock or zone",
+                call -> call.getTargetOwner().getPackageName().startsWith("java.")
+                        && call.getName().matches("now|currentTimeMillis|system(Default.*|UTC)?"));
+
+        noClasses().should().callMethodWhere(localTime).check(new ClassFileImporter().importPackagesOf(Timing.class));
     }
 
     @Test

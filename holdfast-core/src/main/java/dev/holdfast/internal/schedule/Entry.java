@@ -55,6 +55,11 @@ final class Entry {
         return Instant.ofEpochMilli(fields.number("next", 0));
     }
 
+    /** Returns when a consumer last moved the schedule on. */
+    Optional<Instant> firedAt() {
+        return time("firedAt");
+    }
+
     /** Fails if another version of Holdfast or of Java wrote what this one does not know, such as a new time zone. */
     Schedule schedule() {
         try {
@@ -78,10 +83,12 @@ final class Entry {
                 schedule(),
                 Arrays.copyOfRange(template, payloadAt, template.length),
                 next(),
-                fields.has("lastRun")
-                        ? Optional.of(Instant.ofEpochMilli(fields.number("lastRun", 0)))
-                        : Optional.empty(),
+                time("lastRun"),
                 Optional.ofNullable(fields.text("lastJob")));
+    }
+
+    private Optional<Instant> time(String field) {
+        return fields.has(field) ? Optional.of(Instant.ofEpochMilli(fields.number(field, 0))) : Optional.empty();
     }
 
     private String text(String field) {

@@ -14,13 +14,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Turns the due ticks of one partition's schedules into jobs. It has no thread and no timer: consumers hear from their
+ * Turns the due ticks of one partition's schedules into jobs. It has no timer: consumers hear from their
  * usual calls when a tick is due, and come here. Every consumer does, and {@code fire.lua} lets one of them win.
  */
 public final class Ticker {
@@ -28,6 +32,17 @@ public final class Ticker {
 
     /** How long a pass that failed, or a schedule that cannot be read, is left alone. */
     private static final Duration REST = Duration.ofSeconds(1);
+
+    /**
+     * Where ticks are worked out. The first use of the cron parser and of a zone loads them, which on a network thread
+     * would hold up renewals. Its one thread ends when it is idle.
+     */
+    private static final Executor CALENDAR =
+            new ThreadPoolExecutor(0, 1, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
+                Thread thread = new Thread(task, "holdfast-schedules");
+                thread.setDaemon(true);
+                return thread;
+            });
 
     /**
      * The result of a pass.
@@ -92,26 +107,26 @@ public final class Ticker {
 
     private CompletableFuture<Pass> pass(@Nullable Instant upTo) {
         Json args = new Json().put("upTo", upTo == null ? null : upTo.toEpochMilli());
-        return host.send("due", args, patience.get()).thenCompose(reply -> {
-            Instant now = Instant.ofEpochMilli(reply.ok().number());
-            Optional<Duration> again = reply.waitTime();
-            Map<String, String> due = reply.array().pairs(Reply::text);
-            return Futures.all(due.entrySet().stream().map(found -> fire(found.getKey(), found.getValue(), now)))
-                    .thenApply(fired -> new Pass(
-                            now,
-                            fired.size(),
-                            fired.stream().mapToInt(Fired::jobs).sum(),
-                            fired.isEmpty()
-                                    ? again
-                                    : fired.get(fired.size() - 1).again()));
-        });
+        return host.send("due", args, patience.get()).thenComposeAsync(this::fireAll, CALENDAR);
+    }
+
+    private CompletableFuture<Pass> fireAll(Reply reply) {
+        Instant now = Instant.ofEpochMilli(reply.ok().number());
+        Optional<Duration> again = reply.waitTime();
+        Map<String, String> due = reply.array().pairs(Reply::text);
+        return Futures.all(due.entrySet().stream().map(found -> fire(found.getKey(), found.getValue(), now)))
+                .thenApply(fired -> new Pass(
+                        now,
+                        fired.size(),
+                        fired.stream().mapToInt(Fired::jobs).sum(),
+                        fired.isEmpty() ? again : fired.get(fired.size() - 1).again()));
     }
 
     private CompletableFuture<Fired> fire(String name, String stored, Instant now) {
         Json args;
         try {
             Entry entry = new Entry(name, stored);
-            Firing firing = Firing.of(entry.schedule(), entry.next(), now);
+            Firing firing = Firing.of(entry, now);
             args = new Json()
                     .put("name", name)
                     .put("version", Long.toString(entry.version()))

@@ -33,7 +33,7 @@ local function wouldOverlap()
 end
 
 local added, bytes = 0, 0
-entry.next, due = args.next, args.next
+entry.next, entry.firedAt, due = args.next, now, args.next
 for _, tick in ipairs(args.ticks) do
   if bytes >= CALL_BYTES then
     entry.next, due = tick, tick
@@ -43,7 +43,7 @@ for _, tick in ipairs(args.ticks) do
     local id = jobId(reserve(1))
     local outcome, holder = admit(id, record, optionsFor(tick))
     if outcome == "FULL" then
-      entry.next, due = tick, now + RETRY_WHEN_FULL
+      entry.next, entry.firedAt, due = tick, nil, now + RETRY_WHEN_FULL
       break
     end
     if outcome ~= "KEPT" then entry.lastRun, entry.lastJob, bytes = tick, holder or id, bytes + #record end

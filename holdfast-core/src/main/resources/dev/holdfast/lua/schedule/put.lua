@@ -19,7 +19,7 @@ end
 earlier = earlier or {}
 
 if entry.cron == earlier.cron and entry.zone == earlier.zone and entry.every == earlier.every then
-  entry.next = earlier.next
+  entry.next, entry.firedAt = earlier.next, earlier.firedAt
 end
 entry.lastRun, entry.lastJob = earlier.lastRun, earlier.lastJob
 entry.version = digits(math.max(nowMicros, (tonumber(earlier.version) or 0) + 1))
