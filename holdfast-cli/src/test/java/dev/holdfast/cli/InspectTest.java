@@ -62,7 +62,7 @@ class InspectTest {
     }
 
     @Test
-    void auditFailsWhenJobsHaveGoneMissing() {
+    void auditFailsWhenJobsHaveGoneMissingUntilTheyAreRepaired() {
         rig.run("enqueue q a b").succeeded();
         assertThat(rig.run("audit").lines()).containsExactly("queue q: clean");
         rig.redis().del(rig.redis().keys("*ready").toArray(String[]::new));
@@ -72,7 +72,8 @@ class InspectTest {
         assertThat(result.status()).isOne();
         assertThat(result.out()).contains("queue q: NOT CONSISTENT", "problem: ");
         assertThat(rig.run("audit q --json").out()).startsWith("{\"queue\":\"q\",\"clean\":false,\"problems\":[\"");
-        rig.queue("q").delete();
+        assertThat(rig.run("audit q --repair").succeeded().out()).contains("queue q: clean", "repaired: ");
+        assertThat(rig.take("q")).containsExactlyInAnyOrder("a", "b");
     }
 
     @Test

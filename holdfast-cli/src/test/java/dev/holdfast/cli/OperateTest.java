@@ -1,5 +1,6 @@
 package dev.holdfast.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +9,7 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.PermanentFailure;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.Schedule;
+import dev.holdfast.testsupport.FaultProxy;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -132,6 +134,24 @@ class OperateTest {
         run.awaitOutput("\"ready\":2");
 
         assertThat(run.terminate().succeeded().err()).hasLineCount(1);
+    }
+
+    @Test
+    void watchSaysThatRedisIsAwayAndThenGoesOn() throws Exception {
+        enqueue("x");
+        try (FaultProxy proxy = FaultProxy.to(rig.port())) {
+            Run run = rig.start("stats q --watch --interval 20ms --json --redis " + proxy.url());
+            run.awaitOutput("\"ready\":1");
+
+            proxy.refuseNewConnections();
+            proxy.cut();
+            Rig.await("the note", () -> run.err().toString(UTF_8).contains("Still watching"));
+            enqueue("y");
+            proxy.heal();
+
+            run.awaitOutput("\"ready\":2");
+            run.terminate().succeeded();
+        }
     }
 
     @Test

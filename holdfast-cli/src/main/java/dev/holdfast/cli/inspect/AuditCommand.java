@@ -21,14 +21,17 @@ import picocli.CommandLine.Option;
 @Command(
         name = "audit",
         header = "Check that every job is accounted for.",
-        description = "Compares the counters with what is stored, and exits with 1 if they differ. It changes nothing,"
-                + " and is safe under load.",
+        description = "Compares the counters with what is stored, and exits with 1 if they differ. It is safe under"
+                + " load, and changes nothing without --repair.",
         sortOptions = false)
 public final class AuditCommand implements Callable<Integer> {
     private final Invocation invocation;
 
     @Mixin
     private final SelectionOptions selection = new SelectionOptions();
+
+    @Option(names = "--repair", description = "First mend what can be mended without losing a job.")
+    private boolean repair;
 
     @Option(names = "--json", description = "Print a JSON object a line.")
     private boolean json;
@@ -61,15 +64,17 @@ public final class AuditCommand implements Callable<Integer> {
         AuditReport report;
         try (Progress progress = new Progress(terminal)) {
             progress.show("Auditing " + subject);
-            report = source.audit();
+            report = repair ? source.repair() : source.audit();
         }
         if (json) {
             terminal.print(names.put("clean", report.isClean())
                     .put("problems", report.problems())
                     .put("remarks", report.remarks())
+                    .put("repairs", report.repairs())
                     .toString());
         } else {
             terminal.print(subject + ": " + (report.isClean() ? "clean" : "NOT CONSISTENT"));
+            report.repairs().forEach(mended -> terminal.print("  repaired: " + mended));
             report.problems().forEach(problem -> terminal.print("  problem: " + problem));
             report.remarks().forEach(remark -> terminal.print("  remark: " + remark));
         }

@@ -59,7 +59,8 @@ public final class StatsCommand implements Callable<Integer> {
         Usage.needs("--interval", interval != null, "--watch", watch);
         Usage.check(interval == null || !interval.isZero(), "--interval must be at least 1ms.");
         Terminal terminal = invocation.terminal();
-        try (Holdfast holdfast = invocation.server().connect()) {
+        Holdfast.Builder builder = invocation.server().builder();
+        try (Holdfast holdfast = (watch ? builder.timeout(Watch.PATIENCE) : builder).build()) {
             Catalog catalog = new Catalog(holdfast, terminal);
             if (watch) {
                 // Selecting each time brings in the queues and groups that are made meanwhile.

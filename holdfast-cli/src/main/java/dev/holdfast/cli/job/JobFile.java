@@ -1,6 +1,9 @@
 package dev.holdfast.cli.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -78,8 +81,11 @@ final class JobFile implements AutoCloseable {
             throw refusal(line, "it is cut short", e);
         } catch (JsonProcessingException e) {
             // The parser's own words would quote the payload.
-            int at = e.getLocation() == null ? line : e.getLocation().getLineNr();
-            throw refusal(at, "it is not well-formed JSON in UTF-8, or it names a field twice", e);
+            JsonLocation at = requireNonNullElse(e.getLocation(), JsonLocation.NA);
+            String problem =
+                    "it is not well-formed JSON near column %s. Look for a comment, a trailing comma, a bare word such as NaN,"
+                            + " bytes that are not UTF-8, or an object that names a field twice";
+            throw refusal(Math.max(at.getLineNr(), line), problem.formatted(Math.max(at.getColumnNr(), 1)), e);
         } catch (IllegalArgumentException e) {
             throw refusal(line, String.valueOf(e.getMessage()).replaceFirst("\\.$", ""), e);
         }

@@ -144,7 +144,7 @@ final class JobLine {
         return field(
                         name,
                         value -> value.canConvertToExactIntegral() && value.canConvertToInt(),
-                        "a whole number of 32 bits")
+                        "a whole number of 32 bits, without quotes")
                 .map(JsonNode::intValue);
     }
 
@@ -157,7 +157,8 @@ final class JobLine {
         try {
             return text(name).map(Times::instant);
         } catch (TypeConversionException e) {
-            throw new IllegalArgumentException("its '" + name + "' must be an instant such as 2030-01-31T09:00:00Z", e);
+            throw new IllegalArgumentException(
+                    "its '" + name + "' must be an instant with an offset, such as 2030-01-31T09:00:00Z", e);
         }
     }
 

@@ -11,6 +11,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class FormatTest {
     @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2030-01-31T09:00:00Z",
+                "2030-01-31 09:00z",
+                "2030-01-31T14:30:00.000+0530",
+                "2030-01-31 10:00:00+01",
+                "2030-01-31T04:00-05:00"
+            })
+    void instantMayBeSpelledAsCommonToolsPrintIt(String text) {
+        assertThat(Times.instant(text)).hasToString("2030-01-31T09:00:00Z");
+    }
+
+    @ParameterizedTest
     @CsvSource({"250ms, PT0.25S", "10s, PT10S", "90m, PT1H30M", "2h, PT2H", "1d, PT24H", "0s, PT0S"})
     void durationsReadBackAsTheyAreWritten(String text, Duration duration) {
         assertThat(Durations.parse(text)).isEqualTo(duration);
