@@ -23,6 +23,7 @@
     <module>test-support</module>
     <module>holdfast-core</module>
     <module>holdfast-jdbc</module>
+    <module>holdfast-dashboard</module>
     <module>holdfast-cli</module>
     <module>examples</module>
     <module>benchmarks</module>
@@ -44,6 +45,11 @@
       <dependency>
         <groupId>dev.holdfast</groupId>
         <artifactId>holdfast-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.holdfast</groupId>
+        <artifactId>holdfast-dashboard</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

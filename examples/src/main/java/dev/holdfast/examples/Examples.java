@@ -17,6 +17,7 @@ public final class Examples {
     static final Map<String, Example> ALL = new TreeMap<>(Map.<String, Example>ofEntries(
             Map.entry("cluster", (url, out) -> Cluster.run(out)),
             Map.entry("emails", Emails::run),
+            Map.entry("embedded", Embedded::run),
             Map.entry("failures", Failures::run),
             Map.entry("flow", Flow::run),
             Map.entry("kinds", Kinds::run),

@@ -20,6 +20,7 @@ class ExamplesTest {
     private static final Map<String, List<String>> OUTPUT = Map.ofEntries(
             Map.entry("cluster", List.of("Completed: 1200", "Audit: clean")),
             Map.entry("emails", List.of("Sending Welcome", "Sending Tips")),
+            Map.entry("embedded", List.of("Redacted: true", "Status: 200")),
             Map.entry(
                     "failures",
                     List.of("Fetched /flaky on attempt 3", "Dead: dev.holdfast.PermanentFailure: 404", "Sent back: 1")),

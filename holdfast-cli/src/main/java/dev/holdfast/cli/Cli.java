@@ -7,6 +7,7 @@ import dev.holdfast.cli.admin.PurgeCommand;
 import dev.holdfast.cli.admin.ResumeCommand;
 import dev.holdfast.cli.bench.BenchCommand;
 import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.dashboard.DashboardCommand;
 import dev.holdfast.cli.dead.DeadCommand;
 import dev.holdfast.cli.demo.DemoCommand;
 import dev.holdfast.cli.demo.DemoWorkerCommand;
@@ -108,6 +109,7 @@ final class Cli {
                 .addSubcommand(new ExportCommand(invocation))
                 .addSubcommand(new ImportCommand(invocation))
                 .addSubcommand(new AuditCommand(invocation))
+                .addSubcommand(new DashboardCommand(invocation, environment))
                 .addSubcommand(BenchCommand.withSubcommands(invocation));
     }
 }

@@ -1,11 +1,22 @@
 package dev.holdfast.cli.demo;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.dashboard.DashboardCommand;
 import dev.holdfast.cli.invocation.Invocation;
+import dev.holdfast.cli.invocation.Usage;
+import dev.holdfast.cli.log.LineLoggerProvider;
 import dev.holdfast.cli.sandbox.Sandbox;
+import dev.holdfast.dashboard.Dashboard;
+import dev.holdfast.dashboard.DashboardServer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
 
 /** Runs jobs through worker processes, kills one, and accounts for every job. */
 @Command(
@@ -17,6 +28,15 @@ import picocli.CommandLine.ExitCode;
 public final class DemoCommand implements Callable<Integer> {
     private final Invocation invocation;
     private final Class<?> mainClass;
+
+    @Option(names = "--dashboard", description = "Instead, run a made-up shop with its dashboard, until Ctrl-C.")
+    private boolean dashboard;
+
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            description = "The dashboard's port. Default: " + DashboardCommand.DEFAULT_PORT + ".")
+    private @Nullable Integer port;
 
     /**
      * Creates the command.
@@ -30,7 +50,27 @@ public final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        return Sandbox.use(invocation, "demo", this::play);
+        Usage.needs("--port", port != null, "--dashboard", dashboard);
+        return Sandbox.use(invocation, "demo", dashboard ? this::showShop : this::play);
+    }
+
+    private int showShop(Sandbox sandbox) {
+        InetSocketAddress address = new InetSocketAddress(
+                InetAddress.getLoopbackAddress(),
+                DashboardCommand.checkedPort(requireNonNullElse(port, DashboardCommand.DEFAULT_PORT)));
+        LineLoggerProvider.writeTo(line -> {}); // The failures are planned, and the dashboard shows them.
+        try (DashboardServer server = DashboardCommand.start(Dashboard.builder(sandbox.holdfast()), address)) {
+            Shop shop = new Shop(sandbox);
+            shop.open();
+            Terminal terminal = invocation.terminal();
+            terminal.print("A made-up shop is running its jobs on " + sandbox.describe() + ". Ctrl-C ends it.");
+            terminal.print("Its dashboard is at " + server.uri());
+            terminal.flush();
+            shop.trade();
+        } catch (InterruptedException ctrlC) {
+            // This demo has no other end.
+        }
+        return ExitCode.OK;
     }
 
     private int play(Sandbox sandbox) throws InterruptedException {

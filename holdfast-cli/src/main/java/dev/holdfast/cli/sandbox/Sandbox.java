@@ -3,6 +3,9 @@ package dev.holdfast.cli.sandbox;
 import dev.holdfast.Holdfast;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.JobQueue;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.Topic;
+import dev.holdfast.TopicOptions;
 import dev.holdfast.cli.invocation.CommandFailure;
 import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.ServerOptions;
@@ -24,6 +27,7 @@ public final class Sandbox implements AutoCloseable {
     private final String namespace;
     private final Holdfast holdfast;
     private final List<JobQueue<?>> queues = new ArrayList<>();
+    private final List<String> topics = new ArrayList<>();
     private int queuesMade;
     private boolean closing;
 
@@ -106,9 +110,20 @@ public final class Sandbox implements AutoCloseable {
 
     /** Returns an empty queue. */
     public <T> JobQueue<T> newQueue(Class<T> type) {
-        JobQueue<T> queue = holdfast.queue("jobs-" + ++queuesMade, type);
+        return queue("jobs-" + ++queuesMade, type, QueueOptions.defaults());
+    }
+
+    /** Returns a queue that goes with the sandbox. */
+    public <T> JobQueue<T> queue(String name, Class<T> type, QueueOptions options) {
+        JobQueue<T> queue = holdfast.queue(name, type, options);
         queues.add(queue);
         return queue;
+    }
+
+    /** Returns a topic that goes with the sandbox. */
+    public <T> Topic<T> topic(String name, Class<T> type, TopicOptions options) {
+        topics.add(name);
+        return holdfast.topic(name, type, options);
     }
 
     /** Removes the queues made so far, which frees their memory. */
@@ -132,10 +147,11 @@ public final class Sandbox implements AutoCloseable {
         try (privateServer) {
             // Closing waits for the enqueues under way, which could otherwise arrive after their queue's removal.
             holdfast.close();
-            if (privateServer == null && !queues.isEmpty()) {
+            if (privateServer == null && !(queues.isEmpty() && topics.isEmpty())) {
                 try (Holdfast cleaner = connect()) {
                     queues.forEach(
                             queue -> cleaner.queue(queue.name(), byte[].class).delete());
+                    topics.forEach(name -> cleaner.topic(name, byte[].class).delete());
                 }
             }
         } catch (HoldfastException e) {

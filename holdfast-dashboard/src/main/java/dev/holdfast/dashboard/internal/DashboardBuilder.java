@@ -1,0 +1,126 @@
+package dev.holdfast.dashboard.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Holdfast;
+import dev.holdfast.dashboard.Authenticator;
+import dev.holdfast.dashboard.Dashboard;
+import dev.holdfast.dashboard.DashboardServer;
+import dev.holdfast.dashboard.Redactor;
+import dev.holdfast.dashboard.internal.http.Gate;
+import dev.holdfast.dashboard.internal.http.JdkServer;
+import dev.holdfast.dashboard.internal.http.Origins;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The implementation of {@link Dashboard.Builder}. */
+public final class DashboardBuilder implements Dashboard.Builder {
+    private final Holdfast holdfast;
+    private final Set<String> hosts = new HashSet<>();
+    private String prefix = "";
+    private boolean readOnly;
+    private boolean anyHost;
+    private @Nullable String token;
+    private @Nullable Authenticator authenticator;
+    private Redactor redactor = (source, payload) -> payload;
+
+    public DashboardBuilder(Holdfast holdfast) {
+        this.holdfast = requireNonNull(holdfast, "holdfast");
+    }
+
+    @Override
+    public Dashboard.Builder pathPrefix(String prefix) {
+        check(
+                prefix.matches("(/[\\w~-][\\w.~-]*)*/?"),
+                "A path prefix looks like /ops/jobs, with only letters, digits and - . _ ~, but is '" + prefix + "'.");
+        this.prefix = prefix.replaceFirst("/$", "");
+        return this;
+    }
+
+    @Override
+    public Dashboard.Builder readOnly(boolean readOnly) {
+        this.readOnly = readOnly;
+        return this;
+    }
+
+    @Override
+    public Dashboard.Builder token(String token) {
+        check(token.matches("[!-~]{16,}"), "A token must have at least 16 printable ASCII characters, and no spaces.");
+        this.token = token;
+        return this;
+    }
+
+    @Override
+    public Dashboard.Builder authenticator(Authenticator authenticator) {
+        this.authenticator = requireNonNull(authenticator, "authenticator");
+        return this;
+    }
+
+    @Override
+    public Dashboard.Builder allowHost(String host) {
+        check(
+                host.matches("[\\w.-]+"),
+                "A host looks like jobs.example.com, with no scheme or port, but is '" + host + "'.");
+        hosts.add(host.toLowerCase(Locale.ROOT));
+        return this;
+    }
+
+    @Override
+    public Dashboard.Builder allowAnyHost() {
+        anyHost = true;
+        return this;
+    }
+
+    @Override
+    public Dashboard.Builder redactor(Redactor redactor) {
+        this.redactor = requireNonNull(redactor, "redactor");
+        return this;
+    }
+
+    @Override
+    public Dashboard build() {
+        demandCredentials("A dashboard inside another server");
+        return assemble();
+    }
+
+    @Override
+    public DashboardServer start(int port) {
+        return start(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+    }
+
+    @Override
+    public DashboardServer start(InetSocketAddress address) {
+        check(!address.isUnresolved(), "The host '" + address.getHostString() + "' has no address.");
+        if (!address.getAddress().isLoopbackAddress()) {
+            demandCredentials("A dashboard on " + address.getHostString() + " can be reached by other machines, so it");
+        }
+        if (anyHost) {
+            demandCredentials("A dashboard that answers to any host name");
+        }
+        return JdkServer.start(assemble(), address, prefix);
+    }
+
+    private Dashboard assemble() {
+        return new Router(
+                prefix,
+                new Origins(hosts, anyHost),
+                new Gate(token, authenticator, readOnly),
+                new Routes(holdfast, redactor));
+    }
+
+    private void demandCredentials(String subject) {
+        if (token == null && authenticator == null) {
+            throw new IllegalStateException(subject + " needs a token or an authenticator.");
+        }
+    }
+
+    private static void check(boolean ok, String message) {
+        if (!ok) {
+            throw new IllegalArgumentException(message);
+        }
+    }
+}

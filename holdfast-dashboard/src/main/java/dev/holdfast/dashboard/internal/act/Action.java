@@ -1,0 +1,25 @@
+package dev.holdfast.dashboard.internal.act;
+
+import dev.holdfast.dashboard.internal.read.Words;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A change. A POST to its path makes it, and a GET only asks whether to. */
+public enum Action {
+    PAUSE,
+    RESUME,
+    PURGE,
+    CANCEL,
+    RUN_NOW,
+    RETRY_DEAD,
+    PURGE_DEAD,
+    STOP_SWEEP;
+
+    public static Optional<Action> at(String path) {
+        return Stream.of(values()).filter(action -> action.path().equals(path)).findFirst();
+    }
+
+    public String path() {
+        return Words.slug(this);
+    }
+}

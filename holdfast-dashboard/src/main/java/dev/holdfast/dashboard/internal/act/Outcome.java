@@ -1,0 +1,39 @@
+package dev.holdfast.dashboard.internal.act;
+
+import dev.holdfast.dashboard.internal.read.Words;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What came of an action. Only its name travels in a URL, so no link can make the dashboard say something else. */
+public enum Outcome {
+    PAUSED("The queue is paused. Running jobs will finish."),
+    RESUMED("The queue is running again."),
+    PURGED("The waiting jobs were removed."),
+    CANCELLED("The job was cancelled."),
+    MADE_DUE("The job is due now."),
+    RETRIED("The job is ready again, with a fresh count of attempts."),
+    DELETED("The dead letter was deleted."),
+    STARTED("It has started."),
+    STOPPING("It stops after its current step."),
+    UNCHANGED("Nothing was changed: things had already moved on.");
+
+    private final String message;
+
+    Outcome(String message) {
+        this.message = message;
+    }
+
+    public static Optional<Outcome> named(String slug) {
+        return Stream.of(values())
+                .filter(outcome -> Words.slug(outcome).equals(slug))
+                .findFirst();
+    }
+
+    public String message() {
+        return message;
+    }
+
+    Outcome onlyIf(boolean happened) {
+        return happened ? this : UNCHANGED;
+    }
+}

@@ -1,0 +1,29 @@
+package dev.holdfast.dashboard.internal.http;
+
+/** Ends a request with an error status, and a message for whoever sent it. */
+public final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final int status;
+
+    public Refusal(int status, String message) {
+        super(message, null, false, false);
+        this.status = status;
+    }
+
+    public static Refusal badRequest(String message) {
+        return new Refusal(400, message);
+    }
+
+    public static Refusal forbidden(String message) {
+        return new Refusal(403, message);
+    }
+
+    public static Refusal notFound(String message) {
+        return new Refusal(404, message);
+    }
+
+    public int status() {
+        return status;
+    }
+}

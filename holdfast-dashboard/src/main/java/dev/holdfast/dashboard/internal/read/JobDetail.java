@@ -1,0 +1,154 @@
+package dev.holdfast.dashboard.internal.read;
+
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.Source;
+import dev.holdfast.SourceId;
+import dev.holdfast.admin.DeadLetter;
+import dev.holdfast.admin.Explanation;
+import dev.holdfast.admin.JobInfo;
+import dev.holdfast.admin.JobState;
+import dev.holdfast.dashboard.internal.http.Params;
+import dev.holdfast.dashboard.internal.http.Refusal;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is known of a queue's job, or of a group's dead letter.
+ *
+ * @param facts the counts and options that it has, by name
+ * @param times the times that it has, by name
+ */
+public record JobDetail(
+        SourceId source,
+        String id,
+        JobState state,
+        Why why,
+        @Nullable Excerpt payload,
+        @Nullable Excerpt result,
+        @Nullable String error,
+        @Nullable Lease lease,
+        Map<String, Object> facts,
+        Map<String, Instant> times,
+        Map<String, String> headers) {
+
+    public record Why(
+            Explanation.Reason reason,
+            String text,
+            @Nullable String blockedBy) {}
+
+    public record Lease(
+            String holder,
+            Instant since,
+            Instant until,
+            boolean cancelling,
+            @Nullable Double progress,
+            @Nullable String progressMessage) {}
+
+    public static JobDetail read(Sources sources, Params params) {
+        SourceId id = Sources.idIn(params);
+        String job = params.required("id");
+        Source<byte[]> source = sources.open(id);
+        Redacted redacted = sources.redacted(id);
+        if (source instanceof JobQueue<byte[]> queue) {
+            return queue.find(job)
+                    .map(found -> of(id, found, queue.why(job), redacted))
+                    .orElseThrow(() -> Refusal.notFound("The queue '%s' has no job %s.".formatted(id, job)
+                            + " If it had, the job has ended, and nothing of it is kept."));
+        }
+        return source.deadLetters()
+                .find(job)
+                .map(letter -> of(id, letter, redacted))
+                .orElseThrow(() -> Refusal.notFound("The group '%s' has no dead letter %s.".formatted(id, job)));
+    }
+
+    private static JobDetail of(SourceId source, JobInfo job, Explanation why, Redacted redacted) {
+        JobOptions options = job.options();
+        Map<String, Object> facts = new LinkedHashMap<>();
+        facts.put("failedAttempts", job.attempts());
+        options.maxAttempts().ifPresent(most -> facts.put("maxAttempts", most));
+        facts.put("crashes", job.crashes());
+        facts.put("priority", options.priority());
+        options.uniqueKey().ifPresent(key -> facts.put("uniqueKey", key));
+        options.orderKey().ifPresent(key -> facts.put("orderKey", key));
+        options.timeout().ifPresent(limit -> facts.put("timeout", Words.duration(limit.toMillis())));
+        job.score().ifPresent(score -> facts.put("score", score));
+        if (!job.source().equals(source.name())) {
+            facts.put("plainKey", job.source());
+        }
+
+        Map<String, Instant> times = new LinkedHashMap<>();
+        times.put("enqueued", job.enqueuedAt());
+        job.firstFailedAt().ifPresent(time -> times.put("firstFailed", time));
+        job.lastFailedAt().ifPresent(time -> times.put("lastFailed", time));
+        if (!job.dueAt().equals(job.enqueuedAt()) && job.state() != JobState.DEAD) {
+            times.put("due", job.dueAt());
+        }
+        job.expiresAt().ifPresent(time -> times.put("expires", time));
+        job.endedAt().ifPresent(time -> times.put("ended", time));
+
+        return new JobDetail(
+                source,
+                job.id(),
+                job.state(),
+                new Why(why.reason(), why.text(), why.blockedBy().orElse(null)),
+                excerpt(job.payload(), redacted),
+                excerpt(job.result(), redacted),
+                job.error().map(redacted::error).orElse(null),
+                job.lease().map(lease -> leaseOf(job, lease)).orElse(null),
+                facts,
+                times,
+                redacted.headers(options.headers()));
+    }
+
+    private static JobDetail of(SourceId source, DeadLetter letter, Redacted redacted) {
+        Map<String, Object> facts = new LinkedHashMap<>();
+        facts.put("failedAttempts", letter.attempts());
+        facts.put("crashes", letter.crashes());
+        letter.deliveries().ifPresent(deliveries -> facts.put("deliveries", deliveries));
+        facts.put("stream", letter.source());
+
+        Map<String, Instant> times = new LinkedHashMap<>();
+        times.put("firstFailed", letter.firstFailedAt());
+        times.put("lastFailed", letter.lastFailedAt());
+
+        return new JobDetail(
+                source,
+                letter.id(),
+                JobState.DEAD,
+                new Why(Explanation.Reason.DEAD, "It failed for good, and runs again only if it is retried.", null),
+                Excerpt.forPage(redacted, letter.payload()),
+                null,
+                redacted.error(letter.error()),
+                null,
+                facts,
+                times,
+                redacted.headers(letter.headers()));
+    }
+
+    private static Lease leaseOf(JobInfo job, JobInfo.Lease lease) {
+        Double progress = job.progress().isPresent() ? job.progress().getAsDouble() : null;
+        return new Lease(
+                lease.holder(),
+                lease.since(),
+                lease.until(),
+                lease.isCancelling(),
+                progress,
+                job.progressMessage().orElse(null));
+    }
+
+    private static @Nullable Excerpt excerpt(Optional<byte[]> stored, Redacted redacted) {
+        return stored.map(bytes -> Excerpt.forPage(redacted, bytes)).orElse(null);
+    }
+
+    public boolean cancellable() {
+        return switch (state) {
+            case READY, DELAYED, BLOCKED -> true;
+            case ACTIVE -> lease != null && !lease.cancelling();
+            default -> false;
+        };
+    }
+}

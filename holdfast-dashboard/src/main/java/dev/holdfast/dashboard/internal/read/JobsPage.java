@@ -1,0 +1,73 @@
+package dev.holdfast.dashboard.internal.read;
+
+import dev.holdfast.JobQueue;
+import dev.holdfast.SourceId;
+import dev.holdfast.admin.JobInfo;
+import dev.holdfast.admin.JobPage;
+import dev.holdfast.admin.JobState;
+import dev.holdfast.dashboard.internal.http.Params;
+import dev.holdfast.dashboard.internal.http.Refusal;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A page of a queue's jobs in one state, or those that a bounded search of them found.
+ *
+ * @param examined how many jobs were read for it
+ * @param next the cursor at which to go on
+ */
+public record JobsPage(
+        Standing standing,
+        JobState state,
+        List<JobRow> jobs,
+        int examined,
+        @Nullable String next) {
+
+    public static final List<JobState> LISTED = List.of(
+            JobState.READY, JobState.ACTIVE, JobState.DELAYED, JobState.BLOCKED, JobState.DEAD, JobState.COMPLETED);
+
+    private static final int SEARCH_STEP = 100;
+    private static final int SEARCH_STEPS = 10;
+    private static final long SEARCH_BYTES = 8L * 1024 * 1024;
+
+    public static JobsPage read(Sources sources, Params params) {
+        SourceId id = Sources.idIn(params);
+        JobQueue<byte[]> queue = sources.queue(id);
+        JobState state = stateIn(params);
+        Redacted redacted = sources.redacted(id);
+        String search = params.search();
+        String cursor = params.text("cursor").orElse(null);
+        List<JobRow> rows = new ArrayList<>();
+        int examined = 0;
+        long bytes = 0;
+        int stepsLeft = search.isEmpty() ? 1 : SEARCH_STEPS;
+        do {
+            JobPage page = page(queue, state, search.isEmpty() ? Slice.SIZE : SEARCH_STEP, cursor);
+            for (JobInfo job : page.jobs()) {
+                JobRow.matching(search, job, redacted).ifPresent(rows::add);
+                bytes += job.payload().map(payload -> payload.length).orElse(0);
+            }
+            examined += page.jobs().size();
+            cursor = page.next().orElse(null);
+        } while (cursor != null && --stepsLeft > 0 && rows.size() < Slice.SIZE && bytes < SEARCH_BYTES);
+        return new JobsPage(Standing.of(queue), state, rows, examined, cursor);
+    }
+
+    private static JobPage page(JobQueue<byte[]> queue, JobState state, int limit, @Nullable String cursor) {
+        try {
+            return cursor == null ? queue.jobs(state, limit) : queue.jobs(state, limit, cursor);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.badRequest(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static JobState stateIn(Params params) {
+        String wanted = params.text("state").orElse("ready");
+        return LISTED.stream()
+                .filter(state -> state.name().equalsIgnoreCase(wanted))
+                .findFirst()
+                .orElseThrow(() ->
+                        Refusal.badRequest("'state' must be ready, active, delayed, blocked, dead or completed."));
+    }
+}

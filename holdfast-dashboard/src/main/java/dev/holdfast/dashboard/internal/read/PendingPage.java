@@ -1,0 +1,59 @@
+package dev.holdfast.dashboard.internal.read;
+
+import dev.holdfast.Group;
+import dev.holdfast.SourceId;
+import dev.holdfast.admin.PendingEntries;
+import dev.holdfast.admin.PendingSummary;
+import dev.holdfast.dashboard.internal.http.Params;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A group's pending entries: how many each consumer holds, and the oldest of all or of the chosen consumer.
+ *
+ * @param matching how many entries there are of the kind that is listed
+ */
+public record PendingPage(
+        Standing standing, long total, List<Consumer> consumers, Slice slice, List<Entry> entries, long matching) {
+
+    private static final int MOST_ENTRIES = 100;
+
+    public record Consumer(String name, long pending) {
+        public String kind() {
+            if (name.equals("holdfast:waiting")) {
+                return "Waiting for a retry or a free worker";
+            }
+            return name.startsWith("holdfast:") ? "Holdfast worker" : "Another program";
+        }
+    }
+
+    public record Entry(String id, String consumer, long idleMillis, long deliveries) {}
+
+    public static PendingPage read(Sources sources, Params params) {
+        SourceId id = Sources.idIn(params);
+        Group<byte[]> group = sources.group(id);
+        PendingEntries pending = group.pending();
+        PendingSummary summary = pending.summary();
+        List<Consumer> consumers = summary.byConsumer().entrySet().stream()
+                .map(held -> new Consumer(held.getKey(), held.getValue()))
+                .sorted(Comparator.comparingLong(Consumer::pending).reversed())
+                .toList();
+        Optional<String> chosen = params.text("consumer");
+        List<Entry> entries = chosen.map(name -> pending.stream(Duration.ZERO, name))
+                .orElseGet(() -> pending.stream(Duration.ZERO))
+                .limit(MOST_ENTRIES)
+                .map(entry ->
+                        new Entry(entry.id(), entry.consumer(), entry.idle().toMillis(), entry.deliveries()))
+                .toList();
+        Slice slice = Slice.in(params, consumers.size());
+        return new PendingPage(
+                Standing.of(group),
+                summary.total(),
+                slice.of(consumers),
+                slice,
+                entries,
+                chosen.map(name -> summary.byConsumer().getOrDefault(name, 0L)).orElse(summary.total()));
+    }
+}

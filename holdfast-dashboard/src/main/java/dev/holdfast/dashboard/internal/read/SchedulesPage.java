@@ -1,0 +1,73 @@
+package dev.holdfast.dashboard.internal.read;
+
+import dev.holdfast.Schedule;
+import dev.holdfast.SourceId;
+import dev.holdfast.admin.ScheduleInfo;
+import dev.holdfast.dashboard.internal.http.Params;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A page of the schedules, the next to run first.
+ *
+ * @param standing of the queue, if only one queue's schedules were asked for
+ */
+public record SchedulesPage(@Nullable Standing standing, List<Row> schedules, Slice slice) {
+    private static final int NEXT_RUNS = 3;
+    private static final Duration OVERDUE_AFTER = Duration.ofSeconds(10);
+
+    public record Row(
+            SourceId source,
+            String name,
+            @Nullable String cron,
+            @Nullable String zone,
+            @Nullable Long everyMillis,
+            Excerpt payload,
+            List<Instant> nextRuns,
+            @Nullable Instant lastRun,
+            @Nullable String lastJobId) {
+
+        public boolean overdue() {
+            return nextRuns.get(0).plus(OVERDUE_AFTER).isBefore(Instant.now());
+        }
+    }
+
+    private record Found(SourceId queue, ScheduleInfo info) {}
+
+    public static SchedulesPage read(Sources sources, Params params) {
+        Standing standing = params.text("queue")
+                .map(name -> Standing.of(sources.queue(SourceId.ofQueue(name))))
+                .orElse(null);
+        List<SourceId> queues = standing == null ? sources.queues() : List.of(standing.source());
+        List<Found> all = queues.stream()
+                .flatMap(id ->
+                        sources.listedQueue(id).schedules().list().stream().map(info -> new Found(id, info)))
+                .sorted(Comparator.comparing(found -> found.info().nextRun()))
+                .toList();
+        Slice slice = Slice.in(params, all.size());
+        return new SchedulesPage(
+                standing,
+                slice.of(all).stream()
+                        .map(found -> row(found.queue(), found.info(), sources.redacted(found.queue())))
+                        .toList(),
+                slice);
+    }
+
+    private static Row row(SourceId queue, ScheduleInfo info, Redacted redacted) {
+        Schedule schedule = info.schedule();
+        byte[] payload = info.payload();
+        return new Row(
+                queue,
+                info.name(),
+                schedule.cron().orElse(null),
+                schedule.cron().map(cron -> schedule.zone().getId()).orElse(null),
+                schedule.every().map(Duration::toMillis).orElse(null),
+                Excerpt.forList(redacted.payload(payload), payload.length),
+                info.nextRuns().limit(NEXT_RUNS).toList(),
+                info.lastRun().orElse(null),
+                info.lastJobId().orElse(null));
+    }
+}

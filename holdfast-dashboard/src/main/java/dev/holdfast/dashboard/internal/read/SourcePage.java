@@ -1,0 +1,56 @@
+package dev.holdfast.dashboard.internal.read;
+
+import dev.holdfast.JobQueue;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.Source;
+import dev.holdfast.SourceId;
+import dev.holdfast.dashboard.internal.http.Params;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One queue or group: its counts, its history, and the options that are not as by default. */
+public record SourcePage(Standing standing, String span, List<Sample> history, Map<String, String> options) {
+
+    public static SourcePage read(Sources sources, Params params) {
+        SourceId id = Sources.idIn(params);
+        Span span = Span.in(params);
+        Source<byte[]> source = sources.open(id);
+        return new SourcePage(
+                Standing.of(source),
+                span.label(),
+                Sample.of(source.history(span.length())),
+                source instanceof JobQueue<byte[]> queue ? describe(queue.options()) : Map.of());
+    }
+
+    private static Map<String, String> describe(QueueOptions options) {
+        Map<String, String> shown = new LinkedHashMap<>();
+        if (options.isHighestFirst()) {
+            shown.put("highestFirst", "yes");
+        }
+        if (options.partitions() > 1) {
+            shown.put("partitions", Integer.toString(options.partitions()));
+        }
+        options.aging().ifPresent(step -> shown.put("aging", Words.duration(step.toMillis())));
+        options.maxLength().ifPresent(jobs -> shown.put("maxLength", Words.count(jobs)));
+        options.maxActive().ifPresent(jobs -> shown.put("maxActive", Words.count(jobs)));
+        options.rateLimit()
+                .ifPresent(limit -> shown.put(
+                        "rateLimit",
+                        Words.count(limit.jobs()) + " in "
+                                + Words.duration(limit.period().toMillis())));
+        options.keepCompleted().ifPresent(keep -> shown.put("keepCompleted", describe(keep)));
+        options.keepDead().ifPresent(keep -> shown.put("keepDead", describe(keep)));
+        options.from().ifPresent(keys -> shown.put("from", keys.toString()));
+        return shown;
+    }
+
+    private static String describe(QueueOptions.Keep keep) {
+        String count =
+                keep.count().isPresent() ? "newest " + Words.count(keep.count().getAsLong()) : "all";
+        return count
+                + keep.age()
+                        .map(age -> ", for " + Words.duration(age.toMillis()))
+                        .orElse("");
+    }
+}

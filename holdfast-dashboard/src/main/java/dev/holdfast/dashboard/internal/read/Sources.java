@@ -1,0 +1,122 @@
+package dev.holdfast.dashboard.internal.read;
+
+import dev.holdfast.Group;
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobQueue;
+import dev.holdfast.Source;
+import dev.holdfast.SourceId;
+import dev.holdfast.Topic;
+import dev.holdfast.admin.WorkerInfo;
+import dev.holdfast.dashboard.Redactor;
+import dev.holdfast.dashboard.internal.http.Params;
+import dev.holdfast.dashboard.internal.http.Refusal;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds the queues and groups of the namespace. It creates none, and opens none that the catalog does not name. */
+public final class Sources {
+    private static final Pattern JOB_ID = Pattern.compile("[\\da-f]{16}");
+    private static final Pattern ENTRY_ID = Pattern.compile("\\d{1,20}-\\d{1,20}");
+
+    private final Holdfast holdfast;
+    private final Redactor redactor;
+
+    public Sources(Holdfast holdfast, Redactor redactor) {
+        this.holdfast = holdfast;
+        this.redactor = redactor;
+    }
+
+    /** Names travel in the query, because servers and proxies disagree about slashes and dots in a path. */
+    public static SourceId idIn(Params params) {
+        return params.text("topic")
+                .map(topic -> SourceId.ofGroup(topic, params.required("group")))
+                .orElseGet(() -> SourceId.ofQueue(params.required("queue")));
+    }
+
+    public Source<byte[]> open(SourceId id) {
+        return id.group().isPresent() ? group(id) : queue(id);
+    }
+
+    public JobQueue<byte[]> queue(SourceId id) {
+        if (id.group().isPresent()) {
+            throw Refusal.badRequest("This is for queues, and '" + id + "' is a group.");
+        }
+        if (!holdfast.queueNames().contains(id.name())) {
+            throw Refusal.notFound("There is no queue named '" + id + "'.");
+        }
+        return holdfast.queue(id.name(), byte[].class);
+    }
+
+    Group<byte[]> group(SourceId id) {
+        String name = id.group().orElseThrow(() -> Refusal.badRequest("This is for groups, and '" + id + "' is none."));
+        return Optional.of(id.name())
+                .filter(holdfast.topicNames()::contains)
+                .map(this::topic)
+                .filter(topic -> topic.groupNames().contains(name))
+                .flatMap(topic -> topic.findGroup(name))
+                .orElseThrow(() -> Refusal.notFound("There is no group named '" + id + "'."));
+    }
+
+    /** Returns the queues by name, and then the groups. */
+    List<SourceId> all() {
+        return Stream.concat(queues().stream(), groups()).toList();
+    }
+
+    List<SourceId> queues() {
+        return holdfast.queueNames().stream().map(SourceId::ofQueue).toList();
+    }
+
+    /** Opens what {@link #all()} has just named, without reading the catalog again. */
+    Optional<Source<byte[]>> listed(SourceId id) {
+        return id.group().isEmpty()
+                ? Optional.of(listedQueue(id))
+                : id.group().flatMap(topic(id.name())::findGroup).map(group -> group);
+    }
+
+    JobQueue<byte[]> listedQueue(SourceId id) {
+        return holdfast.queue(id.name(), byte[].class);
+    }
+
+    List<WorkerInfo> workers() {
+        return holdfast.workers();
+    }
+
+    public Redacted redacted(SourceId id) {
+        return new Redacted(redactor, id);
+    }
+
+    public boolean hasJob(SourceId source, String id) {
+        return fits(source, id) && has(open(source), id);
+    }
+
+    /** Returns the first queue that has a job, or group that has a dead letter, with this id. */
+    public Optional<SourceId> holderOf(String id) {
+        return all().stream()
+                .filter(source -> fits(source, id))
+                .filter(source -> listed(source).filter(open -> has(open, id)).isPresent())
+                .findFirst();
+    }
+
+    private static boolean fits(SourceId source, String id) {
+        return (source.group().isPresent() ? ENTRY_ID : JOB_ID).matcher(id).matches();
+    }
+
+    private static boolean has(Source<byte[]> source, String id) {
+        return source instanceof JobQueue<byte[]> queue
+                ? queue.find(id).isPresent()
+                : source.deadLetters().find(id).isPresent();
+    }
+
+    private Stream<SourceId> groups() {
+        return holdfast.topicNames().stream()
+                .map(this::topic)
+                .filter(Topic::exists)
+                .flatMap(topic -> topic.groupNames().stream().map(group -> SourceId.ofGroup(topic.name(), group)));
+    }
+
+    private Topic<byte[]> topic(String name) {
+        return holdfast.topic(name, byte[].class);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.holdfast.dashboard.internal.view;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdfast.SourceId;
+import dev.holdfast.dashboard.internal.act.Action;
+import dev.holdfast.dashboard.internal.act.Outcome;
+import dev.holdfast.dashboard.internal.http.Params;
+import dev.holdfast.dashboard.internal.read.Words;
+import java.net.URLEncoder;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Makes links. All pages are in one folder and all links are relative, so they hold under any prefix. */
+public final class Url {
+    private Url() {}
+
+    /** Returns a link to a source's page, given further names and values in turn. */
+    public static String of(String page, SourceId source, String... more) {
+        Map<String, String> query = new LinkedHashMap<>(naming(source));
+        for (int i = 0; i < more.length; i += 2) {
+            query.put(more[i], more[i + 1]);
+        }
+        return of(page, query);
+    }
+
+    public static String of(Action action, SourceId source, String... more) {
+        return of(action.path(), source, more);
+    }
+
+    public static String job(SourceId source, String id) {
+        return of("job", source, "id", id);
+    }
+
+    /** Returns the list of the jobs that a source's consumers hold. */
+    public static String held(SourceId source) {
+        return source.group().isPresent() ? of("pending", source) : of("jobs", source, "state", "active");
+    }
+
+    /** Returns the parameters that name a source. */
+    public static Map<String, String> naming(SourceId source) {
+        Map<String, String> query = new LinkedHashMap<>();
+        query.put(source.group().isPresent() ? "topic" : "queue", source.name());
+        source.group().ifPresent(group -> query.put("group", group));
+        return query;
+    }
+
+    /** Returns the page that best shows what an action did. */
+    public static String after(Action action, Outcome outcome, SourceId source, Params params) {
+        String said = Words.slug(outcome);
+        Optional<String> job = params.text("id");
+        return switch (action) {
+            case PAUSE, RESUME -> of("source", source, "outcome", said);
+            case CANCEL, PURGE -> of("jobs", source, "outcome", said);
+            case RUN_NOW -> of("job", source, "id", job.orElseThrow(), "outcome", said);
+            case RETRY_DEAD, PURGE_DEAD, STOP_SWEEP ->
+                outcome == Outcome.STARTED || outcome == Outcome.STOPPING
+                        ? of("dead", source)
+                        : of("dead", source, "outcome", said);
+        };
+    }
+
+    static String of(String page, Map<String, String> query) {
+        String encoded = query.entrySet().stream()
+                .filter(pair -> !pair.getValue().isEmpty())
+                .map(pair -> URLEncoder.encode(pair.getKey(), UTF_8) + "=" + URLEncoder.encode(pair.getValue(), UTF_8))
+                .collect(Collectors.joining("&"));
+        if (encoded.isEmpty()) {
+            return page.isEmpty() ? "./" : page;
+        }
+        return page + "?" + encoded;
+    }
+}

@@ -1,0 +1,18 @@
+/** Holdfast's web dashboard. */
+module dev.holdfast.dashboard {
+    requires static java.compiler;
+    requires transitive dev.holdfast;
+    requires com.fasterxml.jackson.databind;
+    requires gg.jte.runtime;
+    requires jdk.httpserver;
+    requires org.slf4j;
+
+    exports dev.holdfast.dashboard;
+
+    opens dev.holdfast.dashboard.internal.act to
+            com.fasterxml.jackson.databind;
+    opens dev.holdfast.dashboard.internal.read to
+            com.fasterxml.jackson.databind;
+    opens dev.holdfast.dashboard.internal.templates to
+            gg.jte.runtime;
+}

@@ -1,0 +1,32 @@
+@import dev.holdfast.dashboard.internal.act.Question
+@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.view.Url
+@import dev.holdfast.dashboard.internal.view.Visit
+@param Visit visit
+@param Question page
+@template.part.layout(visit = visit, title = page.title(), live = false, content = @`
+  <div class="card alone">
+    <form id="question" class="question" method="post" action="${visit.url()}">
+      @template.part.hidden(fields = visit.postFields())
+      <div>
+        <p class="kind">@template.part.name(source = page.source())</p>
+        <h1 id="question-title">${page.title()}</h1>
+      </div>
+      @if(page.subject() != null)
+        <p class="subject mono">${Words.shortError(page.subject())}</p>
+      @endif
+      <p>${page.consequence()}</p>
+      @if(page.paced())
+        <div class="field">
+          <label for="rate">At most, each second</label>
+          <input id="rate" name="rate" type="number" min="1" max="999999999" value="${page.destructive() ? "" : "100"}" placeholder="No limit" aria-describedby="rate-hint">
+          <small id="rate-hint">Leave it empty to go as fast as possible. You can stop part-way.</small>
+        </div>
+      @endif
+      <div class="actions">
+        <a class="button" data-dismiss autofocus href="${Url.of("source", page.source())}">Go back</a>
+        <button class="${page.destructive() ? "danger" : "primary"}">${page.button()}</button>
+      </div>
+    </form>
+  </div>
+`)

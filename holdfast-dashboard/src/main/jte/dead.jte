@@ -1,0 +1,76 @@
+@import dev.holdfast.SourceId
+@import dev.holdfast.dashboard.internal.act.Action
+@import dev.holdfast.dashboard.internal.read.Cause
+@import dev.holdfast.dashboard.internal.read.DeadPage
+@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.view.Url
+@import dev.holdfast.dashboard.internal.view.Visit
+@param Visit visit
+@param DeadPage page
+!{SourceId source = page.standing().source(); String chosen = visit.params().text("cause").orElse("");}
+@template.part.layout(visit = visit, title = "Dead letters · " + source, content = @`
+  @template.part.sourceHead(visit = visit, standing = page.standing())
+  @if(page.sweep() != null)
+    @template.part.sweep(visit = visit, source = source, sweep = page.sweep())
+  @endif
+  @if(page.total() == 0)
+    <div class="card">@template.part.empty(title = "No dead letters", text = "A job comes here when it has used up its attempts, or has failed for good.")</div>
+  @else
+    <div id="causes-bar" class="bar">
+      <div>
+        <h2>By cause</h2>
+        @if(page.examined() < page.total())
+          <p class="soft">Among the newest ${Words.count(page.examined())} of ${Words.count(page.total())}. Retry and purge reach the older ones too.
+            @if(page.standing().ofQueue())
+              <a href="${Url.of("jobs", source, "state", "dead")}">Browse from the oldest</a>
+            @endif
+          </p>
+        @endif
+      </div>
+      @if(visit.canWrite())
+        <div class="actions">
+          <a class="button" data-ask href="${Url.of(Action.RETRY_DEAD, source, "all", "true")}">Retry all…</a>
+          <a class="button risky" data-ask href="${Url.of(Action.PURGE_DEAD, source, "all", "true")}">Purge all…</a>
+        </div>
+      @endif
+    </div>
+    <ul id="causes" class="card causes" aria-label="Causes">
+      @for(Cause cause : page.causes())
+        <li id="cause-${cause.key()}" class="${cause.key().equals(chosen) ? "chosen" : null}">
+          <span class="tally">${Words.count(cause.count())}</span>
+          <div class="what">
+            <a id="text-${cause.key()}" href="${visit.url("cause", cause.key().equals(chosen) ? "" : cause.key(), "from", "")}" title="${cause.text()}" aria-current="${cause.key().equals(chosen) ? "true" : null}">${Words.shortError(cause.text())}</a>
+            <progress max="${page.examined()}" value="${cause.count()}" aria-hidden="true"></progress>
+          </div>
+          <span class="soft latest">Latest: @template.part.time(time = cause.lastFailedAt())</span>
+          @if(visit.canWrite())
+            <div class="actions">
+              <a class="button" data-ask aria-describedby="text-${cause.key()}" href="${Url.of(Action.RETRY_DEAD, source, "cause", cause.key())}">Retry…</a>
+              <a class="button risky" data-ask aria-describedby="text-${cause.key()}" href="${Url.of(Action.PURGE_DEAD, source, "cause", cause.key())}">Purge…</a>
+            </div>
+          @endif
+        </li>
+      @endfor
+      @if(page.otherCauses() > 0)
+        <li class="soft rest">And ${Words.count(page.otherCauses(), "rarer cause")}.</li>
+      @endif
+    </ul>
+    <div id="bar" class="bar">
+      <div class="title">
+        <h2>${chosen.isEmpty() ? "Newest first" : "With this cause"}</h2>
+        @if(!chosen.isEmpty())
+          <a href="${visit.url("cause", "", "from", "")}">Show every cause</a>
+        @endif
+      </div>
+      @template.part.search(visit = visit, label = "Search by id, payload or error")
+    </div>
+    <section id="list" class="card" aria-label="Dead letters">
+      @if(page.jobs().isEmpty())
+        @template.part.empty(title = "No match", text = "The search looked at the newest " + Words.count(page.examined(), "dead letter") + ".")
+      @else
+        @template.part.jobTable(source = source, jobs = page.jobs(), timeHeading = "Died")
+      @endif
+    </section>
+    @template.part.pager(visit = visit, slice = page.slice())
+  @endif
+`)

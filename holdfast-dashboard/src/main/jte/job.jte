@@ -1,0 +1,107 @@
+@import dev.holdfast.SourceId
+@import dev.holdfast.admin.JobState
+@import dev.holdfast.dashboard.internal.act.Action
+@import dev.holdfast.dashboard.internal.read.JobDetail
+@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.view.Url
+@import dev.holdfast.dashboard.internal.view.Visit
+@import java.time.Instant
+@import java.util.Map
+@param Visit visit
+@param JobDetail page
+!{SourceId source = page.source(); boolean dead = page.state() == JobState.DEAD;}
+@template.part.layout(visit = visit, title = page.id() + " · " + source, content = @`
+  <div id="head" class="head">
+    <div>
+      <nav class="kind" aria-label="Breadcrumb">
+        <a href="${Url.of("source", source)}">@template.part.name(source = source)</a> ›
+        <a href="${Url.of(dead ? "dead" : "jobs", source)}">${dead ? "Dead letters" : "Jobs"}</a>
+      </nav>
+      <div class="title">
+        <h1 class="mono">${page.id()}</h1>
+        @template.part.state(state = page.state())
+      </div>
+    </div>
+    @if(visit.canWrite())
+      <div class="actions">
+        @if(dead)
+          @template.part.post(visit = visit, url = Url.of(Action.RETRY_DEAD, source, "id", page.id()), label = "Retry", look = "primary")
+          <a class="button risky" data-ask href="${Url.of(Action.PURGE_DEAD, source, "id", page.id())}">Purge…</a>
+        @elseif(page.state() == JobState.DELAYED)
+          @template.part.post(visit = visit, url = Url.of(Action.RUN_NOW, source, "id", page.id()), label = "Run now", look = "primary")
+        @endif
+        @if(page.cancellable())
+          <a class="button risky" data-ask href="${Url.of(Action.CANCEL, source, "id", page.id())}">Cancel…</a>
+        @endif
+      </div>
+    @endif
+  </div>
+  <p id="why" class="why ${Words.slug(page.why().reason())}">${page.why().text()}
+    @if(page.why().blockedBy() != null)
+      <a href="${Url.job(source, page.why().blockedBy())}">Go to that job</a>
+    @endif
+  </p>
+  <div id="detail" class="detail">
+    <div class="stack">
+      @if(page.error() != null)
+        !{String headline = page.error().lines().findFirst().orElse("");}
+        <section id="error" class="card">
+          <header><h2>${dead ? "Cause" : "Last failure"}</h2></header>
+          <pre tabindex="0" class="trace"><strong>${headline}</strong>${page.error().substring(headline.length())}</pre>
+        </section>
+      @endif
+      @if(page.payload() != null)
+        @template.part.excerpt(id = "payload", title = "Payload", excerpt = page.payload())
+      @else
+        <div class="card">@template.part.empty(title = "The payload is not kept", text = "A job that has ended has one only under the queue's keepCompleted option.")</div>
+      @endif
+      @if(page.result() != null)
+        @template.part.excerpt(id = "result", title = "Result", excerpt = page.result())
+      @endif
+    </div>
+    <div class="stack">
+      @if(page.lease() != null)
+        <section id="lease" class="card">
+          <header><h2>Lease</h2></header>
+          <dl class="facts">
+            <div><dt>Held by</dt><dd>${page.lease().holder()}</dd></div>
+            <div><dt>Since</dt><dd>@template.part.time(time = page.lease().since())</dd></div>
+            <div><dt>Ends unless renewed</dt><dd>@template.part.time(time = page.lease().until())</dd></div>
+            @if(page.lease().progress() != null)
+              <div><dt>Progress</dt><dd class="gauge"><progress max="100" value="${page.lease().progress()}" aria-hidden="true"></progress> ${Math.round(page.lease().progress())}%</dd></div>
+            @endif
+            @if(page.lease().progressMessage() != null)
+              <div><dt>Doing</dt><dd>${page.lease().progressMessage()}</dd></div>
+            @endif
+          </dl>
+        </section>
+      @endif
+      <section id="times" class="card">
+        <header><h2>Timeline</h2></header>
+        <dl class="facts">
+          @for(Map.Entry<String, Instant> time : page.times().entrySet())
+            <div><dt>${Words.label(time.getKey())}</dt><dd>@template.part.time(time = time.getValue())<small>${Words.utc(time.getValue())}</small></dd></div>
+          @endfor
+        </dl>
+      </section>
+      <section id="facts" class="card">
+        <header><h2>Details</h2></header>
+        <dl class="facts">
+          @for(Map.Entry<String, Object> fact : page.facts().entrySet())
+            <div><dt>${Words.label(fact.getKey())}</dt><dd>${fact.getValue().toString()}</dd></div>
+          @endfor
+        </dl>
+      </section>
+      @if(!page.headers().isEmpty())
+        <section id="headers" class="card">
+          <header><h2>Headers</h2></header>
+          <dl class="facts mono">
+            @for(Map.Entry<String, String> header : page.headers().entrySet())
+              <div><dt>${header.getKey()}</dt><dd>${header.getValue()}</dd></div>
+            @endfor
+          </dl>
+        </section>
+      @endif
+    </div>
+  </div>
+`)

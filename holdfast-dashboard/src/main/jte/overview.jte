@@ -1,0 +1,42 @@
+@import dev.holdfast.dashboard.internal.read.Overview
+@import dev.holdfast.dashboard.internal.read.Standing
+@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.view.Url
+@import dev.holdfast.dashboard.internal.view.Visit
+@param Visit visit
+@param Overview page
+!{boolean filtered = !visit.params().search().isEmpty();}
+@template.part.layout(visit = visit, title = "Overview", section = "overview", content = @`
+  <div id="head" class="head">
+    <div>
+      <h1>Overview</h1>
+      <p class="soft">${Words.count(page.rows(true).size(), "queue")} · ${Words.count(page.rows(false).size(), "group")}${page.slice().whole() ? "" : " on this page"} · ${Words.count(page.workers(), "worker")}</p>
+    </div>
+    @if(filtered || page.slice().total() > 0)
+      <div class="actions">
+        @template.part.search(visit = visit, label = "Filter by name")
+        @template.part.spans(visit = visit, span = page.span())
+      </div>
+    @endif
+  </div>
+  @for(Overview.Unreadable broken : page.unreadable())
+    <p class="alert bad"><strong>@template.part.name(source = broken.source())</strong> cannot be read. ${broken.error()}</p>
+  @endfor
+  @for(Standing stranded : page.withStatus(Standing.Status.NO_WORKER).stream().limit(3).toList())
+    <p class="alert"><a href="${Url.of("source", stranded.source())}">@template.part.name(source = stranded.source())</a> has ${Words.count(stranded.backlog(), "job")} waiting, and no live worker serves it.</p>
+  @endfor
+  @if(!page.sources().isEmpty())
+    @template.part.charts(history = page.history())
+    @template.part.sourceTable(rows = page.rows(true), queues = true)
+    @template.part.sourceTable(rows = page.rows(false), queues = false)
+  @elseif(filtered)
+    <div class="card">@template.part.empty(title = "Nothing has that name", text = "The filter looks at the names of queues, topics and groups.")</div>
+  @elseif(page.unreadable().isEmpty())
+    <div class="card empty">
+      <p class="empty-title">No queues yet</p>
+      <p>A queue appears here with its first job or worker. If you expected some, check the server and the namespace.</p>
+      <p><code>holdfast enqueue emails hello</code></p>
+    </div>
+  @endif
+  @template.part.pager(visit = visit, slice = page.slice())
+`)

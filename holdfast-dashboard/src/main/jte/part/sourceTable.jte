@@ -1,0 +1,48 @@
+@import dev.holdfast.SourceId
+@import dev.holdfast.dashboard.internal.read.Overview
+@import dev.holdfast.dashboard.internal.read.Sample
+@import dev.holdfast.dashboard.internal.read.Standing
+@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.view.Plots
+@import dev.holdfast.dashboard.internal.view.Url
+@import java.util.List
+@param List<Overview.Row> rows
+@param boolean queues
+@if(!rows.isEmpty())
+  <section id="${queues ? "queues" : "groups"}" class="card scroll" aria-label="${queues ? "Queues" : "Consumer groups"}">
+    <table class="sources">
+      <thead>
+      <tr>
+        <th scope="col" class="first">${queues ? "Queue" : "Topic / group"}</th>
+        <th scope="col" class="status">Status</th>
+        <th scope="col" class="number trend wide">Jobs/s</th>
+        <th scope="col" class="number">Backlog</th>
+        <th scope="col" class="number wide">Waiting</th>
+        <th scope="col" class="number wide">${queues ? "Active" : "Pending"}</th>
+        <th scope="col" class="number wide">Delayed</th>
+        <th scope="col" class="number">Dead</th>
+        <th scope="col" class="number wide">Workers</th>
+      </tr>
+      </thead>
+      <tbody>
+      @for(Overview.Row row : rows)
+        !{Standing standing = row.standing(); SourceId source = standing.source(); Sample now = Sample.last(row.history());}
+        <tr>
+          <th scope="row"><a href="${Url.of("source", source)}">@template.part.name(source = source)</a></th>
+          <td>@template.part.state(state = standing.status())</td>
+          <td class="number wide ${now.completedPerSecond() == 0 ? "zero" : ""}">
+            <svg class="spark" viewBox="0 0 100 20" preserveAspectRatio="none" aria-hidden="true"><polyline points="${Plots.sparkline(row.history())}"></polyline></svg>
+            <span class="rate">${Words.rate(now.completedPerSecond())}</span>
+          </td>
+          @template.part.number(value = standing.backlog(), href = queues ? Url.of("jobs", source) : null)
+          <td class="number wide ${now.waitingMillis() == 0 ? "zero" : ""}">${Words.duration(now.waitingMillis())}</td>
+          @template.part.number(value = standing.count(queues ? "active" : "pending"), href = Url.held(source), look = "wide")
+          @template.part.number(value = standing.count("delayed"), href = queues ? Url.of("jobs", source, "state", "delayed") : null, look = "wide")
+          @template.part.number(value = standing.count("dead"), href = Url.of("dead", source), look = "bad")
+          @template.part.number(value = standing.workers(), look = "wide")
+        </tr>
+      @endfor
+      </tbody>
+    </table>
+  </section>
+@endif

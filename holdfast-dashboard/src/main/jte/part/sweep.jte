@@ -1,0 +1,26 @@
+@import dev.holdfast.SourceId
+@import dev.holdfast.dashboard.internal.act.Action
+@import dev.holdfast.dashboard.internal.read.SweepStatus
+@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.view.Url
+@import dev.holdfast.dashboard.internal.view.Visit
+@param Visit visit
+@param SourceId source
+@param SweepStatus sweep
+!{boolean running = sweep.state() == SweepStatus.State.RUNNING;}
+<section id="sweep" class="card sweep ${Words.slug(sweep.state())}" aria-labelledby="sweep-title">
+  <div>
+    <p><strong id="sweep-title" role="status">${sweep.headline()}</strong>
+      @if(running)
+        <span class="soft">${Words.count(sweep.done())}${sweep.total() == null ? " so far" : " of " + Words.count(sweep.total())}${sweep.rate() == null ? "" : ", at " + Words.count(sweep.rate()) + " a second"}</span>
+      @endif
+    </p>
+    <p class="soft cut">${sweep.error() != null ? sweep.error() : sweep.cause() == null ? "All causes" : Words.shortError(sweep.cause())}</p>
+    @if(running)
+      <progress aria-labelledby="sweep-title" max="${sweep.total()}" value="${sweep.total() == null ? null : Long.valueOf(sweep.done())}"></progress>
+    @endif
+  </div>
+  @if(running && visit.canWrite())
+    @template.part.post(visit = visit, url = Url.of(Action.STOP_SWEEP, source), label = "Stop")
+  @endif
+</section>

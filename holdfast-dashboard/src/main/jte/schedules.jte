@@ -1,0 +1,72 @@
+@import dev.holdfast.dashboard.internal.read.SchedulesPage
+@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.view.Url
+@import dev.holdfast.dashboard.internal.view.Visit
+@import java.time.Instant
+@param Visit visit
+@param SchedulesPage page
+!{boolean all = page.standing() == null;}
+@template.part.layout(visit = visit, title = all ? "Schedules" : "Schedules · " + page.standing().source(), section = all ? "schedules" : "", content = @`
+  @if(all)
+    <div id="head" class="head">
+      <div>
+        <h1>Schedules</h1>
+        <p class="soft">${Words.count(page.slice().total(), "recurring job")}, the next to run first.</p>
+      </div>
+    </div>
+  @else
+    @template.part.sourceHead(visit = visit, standing = page.standing())
+  @endif
+  <section id="list" class="card" aria-label="Schedules">
+    @if(page.schedules().isEmpty())
+      @template.part.empty(title = "No schedules", text = "Add one with queue.schedules().put(…), or with holdfast schedule add.")
+    @else
+      <table class="stacked">
+        <thead>
+        <tr>
+          <th scope="col">Schedule</th>
+          <th scope="col">Queue</th>
+          <th scope="col">When</th>
+          <th scope="col">Next run</th>
+          <th scope="col">After that</th>
+          <th scope="col" class="number">Last run</th>
+        </tr>
+        </thead>
+        <tbody>
+        @for(SchedulesPage.Row row : page.schedules())
+          <tr>
+            <th scope="row">${row.name()}<small class="mono cut">${row.payload().text()}</small></th>
+            <td data-label="Queue"><a href="${Url.of("source", row.source())}">@template.part.name(source = row.source())</a></td>
+            @if(row.cron() != null)
+              <td data-label="When"><code>${row.cron()}</code><small>${row.zone()}</small></td>
+            @else
+              <td data-label="When">Every ${Words.duration(row.everyMillis())}</td>
+            @endif
+            <td data-label="Next run">
+              @if(row.overdue())
+                <span class="state no-worker">Overdue</span>
+              @else
+                @template.part.time(time = row.nextRuns().get(0))
+              @endif
+              <small>${Words.utc(row.nextRuns().get(0))}</small>
+            </td>
+            <td data-label="After that">
+              @for(Instant run : row.nextRuns().subList(1, row.nextRuns().size()))
+                <small>${Words.utc(run)}</small>
+              @endfor
+            </td>
+            <td data-label="Last run" class="number soft">
+              @if(row.lastRun() == null)
+                Not yet
+              @else
+                @template.part.time(time = row.lastRun())
+              @endif
+            </td>
+          </tr>
+        @endfor
+        </tbody>
+      </table>
+    @endif
+  </section>
+  @template.part.pager(visit = visit, slice = page.slice())
+`)
