@@ -1,0 +1,8 @@
+package dev.holdfast.system.transfer;
+
+/** What a process does. */
+enum Role {
+    PRODUCER,
+    RELAY,
+    WORKER
+}
