@@ -17,6 +17,8 @@ public enum Scenario {
     BACKLOG,
     GROUP,
     RECOVERY,
+    INBOX,
+    RELAY,
     CLUSTER,
     RESHARD;
 
@@ -35,6 +37,8 @@ public enum Scenario {
             case BACKLOG -> Backlog.run(rig);
             case GROUP -> Throughput.groupDrain(rig);
             case RECOVERY -> Recovery.run(rig);
+            case INBOX -> InboxCost.run(rig);
+            case RELAY -> RelayCost.run(rig);
             case CLUSTER -> ClusterCost.run(rig);
             case RESHARD -> Resharding.run(rig);
         };

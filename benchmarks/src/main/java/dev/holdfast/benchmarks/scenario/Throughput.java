@@ -113,7 +113,7 @@ final class Throughput {
         return ours.rate().over(theirs.rate());
     }
 
-    private static Section section(String title, List<Standing> standings, Target... targets) {
+    static Section section(String title, List<Standing> standings, Target... targets) {
         Table table = new Table("Contender", "Setting", "Jobs/s", "Redis CPU, us/job", "Jobs", "Errors");
         for (Standing standing : standings) {
             table.row(

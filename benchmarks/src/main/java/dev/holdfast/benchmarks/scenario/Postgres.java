@@ -1,0 +1,63 @@
+package dev.holdfast.benchmarks.scenario;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.holdfast.testsupport.LocalDatabase;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import javax.sql.DataSource;
+
+/** A private PostgreSQL on its default settings, so a commit waits for the disk, and a pool of connections to it. */
+final class Postgres implements AutoCloseable {
+    interface Work<T> {
+        T run(Connection connection) throws SQLException;
+    }
+
+    private final LocalDatabase server = LocalDatabase.postgres();
+    private final HikariDataSource pool = new HikariDataSource();
+
+    Postgres(int connections) {
+        pool.setJdbcUrl(server.url());
+        pool.setMaximumPoolSize(connections);
+    }
+
+    DataSource pool() {
+        return pool;
+    }
+
+    <T> T inTransaction(Work<T> work) {
+        try (Connection connection = pool.getConnection()) {
+            connection.setAutoCommit(false);
+            T result = work.run(connection);
+            connection.commit();
+            return result;
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    void execute(String sql) {
+        inTransaction(connection -> {
+            try (Statement statement = connection.createStatement()) {
+                return statement.execute(sql);
+            }
+        });
+    }
+
+    long number(String query) {
+        return inTransaction(connection -> {
+            try (Statement statement = connection.createStatement();
+                    ResultSet row = statement.executeQuery(query)) {
+                row.next();
+                return row.getLong(1);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+        server.close();
+    }
+}
