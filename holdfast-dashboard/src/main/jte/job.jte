@@ -36,7 +36,7 @@
       </div>
     @endif
   </div>
-  <p id="why" class="why ${Words.slug(page.why().reason())}">${page.why().text()}
+  <p id="why" class="why ${Words.slug(page.why().reason())}">${Words.withPlainTimes(page.why().text())}
     @if(page.why().blockedBy() != null)
       <a href="${Url.job(source, page.why().blockedBy())}">Go to that job</a>
     @endif
@@ -46,7 +46,12 @@
       @if(page.error() != null)
         !{String headline = page.error().lines().findFirst().orElse("");}
         <section id="error" class="card">
-          <header><h2>${dead ? "Cause" : "Last failure"}</h2></header>
+          <header>
+            <h2>${dead ? "Cause" : "Last failure"}</h2>
+            @if(page.cause() != null)
+              <a href="${Url.of("dead", source, "cause", page.cause())}">All with this cause ›</a>
+            @endif
+          </header>
           <pre tabindex="0" class="trace"><strong>${headline}</strong>${page.error().substring(headline.length())}</pre>
         </section>
       @endif

@@ -3,9 +3,11 @@
 @import dev.holdfast.dashboard.internal.read.Words
 @import dev.holdfast.dashboard.internal.view.Url
 @import dev.holdfast.dashboard.internal.view.Visit
+@import java.util.List
 @param Visit visit
 @param Overview page
 !{boolean filtered = !visit.params().search().isEmpty();}
+!{List<Standing> stranded = page.withStatus(Standing.Status.NO_WORKER);}
 @template.part.layout(visit = visit, title = "Overview", section = "overview", content = @`
   <div id="head" class="head">
     <div>
@@ -22,9 +24,16 @@
   @for(Overview.Unreadable broken : page.unreadable())
     <p class="alert bad"><strong>@template.part.name(source = broken.source())</strong> cannot be read. ${broken.error()}</p>
   @endfor
-  @for(Standing stranded : page.withStatus(Standing.Status.NO_WORKER).stream().limit(3).toList())
-    <p class="alert"><a href="${Url.of("source", stranded.source())}">@template.part.name(source = stranded.source())</a> has ${Words.count(stranded.backlog(), "job")} waiting, and no live worker serves it.</p>
-  @endfor
+  @if(page.troubledWorkers() > 0)
+    <p class="alert bad"><a href="workers">${Words.count(page.troubledWorkers(), "worker")}</a> ${page.troubledWorkers() == 1 ? "is" : "are"} stuck or cut off.</p>
+  @endif
+  @if(stranded.size() > 3)
+    <p class="alert"><strong>${Words.count(stranded.size())} queues or groups</strong> below have jobs waiting, and no live worker.</p>
+  @else
+    @for(Standing one : stranded)
+      <p class="alert"><a href="${Url.of("source", one.source())}">@template.part.name(source = one.source())</a> has ${Words.count(one.backlog(), "job")} waiting, and no live worker serves it.</p>
+    @endfor
+  @endif
   @if(!page.sources().isEmpty())
     @template.part.charts(history = page.history())
     @template.part.sourceTable(rows = page.rows(true), queues = true)

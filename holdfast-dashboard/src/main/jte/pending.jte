@@ -15,7 +15,7 @@
         <li class="${consumer.name().equals(chosen) ? "chosen" : null}">
           <span class="tally">${Words.count(consumer.pending())}</span>
           <div class="what">
-            <a href="${visit.url("consumer", consumer.name().equals(chosen) ? "" : consumer.name())}" aria-current="${consumer.name().equals(chosen) ? "true" : null}">${consumer.name()}</a>
+            <a href="${visit.url("consumer", consumer.name().equals(chosen) ? "" : consumer.name())}" aria-current="${consumer.name().equals(chosen) ? "true" : null}" title="${consumer.name()}">${PendingPage.shortName(consumer.name())}</a>
             <progress max="${page.total()}" value="${consumer.pending()}" aria-hidden="true"></progress>
           </div>
           <span class="soft latest">${consumer.kind()}</span>
@@ -48,7 +48,7 @@
           @for(PendingPage.Entry entry : page.entries())
             <tr>
               <th scope="row" class="mono plain">${entry.id()}</th>
-              <td class="wide">${entry.consumer()}</td>
+              <td class="wide">${PendingPage.shortName(entry.consumer())}</td>
               @template.part.number(value = entry.deliveries())
               <td class="number">${Words.duration(entry.idleMillis())}</td>
             </tr>

@@ -22,27 +22,18 @@
   <div id="counts" class="columns">
     <section class="card">
       <header><h2>Now</h2></header>
-      <dl class="facts">
+      <dl class="facts counts">
         @for(String name : present)
-          <div>
-            @if(name.equals("dead") || name.equals("pending"))
-              <dt><a href="${Url.of(name, standing.source())}">${Words.label(name)}</a></dt>
-            @elseif(standing.ofQueue() && !name.equals("upstream"))
-              <dt><a href="${Url.of("jobs", standing.source(), "state", name)}">${Words.label(name)}</a></dt>
-            @else
-              <dt>${Words.label(name)}</dt>
-            @endif
-            <dd class="${standing.count(name) == 0 ? "zero" : null}">${Words.count(standing.count(name))}</dd>
-          </div>
+          @template.part.count(name = name, value = standing.count(name), href = Url.counted(standing.source(), name))
         @endfor
       </dl>
     </section>
     <section class="card">
       <header><h2>All time</h2></header>
-      <dl class="facts">
+      <dl class="facts counts">
         @for(Map.Entry<String, Long> count : standing.counts().entrySet())
           @if(!present.contains(count.getKey()))
-            <div><dt>${Words.label(count.getKey())}</dt><dd class="${count.getValue() == 0 ? "zero" : null}">${Words.count(count.getValue())}</dd></div>
+            @template.part.count(name = count.getKey(), value = count.getValue())
           @endif
         @endfor
       </dl>

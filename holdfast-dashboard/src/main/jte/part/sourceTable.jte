@@ -16,6 +16,7 @@
         <th scope="col" class="first">${queues ? "Queue" : "Topic / group"}</th>
         <th scope="col" class="status">Status</th>
         <th scope="col" class="number trend wide">Jobs/s</th>
+        <th scope="col" class="number wide">Failures/s</th>
         <th scope="col" class="number">Backlog</th>
         <th scope="col" class="number wide">Waiting</th>
         <th scope="col" class="number wide">${queues ? "Active" : "Pending"}</th>
@@ -34,6 +35,7 @@
             <svg class="spark" viewBox="0 0 100 20" preserveAspectRatio="none" aria-hidden="true"><polyline points="${Plots.sparkline(row.history())}"></polyline></svg>
             <span class="rate">${Words.rate(now.completedPerSecond())}</span>
           </td>
+          <td class="number wide ${now.failedPerSecond() == 0 ? "zero" : "failing"}">${Words.rate(now.failedPerSecond())}</td>
           @template.part.number(value = standing.backlog(), href = queues ? Url.of("jobs", source) : null)
           <td class="number wide ${now.waitingMillis() == 0 ? "zero" : ""}">${Words.duration(now.waitingMillis())}</td>
           @template.part.number(value = standing.count(queues ? "active" : "pending"), href = Url.held(source), look = "wide")

@@ -2,7 +2,10 @@ package dev.holdfast.dashboard;
 
 /** What the sender of a request may do. */
 public enum Access {
-    /** Nothing. The answer is 401, with a challenge for HTTP Basic unless the dashboard has a token. */
+    /**
+     * Nothing. A dashboard with a token asks for it. Any other answers 403 if the request has a principal, and otherwise
+     * 401 with a challenge for HTTP Basic.
+     */
     NONE,
     /** Look at everything. */
     READ,

@@ -57,7 +57,7 @@ public interface Dashboard extends AutoCloseable {
          */
         Builder allowHost(String host);
 
-        /** Accepts any {@code Host}, as suits a dashboard behind an application's own login. The origin must match it. */
+        /** Accepts any {@code Host}, as suits a dashboard behind an application's own login. */
         Builder allowAnyHost();
 
         /** Sets what hides secrets in payloads, before they are shown or searched. */

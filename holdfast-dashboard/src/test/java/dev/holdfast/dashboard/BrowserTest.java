@@ -67,7 +67,8 @@ class BrowserTest {
         browser.awaitText("#error", "PermanentFailure: Mailbox 217 timed out");
         browser.awaitText("#why", "dead letters");
 
-        browser.click("nav.kind a[href^=dead]");
+        browser.click("#error a");
+        browser.awaitText("#causes .chosen", "Mailbox * timed out");
         browser.await(() -> assertThat(browser.texts("#causes .tally")).containsExactly("300", "3"));
         browser.click("#causes a[href^=retry-dead]");
         browser.awaitText("dialog", "Retry 300 dead letters?");

@@ -46,6 +46,19 @@ class RoutesTest {
     }
 
     @Test
+    void workerThatIsCutOffShowsOnTheOverviewAndSaysWhy() {
+        site.closeLater(
+                site.holdfast().worker().handle(site.queue("jobs"), job -> {}).start());
+        assertThat(site.get("").body()).doesNotContain("stuck or cut off");
+
+        site.redis().call("SET", "holdfast:{jobs}:ready", "not a list");
+
+        eventually().untilAsserted(() -> assertThat(site.get("").body()).contains("1 worker</a> is stuck or cut off"));
+        eventually().untilAsserted(() -> assertThat(site.get("workers").body()).contains("Cut off", "wrong type"));
+        site.redis().call("DEL", "holdfast:{jobs}:ready");
+    }
+
+    @Test
     void jobsArePagedAndASearchGoesOnWhereItStopped() {
         site.queue("jobs")
                 .enqueueAll(IntStream.range(0, 1_120)
@@ -222,7 +235,8 @@ class RoutesTest {
         JsonNode dead = site.json("dead?queue=jobs");
         JsonNode job = site.json("job?queue=jobs&id=" + dead.at("/jobs/0/id").asText());
 
-        assertThat(names(site.json("overview"))).isEqualTo("sources unreadable slice span history workers");
+        assertThat(names(site.json("overview")))
+                .isEqualTo("sources unreadable slice span history workers troubledWorkers");
         assertThat(names(source)).isEqualTo("standing span history options");
         assertThat(names(source.get("standing"))).isEqualTo("source status backlog workers counts");
         assertThat(source.at("/standing/source")).hasToString("{\"queue\":\"jobs\"}");
@@ -231,7 +245,7 @@ class RoutesTest {
         assertThat(names(dead)).isEqualTo("standing total examined causes otherCauses jobs slice");
         assertThat(names(dead.at("/causes/0"))).isEqualTo("key text count lastFailedAt");
         assertThat(names(dead.at("/jobs/0"))).isEqualTo("id payload attempts time error");
-        assertThat(names(job)).isEqualTo("source id state why payload error facts times headers");
+        assertThat(names(job)).isEqualTo("source id state why payload error cause facts times headers");
         assertThat(names(job.get("payload"))).isEqualTo("text bytes truncated");
         assertThat(names(site.json("schedules").at("/schedules/0")))
                 .isEqualTo("source name cron zone payload nextRuns");

@@ -90,6 +90,9 @@ class SafetyTest {
         assertThat(site.post(PAUSE, cookie, "Cookie", cookie, "Origin", origin).statusCode())
                 .isEqualTo(303);
         assertThat(queue.stats().isPaused()).isTrue();
+        String[] proxied = {"Cookie", cookie, "Origin", "https://proxy.example", "Sec-Fetch-Site", "same-origin"};
+        assertThat(site.post(PAUSE, cookie, proxied).statusCode()).isEqualTo(303);
+        assertThat(site.post(PAUSE, "", proxied).statusCode()).isEqualTo(403);
     }
 
     @Test
@@ -173,6 +176,10 @@ class SafetyTest {
         DashboardRequest.Builder pause = request("POST", "/admin/jobs/pause").header("X-Requested-With", "test");
         assertThat(dashboard.handle(pause.principal(() -> "READ").build()).status())
                 .isEqualTo(403);
+        DashboardResponse stranger = dashboard.handle(
+                request("GET", "/admin/jobs/").principal(() -> "NONE").build());
+        assertThat(stranger.status()).isEqualTo(403);
+        assertThat(stranger.headers()).doesNotContainKey("WWW-Authenticate");
         assertThat(dashboard.handle(pause.principal(() -> "BROKEN").build()).status())
                 .isEqualTo(500);
         assertThat(dashboard.handle(pause.principal(() -> "WRITE").build()).status())
@@ -256,6 +263,16 @@ class SafetyTest {
         assertThat(site.json("jobs?queue=jobs&q=card").get("jobs")).hasSize(1);
         assertThat(site.json("jobs?queue=jobs&q=secret").get("jobs")).isEmpty();
         assertThat(site.json("dead?queue=jobs&q=secret").get("jobs")).isEmpty();
+    }
+
+    @Test
+    void payloadThatOverflowsTheRedactorsStackIsHidden() {
+        site.queue("jobs").enqueue("secret".repeat(100_000));
+        site.start(builder -> builder.redactor((source, payload) -> payload.replaceAll("(secret|pin\\d*)+", "***")));
+
+        assertThat(site.get("jobs?queue=jobs").body())
+                .contains("the redactor failed")
+                .doesNotContain("secret");
     }
 
     private static String cookieOf(HttpResponse<String> response) {

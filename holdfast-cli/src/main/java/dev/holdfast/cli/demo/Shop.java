@@ -97,7 +97,8 @@ final class Shop {
                     .toList());
             webhooks.enqueueAll(
                     newOrders(4 * wave).mapToObj(Shop::paid).toList(),
-                    hook -> JobOptions.defaults().orderKey(URI.create(hook.url()).getHost()));
+                    hook -> JobOptions.defaults()
+                            .orderKey(URI.create(hook.url()).getHost()));
             images.enqueueAll(newOrders(tick % (150 * TICKS_A_SECOND) == 0 ? 900 : 1)
                     .mapToObj(n -> new Image("uploads/" + n + ".jpg", List.of(160, 640, 1280)))
                     .toList());

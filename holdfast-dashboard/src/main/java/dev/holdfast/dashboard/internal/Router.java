@@ -108,6 +108,10 @@ final class Router implements Dashboard {
     }
 
     private Response challenge(Visit visit) {
+        if (!gate.hasToken() && visit.request().principal().isPresent()) {
+            // The application knows who this is, so asking for a password would not help.
+            return visit.error(403, "You may not use this dashboard.");
+        }
         if (!gate.hasToken()) {
             return visit.error(401, "You may not use this dashboard.")
                     .header("WWW-Authenticate", "Basic realm=\"Holdfast\", charset=\"UTF-8\"");

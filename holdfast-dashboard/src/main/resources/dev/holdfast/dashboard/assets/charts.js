@@ -5,6 +5,7 @@
   const SHORTEST_SPAN = 60;
   const TIME_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400];
   const WAIT_STEPS = [100, 200, 500, ...[...TIME_STEPS, 172800, 604800, 2592000, 31536000].map((s) => s * 1000)];
+  const COUNT_STEPS = Array.from({length: 39}, (_, i) => [1, 2, 5][i % 3] * 10 ** Math.floor(i / 3));
   const WAIT_UNITS = [[86400000, "d"], [3600000, "h"], [60000, "m"], [1000, "s"]];
 
   const compact = new Intl.NumberFormat("en", {notation: "compact", maximumSignificantDigits: 3});
@@ -33,8 +34,9 @@
   function create(figure) {
     const box = figure.querySelector(".plot");
     const waits = figure.id === "waiting";
+    const counts = figure.id === "backlog";
     const format = waits ? wait : compact.format;
-    const leastTop = waits ? 1000 : figure.id === "backlog" ? 4 : 1;
+    const leastTop = waits ? 1000 : counts ? 4 : 1;
     const color = (name) => () => getComputedStyle(figure).getPropertyValue(name).trim();
     const line = {stroke: color("--line"), width: 1.5, points: {show: false}};
     const axis = {stroke: color("--soft"), font: `11px ${getComputedStyle(figure).fontFamily}`, ticks: {show: false}};
@@ -64,7 +66,7 @@
           values: (plot, ticks, index, space, step) => ticks.map((tick) => clock(tick, step < 60)),
         },
         {
-          ...axis, size: 44, gap: 6, space: 26, incrs: waits ? WAIT_STEPS : undefined,
+          ...axis, size: 44, gap: 6, space: 26, incrs: waits ? WAIT_STEPS : counts ? COUNT_STEPS : undefined,
           grid: {stroke: color("--rule"), width: 1}, values: (plot, ticks) => ticks.map(format),
         },
       ],

@@ -31,7 +31,7 @@ record Selection(SweepOptions options, @Nullable String cause, long count, boole
         }
         CauseSummary summary = letters.byCause();
         return summary.groups().stream()
-                .filter(group -> Cause.keyOf(group).equals(key))
+                .filter(group -> Cause.keyOf(group.cause()).equals(key))
                 .findFirst()
                 .map(group -> of(group, summary.isComplete(), redacted));
     }

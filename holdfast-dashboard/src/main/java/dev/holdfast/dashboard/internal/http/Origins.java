@@ -2,6 +2,7 @@ package dev.holdfast.dashboard.internal.http;
 
 import dev.holdfast.dashboard.DashboardRequest;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -28,11 +29,14 @@ public final class Origins {
 
     /** A link from another site has no {@code Origin}, so alerts can still link here. */
     public void checkOrigin(DashboardRequest request) {
+        Optional<String> site = request.header("Sec-Fetch-Site");
+        if (site.filter("same-origin"::equals).isPresent()) {
+            return; // No page can set this header, and it stays true behind a proxy that rewrites Host.
+        }
         boolean foreign = request.header("Origin")
                 .filter(origin -> !isOurs(origin, request))
                 .isPresent();
-        boolean postedElsewhere = request.method().equals("POST")
-                && !request.header("Sec-Fetch-Site").orElse("same-origin").equals("same-origin");
+        boolean postedElsewhere = request.method().equals("POST") && site.isPresent();
         if (foreign || postedElsewhere) {
             throw Refusal.forbidden("This request came from another site. If a proxy stands in between, have it pass"
                     + " the Host header on, or allow its host name.");

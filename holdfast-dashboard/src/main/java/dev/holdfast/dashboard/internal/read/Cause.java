@@ -15,13 +15,13 @@ public record Cause(String key, String text, int count, Instant lastFailedAt) {
 
     public static Cause of(CauseGroup group, Redacted redacted) {
         return new Cause(
-                keyOf(group),
+                keyOf(group.cause()),
                 redacted.error(group.cause()),
                 group.letters().size(),
                 group.letters().get(0).lastFailedAt());
     }
 
-    public static String keyOf(CauseGroup group) {
-        return UUID.nameUUIDFromBytes(group.cause().getBytes(UTF_8)).toString().replace("-", "");
+    public static String keyOf(String cause) {
+        return UUID.nameUUIDFromBytes(cause.getBytes(UTF_8)).toString().replace("-", "");
     }
 }

@@ -35,7 +35,7 @@ public record DeadPage(
         CauseSummary summary = source.deadLetters().byCause();
         Optional<String> chosen = params.text("cause");
         List<JobRow> rows = summary.groups().stream()
-                .filter(group -> chosen.map(Cause.keyOf(group)::equals).orElse(true))
+                .filter(group -> chosen.map(Cause.keyOf(group.cause())::equals).orElse(true))
                 .flatMap(group -> group.letters().stream())
                 .sorted(Comparator.comparing(DeadLetter::lastFailedAt).reversed())
                 .flatMap(letter -> JobRow.matching(params.search(), letter, redacted).stream())

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that is known of a queue's job, or of a group's dead letter.
  *
+ * @param cause for a dead letter, the {@linkplain Cause#key() key} that it shares with those like it
  * @param facts the counts and options that it has, by name
  * @param times the times that it has, by name
  */
@@ -30,6 +31,7 @@ public record JobDetail(
         @Nullable Excerpt payload,
         @Nullable Excerpt result,
         @Nullable String error,
+        @Nullable String cause,
         @Nullable Lease lease,
         Map<String, Object> facts,
         Map<String, Instant> times,
@@ -55,7 +57,7 @@ public record JobDetail(
         Redacted redacted = sources.redacted(id);
         if (source instanceof JobQueue<byte[]> queue) {
             return queue.find(job)
-                    .map(found -> of(id, found, queue.why(job), redacted))
+                    .map(found -> of(queue, found, redacted))
                     .orElseThrow(() -> Refusal.notFound("The queue '%s' has no job %s.".formatted(id, job)
                             + " If it had, the job has ended, and nothing of it is kept."));
         }
@@ -65,7 +67,11 @@ public record JobDetail(
                 .orElseThrow(() -> Refusal.notFound("The group '%s' has no dead letter %s.".formatted(id, job)));
     }
 
-    private static JobDetail of(SourceId source, JobInfo job, Explanation why, Redacted redacted) {
+    private static JobDetail of(JobQueue<byte[]> queue, JobInfo job, Redacted redacted) {
+        SourceId source = queue.id();
+        Explanation why = queue.why(job.id());
+        Optional<DeadLetter> letter =
+                job.state() == JobState.DEAD ? queue.deadLetters().find(job.id()) : Optional.empty();
         JobOptions options = job.options();
         Map<String, Object> facts = new LinkedHashMap<>();
         facts.put("failedAttempts", job.attempts());
@@ -98,6 +104,7 @@ public record JobDetail(
                 excerpt(job.payload(), redacted),
                 excerpt(job.result(), redacted),
                 job.error().map(redacted::error).orElse(null),
+                letter.map(DeadLetter::cause).map(Cause::keyOf).orElse(null),
                 job.lease().map(lease -> leaseOf(job, lease)).orElse(null),
                 facts,
                 times,
@@ -123,6 +130,7 @@ public record JobDetail(
                 Excerpt.forPage(redacted, letter.payload()),
                 null,
                 redacted.error(letter.error()),
+                Cause.keyOf(letter.cause()),
                 null,
                 facts,
                 times,

@@ -3,15 +3,26 @@ package dev.holdfast.dashboard.internal.read;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.SourceId;
+import dev.holdfast.admin.Health;
 import dev.holdfast.admin.WorkerInfo;
 import dev.holdfast.dashboard.internal.http.Params;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** A page of the queues and groups, and their history added up. */
+/**
+ * A page of the queues and groups, and their history added up.
+ *
+ * @param troubledWorkers how many of the workers are stuck or cut off
+ */
 public record Overview(
-        List<Row> sources, List<Unreadable> unreadable, Slice slice, String span, List<Sample> history, int workers) {
+        List<Row> sources,
+        List<Unreadable> unreadable,
+        Slice slice,
+        String span,
+        List<Sample> history,
+        int workers,
+        int troubledWorkers) {
 
     public record Row(Standing standing, List<Sample> history) {}
 
@@ -30,8 +41,7 @@ public record Overview(
         for (SourceId id : slice.of(ids)) {
             try {
                 sources.listed(id)
-                        .map(source ->
-                                new Row(Standing.of(source), Sample.of(source.history(span.length()))))
+                        .map(source -> new Row(Standing.of(source), Sample.of(source.history(span.length()))))
                         .ifPresent(rows::add);
             } catch (RedisUnavailableException e) {
                 throw e;
@@ -40,7 +50,14 @@ public record Overview(
             }
         }
         List<Sample> sum = Sample.sum(rows.stream().map(Row::history).toList());
-        return new Overview(rows, unreadable, slice, span.label(), sum, sources.workers().size());
+        List<WorkerInfo> workers = sources.workers();
+        int troubled = (int) workers.stream().filter(Overview::isInTrouble).count();
+        return new Overview(rows, unreadable, slice, span.label(), sum, workers.size(), troubled);
+    }
+
+    /** One that is closing is not up either, but that is every deployment. */
+    private static boolean isInTrouble(WorkerInfo worker) {
+        return !worker.health().isUp() && worker.health().status() != Health.Status.CLOSED;
     }
 
     public List<Row> rows(boolean queues) {

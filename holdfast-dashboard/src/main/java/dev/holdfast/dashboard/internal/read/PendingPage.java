@@ -29,6 +29,11 @@ public record PendingPage(
         }
     }
 
+    /** Returns a consumer's name, or for one of our workers the name that it has on the other pages. */
+    public static String shortName(String consumer) {
+        return consumer.replaceFirst("^holdfast:(.+)/[^/]+$", "$1");
+    }
+
     public record Entry(String id, String consumer, long idleMillis, long deliveries) {}
 
     public static PendingPage read(Sources sources, Params params) {

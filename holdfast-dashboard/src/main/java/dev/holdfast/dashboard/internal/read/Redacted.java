@@ -42,7 +42,7 @@ public final class Redacted {
     private String hideOnFailure(Supplier<String> redaction) {
         try {
             return requireNonNullElse(redaction.get(), FAILED);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError e) { // The latter comes of a pattern on a long payload.
             // Its message may quote the very text that was to be hidden.
             LOG.debug("The redactor threw {} for '{}'.", e.getClass().getName(), source);
             return FAILED;

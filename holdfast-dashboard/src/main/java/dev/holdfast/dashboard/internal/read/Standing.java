@@ -6,7 +6,6 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.QueueStats;
 import dev.holdfast.Source;
 import dev.holdfast.SourceId;
-import dev.holdfast.admin.WorkerInfo;
 import java.time.Duration;
 import java.util.Map;
 

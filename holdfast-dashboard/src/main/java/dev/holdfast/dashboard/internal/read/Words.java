@@ -64,6 +64,11 @@ public final class Words {
         return UTC.format(time);
     }
 
+    /** Writes the ISO 8601 instants in a sentence as {@link #utc} does. */
+    public static String withPlainTimes(String sentence) {
+        return sentence.replaceAll("\\b(\\d{4}-\\d\\d-\\d\\d)T(\\d\\d:\\d\\d:\\d\\d)Z(?= \\()", "$1 $2 UTC");
+    }
+
     /** Turns {@code maxLength} or {@code NO_WORKER} into words, the first with a capital. */
     public static String label(Object name) {
         String words = name.toString().replaceAll("(?<=[a-z])(?=[A-Z])|_", " ").toLowerCase(Locale.ROOT);
@@ -77,7 +82,7 @@ public final class Words {
 
     /** Leaves out the package of the exception that an error starts with. */
     public static String shortError(String error) {
-        return error.replaceFirst("^(?:[a-z_][\\w$]*\\.)+(?=[A-Z][\\w$]*(?::|$))", "");
+        return error.replaceFirst("^(?:[a-z_][\\w$]*\\.)++(?=[A-Z][\\w$]*(?::|$))", "");
     }
 
     private static String units(long large, String largeUnit, int small, String smallUnit) {

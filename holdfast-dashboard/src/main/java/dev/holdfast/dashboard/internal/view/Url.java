@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Makes links. All pages are in one folder and all links are relative, so they hold under any prefix. */
 public final class Url {
@@ -37,6 +38,16 @@ public final class Url {
     /** Returns the list of the jobs that a source's consumers hold. */
     public static String held(SourceId source) {
         return source.group().isPresent() ? of("pending", source) : of("jobs", source, "state", "active");
+    }
+
+    /** Returns the list behind one of a source's counts, if there is one. */
+    public static @Nullable String counted(SourceId source, String count) {
+        return switch (count) {
+            case "dead", "pending" -> of(count, source);
+            case "ready", "active", "delayed", "blocked" ->
+                source.group().isPresent() ? null : of("jobs", source, "state", count);
+            default -> null;
+        };
     }
 
     /** Returns the parameters that name a source. */
