@@ -17,27 +17,33 @@ end
 -- ends with a key that never exists, which makes Redis answer TRYAGAIN before it runs anything.
 local NEVER_EXISTS = "none"
 
-local function checkTypes(first, last)
+-- If it is known how many of the keys exist, the check ends at the last of them.
+local function checkTypes(first, last, existing)
+  existing = existing or last
   for i = first, last do
+    if existing == 0 then return nil end
     local actual = redis.call("TYPE", KEYS[i]).ok
     if actual == types[i] then
-      present[KEYS[i]] = true
+      present[KEYS[i]], existing = true, existing - 1
     elseif actual ~= "none" then
       return {"WRONG_TYPE", KEYS[i], actual, types[i]}
     end
   end
 end
 
+-- How many of the keys that are often unused exist.
+local unusualKeys = 0
+
 -- Loads `meta`, the first key, and returns a refusal if the stored data is not ours to touch. Redis does not undo a
 -- script that fails half-way, so every type is checked before anything is written. The keys after the first `usual`
--- belong to features that are often unused, and one command rules them all out.
+-- belong to features that are often unused, the rarest last, and one command rules them all out.
 local function openStore(usual)
   local stored = redis.pcall("HGETALL", K.meta)
   if stored.err then return checkTypes(1, 1) or stored end
   meta = byName(stored)
   if meta.format and meta.format ~= FORMAT then return {"OTHER_FORMAT", K.meta, meta.format, FORMAT} end
-  local anyUnusual = usual < #types and redis.call("EXISTS", unpack(KEYS, usual + 1, #types)) > 0
-  return checkTypes(2, anyUnusual and #types or usual)
+  if usual < #types then unusualKeys = redis.call("EXISTS", unpack(KEYS, usual + 1, #types)) end
+  return checkTypes(2, usual) or checkTypes(usual + 1, #types, unusualKeys)
 end
 
 -- Runs a command that may create its key.

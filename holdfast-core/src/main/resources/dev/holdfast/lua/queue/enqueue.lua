@@ -9,36 +9,44 @@
 if earlierAnswer then return answerAgain() end
 --#include queue/include/current
 --#include common/marked
---#include queue/include/admit
+--#include common/wake
+--#include queue/include/jobs
 
 local jobCount = #ARGV - 1
 local first = reserve(jobCount)
-local listed, records, notAdded = {}, {}, {}
+local listed, records, listedCount, notAdded, taken = {}, {}, 0, {}, jobCount
 noteLargest(args.largest)
--- The first write must be one that a full Redis refuses.
-if args.options or present[K.expiring] then saveMeta() end
-if meta.maxLength then dropExpired() end
--- Jobs that expire here leave outcomes, and there may be no worker to clear those away.
-if present[K.expiring] then trimKept() end
 
-local allOptions, aging, limited, listedCount, taken = args.options, meta.aging, meta.maxLength, 0, jobCount
-for i = 1, jobCount do
-  local id, options = jobId(first + i - 1), allOptions and allOptions[i]
-  local outcome, holder
-  if i > taken then
-    outcome = "FULL"
-  elseif aging or options and next(options) then
-    outcome, holder = admit(id, ARGV[i + 1], options or {})
-  elseif limited and not takePlace() then
-    outcome = "FULL"
-  else
-    listedCount = listedCount + 1
-    listed[listedCount], records[2 * listedCount - 1], records[2 * listedCount] = id, id, ARGV[i + 1]
-  end
-  if outcome then
-    -- A relay offers again all that follows a refusal, so none of that may be taken.
-    if outcome == "FULL" and args.marked then taken = math.min(taken, i - 1) end
-    for _, value in ipairs({i - 1, outcome, holder or ""}) do notAdded[#notAdded + 1] = value end
+local function list(id, record)
+  listedCount = listedCount + 1
+  listed[listedCount], records[2 * listedCount - 1], records[2 * listedCount] = id, id, record
+end
+
+if not (args.options or meta.aging or meta.maxLength) then
+  for i = 1, jobCount do list(jobId(first + i - 1), ARGV[i + 1]) end
+else
+  -- It is included here so that plain jobs do not pay for building its functions.
+--#include queue/include/admit
+  -- The first write must be one that a full Redis refuses.
+  if args.options or present[K.expiring] then saveMeta() end
+  if meta.maxLength then dropExpired() end
+  -- Jobs that expire here leave outcomes, and there may be no worker to clear those away.
+  if present[K.expiring] then trimKept() end
+
+  for i = 1, jobCount do
+    local id, options = jobId(first + i - 1), args.options and args.options[i] or {}
+    local outcome, holder = "FULL", nil
+    if i <= taken and (meta.aging or next(options)) then
+      outcome, holder = admit(id, ARGV[i + 1], options)
+    elseif i <= taken and takePlace() then
+      list(id, ARGV[i + 1])
+      outcome = nil
+    end
+    if outcome then
+      -- A relay offers again all that follows a refusal, so none of that may be taken.
+      if outcome == "FULL" and args.marked then taken = math.min(taken, i - 1) end
+      for _, value in ipairs({i - 1, outcome, holder or ""}) do notAdded[#notAdded + 1] = value end
+    end
   end
 end
 if listedCount > 0 then

@@ -12,10 +12,13 @@
 --#include common/call
 --#include queue/include/current
 --#include common/grace
+
+noteActivity()
+
+--#include queue/include/fast_lane
 --#include queue/include/limits
 --#include queue/include/settle
 --#include queue/include/choose
---#include queue/include/ticks
 
 local KEPT_PLACE_POLL = 100
 
@@ -37,8 +40,6 @@ local function reply(refused, token, alone, ids, records, dry, kept)
   }
 end
 
-noteActivity()
-
 if earlierAnswer then
   local refused, token, alone = unpack(earlierAnswer)
   local header, open = readClaim(token)
@@ -55,10 +56,8 @@ local want = math.min(args.want, keeping and room - 1 or room)
 local ids, records, suspect, dry = {}, {}, false, false
 if want > 0 then ids, records, suspect, dry = choose(want) end
 
-local token, alone = "0", suspect and 1 or 0
+local token, alone = claimForCaller(ids, suspect and true), suspect and 1 or 0
 if #ids > 0 then
-  local header = {holder = args.holder, startedAt = now, renewed = args.renewed, alone = alone == 1 or nil}
-  token = openClaim(cjson.encode(header) .. "\n", ids, args.lease)
   logClaim(#ids)
   if suspect and meta.placeKeptAt then set("placeKeptAt", nil) end
 end

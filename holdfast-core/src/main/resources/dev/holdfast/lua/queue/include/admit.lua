@@ -37,7 +37,7 @@ local function replace(id, key, old, unusedId, record, note)
   unseat(id, key, old)
   if not note.due and key ~= K.blocked then
     -- A job that was ready keeps its place, and one that was delayed gets that of the new one.
-    note.due, note.turn, note.freedAt = old.due, old.turn, old.freedAt
+    note.due, note.turn = old.due, old.turn
     if old.due and old.due > now then note.due, note.turn = now, string.sub(unusedId, 1, 13) end
   end
   note.behind, note.leads = old.behind, note.order == old.order and old.leads or nil

@@ -3,8 +3,11 @@
 --#include queue/include/waiting
 
 -- All members of `blocked` have one score, so they sort by their bytes: each line together, in order of arrival.
+local lengthTexts = {}
 local function lineOf(orderKey)
-  return string.format("%03x", #orderKey) .. orderKey
+  local length = lengthTexts[#orderKey] or string.format("%03x", #orderKey)
+  lengthTexts[#orderKey] = length
+  return length .. orderKey
 end
 
 local function blockedMember(id, note)
@@ -21,38 +24,37 @@ local function enter(id, note)
   add("ZADD", K.blocked, 0, blockedMember(id, note))
 end
 
-local function firstInLine(orderKey)
-  local line = lineOf(orderKey)
-  return present[K.blocked] and redis.call("ZRANGE", K.blocked, "[" .. line, "(" .. line .. "g", "BYLEX", "LIMIT", 0, 1)[1]
-end
-
 -- Hands each of these order keys, whose leader has ended, to the first in its line.
 local function passOn(orderKeys)
-  local keys, members, ids, leaders = {}, {}, {}, {}
-  for _, key in ipairs(orderKeys) do
-    local member, n = firstInLine(key), #ids + 1
+  local members, ids, leaders, n = {}, {}, {}, 0
+  for i = 1, #orderKeys do
+    local key = orderKeys[i]
+    local line = lineOf(key)
+    -- The digits of an id all come before "g".
+    local member = redis.call("ZRANGE", K.blocked, "[" .. line, "(" .. line .. "g", "BYLEX", "LIMIT", "0", "1")[1]
     if member then
-      keys[n], members[n], ids[n] = key, member, idOfMember(member)
+      n = n + 1
+      members[n], ids[n] = member, string.sub(member, -ID_LENGTH)
       leaders[2 * n - 1], leaders[2 * n] = key, ids[n]
     else
       redis.call("HDEL", K.leaders, key)
     end
   end
-  if #ids == 0 then return end
+  if n == 0 then return end
   add("HSET", K.leaders, unpack(leaders))
+  redis.call("ZREM", K.blocked, unpack(members))
 
-  local freedMembers, freedIds, freedNotes = {}, {}, {}
-  for i, note in ipairs(readNotes(ids)) do
-    note.order, note.leads, note.freedAt = keys[i], true, now
+  local notes = readNotes(ids)
+  for i = n, 1, -1 do
+    local note = notes[i]
+    note.order, note.leads = leaders[2 * i - 1], true
     if note.behind then
-      writeNote(ids[i], note)
-    else
-      local n = #freedIds + 1
-      freedMembers[n], freedIds[n], freedNotes[n] = members[i], ids[i], note
+      enter(table.remove(ids, i), table.remove(notes, i))
+    elseif (note.due or 0) <= now then
+      note.turn = turnOfThisCall()
     end
   end
-  if #freedIds > 0 then redis.call("ZREM", K.blocked, unpack(freedMembers)) end
-  placeAll(freedIds, freedNotes)
+  placeAll(ids, notes)
 end
 
 -- Lets a job go on once the job that it was behind has ended, unless it has ended first.

@@ -4,10 +4,6 @@
 --#include queue/include/intake
 --#include queue/include/take
 
-local function readRecords(ids)
-  return #ids > 0 and redis.call("HMGET", K.jobs, unpack(ids)) or {}
-end
-
 -- An id has no record only if someone deleted it. Nothing can run, so it is counted for the audit and dropped.
 local function dropLost(ids)
   local records, kept, keptRecords, lost = readRecords(ids), {}, {}, {}

@@ -32,6 +32,13 @@ local function openClaim(header, ids, lease)
   return token
 end
 
+-- Opens the claim of an exchange, and returns its token, or "0" if it has no jobs.
+local function claimForCaller(ids, alone)
+  if #ids == 0 then return "0" end
+  local header = {holder = args.holder, startedAt = now, renewed = args.renewed, alone = alone or nil}
+  return openClaim(cjson.encode(header) .. "\n", ids, args.lease)
+end
+
 local function dropClaim(token)
   redis.call("HDEL", K.claims, token)
   redis.call("ZREM", K.leases, token)
@@ -60,6 +67,13 @@ local function takeFromClaim(token, ids)
   end
   count("active", -#owned)
   return owned, missing, header
+end
+
+-- Takes the `ids` of a settlement out of its `claim`, and returns those that it held. The others go into `refused`.
+local function takeSettled(entry, refused)
+  local owned, missing = takeFromClaim(entry.claim, entry.ids)
+  for id in pairs(missing) do refused[#refused + 1] = entry.claim .. "/" .. id end
+  return owned
 end
 
 -- If someone deleted the claims, nothing is active, whatever the counter says. The audit reports the jobs they held.

@@ -26,7 +26,7 @@ end
 
 -- When a job fell due: at the end of its last delay or of its wait for its order key, or else when it arrived.
 local function dueTime(id, note)
-  if note.freedAt then return math.max(note.freedAt, note.due or 0) end
+  if note.leads and note.turn then return math.floor(tonumber(note.turn, 16) / 1000) end
   return note.due or math.floor(sequenceOf(id) / 1000)
 end
 
@@ -48,6 +48,10 @@ end
 local function withinBytes(ids)
   if meta.largest and #ids * number("largest") <= CALL_BYTES then return ids end
   return leadingWithinBytes(K.jobs, ids)
+end
+
+local function readRecords(ids)
+  return #ids > 0 and redis.call("HMGET", K.jobs, unpack(ids)) or {}
 end
 
 local function forgetJobs(ids)

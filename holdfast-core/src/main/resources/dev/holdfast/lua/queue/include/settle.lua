@@ -25,8 +25,7 @@ end
 local function settle(entries)
   local refused, completed = {}, {}
   for _, entry in ipairs(entries) do
-    local owned, missing = takeFromClaim(entry.claim, entry.ids)
-    for id in pairs(missing) do refused[#refused + 1] = entry.claim .. "/" .. id end
+    local owned = takeSettled(entry, refused)
     leaveProcessing(owned)
     local verdicts = entry.verdicts
     for i = 1, #owned do

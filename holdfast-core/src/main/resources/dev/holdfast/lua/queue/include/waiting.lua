@@ -26,22 +26,31 @@ local function turnOfThisCall()
   return callsTurn
 end
 
--- A command costs more than its arguments, so all of a call's jobs share one.
+-- Redis would format a score anew for each job, and many jobs share one.
+local scoreTexts = {}
+local function scoreText(score)
+  local text = scoreTexts[score] or string.format("%.17g", score)
+  scoreTexts[score] = text
+  return text
+end
+
+-- Makes jobs ready, apart from those that are not due yet. A command costs more than its arguments, so they share one.
 local function makeReady(ids, notes)
   local ranked, ages, n = {}, {}, 0
-  for i, id in ipairs(ids) do
-    local note = notes[i]
-    if note.suspect then
+  for i = 1, #ids do
+    local id, note = ids[i], notes[i]
+    if note.due and note.due > now then
+      delayUntil(note.due, id)
+    elseif note.suspect then
       add("ZADD", K.suspects, dueTime(id, note), id)
     else
-      ranked[n + 1], ranked[n + 2] = rank(id, note), rankedMember(id, note)
-      ages[n + 1], ages[n + 2], n = digits(dueTime(id, note)), id, n + 2
+      ranked[n + 1], ages[n + 1] = scoreText(rank(id, note)), scoreText(dueTime(id, note))
+      ranked[n + 2], ages[n + 2], n = rankedMember(id, note), id, n + 2
     end
   end
-  if n > 0 then
-    add("ZADD", K.ranked, unpack(ranked))
-    add("ZADD", K.ages, unpack(ages))
-  end
+  if n == 0 then return end
+  add("ZADD", K.ranked, unpack(ranked))
+  add("ZADD", K.ages, unpack(ages))
 end
 
 local function watchExpiry(id, note)
@@ -50,26 +59,20 @@ end
 
 -- Stores the notes of jobs that are in no state, and makes each job ready or delayed.
 local function placeAll(ids, notes)
-  local stored, dueIds, dueNotes = {}, {}, {}
-  for i, id in ipairs(ids) do
-    local note = notes[i]
-    local later = note.due and note.due > now
-    if not note.turn and (note.due or note.freedAt) then
-      note.turn = later and string.format("%013x", note.due * 1000) or turnOfThisCall()
+  if #ids == 0 then return end
+  local stored = {}
+  for i = 1, #ids do
+    local id, note = ids[i], notes[i]
+    if note.due and not note.turn then
+      note.turn = note.due > now and string.format("%013x", note.due * 1000) or turnOfThisCall()
     end
     if note.priority and not meta.prioritised then set("prioritised", 1) end
     stored[2 * i - 1], stored[2 * i] = id, cjson.encode(note)
     watchExpiry(id, note)
-    if later then
-      delayUntil(note.due, id)
-    else
-      table.insert(dueIds, id)
-      table.insert(dueNotes, note)
-    end
+    if (note.due or 0) <= now then wake() end
   end
-  if #ids > 0 then add("HSET", K.notes, unpack(stored)) end
-  if #dueIds > 0 then wake() end
-  makeReady(dueIds, dueNotes)
+  add("HSET", K.notes, unpack(stored))
+  makeReady(ids, notes)
 end
 
 local function place(id, note)
