@@ -3,6 +3,7 @@ package dev.holdfast;
 import dev.holdfast.admin.WorkerInfo;
 import dev.holdfast.codec.CodecFactory;
 import dev.holdfast.guard.Guard;
+import dev.holdfast.hook.Interceptor;
 import dev.holdfast.hook.Listener;
 import dev.holdfast.internal.client.ClientBuilder;
 import dev.holdfast.relay.Handover;
@@ -138,6 +139,9 @@ public interface Holdfast extends AutoCloseable {
 
         /** Adds a listener to the jobs that this instance's workers and claims run. */
         Builder listener(Listener listener);
+
+        /** Adds an interceptor to this instance's enqueues, publishes and handlers. */
+        Builder interceptor(Interceptor interceptor);
 
         /** Sets how long a call is repeated while Redis does not answer: 15 seconds by default, 10 minutes at most. */
         Builder timeout(Duration timeout);

@@ -33,6 +33,9 @@ public interface Job<T> {
     /** Returns the plain key or the stream that the job came from, or else the name of its queue. */
     String source();
 
+    /** Returns the queue or the group that the job was claimed from. */
+    SourceId sourceId();
+
     /** Returns the priority; 0 unless one was set. */
     int priority();
 
@@ -53,6 +56,9 @@ public interface Job<T> {
      * a {@link Schedule} made, it is the tick, in every run.
      */
     Instant scheduledFor();
+
+    /** Returns Redis' time when this run was claimed. */
+    Instant claimedAt();
 
     /**
      * Returns whether this run's result is no longer wanted, because the job was {@linkplain JobQueue#cancel

@@ -35,7 +35,7 @@ public interface Worker extends AutoCloseable {
     /** The settings of a worker. Each setter refuses a bad value with an {@link IllegalArgumentException}. */
     interface Builder {
 
-        /** Sets how many jobs run at once, over all sources. The default is 16. */
+        /** Sets how many jobs or batches run at once, over all sources. The default is 16. */
         Builder concurrency(int concurrency);
 
         /**
@@ -59,16 +59,36 @@ public interface Worker extends AutoCloseable {
         /** Sets whether the JVM's shutdown, as on SIGTERM, closes the worker. The default is true. */
         Builder shutdownHook(boolean enabled);
 
-        /** Serves a source. Free slots go to the sources in turn, so none is starved. */
+        /**
+         * Gives a source slots only while those that were added before it have no job that can start. The later ones
+         * can then starve.
+         */
+        Builder strictOrder();
+
+        /**
+         * Serves a source. Free slots go to the sources in turn, so none is starved, unless there is a {@linkplain
+         * HandlerOptions#weight(int) weight} or a {@linkplain #strictOrder() strict order}.
+         */
         <T> Builder handle(Source<T> source, Handler<T> handler);
 
         /** Serves a source with settings that beat the worker's. */
         <T> Builder handle(Source<T> source, HandlerOptions options, Handler<T> handler);
 
         /**
+         * Serves a source in batches. A batch holds the jobs that are ready, and never waits to fill. It uses one slot,
+         * and has the shortest timeout of its jobs.
+         *
+         * @param size the most jobs in a batch, from 1 to 1,000
+         */
+        <T> Builder handleBatches(Source<T> source, int size, BatchHandler<T> handler);
+
+        /** Serves a source in batches, with settings that beat the worker's. */
+        <T> Builder handleBatches(Source<T> source, int size, HandlerOptions options, BatchHandler<T> handler);
+
+        /**
          * Starts the worker.
          *
-         * @throws IllegalStateException if there is no handler
+         * @throws IllegalStateException if there is no handler, or there are both weights and a strict order
          * @throws HoldfastException if Redis does not answer, or a source cannot be used; no job is claimed then
          */
         Worker start();

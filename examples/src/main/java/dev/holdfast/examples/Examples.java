@@ -15,6 +15,7 @@ public final class Examples {
     }
 
     static final Map<String, Example> ALL = new TreeMap<>(Map.<String, Example>ofEntries(
+            Map.entry("batches", Batches::run),
             Map.entry("cluster", (url, out) -> Cluster.run(out)),
             Map.entry("emails", Emails::run),
             Map.entry("embedded", Embedded::run),

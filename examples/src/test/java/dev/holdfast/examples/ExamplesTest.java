@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Timeout(120)
 class ExamplesTest {
     private static final Map<String, List<String>> OUTPUT = Map.ofEntries(
+            Map.entry("batches", List.of("Indexing [manual, , changelog]", "Completed: 2")),
             Map.entry("cluster", List.of("Completed: 1200", "Audit: clean")),
             Map.entry("emails", List.of("Sending Welcome", "Sending Tips")),
             Map.entry("embedded", List.of("Redacted: true", "Status: 200")),

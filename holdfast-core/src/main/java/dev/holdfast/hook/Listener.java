@@ -1,6 +1,8 @@
 package dev.holdfast.hook;
 
+import dev.holdfast.HoldfastException;
 import dev.holdfast.Job;
+import dev.holdfast.SourceId;
 import java.time.Duration;
 
 /**
@@ -32,6 +34,15 @@ public interface Listener {
     /** A job's lease had been taken over, so the result of this run does not count. */
     default void leaseLost(Job<?> job) {}
 
-    /** This process has taken jobs of the named queue or group back from an owner whose lease ran out. */
-    default void rescued(String source, int jobs) {}
+    /** This process has taken jobs back from an owner whose lease ran out. */
+    default void rescued(SourceId source, int jobs) {}
+
+    /** This process has asked for jobs and got none. An idle worker asks each partition about once a second. */
+    default void foundNothing(SourceId source) {}
+
+    /**
+     * One try of a call to Redis has failed. The call may yet succeed, since most are repeated. This runs on a network
+     * thread, and must neither block nor call Holdfast.
+     */
+    default void redisFailed(HoldfastException failure) {}
 }

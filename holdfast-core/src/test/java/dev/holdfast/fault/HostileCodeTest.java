@@ -10,6 +10,7 @@ import dev.holdfast.Job;
 import dev.holdfast.JobQueue;
 import dev.holdfast.RetryPolicy;
 import dev.holdfast.Source;
+import dev.holdfast.SourceId;
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.hook.Listener;
 import dev.holdfast.support.DirectFeed;
@@ -261,7 +262,7 @@ class HostileCodeTest {
         }
 
         @Override
-        public void rescued(String source, int jobs) {
+        public void rescued(SourceId source, int jobs) {
             throw new StackOverflowError("rescued");
         }
     }

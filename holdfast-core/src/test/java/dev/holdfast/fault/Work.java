@@ -13,6 +13,7 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.QueueStats;
 import dev.holdfast.RetryPolicy;
 import dev.holdfast.Source;
+import dev.holdfast.SourceId;
 import dev.holdfast.Topic;
 import dev.holdfast.Worker;
 import dev.holdfast.hook.Listener;
@@ -145,7 +146,7 @@ final class Work implements Listener {
     }
 
     @Override
-    public void rescued(String name, int jobs) {
+    public void rescued(SourceId name, int jobs) {
         rescues.addAndGet(jobs);
     }
 }

@@ -367,7 +367,7 @@ final class QueueModel {
                 .filter(job -> line.equals(job.wish.orderKey()))
                 .findFirst()
                 .ifPresent(next -> {
-                    next.needsTurn = true;
+                    next.needsTurn |= next.behind == null;
                     startWaiting(next);
                 });
     }

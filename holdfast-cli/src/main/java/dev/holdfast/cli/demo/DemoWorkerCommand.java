@@ -3,6 +3,7 @@ package dev.holdfast.cli.demo;
 import dev.holdfast.Holdfast;
 import dev.holdfast.Job;
 import dev.holdfast.RetryPolicy;
+import dev.holdfast.SourceId;
 import dev.holdfast.Worker;
 import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.log.LineLoggerProvider;
@@ -42,7 +43,7 @@ public final class DemoWorkerCommand implements Callable<Integer> {
         LineLoggerProvider.writeTo(line -> {}); // The failures are planned, and the demo tells of them itself.
         Listener rescues = new Listener() {
             @Override
-            public void rescued(String source, int jobs) {
+            public void rescued(SourceId source, int jobs) {
                 tell(Event.Type.RESCUED, jobs);
             }
         };

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.holdfast.Job;
 import dev.holdfast.RetryAfter;
+import dev.holdfast.SourceId;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Durations;
 import dev.holdfast.cli.format.Text;
@@ -31,7 +32,7 @@ final class JobNotes implements Listener {
     }
 
     @Override
-    public synchronized void rescued(String source, int jobs) {
+    public synchronized void rescued(SourceId source, int jobs) {
         // A large backlog is rescued in hundreds of small steps, which are one event to the reader.
         long now = System.nanoTime();
         if (now - rescueEndsNanos >= 0) {

@@ -7,13 +7,14 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.Source;
+import dev.holdfast.SourceId;
 import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.Worker;
 import dev.holdfast.admin.WorkerInfo;
 import dev.holdfast.guard.Guard;
 import dev.holdfast.internal.codec.Payloads;
-import dev.holdfast.internal.job.Listeners;
+import dev.holdfast.internal.job.Hooks;
 import dev.holdfast.internal.pull.Puller;
 import dev.holdfast.internal.queue.QueueStore;
 import dev.holdfast.internal.redis.Catalog;
@@ -42,7 +43,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     private final Redis redis;
     private final Keyspace keyspace;
     private final Payloads payloads;
-    private final Listeners listeners;
+    private final Hooks hooks;
     private final Catalog queueCatalog;
     private final Catalog topicCatalog;
     private final Roster roster;
@@ -67,11 +68,11 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     private final AtomicBoolean closing = new AtomicBoolean();
     private volatile boolean closed;
 
-    Client(Redis redis, Keyspace keyspace, Payloads payloads, Listeners listeners) {
+    Client(Redis redis, Keyspace keyspace, Payloads payloads, Hooks hooks) {
         this.redis = redis;
         this.keyspace = keyspace;
         this.payloads = payloads;
-        this.listeners = listeners;
+        this.hooks = hooks;
         this.queueCatalog = new Catalog(redis, keyspace.catalog("queues"));
         this.topicCatalog = new Catalog(redis, keyspace.catalog("topics"));
         this.roster = new Roster(redis, keyspace);
@@ -188,8 +189,8 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     }
 
     @Override
-    public Listeners listeners() {
-        return listeners;
+    public Hooks hooks() {
+        return hooks;
     }
 
     @Override
@@ -213,7 +214,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
         workers.add(worker);
         Futures.whenDone(worker.closed(), nothing -> workers.remove(worker), never -> {});
         if (closing.get()) {
-            worker.close();
+            worker.beginClose();
         }
     }
 
@@ -235,7 +236,9 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     }
 
     Puller puller(QueueStore queue) {
-        return pullers.computeIfAbsent(queue.name(), name -> new Puller(queue::feeds, this::patience, listeners));
+        return pullers.computeIfAbsent(
+                queue.name(),
+                name -> new Puller(SourceId.ofQueue(name), queue::feeds, this::patience, hooks.listeners()));
     }
 
     void checkOpen() {

@@ -6,8 +6,11 @@ import dev.holdfast.Codec;
 import dev.holdfast.Durability;
 import dev.holdfast.Holdfast;
 import dev.holdfast.codec.CodecFactory;
+import dev.holdfast.hook.Interceptor;
 import dev.holdfast.hook.Listener;
 import dev.holdfast.internal.codec.Payloads;
+import dev.holdfast.internal.job.Hooks;
+import dev.holdfast.internal.job.Interceptors;
 import dev.holdfast.internal.job.Listeners;
 import dev.holdfast.internal.redis.Endpoint;
 import dev.holdfast.internal.redis.Keyspace;
@@ -27,6 +30,7 @@ public final class ClientBuilder implements Holdfast.Builder {
 
     private final Map<Class<?>, Codec<?>> codecs = new HashMap<>();
     private final List<Listener> listeners = new ArrayList<>();
+    private final List<Interceptor> interceptors = new ArrayList<>();
     private Endpoint server = Endpoint.parse("redis://localhost:6379");
     private @Nullable String namespace;
     private CodecFactory factory = Codec::json;
@@ -71,6 +75,12 @@ public final class ClientBuilder implements Holdfast.Builder {
     }
 
     @Override
+    public Holdfast.Builder interceptor(Interceptor interceptor) {
+        interceptors.add(requireNonNull(interceptor, "interceptor"));
+        return this;
+    }
+
+    @Override
     public Holdfast.Builder timeout(Duration timeout) {
         this.timeout = Limits.between("timeout", timeout, SHORTEST_TIMEOUT, LONGEST_TIMEOUT);
         return this;
@@ -85,10 +95,11 @@ public final class ClientBuilder implements Holdfast.Builder {
     @Override
     public Holdfast build() {
         Payloads payloads = new Payloads(codecs, factory, maxPayloadBytes);
+        Hooks hooks = new Hooks(new Listeners(listeners), new Interceptors(interceptors));
         return new Client(
-                Redis.connect(server, timeout, durability),
+                Redis.connect(server, timeout, durability, hooks.listeners()::redisFailed),
                 new Keyspace(namespace),
                 payloads,
-                new Listeners(listeners));
+                hooks);
     }
 }

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** A queue, seen through one codec. */
 final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
@@ -80,8 +81,9 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
 
     @Override
     public List<Enqueued> enqueueAll(Iterable<? extends T> payloads, Function<? super T, JobOptions> options) {
+        UnaryOperator<JobOptions> stamp = stamp();
         List<NewJob> jobs =
-                Payloads.<T, NewJob>convertAll(payloads, payload -> newJob(payload, options.apply(payload)));
+                Payloads.<T, NewJob>convertAll(payloads, payload -> newJob(payload, options.apply(payload), stamp));
         return open().spreader().addAll(jobs);
     }
 
@@ -256,7 +258,15 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
     }
 
     NewJob newJob(T payload, JobOptions options) {
-        return new NewJob(client.payloads().encode(codec, payload), requireNonNull(options, "options"));
+        return newJob(payload, options, stamp());
+    }
+
+    private NewJob newJob(T payload, JobOptions options, UnaryOperator<JobOptions> stamp) {
+        return new NewJob(client.payloads().encode(codec, payload), stamp.apply(requireNonNull(options, "options")));
+    }
+
+    private UnaryOperator<JobOptions> stamp() {
+        return client.hooks().interceptors().stamp(name());
     }
 
     private QueueStore open() {

@@ -16,6 +16,7 @@ import dev.holdfast.internal.topic.GroupStore;
 import dev.holdfast.internal.topic.TopicStore;
 import dev.holdfast.internal.util.Limits;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A topic, seen through one codec and one layout. */
@@ -50,7 +51,10 @@ final class TopicHandle<T> implements Topic<T> {
     @Override
     public List<Enqueued> publishAll(Iterable<? extends T> payloads) {
         Appender<EntryFields> appender = open().appender();
-        return Bulk.add(Payloads.<T, EntryFields>convertAll(payloads, this::fieldsOf), entry -> appender);
+        Map<String, String> headers = headers();
+        return Bulk.add(
+                Payloads.<T, EntryFields>convertAll(payloads, payload -> fieldsOf(payload, headers)),
+                entry -> appender);
     }
 
     @Override
@@ -96,7 +100,15 @@ final class TopicHandle<T> implements Topic<T> {
     }
 
     EntryFields fieldsOf(T payload) {
-        return EntryFields.of(client.payloads().encode(codec, payload), layout);
+        return fieldsOf(payload, headers());
+    }
+
+    private EntryFields fieldsOf(T payload, Map<String, String> headers) {
+        return EntryFields.of(client.payloads().encode(codec, payload), layout).withHeaders(headers);
+    }
+
+    private Map<String, String> headers() {
+        return client.hooks().interceptors().headers(name());
     }
 
     private TopicStore open() {

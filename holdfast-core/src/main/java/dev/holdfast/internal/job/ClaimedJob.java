@@ -7,6 +7,7 @@ import dev.holdfast.Job;
 import dev.holdfast.PermanentFailure;
 import dev.holdfast.RetryAfter;
 import dev.holdfast.RetryPolicy;
+import dev.holdfast.SourceId;
 import dev.holdfast.codec.UnknownKindException;
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.Verdict;
@@ -30,13 +31,16 @@ public final class ClaimedJob<T> implements Job<T> {
     /** A postponed job keeps its place in the order, so with no delay at all it could shut the others out. */
     private static final Duration SHORTEST_POSTPONEMENT = Duration.ofMillis(1);
 
+    private final SourceId sourceId;
     private final Delivery delivery;
     private final RetryPolicy retry;
     private volatile @Nullable T payload;
-    private volatile boolean cancelled;
+    private volatile @Nullable Throwable ownFailure;
+    private volatile boolean abandoned;
     private volatile boolean duplicate;
 
-    public ClaimedJob(Delivery delivery, RetryPolicy retry) {
+    public ClaimedJob(SourceId sourceId, Delivery delivery, RetryPolicy retry) {
+        this.sourceId = sourceId;
         this.delivery = delivery;
         this.retry = retry;
     }
@@ -56,21 +60,34 @@ public final class ClaimedJob<T> implements Job<T> {
         }
     }
 
-    public void cancel() {
-        cancelled = true;
+    /** Notes that this run no longer decides what becomes of the job. */
+    public void abandon() {
+        abandoned = true;
     }
 
-    public Verdict success() {
+    public boolean isAbandoned() {
+        return abandoned;
+    }
+
+    /** Notes a failure that is this job's, and not that of the others in its batch. */
+    public void failAlone(Throwable cause) {
+        ownFailure = cause;
+    }
+
+    /** Returns the verdict on a run that has returned, or has thrown. */
+    public Verdict verdict(@Nullable Throwable thrown) {
+        Throwable own = ownFailure;
+        Throwable cause = own == null ? thrown : own;
         if (delivery.isCancelled()) {
             return Verdict.CANCEL;
+        }
+        if (cause != null) {
+            return failure(cause);
         }
         return duplicate ? Verdict.SKIP : Verdict.COMPLETE;
     }
 
-    public Verdict failure(Throwable cause) {
-        if (delivery.isCancelled()) {
-            return Verdict.CANCEL;
-        }
+    private Verdict failure(Throwable cause) {
         if (cause instanceof RetryAfter later) {
             return new Verdict(
                     Verdict.Action.POSTPONE, Durations.max(later.delay(), SHORTEST_POSTPONEMENT), cause, null);
@@ -135,6 +152,11 @@ public final class ClaimedJob<T> implements Job<T> {
     }
 
     @Override
+    public SourceId sourceId() {
+        return sourceId;
+    }
+
+    @Override
     public int priority() {
         return delivery.note().priority();
     }
@@ -165,8 +187,13 @@ public final class ClaimedJob<T> implements Job<T> {
     }
 
     @Override
+    public Instant claimedAt() {
+        return delivery.claimedAt();
+    }
+
+    @Override
     public boolean isCancelled() {
-        return cancelled || delivery.isCancelled();
+        return abandoned || delivery.isCancelled();
     }
 
     @Override

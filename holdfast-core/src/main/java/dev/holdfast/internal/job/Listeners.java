@@ -1,6 +1,8 @@
 package dev.holdfast.internal.job;
 
+import dev.holdfast.HoldfastException;
 import dev.holdfast.Job;
+import dev.holdfast.SourceId;
 import dev.holdfast.hook.Listener;
 import dev.holdfast.internal.feed.Verdict;
 import java.util.List;
@@ -51,11 +53,19 @@ public final class Listeners {
         tell(listener -> listener.leaseLost(job));
     }
 
-    public void rescued(String source, int jobs) {
+    public void rescued(SourceId source, int jobs) {
         if (jobs > 0) {
             LOG.debug("Rescued {} jobs of '{}'.", jobs, source);
             tell(listener -> listener.rescued(source, jobs));
         }
+    }
+
+    public void foundNothing(SourceId source) {
+        tell(listener -> listener.foundNothing(source));
+    }
+
+    public void redisFailed(HoldfastException failure) {
+        tell(listener -> listener.redisFailed(failure));
     }
 
     private void tell(Consumer<Listener> event) {

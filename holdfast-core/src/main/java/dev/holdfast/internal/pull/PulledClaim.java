@@ -66,12 +66,12 @@ final class PulledClaim<T> implements Claim<T> {
 
     @Override
     public boolean complete() {
-        return settle(job.success());
+        return settle(job.verdict(null));
     }
 
     @Override
     public boolean fail(Throwable cause) {
-        return settle(job.failure(requireNonNull(cause, "cause")));
+        return settle(job.verdict(requireNonNull(cause, "cause")));
     }
 
     @Override
@@ -112,7 +112,7 @@ final class PulledClaim<T> implements Claim<T> {
                 return true;
             }
             owned = false;
-            job.cancel();
+            job.abandon();
             puller.listeners().leaseLost(job);
             return false;
         } finally {

@@ -4,6 +4,7 @@ import dev.holdfast.Claim;
 import dev.holdfast.ClaimOptions;
 import dev.holdfast.Codec;
 import dev.holdfast.HoldfastException;
+import dev.holdfast.SourceId;
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.ExtensibleFeed;
 import dev.holdfast.internal.feed.Feed;
@@ -33,6 +34,7 @@ public final class Puller implements AutoCloseable {
     /** How long one look goes on through jobs that cannot be decoded. */
     private static final Duration TIME_FOR_REJECTS = Duration.ofSeconds(1);
 
+    private final SourceId queue;
     private final Supplier<List<ExtensibleFeed>> feeds;
     private final Supplier<Patience> patience;
     private final Listeners listeners;
@@ -43,7 +45,9 @@ public final class Puller implements AutoCloseable {
     private final AtomicInteger turn = new AtomicInteger();
     private volatile SuspectPermit lastPermit = new SuspectPermit();
 
-    public Puller(Supplier<List<ExtensibleFeed>> feeds, Supplier<Patience> patience, Listeners listeners) {
+    public Puller(
+            SourceId queue, Supplier<List<ExtensibleFeed>> feeds, Supplier<Patience> patience, Listeners listeners) {
+        this.queue = queue;
         this.feeds = feeds;
         this.patience = patience;
         this.listeners = listeners;
@@ -132,7 +136,7 @@ public final class Puller implements AutoCloseable {
             if (claims.isEmpty() && Ticks.now() >= nextRescue.getOrDefault(feed, 0L)) {
                 Feed.Rescue rescue = Futures.await(feed.rescue(patience.get()));
                 nextRescue.put(feed, Ticks.after(Polling.after(rescue)));
-                listeners.rescued(feed.name(), rescue.rescued());
+                listeners.rescued(queue, rescue.rescued());
             }
             int jobs = Math.min(count - claims.size(), Limits.CALL_JOBS);
             SuspectPermit permit = new SuspectPermit();
@@ -145,12 +149,15 @@ public final class Puller implements AutoCloseable {
             } else {
                 permit.release();
             }
+            if (batch.deliveries().isEmpty()) {
+                listeners.foundNothing(queue);
+            }
             int before = claims.size();
             for (Delivery delivery : batch.deliveries()) {
                 ExtensibleFeed owner = feed.ownerOf(delivery);
                 expectRescue(owner, holder.lease());
                 PulledClaim<T> claim = new PulledClaim<>(
-                        Puller.this, owner, holder, new ClaimedJob<>(delivery, options.retry()), permit);
+                        Puller.this, owner, holder, new ClaimedJob<>(queue, delivery, options.retry()), permit);
                 if (claim.start(codec)) {
                     claims.add(claim);
                 }

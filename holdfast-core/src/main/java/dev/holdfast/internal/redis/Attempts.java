@@ -116,6 +116,10 @@ final class Attempts {
     }
 
     private void retryOrFail(Node node, Fault fault) {
+        // A read that is refused may have been a probe, whose sender expects that.
+        if (fault.isPassing() || request.matters()) {
+            route.transport().report(fault, node.address());
+        }
         if (!fault.isReply()) {
             node.noteUnreachable();
         }

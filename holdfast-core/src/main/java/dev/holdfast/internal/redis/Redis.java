@@ -1,11 +1,13 @@
 package dev.holdfast.internal.redis;
 
 import dev.holdfast.Durability;
+import dev.holdfast.HoldfastException;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Ticks;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -14,15 +16,16 @@ import java.util.function.Supplier;
  */
 public final class Redis implements AutoCloseable {
     private final Duration timeout;
-    private final Transport transport = new Transport();
+    private final Transport transport;
     private final Topology topology;
     private final Attempts.Route main;
     private final Attempts.Route renewals;
     private final Attempts.Route additions;
     private final Signals signals;
 
-    private Redis(Endpoint endpoint, Duration timeout, Durability durability) {
+    private Redis(Endpoint endpoint, Duration timeout, Durability durability, Consumer<HoldfastException> onFault) {
         this.timeout = timeout;
+        this.transport = new Transport(onFault);
         this.topology = new Topology(endpoint, transport);
         this.main = new Attempts.Route(topology, transport, Node::main, null);
         this.renewals = new Attempts.Route(topology, transport, Node::renewals, null);
@@ -36,9 +39,11 @@ public final class Redis implements AutoCloseable {
      * Connects, and checks that the server is one that we can use.
      *
      * @param timeout how long a user's call is repeated
+     * @param onFault hears of each try that fails
      */
-    public static Redis connect(Endpoint endpoint, Duration timeout, Durability durability) {
-        Redis redis = new Redis(endpoint, timeout, durability);
+    public static Redis connect(
+            Endpoint endpoint, Duration timeout, Durability durability, Consumer<HoldfastException> onFault) {
+        Redis redis = new Redis(endpoint, timeout, durability, onFault);
         try {
             new FirstContact(redis, endpoint, redis.transport, redis.topology).make(durability);
             return redis;

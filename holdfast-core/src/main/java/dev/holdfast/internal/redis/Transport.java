@@ -1,5 +1,6 @@
 package dev.holdfast.internal.redis;
 
+import dev.holdfast.HoldfastException;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import io.lettuce.core.ClientOptions;
@@ -20,19 +21,22 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Lettuce, set up for single connections with no life of their own, and a timer. */
 final class Transport implements AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
 
+    private final Consumer<HoldfastException> onFault;
     private final RedisClient client = RedisClient.create();
     private final HashedWheelTimer timer =
             new HashedWheelTimer(new DefaultThreadFactory("holdfast-timer", true), 50, TimeUnit.MILLISECONDS);
     private final Closer closer = new Closer();
     private volatile boolean closed;
 
-    Transport() {
+    Transport(Consumer<HoldfastException> onFault) {
+        this.onFault = onFault;
         client.setOptions(ClientOptions.builder()
                 .autoReconnect(false)
                 .protocolVersion(ProtocolVersion.RESP2)
@@ -79,6 +83,13 @@ final class Transport implements AutoCloseable {
             return true;
         } catch (IllegalStateException timerStopped) {
             return false;
+        }
+    }
+
+    /** Passes on the news of a failed try, unless closing is what made it fail. */
+    void report(Fault fault, Address server) {
+        if (!isClosed()) {
+            onFault.accept(fault.toException(server));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.holdfast.internal.topic;
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.Note;
 import java.time.Instant;
+import java.util.Map;
 
 /** A stream entry that was delivered to one of our consumers. */
 final class EntryDelivery implements Delivery {
@@ -94,6 +95,11 @@ final class EntryDelivery implements Delivery {
     @Override
     public Note note() {
         return note;
+    }
+
+    @Override
+    public Map<String, String> headers() {
+        return fields.headers();
     }
 
     @Override

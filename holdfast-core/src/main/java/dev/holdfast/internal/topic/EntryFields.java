@@ -33,6 +33,9 @@ public final class EntryFields implements Appender.Item {
     /** Lists the fields that hold a JSON object or array, which could otherwise not be told from text. */
     private static final String NESTED = "holdfast:nested";
 
+    /** Holds the headers as a JSON object. It is always the last field, and is no part of the payload. */
+    private static final byte[] HEADERS = "holdfast:headers".getBytes(US_ASCII);
+
     /** Holds all the fields of a very wide entry, each behind its length. See {@code quarantine.lua}. */
     private static final byte[] PACKED = "holdfast:packed".getBytes(US_ASCII);
 
@@ -134,8 +137,36 @@ public final class EntryFields implements Appender.Item {
         return bytes;
     }
 
+    public EntryFields withHeaders(Map<String, String> headers) {
+        if (headers.isEmpty()) {
+            return this;
+        }
+        List<byte[]> all = new ArrayList<>(parts);
+        all.addAll(List.of(HEADERS, Json.of(Limits.headers(headers)).toBytes()));
+        return new EntryFields(all);
+    }
+
+    Map<String, String> headers() {
+        try {
+            return hasHeaders() ? Json.parse(parts.get(parts.size() - 1)).textValues() : Map.of();
+        } catch (UncheckedIOException notOurs) {
+            return Map.of();
+        }
+    }
+
+    private boolean hasHeaders() {
+        return parts.size() > 2 && Arrays.equals(parts.get(parts.size() - 2), HEADERS);
+    }
+
+    private EntryFields withoutHeaders() {
+        return new EntryFields(parts.subList(0, parts.size() - 2));
+    }
+
     /** Returns the value of a lone {@code payload} field, or else a JSON object of the fields. */
     byte[] payload() {
+        if (hasHeaders()) {
+            return withoutHeaders().payload();
+        }
         if (!isOnly(PAYLOAD) && parts.stream().anyMatch(part -> Utf8.decode(part) == null)) {
             throw new IllegalArgumentException("A field of the entry is not UTF-8 text, so JSON cannot hold it.");
         }
@@ -144,6 +175,9 @@ public final class EntryFields implements Appender.Item {
 
     /** As {@link #payload()}, with a stand-in for what is not text. */
     byte[] payloadForDisplay() {
+        if (hasHeaders()) {
+            return withoutHeaders().payloadForDisplay();
+        }
         if (isOnly(PAYLOAD)) {
             return parts.get(1);
         }

@@ -40,10 +40,11 @@ final class Quarantine extends StoredDeadLetters {
         for (int i = 0; i < FAILURE_FIELDS; i++) {
             failure.put(fields.text(), fields.text());
         }
+        EntryFields entry = EntryFields.readCopy(fields);
         return new DeadLetter(
                 text(failure, "id"),
-                EntryFields.readCopy(fields).payloadForDisplay(),
-                new DeadLetter.Origin(scripts.topic().stream(), OptionalDouble.empty(), Map.of()),
+                entry.payloadForDisplay(),
+                new DeadLetter.Origin(scripts.topic().stream(), OptionalDouble.empty(), entry.headers()),
                 new DeadLetter.Failures(
                         (int) number(failure, "attempts"),
                         (int) number(failure, "crashes"),

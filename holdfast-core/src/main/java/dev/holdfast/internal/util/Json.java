@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,6 +96,17 @@ public final class Json {
         return values.get(name) instanceof List<?> items
                 ? items.stream().map(String::valueOf).toList()
                 : List.of();
+    }
+
+    /** Returns the values that are strings, in their order. */
+    public Map<String, String> textValues() {
+        Map<String, String> texts = new LinkedHashMap<>();
+        values.forEach((name, value) -> {
+            if (value instanceof String text) {
+                texts.put(name, text);
+            }
+        });
+        return Collections.unmodifiableMap(texts);
     }
 
     public byte[] toBytes() {

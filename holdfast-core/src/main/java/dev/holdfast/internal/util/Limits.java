@@ -152,6 +152,11 @@ public final class Limits {
         return headers;
     }
 
+    public static int batchSize(int size) {
+        check(size >= 1 && size <= CALL_JOBS, "A batch's size must be from 1 to %,d, but is %d.", CALL_JOBS, size);
+        return size;
+    }
+
     public static String entryId(String id) {
         check(ENTRY_ID.matcher(id).matches(), "'%s' is not a stream entry id. An id looks like 1700000000000-0.", id);
         return id;

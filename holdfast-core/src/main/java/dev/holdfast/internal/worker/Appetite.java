@@ -27,6 +27,11 @@ final class Appetite implements AutoCloseable {
         return dry;
     }
 
+    /** Returns whether the feed is known to be empty: it was, and no look is due or under way. */
+    boolean isKnownEmpty(long now) {
+        return dry && now < nextLook && nextLook != Ticks.NEVER;
+    }
+
     long nextLook() {
         return nextLook;
     }

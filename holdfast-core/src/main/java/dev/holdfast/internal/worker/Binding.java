@@ -1,10 +1,20 @@
 package dev.holdfast.internal.worker;
 
-import dev.holdfast.Handler;
+import dev.holdfast.BatchHandler;
 import dev.holdfast.RetryPolicy;
 import java.time.Duration;
 import java.util.Optional;
 
-/** A source with its handler, and with the worker's settings filled in where the handler has none. */
+/**
+ * A source with its handler, and with the worker's settings filled in where the handler has none.
+ *
+ * @param batchSize the most jobs in one call; a plain handler takes batches of one
+ */
 record Binding<T>(
-        Served<T> source, Handler<T> handler, RetryPolicy retry, Optional<Duration> timeout, int concurrency) {}
+        Served<T> source,
+        BatchHandler<T> handler,
+        int batchSize,
+        RetryPolicy retry,
+        Optional<Duration> timeout,
+        int concurrency,
+        int weight) {}

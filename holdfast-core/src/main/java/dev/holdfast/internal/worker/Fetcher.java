@@ -4,6 +4,7 @@ import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.feed.Verdict;
 import dev.holdfast.internal.job.ClaimedJob;
+import dev.holdfast.internal.job.Hooks;
 import dev.holdfast.internal.job.Listeners;
 import dev.holdfast.internal.redis.Patience;
 import dev.holdfast.internal.util.Ticks;
@@ -25,6 +26,7 @@ final class Fetcher implements Role {
     private final Allowance slots;
     private final Feed.Holder holder;
     private final HandlerPool pool;
+    private final Hooks hooks;
     private final Listeners listeners;
     private final Patience patience = Patience.endless();
     private final Isolation isolation = new Isolation();
@@ -36,13 +38,14 @@ final class Fetcher implements Role {
     private int turn;
     private volatile boolean stopping;
 
-    Fetcher(Loop loop, Lanes lanes, Feed.Holder holder, HandlerPool pool, Listeners listeners) {
+    Fetcher(Loop loop, Lanes lanes, Feed.Holder holder, HandlerPool pool, Hooks hooks) {
         this.loop = loop;
         this.lanes = lanes;
         this.slots = lanes.allowance();
         this.holder = holder;
         this.pool = pool;
-        this.listeners = listeners;
+        this.hooks = hooks;
+        this.listeners = hooks.listeners();
     }
 
     /** Stops claiming. The future ends once every job that was started has been settled. */
@@ -166,7 +169,7 @@ final class Fetcher implements Role {
     private static List<Feed.Settlement> settlements(List<Lane.Result> results) {
         List<Feed.Settlement> settlements = new ArrayList<>(results.size());
         for (Lane.Result result : results) {
-            settlements.add(new Feed.Settlement(result.run().job().delivery(), result.verdict()));
+            settlements.add(new Feed.Settlement(result.job().delivery(), result.verdict()));
         }
         return settlements;
     }
@@ -178,12 +181,13 @@ final class Fetcher implements Role {
         }
         // A stalled call gave its slots up, and other lanes may have taken them.
         boolean unwanted = stopping || (call.hasStalled() && (batch.alone() || isolation.isAlone()));
-        for (Delivery delivery : batch.deliveries()) {
-            start(lanes.ownerOf(delivery, lane), lane.binding(), delivery, unwanted || lane.freeSlots() <= 0);
+        startAll(lane, batch.deliveries(), unwanted);
+        if (call.demand.jobs() > 0 && batch.deliveries().isEmpty()) {
+            listeners.foundNothing(lane.binding().source().id());
         }
         for (Lane.Result result : call.results) {
-            ClaimedJob<?> job = result.run().job();
-            forget(lane, result.run());
+            ClaimedJob<?> job = result.job();
+            forget(lane, job);
             if (!batch.refused().isEmpty() && batch.refused().contains(job.delivery())) {
                 listeners.leaseLost(job);
             } else {
@@ -192,17 +196,32 @@ final class Fetcher implements Role {
         }
     }
 
-    private void forget(Lane lane, Run<?> run) {
-        lane.held().remove(run);
+    private void forget(Lane lane, ClaimedJob<?> job) {
+        lane.held().remove(job);
         unsettled--;
     }
 
-    private <T> void start(Lane lane, Binding<T> binding, Delivery delivery, boolean release) {
-        Run<T> run = new Run<>(binding, delivery, pool, listeners, new Progress(lane));
-        unsettled++;
+    /** Cuts deliveries into runs. The jobs of one run are all settled through one lane. */
+    private void startAll(Lane claimer, List<Delivery> deliveries, boolean unwanted) {
+        int from = 0;
+        while (from < deliveries.size()) {
+            Lane owner = lanes.ownerOf(deliveries.get(from), claimer);
+            int most = Math.min(from + owner.binding().batchSize(), deliveries.size());
+            int to = from + 1;
+            while (to < most && lanes.ownerOf(deliveries.get(to), claimer).equals(owner)) {
+                to++;
+            }
+            start(owner, owner.binding(), deliveries.subList(from, to), unwanted || claimer.freeSlots() <= 0);
+            from = to;
+        }
+    }
+
+    private <T> void start(Lane lane, Binding<T> binding, List<Delivery> deliveries, boolean release) {
+        Run<T> run = new Run<>(binding, deliveries, pool, hooks, new Progress(lane));
+        unsettled += deliveries.size();
         lane.occupy(run);
         if (release) {
-            run.abort(Verdict.RELEASE);
+            run.release();
         } else {
             pool.start(run);
         }
@@ -217,16 +236,19 @@ final class Fetcher implements Role {
         }
 
         @Override
-        public void ended(Run<?> run, @Nullable Verdict verdict, boolean vacated) {
+        public void ended(Run<?> run, @Nullable List<Verdict> verdicts, boolean vacated) {
             loop.post(() -> {
                 if (vacated) {
                     lane.vacate(run);
                 }
-                if (verdict == null) {
-                    forget(lane, run);
-                    listeners.leaseLost(run.job());
-                } else {
-                    lane.addResult(run, verdict);
+                for (int i = 0; i < run.jobs().size(); i++) {
+                    ClaimedJob<?> job = run.jobs().get(i);
+                    if (verdicts == null) {
+                        forget(lane, job);
+                        listeners.leaseLost(job);
+                    } else {
+                        lane.addResult(job, verdicts.get(i));
+                    }
                 }
             });
         }

@@ -40,7 +40,7 @@ final class HandlerPool implements AutoCloseable {
         try {
             executor.execute(run);
         } catch (RuntimeException | OutOfMemoryError noThread) {
-            run.abort(run.job().failure(new RetryAfter(Duration.ofSeconds(1), "No thread could be started.")));
+            run.fail(new RetryAfter(Duration.ofSeconds(1), "No thread could be started."));
         }
     }
 

@@ -4,6 +4,7 @@ import dev.holdfast.HoldfastException;
 import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.feed.Verdict;
 import dev.holdfast.internal.job.Causes;
+import dev.holdfast.internal.job.ClaimedJob;
 import dev.holdfast.internal.util.Backoff;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.util.Ticks;
@@ -12,7 +13,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,11 +31,8 @@ final class Lane {
 
     private static final Duration BETWEEN_SUSPECT_CHECKS = Duration.ofMillis(500);
 
-    /** A run that has ended and is not yet settled. */
-    record Result(Run<?> run, Verdict verdict) {}
-
-    /** What the lanes of one source share. */
-    record Shared(Binding<?> binding, Allowance allowance, Rota rota) {}
+    /** A job whose run has ended, and which is not yet settled. */
+    record Result(ClaimedJob<?> job, Verdict verdict) {}
 
     /** Why no call has been answered since a reading of {@link Ticks}. */
     record Trouble(long since, String why) {}
@@ -43,11 +41,15 @@ final class Lane {
     static final class Call {
         final Feed.Demand demand;
         final List<Result> results;
+        private final int slots;
+        private final int slotsForRecovered;
         private final long stallsAt = Ticks.after(STALL);
         private boolean stalled;
 
-        private Call(Feed.Demand demand, List<Result> results) {
-            this.demand = demand;
+        private Call(int slots, int slotsForRecovered, int batchSize, boolean idle, List<Result> results) {
+            this.slots = slots;
+            this.slotsForRecovered = slotsForRecovered;
+            this.demand = new Feed.Demand(slots * batchSize, slotsForRecovered * batchSize, idle);
             this.results = results;
         }
 
@@ -56,11 +58,11 @@ final class Lane {
         }
     }
 
-    /** The runs whose leases are renewed: from the claim until Redis has accepted their verdict. */
-    private final Set<Run<?>> held = ConcurrentHashMap.newKeySet();
+    /** The jobs whose leases are renewed: from the claim until Redis has accepted their verdict. */
+    private final Map<ClaimedJob<?>, Run<?>> held = new ConcurrentHashMap<>();
 
     private final Feed feed;
-    private final Shared source;
+    private final Share share;
     private final Allowance allowance;
     private final Allowance workerAllowance;
     private final Appetite appetite;
@@ -73,10 +75,10 @@ final class Lane {
     private boolean suspectsWaiting;
     private volatile @Nullable Trouble trouble;
 
-    Lane(Feed feed, Shared source, Allowance workerAllowance, Loop fetcher) {
+    Lane(Feed feed, Share share, Allowance workerAllowance, Loop fetcher) {
         this.feed = feed;
-        this.source = source;
-        this.allowance = source.allowance();
+        this.share = share;
+        this.allowance = share.allowance();
         this.workerAllowance = workerAllowance;
         this.appetite = new Appetite(feed, fetcher);
     }
@@ -86,14 +88,14 @@ final class Lane {
     }
 
     Binding<?> binding() {
-        return source.binding();
+        return share.binding();
     }
 
-    Shared source() {
-        return source;
+    Share share() {
+        return share;
     }
 
-    Set<Run<?>> held() {
+    Map<ClaimedJob<?>, Run<?>> held() {
         return held;
     }
 
@@ -135,7 +137,8 @@ final class Lane {
     boolean isHungry(long now) {
         return canCall(now)
                 && freeSlots() > 0
-                && source.rota().allows(this)
+                && !share.isYielding()
+                && share.rota().allows(this)
                 && (hasResults() || now >= appetite.nextLook());
     }
 
@@ -144,13 +147,18 @@ final class Lane {
         return !appetite.isDry() && now >= restUntil && !isStalled();
     }
 
+    /** Returns whether the feed is not known to be empty, and is answering. */
+    boolean mayHaveJobs(long now) {
+        return !appetite.isKnownEmpty(now) && now >= restUntil && !isStalled();
+    }
+
     /** Returns when something will change that no event announces. */
     long nextChange(long now) {
         long next = restUntil > now ? restUntil : appetite.nextLook() > now ? appetite.nextLook() : Ticks.NEVER;
         for (Call call : calls) {
             next = call.stalled ? next : Math.min(next, call.stallsAt);
         }
-        return Math.min(next, source.rota().nextChange(now));
+        return Math.min(next, share.rota().nextChange(now));
     }
 
     void noteStalls(long now) {
@@ -158,30 +166,34 @@ final class Lane {
             if (!call.stalled && now >= call.stallsAt) {
                 call.stalled = true;
                 noteTrouble("Redis does not answer.");
-                use(-call.demand.jobs(), -call.demand.recovered());
+                use(-call.slots, -call.slotsForRecovered);
             }
         }
     }
 
-    /** Notes a call that asks for at most {@code offered} jobs, and gives it the results to carry. */
+    /** Notes a call that asks to fill at most {@code offered} slots, and gives it the results to carry. */
     Call beginCall(int offered, boolean idle) {
-        int jobs = Math.max(Math.min(Math.min(offered, freeSlots()), Limits.CALL_JOBS), 0);
-        Feed.Demand demand = new Feed.Demand(jobs, Math.min(jobs, allowance.freeForRecovered()), idle);
-        use(demand.jobs(), demand.recovered());
-        if (jobs > 0) {
-            source.rota().noteClaim(this, jobs);
+        int batchSize = binding().batchSize();
+        int slots = Math.max(Math.min(Math.min(offered, freeSlots()), Limits.CALL_JOBS / batchSize), 0);
+        Call call = new Call(slots, Math.min(slots, allowance.freeForRecovered()), batchSize, idle, takeResults());
+        use(call.slots, call.slotsForRecovered);
+        if (slots > 0) {
+            share.rota().noteClaim(this, call.demand.jobs());
         }
+        calls.add(call);
+        return call;
+    }
+
+    private List<Result> takeResults() {
         List<Result> taken = new ArrayList<>(Math.min(results.size(), Limits.CALL_JOBS));
         long bytes = 0;
         while (hasResults() && taken.size() < Limits.CALL_JOBS && bytes < Limits.CALL_BYTES) {
             Result result = results.remove();
             taken.add(result);
-            bytes += result.run().job().delivery().size();
+            bytes += result.job().delivery().size();
             bytes += result.verdict().causeText() == null ? 0 : Limits.CAUSE_BYTES;
         }
-        Call call = new Call(demand, taken);
-        calls.add(call);
-        return call;
+        return taken;
     }
 
     void callAnswered(Call call, Feed.Batch batch) {
@@ -219,21 +231,22 @@ final class Lane {
     private void endCall(Call call) {
         calls.remove(call);
         if (!call.stalled) {
-            use(-call.demand.jobs(), -call.demand.recovered());
+            use(-call.slots, -call.slotsForRecovered);
         }
     }
 
     void occupy(Run<?> run) {
-        held.add(run);
-        use(1, run.job().delivery().isRecovered() ? 1 : 0);
+        run.jobs().forEach(job -> held.put(job, run));
+        share.noteRun();
+        use(1, run.isRecovered() ? 1 : 0);
     }
 
     void vacate(Run<?> run) {
-        use(-1, run.job().delivery().isRecovered() ? -1 : 0);
+        use(-1, run.isRecovered() ? -1 : 0);
     }
 
-    void addResult(Run<?> run, Verdict verdict) {
-        results.add(new Result(run, verdict));
+    void addResult(ClaimedJob<?> job, Verdict verdict) {
+        results.add(new Result(job, verdict));
     }
 
     private void use(int slots, int forRecovered) {

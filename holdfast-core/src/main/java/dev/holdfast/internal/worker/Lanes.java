@@ -3,34 +3,27 @@ package dev.holdfast.internal.worker;
 import dev.holdfast.SourceId;
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.Feed;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** A worker's lanes, one for each feed of each source. Only the fetcher adds to them, and any thread may read them. */
 final class Lanes implements AutoCloseable {
-
-    /** A source, and its feeds as last seen. */
-    private static final class Serving {
-        final Lane.Shared shared;
-        List<? extends Feed> feeds = List.of();
-
-        Serving(Binding<?> binding) {
-            this.shared = new Lane.Shared(binding, new Allowance(binding.concurrency()), new Rota());
-        }
-    }
-
     private final Loop fetcher;
     private final Allowance workerAllowance;
-    private final List<Serving> servings;
+    private final Precedence precedence;
+    private final List<Share> shares;
+    private final Map<Share, List<? extends Feed>> feedsLastSeen = new HashMap<>();
     private final Map<Feed, Lane> byFeed = new LinkedHashMap<>();
     private volatile List<Lane> all = List.of();
     private boolean closed;
 
-    Lanes(List<Binding<?>> bindings, int concurrency, Loop fetcher) {
+    Lanes(List<Binding<?>> bindings, int concurrency, Precedence precedence, Loop fetcher) {
         this.fetcher = fetcher;
         this.workerAllowance = new Allowance(concurrency);
-        this.servings = bindings.stream().map(Serving::new).toList();
+        this.precedence = precedence;
+        this.shares = bindings.stream().map(Share::new).toList();
         addNewLanes();
     }
 
@@ -45,7 +38,7 @@ final class Lanes implements AutoCloseable {
     /** Returns how many jobs the worker holds of each of its sources. */
     Map<SourceId, Integer> held() {
         Map<SourceId, Integer> held = new LinkedHashMap<>();
-        servings.forEach(serving -> held.put(serving.shared.binding().source().id(), 0));
+        shares.forEach(share -> held.put(share.binding().source().id(), 0));
         all.forEach(lane -> held.merge(lane.binding().source().id(), lane.held().size(), Integer::sum));
         return held;
     }
@@ -54,17 +47,17 @@ final class Lanes implements AutoCloseable {
     void update(long now) {
         addNewLanes();
         all.forEach(lane -> lane.noteStalls(now));
-        servings.forEach(serving -> serving.shared.rota().update(now));
+        shares.forEach(share -> share.rota().update(now));
+        precedence.apply(shares, workerAllowance.limit(), now);
     }
 
     /** Adds a lane for each feed that is new, as when a queue gains partitions. */
     @SuppressWarnings("ReferenceEquality") // A source returns the same list until it changes.
     private void addNewLanes() {
-        for (Serving serving : servings) {
-            List<? extends Feed> feeds = serving.shared.binding().source().feeds();
-            if (feeds != serving.feeds) {
-                serving.feeds = feeds;
-                feeds.forEach(feed -> laneFor(feed, serving.shared));
+        for (Share share : shares) {
+            List<? extends Feed> feeds = share.binding().source().feeds();
+            if (feeds != feedsLastSeen.put(share, feeds)) {
+                feeds.forEach(feed -> laneFor(feed, share));
             }
         }
     }
@@ -72,14 +65,14 @@ final class Lanes implements AutoCloseable {
     /** Returns the lane that settles a job which another lane of the same source has claimed. */
     Lane ownerOf(Delivery delivery, Lane claimer) {
         Feed owner = claimer.feed().ownerOf(delivery);
-        return owner.equals(claimer.feed()) ? claimer : laneFor(owner, claimer.source());
+        return owner.equals(claimer.feed()) ? claimer : laneFor(owner, claimer.share());
     }
 
-    private synchronized Lane laneFor(Feed feed, Lane.Shared source) {
+    private synchronized Lane laneFor(Feed feed, Share share) {
         Lane lane = byFeed.get(feed);
         if (lane == null) {
-            lane = new Lane(feed, source, workerAllowance, fetcher);
-            source.rota().add(lane);
+            lane = new Lane(feed, share, workerAllowance, fetcher);
+            share.rota().add(lane);
             byFeed.put(feed, lane);
             all = List.copyOf(byFeed.values());
             if (closed) {

@@ -1,18 +1,17 @@
 package dev.holdfast.internal.worker;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.job.ClaimedJob;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.util.Pages;
 import dev.holdfast.internal.util.Ticks;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,25 +42,21 @@ final class Renewer implements Role {
             nextRound = Ticks.after(interval);
             for (Lane lane : lanes.all()) {
                 if (!callsInFlight.containsKey(lane)) {
-                    Pages.split(lane.held(), Limits.CALL_JOBS).forEach(runs -> renew(lane, runs));
+                    Pages.split(lane.held().keySet(), Limits.CALL_JOBS).forEach(jobs -> renew(lane, jobs));
                 }
             }
         }
         return Ticks.until(nextRound);
     }
 
-    private void renew(Lane lane, List<Run<?>> runs) {
-        Map<Delivery, Run<?>> byDelivery = new LinkedHashMap<>();
-        runs.forEach(run -> byDelivery.put(run.job().delivery(), run));
+    private void renew(Lane lane, List<ClaimedJob<?>> jobs) {
+        List<Delivery> deliveries = jobs.stream().map(ClaimedJob::delivery).toList();
         callsInFlight.merge(lane, 1, Integer::sum);
         loop.call(
-                () -> lane.feed().renew(holder, List.copyOf(byDelivery.keySet())),
+                () -> lane.feed().renew(holder, deliveries),
                 lost -> {
                     endCall(lane);
-                    // A job that was settled meanwhile also looks lost, but its run has ended and ignores this.
-                    lost.forEach(
-                            delivery -> requireNonNull(byDelivery.get(delivery)).abort(null));
-                    runs.forEach(Run::interruptIfCancelled);
+                    tellRuns(lane, jobs, Set.copyOf(lost));
                 },
                 failure -> {
                     endCall(lane);
@@ -71,6 +66,19 @@ final class Renewer implements Role {
                             lane.feed().name(),
                             failure);
                 });
+    }
+
+    private static void tellRuns(Lane lane, List<ClaimedJob<?>> jobs, Set<Delivery> lost) {
+        for (ClaimedJob<?> job : jobs) {
+            // A job that was settled meanwhile also looks lost, but its run has ended.
+            Run<?> run = lane.held().get(job);
+            if (run != null && lost.contains(job.delivery())) {
+                run.lose(job);
+            }
+            if (run != null && job.isCancelled()) {
+                run.interruptIfCancelled();
+            }
+        }
     }
 
     private void endCall(Lane lane) {

@@ -19,7 +19,7 @@ final class Rescuer implements Role {
     private final Lanes lanes;
     private final Listeners listeners;
     private final Patience patience = Patience.endless();
-    private final Map<Feed, Long> nextPass = new LinkedHashMap<>();
+    private final Map<Lane, Long> nextPass = new LinkedHashMap<>();
 
     Rescuer(Loop loop, Lanes lanes, Listeners listeners) {
         this.loop = loop;
@@ -29,14 +29,14 @@ final class Rescuer implements Role {
 
     @Override
     public Duration runOnce() {
-        lanes.all().forEach(lane -> nextPass.putIfAbsent(lane.feed(), 0L));
+        lanes.all().forEach(lane -> nextPass.putIfAbsent(lane, 0L));
         long earliest = Ticks.after(Polling.RESCUE_EVERY);
-        for (Map.Entry<Feed, Long> feed : nextPass.entrySet()) {
-            if (Ticks.now() >= feed.getValue()) {
-                feed.setValue(Ticks.NEVER);
-                pass(feed.getKey());
+        for (Map.Entry<Lane, Long> due : nextPass.entrySet()) {
+            if (Ticks.now() >= due.getValue()) {
+                due.setValue(Ticks.NEVER);
+                pass(due.getKey());
             }
-            earliest = Math.min(earliest, feed.getValue());
+            earliest = Math.min(earliest, due.getValue());
         }
         return Ticks.until(earliest);
     }
@@ -45,15 +45,16 @@ final class Rescuer implements Role {
         patience.giveUp();
     }
 
-    private void pass(Feed feed) {
+    private void pass(Lane lane) {
+        Feed feed = lane.feed();
         loop.call(
                 () -> feed.rescue(patience),
                 rescue -> {
-                    nextPass.put(feed, Ticks.after(Polling.after(rescue)));
-                    listeners.rescued(feed.name(), rescue.rescued());
+                    nextPass.put(lane, Ticks.after(Polling.after(rescue)));
+                    listeners.rescued(lane.binding().source().id(), rescue.rescued());
                 },
                 failure -> {
-                    nextPass.put(feed, Ticks.after(Polling.RESCUE_EVERY));
+                    nextPass.put(lane, Ticks.after(Polling.RESCUE_EVERY));
                     // The fetcher meets the same trouble, and reports it once.
                     LOG.debug("'{}' could not be checked for expired leases.", feed.name(), failure);
                 });

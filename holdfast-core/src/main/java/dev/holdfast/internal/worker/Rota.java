@@ -4,6 +4,7 @@ import dev.holdfast.internal.util.Ticks;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Which of a source's lanes may work off its backlog. A partition keeps the turn for a moment, so that one call both
@@ -22,6 +23,10 @@ final class Rota {
 
     void add(Lane lane) {
         lanes.add(lane);
+    }
+
+    boolean anyLane(Predicate<Lane> test) {
+        return lanes.stream().anyMatch(test);
     }
 
     /** Passes the turn on, if it is over or its lane cannot use it. */

@@ -3,9 +3,12 @@ package dev.holdfast.internal.worker;
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.Verdict;
 import dev.holdfast.internal.job.ClaimedJob;
-import dev.holdfast.internal.job.Listeners;
+import dev.holdfast.internal.job.Hooks;
 import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
@@ -15,8 +18,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One job's time in a slot. It ends once: by its handler, or from outside by a timeout, a lost lease or a shutdown.
- * Whichever comes first decides, and a handler's late result is dropped.
+ * The time that one job, or one batch, spends in a slot. It ends once: by its handler, or from outside by a timeout, a
+ * lost lease or a shutdown. Whichever comes first decides, and a handler's late result is dropped.
  */
 final class Run<T> implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(Run.class);
@@ -26,8 +29,8 @@ final class Run<T> implements Runnable {
 
     /** Hears of the end of a run once, and that its slot is free once. */
     interface Observer {
-        /** The verdict is null if the lease was lost, which leaves nothing to settle. */
-        void ended(Run<?> run, @Nullable Verdict verdict, boolean vacated);
+        /** There is a verdict for each job, or null if their lease was lost, which leaves nothing to settle. */
+        void ended(Run<?> run, @Nullable List<Verdict> verdicts, boolean vacated);
 
         void vacated(Run<?> run);
     }
@@ -43,9 +46,10 @@ final class Run<T> implements Runnable {
     }
 
     private final Binding<T> binding;
-    private final ClaimedJob<T> job;
+    private final List<ClaimedJob<T>> jobs;
+    private final boolean recovered;
     private final HandlerPool pool;
-    private final Listeners listeners;
+    private final Hooks hooks;
     private final Observer observer;
 
     // Guarded by this, so that an interrupt never reaches a thread that has moved on to another job.
@@ -53,16 +57,27 @@ final class Run<T> implements Runnable {
     private @Nullable Thread thread;
     private boolean toldToStop;
 
-    Run(Binding<T> binding, Delivery delivery, HandlerPool pool, Listeners listeners, Observer observer) {
+    Run(Binding<T> binding, List<Delivery> deliveries, HandlerPool pool, Hooks hooks, Observer observer) {
         this.binding = binding;
-        this.job = new ClaimedJob<>(delivery, binding.retry());
+        this.jobs = new ArrayList<>(deliveries.size());
+        boolean anyRecovered = false;
+        for (Delivery delivery : deliveries) {
+            jobs.add(new ClaimedJob<>(binding.source().id(), delivery, binding.retry()));
+            anyRecovered |= delivery.isRecovered();
+        }
+        this.recovered = anyRecovered;
         this.pool = pool;
-        this.listeners = listeners;
+        this.hooks = hooks;
         this.observer = observer;
     }
 
-    ClaimedJob<T> job() {
-        return job;
+    List<ClaimedJob<T>> jobs() {
+        return jobs;
+    }
+
+    /** Returns whether the run counts against the share of the slots that recovered work may use. */
+    boolean isRecovered() {
+        return recovered;
     }
 
     @Override
@@ -70,12 +85,12 @@ final class Run<T> implements Runnable {
         if (!begin()) {
             return;
         }
-        // If even describing a failure fails, as it may with no memory left, the job is at least given back.
-        Verdict verdict = Verdict.RELEASE;
+        // If even describing a failure fails, as it may with no memory left, the jobs are at least given back.
+        List<Verdict> verdicts = releases();
         try {
-            verdict = handle();
+            verdicts = verdicts(handle());
         } finally {
-            finish(verdict);
+            finish(verdicts);
         }
     }
 
@@ -88,19 +103,18 @@ final class Run<T> implements Runnable {
         return true;
     }
 
-    private Verdict handle() {
+    /** Returns what the handler threw, if anything. */
+    private @Nullable Throwable handle() {
         Future<?> alarm = null;
         try {
-            Optional<Duration> timeout = job.delivery().timeout().or(binding::timeout);
+            Optional<Duration> timeout = timeout();
             if (timeout.isPresent()) {
                 alarm = pool.schedule(timeout.get(), () -> timeOut(timeout.get()));
             }
-            job.decode(binding.source().codec());
-            listeners.started(job);
-            binding.handler().handle(job);
-            return job.success();
+            Assignment.handle(binding, jobs, hooks);
+            return null;
         } catch (Throwable e) {
-            return job.failure(e);
+            return e;
         } finally {
             if (alarm != null) {
                 alarm.cancel(false);
@@ -108,9 +122,29 @@ final class Run<T> implements Runnable {
         }
     }
 
-    private synchronized void finish(Verdict verdict) {
+    private Optional<Duration> timeout() {
+        Optional<Duration> shortest = Optional.empty();
+        for (ClaimedJob<T> job : jobs) {
+            shortest = Durations.sooner(shortest, job.delivery().timeout().or(binding::timeout));
+        }
+        return shortest;
+    }
+
+    private List<Verdict> verdicts(@Nullable Throwable thrown) {
+        List<Verdict> verdicts = new ArrayList<>(jobs.size());
+        for (ClaimedJob<T> job : jobs) {
+            verdicts.add(job.verdict(thrown));
+        }
+        return verdicts;
+    }
+
+    private List<Verdict> releases() {
+        return Collections.nCopies(jobs.size(), Verdict.RELEASE);
+    }
+
+    private synchronized void finish(List<Verdict> verdicts) {
         switch (state) {
-            case RUNNING -> observer.ended(this, verdict, true);
+            case RUNNING -> observer.ended(this, verdicts, true);
             case INTERRUPTED -> observer.vacated(this);
             case STUCK -> pool.resize(-1);
             case QUEUED, DONE -> throw new IllegalStateException("A run that is " + state + " cannot finish.");
@@ -124,20 +158,20 @@ final class Run<T> implements Runnable {
             TimeoutException cause =
                     new TimeoutException("The handler timed out after " + Durations.text(timeout) + ".");
             cause.setStackTrace(thread.getStackTrace());
-            abort(job.failure(cause));
+            fail(cause);
         }
     }
 
     /**
-     * Fails the job if its handler is inside {@link System#exit}, from which it will never return. Were it released like
-     * the others, it would end one worker after another for ever.
+     * Fails the jobs if their handler is inside {@link System#exit}, from which it will never return. Were they released
+     * like the others, they would end one worker after another for ever.
      */
     synchronized void failIfExiting() {
         StackTraceElement[] stack = thread == null ? new StackTraceElement[0] : thread.getStackTrace();
         if (Stream.of(stack).anyMatch(Run::isExit)) {
             Exception cause = new IllegalStateException("The handler called System.exit.");
             cause.setStackTrace(stack);
-            abort(job.failure(cause));
+            fail(cause);
         }
     }
 
@@ -146,30 +180,52 @@ final class Run<T> implements Runnable {
                 && frame.getMethodName().equals("exit");
     }
 
-    /** Ends the run from outside, unless it has ended already. The verdict is null if the lease was lost. */
+    /** Fails the jobs from outside, unless the run has ended already. */
+    void fail(Throwable cause) {
+        abort(verdicts(cause));
+    }
+
+    /** Gives the jobs back with no attempt spent, unless the run has ended already. */
+    void release() {
+        abort(releases());
+    }
+
+    /**
+     * Notes a job whose lease has gone to someone else. A batch goes on for the sake of any others, and Redis then
+     * refuses the verdict on this one.
+     */
+    synchronized void lose(ClaimedJob<?> job) {
+        if (state == State.QUEUED || state == State.RUNNING) {
+            job.abandon();
+            if (jobs.stream().allMatch(ClaimedJob::isAbandoned)) {
+                abort(null);
+            }
+        }
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored") // The check does nothing once the handler has returned.
-    synchronized void abort(@Nullable Verdict verdict) {
+    private synchronized void abort(@Nullable List<Verdict> verdicts) {
         if (state == State.QUEUED) {
             state = State.DONE;
-            observer.ended(this, verdict, true);
+            observer.ended(this, verdicts, true);
         } else if (state == State.RUNNING && thread != null) {
             state = State.INTERRUPTED;
-            job.cancel();
-            observer.ended(this, verdict, false);
+            jobs.forEach(ClaimedJob::abandon);
+            observer.ended(this, verdicts, false);
             pool.schedule(TIME_TO_YIELD, this::reportIfStuck);
             thread.interrupt();
         }
     }
 
     /**
-     * Interrupts the handler of a job that someone has cancelled. The run keeps its lease until the handler returns, so
-     * that the next job of its order key cannot start beside it.
+     * Interrupts the handler once none of its jobs is wanted any more. The run keeps its lease until the handler returns,
+     * so that the next job of an order key cannot start beside it.
      */
     synchronized void interruptIfCancelled() {
         if (state == State.RUNNING
                 && thread != null
                 && !toldToStop
-                && job.delivery().isCancelled()) {
+                && jobs.stream().allMatch(ClaimedJob::isCancelled)) {
             toldToStop = true;
             thread.interrupt();
         }
@@ -183,7 +239,11 @@ final class Run<T> implements Runnable {
             observer.vacated(this);
             Exception where = new Exception("The stack of " + thread.getName());
             where.setStackTrace(thread.getStackTrace());
-            LOG.error("The handler of {} is stuck: thread {} ignores interruption.", job, thread.getName(), where);
+            LOG.error(
+                    "The handler of {} is stuck: thread {} ignores interruption.",
+                    jobs.get(0),
+                    thread.getName(),
+                    where);
         }
     }
 

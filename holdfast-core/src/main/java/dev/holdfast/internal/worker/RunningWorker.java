@@ -3,8 +3,6 @@ package dev.holdfast.internal.worker;
 import dev.holdfast.Worker;
 import dev.holdfast.admin.Health;
 import dev.holdfast.internal.feed.Feed;
-import dev.holdfast.internal.feed.Verdict;
-import dev.holdfast.internal.job.Listeners;
 import dev.holdfast.internal.util.Futures;
 import java.time.Duration;
 import java.util.List;
@@ -40,21 +38,27 @@ public final class RunningWorker implements Worker {
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
     RunningWorker(
-            List<Binding<?>> bindings, Feed.Holder holder, int concurrency, Duration grace, WorkerBuilder.Host host) {
-        Listeners listeners = host.listeners();
+            List<Binding<?>> bindings,
+            Feed.Holder holder,
+            int concurrency,
+            Precedence precedence,
+            Duration grace,
+            WorkerBuilder.Host host) {
         this.holder = holder;
         this.grace = grace;
-        this.lanes = new Lanes(bindings, concurrency, fetching);
+        this.lanes = new Lanes(bindings, concurrency, precedence, fetching);
         this.pool = new HandlerPool(concurrency);
-        this.fetcher = new Fetcher(fetching, lanes, holder, pool, listeners);
-        this.rescuer = new Rescuer(rescuing, lanes, listeners);
+        this.fetcher = new Fetcher(fetching, lanes, holder, pool, host.hooks());
+        this.rescuer = new Rescuer(rescuing, lanes, host.hooks().listeners());
         this.reporter = new Reporter(host.roster(), holder.name(), lanes, this::health);
     }
 
-    void start(boolean withShutdownHook) {
+    void start(boolean withShutdownHook, WorkerBuilder.Host host) {
         if (withShutdownHook) {
             Runtime.getRuntime().addShutdownHook(shutdownHook);
         }
+        // Before the first job runs, since its handler may close the client.
+        host.adopt(this);
         renewing.start(new Renewer(renewing, lanes, holder));
         rescuing.start(rescuer);
         fetching.start(fetcher);
@@ -122,11 +126,12 @@ public final class RunningWorker implements Worker {
             rescuing.stop();
             runs().forEach(Run::failIfExiting);
             if (!Futures.await(jobsSettled, grace)) {
-                runs().forEach(run -> run.abort(Verdict.RELEASE));
+                runs().forEach(Run::release);
             }
             if (!Futures.await(fetcher.atRest(), TIME_TO_RELEASE)
                     && runs().findAny().isPresent()) {
-                LOG.warn("Worker {} could not settle {} jobs. They run again once rescued.", name(), runs().count());
+                int jobs = lanes.held().values().stream().reduce(0, Integer::sum);
+                LOG.warn("Worker {} could not settle {} jobs. They run again once rescued.", name(), jobs);
             }
         } finally {
             fetcher.giveUp();
@@ -142,7 +147,9 @@ public final class RunningWorker implements Worker {
     }
 
     private Stream<Run<?>> runs() {
-        return lanes.all().stream().flatMap(lane -> lane.held().stream());
+        return lanes.all().stream()
+                .flatMap(lane -> lane.held().values().stream())
+                .distinct();
     }
 
     private void removeShutdownHook() {

@@ -2,6 +2,7 @@ package dev.holdfast.internal.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.holdfast.BatchHandler;
 import dev.holdfast.Handler;
 import dev.holdfast.HandlerOptions;
 import dev.holdfast.RetryPolicy;
@@ -9,7 +10,7 @@ import dev.holdfast.Source;
 import dev.holdfast.Worker;
 import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.job.HolderNames;
-import dev.holdfast.internal.job.Listeners;
+import dev.holdfast.internal.job.Hooks;
 import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -22,7 +23,7 @@ public final class WorkerBuilder implements Worker.Builder {
 
     /** What a worker needs of the client that makes it. */
     public interface Host {
-        Listeners listeners();
+        Hooks hooks();
 
         Roster roster();
 
@@ -33,7 +34,7 @@ public final class WorkerBuilder implements Worker.Builder {
         void adopt(RunningWorker worker);
     }
 
-    private record Wish<T>(Served<T> source, HandlerOptions options, Handler<T> handler) {}
+    private record Wish<T>(Served<T> source, int batchSize, HandlerOptions options, BatchHandler<T> handler) {}
 
     private final Host host;
     private final Map<Object, Wish<?>> wishes = new LinkedHashMap<>();
@@ -43,6 +44,7 @@ public final class WorkerBuilder implements Worker.Builder {
     private Optional<Duration> timeout = Optional.empty();
     private Duration grace = Duration.ofSeconds(25);
     private boolean shutdownHook = true;
+    private boolean strictOrder;
 
     public WorkerBuilder(Host host) {
         this.host = host;
@@ -85,19 +87,39 @@ public final class WorkerBuilder implements Worker.Builder {
     }
 
     @Override
+    public Worker.Builder strictOrder() {
+        this.strictOrder = true;
+        return this;
+    }
+
+    @Override
     public <T> Worker.Builder handle(Source<T> source, Handler<T> handler) {
         return handle(source, HandlerOptions.defaults(), handler);
     }
 
     @Override
     public <T> Worker.Builder handle(Source<T> source, HandlerOptions options, Handler<T> handler) {
+        requireNonNull(handler, "handler");
+        return handleBatches(
+                source, 1, options, batch -> handler.handle(batch.jobs().get(0)));
+    }
+
+    @Override
+    public <T> Worker.Builder handleBatches(Source<T> source, int size, BatchHandler<T> handler) {
+        return handleBatches(source, size, HandlerOptions.defaults(), handler);
+    }
+
+    @Override
+    public <T> Worker.Builder handleBatches(
+            Source<T> source, int size, HandlerOptions options, BatchHandler<T> handler) {
         if (!host.owns(requireNonNull(source, "source"))) {
             throw new IllegalArgumentException("'" + source.name()
                     + "' comes from another Holdfast. Get the source and the worker from the same one.");
         }
         @SuppressWarnings("unchecked") // Each of the client's handles is a Source and a Served of the same type.
         Served<T> served = (Served<T>) source;
-        Wish<T> wish = new Wish<>(served, requireNonNull(options, "options"), requireNonNull(handler, "handler"));
+        Wish<T> wish = new Wish<>(
+                served, Limits.batchSize(size), requireNonNull(options, "options"), requireNonNull(handler, "handler"));
         if (wishes.putIfAbsent(served.identity(), wish) != null) {
             throw new IllegalArgumentException("This worker already has a handler for '" + source.name() + "'.");
         }
@@ -109,14 +131,26 @@ public final class WorkerBuilder implements Worker.Builder {
         if (wishes.isEmpty()) {
             throw new IllegalStateException("A worker needs a handler. Call handle before start.");
         }
+        Precedence precedence = precedence();
         Feed.Holder holder = new Feed.Holder(HolderNames.next(), lease, true);
         List<Binding<?>> bindings =
                 wishes.values().stream().<Binding<?>>map(this::bind).toList();
         bindings.forEach(binding -> binding.source().check(holder));
-        RunningWorker worker = new RunningWorker(bindings, holder, concurrency, grace, host);
-        worker.start(shutdownHook);
-        host.adopt(worker);
+        RunningWorker worker = new RunningWorker(bindings, holder, concurrency, precedence, grace, host);
+        worker.start(shutdownHook, host);
         return worker;
+    }
+
+    private Precedence precedence() {
+        boolean weighted = wishes.values().stream()
+                .anyMatch(wish -> wish.options().weight().isPresent());
+        if (weighted && strictOrder) {
+            throw new IllegalStateException("A worker cannot have both weights and a strict order. Drop one of them.");
+        }
+        if (strictOrder) {
+            return Precedence.IN_ORDER;
+        }
+        return weighted ? Precedence.BY_WEIGHT : Precedence.IN_TURN;
     }
 
     private <T> Binding<T> bind(Wish<T> wish) {
@@ -124,8 +158,10 @@ public final class WorkerBuilder implements Worker.Builder {
         return new Binding<>(
                 wish.source(),
                 wish.handler(),
+                wish.batchSize(),
                 options.retry().orElse(retry),
                 options.timeout().or(() -> timeout),
-                Math.min(options.concurrency().orElse(concurrency), concurrency));
+                Math.min(options.concurrency().orElse(concurrency), concurrency),
+                options.weight().orElse(1));
     }
 }
