@@ -129,6 +129,12 @@ class HandoverTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Parcel.read("jobs", bytes))
                 .withMessageContaining("neither a queue nor a topic");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Parcel.read("queue ", bytes))
+                .withMessageContaining("queue name");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Parcel.read("topic jobs jobs", bytes))
+                .withMessageContaining("packed for a queue");
         bytes[bytes.length - 1]++;
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Parcel.read("queue jobs", bytes))

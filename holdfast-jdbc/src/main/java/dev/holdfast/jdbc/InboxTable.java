@@ -1,16 +1,18 @@
 package dev.holdfast.jdbc;
 
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** The inbox's statements, on one connection. */
 final class InboxTable {
     static final String KIND = "inbox";
     static final int PRUNE_STEP = 1_000;
 
+    private static final int FORMAT = 1;
     private static final String BY_KEY = " WHERE effect = ? AND job_key = ?";
 
     private final Table table;
@@ -21,9 +23,31 @@ final class InboxTable {
 
     /** Returns false if the record exists. Of two transactions that add the same one, the second waits for the first. */
     boolean add(String effect, String key, Duration keepFor) throws SQLException {
-        return table.sql("INSERT INTO " + table.name() + " (effect, job_key, expires_at)")
-                .add(" VALUES (?, ?, " + table.dialect().later() + ")", effect, key, keepFor.toMillis())
+        boolean added = table.sql("INSERT INTO " + table.name() + " (format, effect, job_key, expires_at)")
+                .add(" VALUES (" + FORMAT + ", ?, ?, " + table.dialect().later() + ")", effect, key, keepFor.toMillis())
                 .insertUnlessPresent();
+        if (!added) {
+            checkFormat(effect, key);
+        }
+        return added;
+    }
+
+    /** A newer record may not mean that the effect has happened, and then skipping the job would lose it. */
+    private void checkFormat(String effect, String key) throws SQLException {
+        int format = formatOf(effect, key).orElse(FORMAT);
+        if (format > FORMAT) {
+            throw new SQLException(
+                    "A record of the inbox '%s' is in format %d, but this version of Holdfast reads format %d. Upgrade it."
+                            .formatted(table.name(), format, FORMAT));
+        }
+    }
+
+    private Optional<Integer> formatOf(String effect, String key) throws SQLException {
+        return table
+                .sql("SELECT format FROM " + table.name() + BY_KEY, effect, key)
+                .query(row -> row.getInt(1))
+                .stream()
+                .findFirst();
     }
 
     /**
@@ -33,12 +57,10 @@ final class InboxTable {
     void commitWithRecord(Transaction transaction, String effect, String key) throws SQLException {
         if (table.dialect() == Dialect.POSTGRESQL) {
             // Any query fails in an aborted transaction, and this one shares the commit's round trip.
-            try (Statement statement = table.connection().createStatement()) {
-                statement.execute("SELECT 1; COMMIT");
+            try (PreparedStatement statement = table.connection().prepareStatement("SELECT 1; COMMIT")) {
+                statement.execute();
             }
-        } else if (table.sql("SELECT 1 FROM " + table.name() + BY_KEY, effect, key)
-                .query(row -> true)
-                .isEmpty()) {
+        } else if (formatOf(effect, key).isEmpty()) {
             throw new SQLException("The transaction was rolled back under the handler, which went on. Let errors such"
                     + " as deadlocks leave the handler, so that the job is retried.");
         }

@@ -38,7 +38,8 @@ public final class Outbox {
     /**
      * Returns an outbox with default options. One table serves one Redis and one namespace.
      *
-     * @param dataSource gives connections to relays, and for reading the backlog
+     * @param dataSource gives connections to relays, and for reading the backlog. It must not hand out the
+     *     connection of a transaction in progress, since the outbox ends the transactions of those that it borrows.
      */
     public static Outbox of(Holdfast holdfast, DataSource dataSource) {
         return of(holdfast, dataSource, OutboxOptions.defaults());
@@ -59,7 +60,7 @@ public final class Outbox {
         enqueue(connection, queue, payload, JobOptions.defaults());
     }
 
-    /** Adds a job to the connection's transaction. A delay counts from when Redis accepts the job. */
+    /** Adds a job to the connection's transaction. A delay or an expiry counts from when Redis accepts the job. */
     public <T> void enqueue(Connection connection, JobQueue<T> queue, T payload, JobOptions options)
             throws SQLException {
         table(connection).insert(List.of(handover.pack(queue, payload, options)));
@@ -68,7 +69,15 @@ public final class Outbox {
     /** Adds jobs with default options, in order and in one batch of statements. */
     public <T> void enqueueAll(Connection connection, JobQueue<T> queue, Iterable<? extends T> payloads)
             throws SQLException {
-        enqueueAll(connection, queue, payloads, payload -> JobOptions.defaults());
+        enqueueAll(connection, queue, payloads, JobOptions.defaults());
+    }
+
+    /** As {@link #enqueueAll(Connection, JobQueue, Iterable)}, with the same options for every job. */
+    public <T> void enqueueAll(
+            Connection connection, JobQueue<T> queue, Iterable<? extends T> payloads, JobOptions options)
+            throws SQLException {
+        requireNonNull(options, "options");
+        enqueueAll(connection, queue, payloads, payload -> options);
     }
 
     /** As {@link #enqueueAll(Connection, JobQueue, Iterable)}, with options for each job. */

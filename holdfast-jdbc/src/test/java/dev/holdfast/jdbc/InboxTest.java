@@ -225,6 +225,16 @@ class InboxTest extends Contract {
     }
 
     @Test
+    void aRecordInANewerFormatFailsTheJobInsteadOfSkippingIt() throws Exception {
+        Handler<String> handler = inbox.once("apply", payload -> payload, this::apply);
+        handler.handle(job("a"));
+        execute("UPDATE " + options.table() + " SET format = 2");
+
+        assertThatThrownBy(() -> handler.handle(job("a"))).hasMessageContainingAll("format 2", "Upgrade");
+        assertThat(effects()).containsExactly("a");
+    }
+
+    @Test
     void expiredRecordsArePrunedInBoundedStepsAndOthersStay() throws Exception {
         Inbox brief = Inbox.of(pool, options.keepFor(Duration.ofMillis(1)));
         Connection connection = begin();

@@ -3,17 +3,21 @@ package dev.holdfast.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.holdfast.Claim;
 import dev.holdfast.Holdfast;
 import dev.holdfast.Job;
 import dev.holdfast.JobOptions;
+import dev.holdfast.JobResult;
 import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.testsupport.FaultProxy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 
 class OutboxTest extends OutboxContract {
@@ -71,6 +75,37 @@ class OutboxTest extends OutboxContract {
         assertThat(first.headers()).isEqualTo(Map.of("trace", "\0é"));
         assertThat(drain(queue)).containsExactly("plain");
         assertThat(queue.stats().delayed()).isOne();
+    }
+
+    @Test
+    void aJobKeepsItsOrderKeyItsTimesAndItsLimits() throws SQLException {
+        JobOptions plain = JobOptions.defaults();
+        JobOptions held = plain.uniqueKey("u").holdUniqueFor(Duration.ofDays(1));
+        Connection connection = begin();
+        outbox.enqueue(connection, queue, "kept", held.keepResult(Duration.ofDays(1)));
+        outbox.enqueue(connection, queue, "stale", plain.expiresAfter(Duration.ofMillis(1)));
+        outbox.enqueue(connection, queue, "later", plain.runAt(Instant.now().plus(Duration.ofDays(1))));
+        outbox.enqueueAll(
+                connection,
+                queue,
+                List.of("first", "second"),
+                plain.orderKey("k").maxAttempts(1).timeout(Duration.ofMillis(1)));
+        connection.commit();
+        assertThat(pass(outbox)).isEqualTo(5);
+        assertThat(queue.stats().blocked()).isOne();
+
+        Claim<String> kept = queue.claim(1, Duration.ZERO).get(0);
+        kept.complete();
+        commit(queue, List.of("again"), payload -> held);
+        assertThat(pass(outbox)).isOne();
+        holdfast.worker().handle(queue, job -> new CountDownLatch(1).await()).start();
+
+        eventually().until(() -> queue.stats().dead() == 2);
+        assertThat(queue.awaitResult(kept.job().id(), String.class, Duration.ZERO)
+                        .status())
+                .isEqualTo(JobResult.Status.COMPLETED);
+        assertThat(queue.stats().counts())
+                .containsAllEntriesOf(Map.of("enqueued", 5L, "delayed", 1L, "expired", 1L, "retried", 0L));
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import javax.sql.DataSource;
@@ -161,10 +162,24 @@ class RelayFaultTest extends OutboxContract {
     }
 
     @Test
+    void aRowWhoseDestinationDoesNotSuitItStepsAside() throws SQLException {
+        outbox.publish(closeLater(pool.getConnection()), holdfast.topic("events", String.class), "entry");
+        commit(queue, List.of("nameless", "free"));
+        execute("UPDATE " + table + " SET destination = 'queue jobs' WHERE id = 1");
+        execute("UPDATE " + table + " SET destination = 'queue ' WHERE id = 2");
+
+        assertThat(pass(outbox)).isOne();
+
+        assertThat(drain(queue)).containsExactly("free");
+        assertThat(outbox.backlog().failing()).isEqualTo(2);
+    }
+
+    @Test
     void rowsForAFullQueueWaitInOrderAndBlockNoOtherQueue() throws SQLException {
         JobQueue<String> small =
                 holdfast.queue("small", String.class, QueueOptions.defaults().maxLength(7));
-        commit(small, numbers(0, 3 * BATCH));
+        // A relay that honoured this would keep the other queue's rows waiting.
+        commit(small, numbers(0, 3 * BATCH), payload -> plain().waitForRoom(Duration.ofDays(1)));
         commit(queue, List.of("free"));
 
         assertThat(pass(outbox)).isEqualTo(8);

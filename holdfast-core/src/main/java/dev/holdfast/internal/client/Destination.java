@@ -2,6 +2,7 @@ package dev.holdfast.internal.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdfast.internal.util.Limits;
 import java.net.URLDecoder;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -18,10 +19,10 @@ record Destination(String name, @Nullable String stream) {
     static Destination parse(String text) {
         String[] words = text.split(" ", -1);
         if (words.length == 2 && words[0].equals("queue")) {
-            return new Destination(URLDecoder.decode(words[1], UTF_8), null);
+            return new Destination(Limits.name("queue name", unescape(words[1])), null);
         }
         if (words.length == 3 && words[0].equals("topic")) {
-            return new Destination(URLDecoder.decode(words[1], UTF_8), URLDecoder.decode(words[2], UTF_8));
+            return new Destination(Limits.name("topic name", unescape(words[1])), Limits.redisKey(unescape(words[2])));
         }
         throw new IllegalArgumentException("The destination '" + text + "' names neither a queue nor a topic.");
     }
@@ -29,6 +30,10 @@ record Destination(String name, @Nullable String stream) {
     @Override
     public String toString() {
         return stream == null ? "queue " + escape(name) : "topic " + escape(name) + " " + escape(stream);
+    }
+
+    private static String unescape(String word) {
+        return URLDecoder.decode(word, UTF_8);
     }
 
     private static String escape(String word) {

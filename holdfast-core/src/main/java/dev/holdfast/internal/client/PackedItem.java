@@ -10,12 +10,15 @@ import java.util.Optional;
 import java.util.zip.CRC32;
 
 /**
- * A parcel. Its bytes are a version byte, a CRC-32 of the rest, and parts that are each behind a 4-byte length. The
- * parts are what the script that adds the item takes, so no option can be left out.
+ * A parcel. Its bytes are a version byte, a CRC-32 of the rest, a letter for its kind, and parts that are each behind a
+ * 4-byte length. The parts are what the script that adds the item takes, so no option can be left out.
  */
 public final class PackedItem implements Parcel {
+    /** A new job option needs a new version too, or an older relay would add the job without it. */
     private static final byte VERSION = 1;
-    private static final int PARTS_AT = 1 + Integer.BYTES;
+
+    private static final int KIND_AT = 1 + Integer.BYTES;
+    private static final int PARTS_AT = KIND_AT + 1;
 
     private final Destination destination;
     private final List<byte[]> parts;
@@ -26,14 +29,19 @@ public final class PackedItem implements Parcel {
     }
 
     public static Parcel read(String destination, byte[] bytes) {
-        if (bytes.length > 0 && bytes[0] != VERSION) {
+        if (bytes.length > 0 && Byte.toUnsignedInt(bytes[0]) > VERSION) {
             throw new IllegalArgumentException(
                     "The parcel is in format %d, but this version of Holdfast reads format %d. Upgrade it."
-                            .formatted(bytes[0], VERSION));
+                            .formatted(Byte.toUnsignedInt(bytes[0]), VERSION));
         }
         ByteBuffer in = ByteBuffer.wrap(bytes);
-        if (bytes.length <= PARTS_AT || in.getInt(1) != checksum(bytes)) {
+        if (bytes.length <= PARTS_AT || bytes[0] != VERSION || in.getInt(1) != checksum(bytes)) {
             throw new IllegalArgumentException("The parcel is damaged: its checksum does not match.");
+        }
+        Destination to = Destination.parse(destination);
+        if (bytes[KIND_AT] != kindFor(to)) {
+            throw new IllegalArgumentException("The parcel was packed for a %s, so it cannot go to '%s'."
+                    .formatted(to.stream() == null ? "topic" : "queue", destination));
         }
         List<byte[]> parts = new ArrayList<>(2);
         in.position(PARTS_AT);
@@ -42,7 +50,7 @@ public final class PackedItem implements Parcel {
             in.get(part);
             parts.add(part);
         }
-        return new PackedItem(Destination.parse(destination), parts);
+        return new PackedItem(to, parts);
     }
 
     @Override
@@ -53,7 +61,8 @@ public final class PackedItem implements Parcel {
     @Override
     public byte[] bytes() {
         int size = parts.stream().mapToInt(part -> Integer.BYTES + part.length).sum();
-        ByteBuffer out = ByteBuffer.allocate(PARTS_AT + size).put(VERSION).position(PARTS_AT);
+        ByteBuffer out = ByteBuffer.allocate(PARTS_AT + size).put(VERSION).position(KIND_AT);
+        out.put(kindFor(destination));
         parts.forEach(part -> out.putInt(part.length).put(part));
         return out.putInt(1, checksum(out.array())).array();
     }
@@ -75,9 +84,13 @@ public final class PackedItem implements Parcel {
         return EntryFields.ofParts(parts);
     }
 
+    private static byte kindFor(Destination destination) {
+        return (byte) (destination.stream() == null ? 'J' : 'E');
+    }
+
     private static int checksum(byte[] bytes) {
         CRC32 crc = new CRC32();
-        crc.update(bytes, PARTS_AT, bytes.length - PARTS_AT);
+        crc.update(bytes, KIND_AT, bytes.length - KIND_AT);
         return (int) crc.getValue();
     }
 }

@@ -3,6 +3,7 @@ CREATE TABLE IF NOT EXISTS holdfast_inbox (
     effect     VARCHAR(255) NOT NULL,
     job_key    VARCHAR(255) NOT NULL,
     expires_at TIMESTAMP WITH TIME ZONE NOT NULL,
+    format     SMALLINT NOT NULL,
     PRIMARY KEY (effect, job_key)
 );
 

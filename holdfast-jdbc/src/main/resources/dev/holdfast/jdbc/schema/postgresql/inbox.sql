@@ -3,6 +3,7 @@ CREATE TABLE IF NOT EXISTS holdfast_inbox (
     effect     VARCHAR(255) COLLATE "C" NOT NULL,
     job_key    VARCHAR(255) COLLATE "C" NOT NULL,
     expires_at TIMESTAMPTZ NOT NULL,
+    format     SMALLINT NOT NULL,
     PRIMARY KEY (effect, job_key)
 );
 
