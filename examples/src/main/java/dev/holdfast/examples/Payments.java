@@ -73,7 +73,7 @@ final class Payments {
         receipts.enqueue(new Payment("p-1", 500));
 
         Guard guard = holdfast.guard("receipt", Duration.ofDays(1));
-        Handler<Payment> send = guard.once(Payment::id, job -> out.println("Receipt for " + job.payload().id()));
+        Handler<Payment> send = guard.once(Payment::id, job -> out.println("Receipt for " + job.payload()));
         holdfast.worker().handle(receipts, send).start();
 
         Examples.waitUntil(() -> receipts.stats().isDrained());

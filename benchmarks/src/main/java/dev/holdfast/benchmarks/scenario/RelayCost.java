@@ -92,8 +92,9 @@ final class RelayCost {
 
     private static int takeBatch(Connection connection) throws SQLException {
         List<Long> ids = new ArrayList<>(BATCH);
-        try (PreparedStatement select = connection.prepareStatement("SELECT id, destination, parcel FROM holdfast_outbox"
-                        + " ORDER BY id LIMIT " + BATCH + " FOR UPDATE SKIP LOCKED");
+        try (PreparedStatement select =
+                        connection.prepareStatement("SELECT id, destination, parcel FROM holdfast_outbox"
+                                + " ORDER BY id LIMIT " + BATCH + " FOR UPDATE SKIP LOCKED");
                 ResultSet rows = select.executeQuery();
                 PreparedStatement delete =
                         connection.prepareStatement("DELETE FROM holdfast_outbox WHERE id = ANY (?)")) {

@@ -35,7 +35,9 @@ final class Staff implements AutoCloseable {
         this.properties = properties;
         this.folder = folder;
         this.random = new Random(role.name().hashCode());
-        random.ints(KILLS, Transfer.COMMITTED / 5, Transfer.COMMITTED * 3 / 5).sorted().forEach(marks::add);
+        random.ints(KILLS, Transfer.COMMITTED / 5, Transfer.COMMITTED * 3 / 5)
+                .sorted()
+                .forEach(marks::add);
         for (int lane = 0; lane < lanes.length; lane++) {
             // A relay's fuse counts batches, and the others' count transfers.
             start(lane, role == Role.RELAY ? 1 + lane : random.nextInt(200, 1_000));

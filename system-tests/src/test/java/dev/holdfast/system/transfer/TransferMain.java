@@ -51,8 +51,9 @@ final class TransferMain {
     private void produce(int lane) throws SQLException {
         try (Connection connection = pool.getConnection();
                 Statement query = connection.createStatement();
-                ResultSet last = query.executeQuery("SELECT COALESCE(MAX(number), %d) FROM requested WHERE number %% %d = %d"
-                        .formatted(lane - LANES, LANES, lane));
+                ResultSet last =
+                        query.executeQuery("SELECT COALESCE(MAX(number), %d) FROM requested WHERE number %% %d = %d"
+                                .formatted(lane - LANES, LANES, lane));
                 PreparedStatement request =
                         connection.prepareStatement("INSERT INTO requested VALUES (?) ON CONFLICT DO NOTHING")) {
             last.next();

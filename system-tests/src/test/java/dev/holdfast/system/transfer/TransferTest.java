@@ -104,7 +104,8 @@ class TransferTest {
 
     @Test
     void withoutTheInboxTheSameKillsDoubleSomeTransfers() throws Exception {
-        List<Staff> staff = run(false, () -> number(DOUBLED) > 0 || queue.stats().completed() >= Transfer.COMMITTED);
+        List<Staff> staff =
+                run(false, () -> number(DOUBLED) > 0 || queue.stats().completed() >= Transfer.COMMITTED);
 
         System.out.printf("Transfers without the inbox: %s; stopped at %d doubled%n", staff, number(DOUBLED));
         assertThat(number(DOUBLED)).isPositive();
