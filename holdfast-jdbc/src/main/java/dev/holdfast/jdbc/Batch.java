@@ -62,6 +62,10 @@ final class Batch {
         return unreadable;
     }
 
+    boolean hasOrderKeys() {
+        return items.stream().anyMatch(item -> item.row().orderHash() != null);
+    }
+
     Set<String> destinations() {
         return items.stream().map(item -> item.row().destination()).collect(Collectors.toSet());
     }

@@ -1,27 +1,20 @@
 package dev.holdfast.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.holdfast.HoldfastException;
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.QueueFullException;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.relay.Handover;
-import dev.holdfast.relay.Parcel;
-import dev.holdfast.relay.Shipment;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,6 +35,9 @@ final class Mover {
     private CompletableFuture<?> releasing = CompletableFuture.completedFuture(null);
     private long moved;
 
+    /** The batch that has been sent, and whose rows have yet to be deleted. */
+    private @Nullable Load underWay;
+
     Mover(Handover handover, DataSource dataSource, OutboxOptions options) {
         this.handover = handover;
         this.dataSource = dataSource;
@@ -57,59 +53,55 @@ final class Mover {
             while (more && moved < (long) BATCHES_IN_A_PASS * options.batchSize() && !stopping.getAsBoolean()) {
                 more = moveNext(pass);
             }
-            return moved;
         } finally {
+            // After a failure too, or a pool with no second connection to spare would let no batch finish.
+            finishUnderWay(pass);
             releasing.join();
         }
+        return moved;
     }
 
-    /** Returns whether the pass may have more rows. */
+    /** Reads a batch while Redis adds the one before, and returns whether the pass may have more rows. */
     private boolean moveNext(Pass pass) throws SQLException {
-        try (Transaction transaction = Transaction.readCommitted(dataSource)) {
-            OutboxTable table = new OutboxTable(transaction.connection(), options.table());
-            Batch batch = Batch.take(table, pass, options.batchSize());
-            // Read afresh each time, since relays must agree on the markers even if the tables are made anew.
-            Set<String> destinations = batch.destinations();
-            Map<String, String> prefixes = table.routes().prefixesOf(destinations);
-            if (prefixes.size() < destinations.size()) {
-                // A prefix must be committed before it is used. The order keeps two relays from a deadlock.
-                for (String destination : new TreeSet<>(destinations)) {
-                    table.routes().add(destination);
-                }
-                transaction.commit();
+        Load load = Load.take(Transaction.readCommitted(dataSource), options, pass);
+        boolean sent = false;
+        try {
+            // Rows must not overtake refused ones, so after a refusal these are let go and taken again.
+            if (!load.reserve(handover) || (underWay != null && !underWay.awaitAllAccepted())) {
+                finishUnderWay(pass);
                 return true;
             }
-            for (Batch.Unreadable bad : batch.unreadable()) {
-                putOff(table, bad.row(), bad.reason());
+            load.send();
+            finishUnderWay(pass);
+            underWay = load;
+            sent = true;
+        } finally {
+            if (!sent) {
+                load.close();
             }
-            if (batch.items().isEmpty()) {
-                transaction.commit();
-            } else {
-                ship(batch.items(), prefixes, table, transaction, pass);
+        }
+        if (load.batch().hasOrderKeys()) {
+            // While these rows stand, they would bar the next batch's rows that share their keys.
+            finishUnderWay(pass);
+        }
+        return load.batch().advance(pass);
+    }
+
+    private void finishUnderWay(Pass pass) throws SQLException {
+        try (Load load = underWay) {
+            underWay = null;
+            if (load != null) {
+                finish(load, pass);
             }
-            return batch.advance(pass);
         }
     }
 
-    private void ship(
-            List<Batch.Item> items, Map<String, String> prefixes, OutboxTable table, Transaction transaction, Pass pass)
-            throws SQLException {
-        Map<String, Parcel> parcels = new LinkedHashMap<>(2 * items.size());
-        for (Batch.Item item : items) {
-            Row row = item.row();
-            String prefix = requireNonNull(prefixes.get(row.destination()));
-            parcels.put(Row.marker(prefix, row.id(), row.nonce()), item.parcel());
-        }
-        Shipment shipment = handover.reserve(parcels);
-        table.confirmLock(items.get(0).row());
-        Map<String, HoldfastException> refused = shipment.send().join();
-
-        List<Long> accepted = new ArrayList<>(items.size());
+    private void finish(Load load, Pass pass) throws SQLException {
+        List<Long> accepted = new ArrayList<>();
         Map<String, Refusal> firstRefusals = new HashMap<>();
-        Iterator<String> markers = parcels.keySet().iterator();
-        for (Batch.Item item : items) {
-            Row row = item.row();
-            HoldfastException cause = refused.get(markers.next());
+        for (Load.Outcome outcome : load.awaitOutcomes()) {
+            Row row = outcome.row();
+            HoldfastException cause = outcome.refusal();
             if (cause == null) {
                 accepted.add(row.id());
                 holdups.noteProgress(row.destination());
@@ -118,12 +110,18 @@ final class Mover {
             }
         }
         for (Refusal refusal : firstRefusals.values()) {
-            holdUp(refusal, table, pass);
+            holdUp(refusal, load.table(), pass);
         }
-        table.delete(accepted);
-        transaction.commit();
+        for (Batch.Unreadable bad : load.batch().unreadable()) {
+            putOff(load.table(), bad.row(), bad.reason());
+        }
+        load.table().delete(accepted);
+        releasing.join();
+        releasing = load.commit().exceptionally(failure -> {
+            LOG.debug("Some markers are left for the next sweep.", failure);
+            return null;
+        });
         moved += accepted.size();
-        release(shipment);
     }
 
     private record Refusal(Row row, HoldfastException cause) {}
@@ -145,14 +143,5 @@ final class Mover {
             LOG.warn("Row {} of {} cannot be relayed, and will be tried again. {}", row.id(), options.table(), reason);
         }
         table.putOff(row, Holdups.backoff(FIRST_RETRY, row.failures(), LONGEST_RETRY), reason);
-    }
-
-    /** Redis drops the markers while the next batch is read. */
-    private void release(Shipment shipment) {
-        releasing.join();
-        releasing = shipment.release().exceptionally(failure -> {
-            LOG.debug("Some markers are left for the next sweep.", failure);
-            return null;
-        });
     }
 }

@@ -150,11 +150,14 @@ final class OutboxTable {
     }
 
     void delete(List<Long> ids) throws SQLException {
+        if (ids.isEmpty()) {
+            return;
+        }
         if (dialect == Dialect.MYSQL) {
             // Given a list, it may scan a small table, and then waits for every row that another transaction holds.
             table.sql("DELETE FROM " + name + " WHERE id = ?")
                     .updateEach(ids.stream().map(List::of).toList());
-        } else if (!ids.isEmpty()) {
+        } else {
             table.sql("DELETE FROM " + name + " WHERE ").inNumbers("id", ids).update();
         }
     }

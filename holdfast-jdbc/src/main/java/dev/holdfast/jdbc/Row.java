@@ -18,7 +18,8 @@ record Row(
         int failures,
         int size,
         byte @Nullable [] parcel) {
-    private static final int RADIX = Character.MAX_RADIX;
+    /** A power of two, since an unsigned number takes a BigInteger in any other. */
+    private static final int RADIX = 32;
 
     static String marker(String prefix, long id, long nonce) {
         return prefix + Long.toString(id, RADIX) + "." + Long.toUnsignedString(nonce, RADIX);

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 
@@ -45,6 +46,40 @@ class RelayFaultTest extends OutboxContract {
 
         eventually().until(() -> markers() == 0);
         assertThat(drain(queue)).isEqualTo(numbers(0, 5));
+    }
+
+    @Test
+    void aBatchThatWasSentIsFinishedThoughTheNextCannotBeRead() throws SQLException {
+        commit(queue, List.of("first"));
+        pass(outbox);
+        commit(queue, numbers(0, 3 * BATCH));
+        AtomicBoolean sent = new AtomicBoolean();
+        DataSource noting = Tap.before(pool, LOCK_CHECK, connection -> sent.set(true));
+        passAndDie(Tap.whenBorrowing(noting, connection -> {
+            if (sent.get()) {
+                connection.close();
+                DIE.run(connection);
+            }
+        }));
+        assertThat(outbox.backlog().size()).isEqualTo(2 * BATCH);
+
+        pass(outbox);
+
+        assertThat(drain(queue))
+                .startsWith("first")
+                .endsWith(numbers(0, 3 * BATCH).toArray(String[]::new))
+                .hasSize(3 * BATCH + 1);
+    }
+
+    @Test
+    void aRelayThatDiesWithTwoBatchesInRedisAddsNeitherAgain() throws SQLException {
+        commit(queue, numbers(0, 3 * BATCH));
+        passAndDie(Tap.before(pool, "DELETE", DIE));
+        eventually().until(() -> queue.stats().enqueued() == 2 * BATCH);
+
+        assertThat(pass(outbox)).isEqualTo(3 * BATCH);
+
+        assertThat(drain(queue)).isEqualTo(numbers(0, 3 * BATCH));
     }
 
     @Test

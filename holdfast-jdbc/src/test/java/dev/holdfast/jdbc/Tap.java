@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import javax.sql.DataSource;
 
-/** Lets a test step in once, at a chosen call on a real connection. */
+/** Lets a test step in at a chosen call on a real connection. */
 final class Tap {
     interface Action {
         void run(Connection connection) throws Exception;
@@ -36,6 +36,17 @@ final class Tap {
             seen.compareAndSet(false, prepares(method, arguments, sql));
             Object result = call(connection, method, arguments);
             if (method.getName().equals("commit") && seen.get() && armed.getAndSet(false)) {
+                action.run(connection);
+            }
+            return result;
+        });
+    }
+
+    /** Acts on every connection as it is handed out. */
+    static DataSource whenBorrowing(DataSource real, Action action) {
+        return proxy(DataSource.class, (proxy, method, arguments) -> {
+            Object result = call(real, method, arguments);
+            if (result instanceof Connection connection) {
                 action.run(connection);
             }
             return result;

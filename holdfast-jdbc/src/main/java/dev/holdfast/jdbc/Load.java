@@ -1,0 +1,112 @@
+package dev.holdfast.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.HoldfastException;
+import dev.holdfast.relay.Handover;
+import dev.holdfast.relay.Parcel;
+import dev.holdfast.relay.Shipment;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A batch on its way to Redis, with the transaction that holds its locks. Its methods are the steps of a handover. */
+final class Load implements AutoCloseable {
+    /** @param refusal null if Redis has the row's job */
+    record Outcome(Row row, @Nullable HoldfastException refusal) {}
+
+    private final Transaction transaction;
+    private final OutboxTable table;
+    private final Batch batch;
+    private final Map<String, Parcel> parcels = new LinkedHashMap<>();
+    private @Nullable Shipment shipment;
+    private CompletableFuture<Map<String, HoldfastException>> refusals = CompletableFuture.completedFuture(Map.of());
+
+    private Load(Transaction transaction, OutboxTable table, Batch batch) {
+        this.transaction = transaction;
+        this.table = table;
+        this.batch = batch;
+    }
+
+    /** Locks the next rows of a pass. The transaction ends with the load, or here if that fails. */
+    static Load take(Transaction transaction, OutboxOptions options, Pass pass) throws SQLException {
+        try {
+            OutboxTable table = new OutboxTable(transaction.connection(), options.table());
+            return new Load(transaction, table, Batch.take(table, pass, options.batchSize()));
+        } catch (SQLException | RuntimeException | Error e) {
+            try (transaction) {
+                throw e;
+            }
+        }
+    }
+
+    OutboxTable table() {
+        return table;
+    }
+
+    Batch batch() {
+        return batch;
+    }
+
+    /** Returns false if it had to register a destination instead. That frees the rows, which must be taken again. */
+    boolean reserve(Handover handover) throws SQLException {
+        // Read afresh each time, since relays must agree on the markers even if the tables are made anew.
+        Set<String> destinations = batch.destinations();
+        Map<String, String> prefixes = table.routes().prefixesOf(destinations);
+        if (prefixes.size() < destinations.size()) {
+            // A prefix must be committed before it is used. The order keeps two relays from a deadlock.
+            for (String destination : new TreeSet<>(destinations)) {
+                table.routes().add(destination);
+            }
+            transaction.commit();
+            return false;
+        }
+        for (Batch.Item item : batch.items()) {
+            Row row = item.row();
+            String prefix = requireNonNull(prefixes.get(row.destination()));
+            parcels.put(Row.marker(prefix, row.id(), row.nonce()), item.parcel());
+        }
+        if (!parcels.isEmpty()) {
+            shipment = handover.reserve(parcels);
+        }
+        return true;
+    }
+
+    /** Returns while Redis is still at work. */
+    void send() throws SQLException {
+        if (shipment != null) {
+            table.confirmLock(batch.items().get(0).row());
+            refusals = shipment.send();
+        }
+    }
+
+    boolean awaitAllAccepted() {
+        return refusals.join().isEmpty();
+    }
+
+    List<Outcome> awaitOutcomes() {
+        Map<String, HoldfastException> refused = refusals.join();
+        List<Outcome> outcomes = new ArrayList<>(parcels.size());
+        for (String marker : parcels.keySet()) {
+            outcomes.add(new Outcome(batch.items().get(outcomes.size()).row(), refused.get(marker)));
+        }
+        return outcomes;
+    }
+
+    /** Commits, and returns while Redis is dropping the markers. */
+    CompletableFuture<Void> commit() throws SQLException {
+        transaction.commit();
+        return shipment == null ? CompletableFuture.completedFuture(null) : shipment.release();
+    }
+
+    @Override
+    public void close() throws SQLException {
+        transaction.close();
+    }
+}
