@@ -35,6 +35,9 @@ public interface JobInfo {
     /** Returns when it last fell due, or will: the end of its delay or backoff, or else {@link #enqueuedAt()}. */
     Instant dueAt();
 
+    /** Returns the tick of the {@linkplain dev.holdfast.Schedule schedule} that made the job, if one did. */
+    Optional<Instant> tick();
+
     /** Returns the time after which it will not be started. */
     Optional<Instant> expiresAt();
 

@@ -130,6 +130,11 @@ final class StoredJob implements JobInfo {
     }
 
     @Override
+    public Optional<Instant> tick() {
+        return note.tick();
+    }
+
+    @Override
     public Optional<Instant> expiresAt() {
         return note.expires();
     }
