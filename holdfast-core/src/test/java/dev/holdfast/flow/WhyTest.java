@@ -149,4 +149,36 @@ class WhyTest extends FlowTest {
         assertWhy(late, Explanation.Reason.ENDED, "It expired at");
         assertWhy("nonsense", Explanation.Reason.UNKNOWN, "No job has this id");
     }
+
+    @Test
+    void aDeadJobThatWasNotKeptSaysSo() {
+        queue.configure(NONE.keepDead(1));
+        List<Enqueued> jobs = queue.enqueueAll(numbered("j", 2), PLAIN.keepResult(HOUR));
+        take().fail(new PermanentFailure("no"));
+        take().fail(new PermanentFailure("no"));
+        serve(job -> {});
+
+        eventually().until(() -> queue.stats().dead() == 1);
+        assertWhy(jobs.get(0).id(), Explanation.Reason.ENDED, "keepDead removed it at");
+    }
+
+    @Test
+    void aRunningJobThatWasCancelledSaysSo() {
+        String id = queue.enqueue("job").id();
+        take();
+        queue.cancel(id);
+
+        assertWhy(id, Explanation.Reason.RUNNING, "is being cancelled");
+    }
+
+    @Test
+    void aJobWhoseRecordsAreDamagedPointsToTheAudit() {
+        List<Enqueued> line = queue.enqueueAll(numbered("j", 2), PLAIN.orderKey("key"));
+        take();
+        redis.commands().del("holdfast:{jobs}:claims", "holdfast:{jobs}:leases", "holdfast:{jobs}:leaders");
+
+        assertWhy(line.get(0).id(), Explanation.Reason.LEASE_EXPIRED, "in no claim", "an audit can repair");
+        assertWhy(line.get(1).id(), Explanation.Reason.BLOCKED, "records are gone", "an audit can repair");
+        queue.repair();
+    }
 }
