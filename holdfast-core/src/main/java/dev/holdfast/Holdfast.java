@@ -1,5 +1,6 @@
 package dev.holdfast;
 
+import dev.holdfast.admin.Finding;
 import dev.holdfast.admin.WorkerInfo;
 import dev.holdfast.codec.CodecFactory;
 import dev.holdfast.guard.Guard;
@@ -91,6 +92,15 @@ public interface Holdfast extends AutoCloseable {
      * seconds. Callers of {@code claim} are not workers.
      */
     List<WorkerInfo> workers();
+
+    /**
+     * Checks how every primary is set up, and whether the jobs of every queue and group in this namespace are being
+     * looked after. It changes nothing. A finding of level {@link Finding.Level#DANGER} means that jobs can be lost.
+     *
+     * @return what was found, good or bad, with the findings about one subject together
+     * @throws RedisUnavailableException if no primary answers
+     */
+    List<Finding> doctor();
 
     /** Returns the names of the queues that have been used in this namespace, sorted. */
     List<String> queueNames();

@@ -14,6 +14,7 @@ import dev.holdfast.cli.demo.DemoWorkerCommand;
 import dev.holdfast.cli.format.Durations;
 import dev.holdfast.cli.format.Times;
 import dev.holdfast.cli.inspect.AuditCommand;
+import dev.holdfast.cli.inspect.DoctorCommand;
 import dev.holdfast.cli.inspect.PendingCommand;
 import dev.holdfast.cli.inspect.StatsCommand;
 import dev.holdfast.cli.invocation.Invocation;
@@ -109,6 +110,7 @@ final class Cli {
                 .addSubcommand(new ExportCommand(invocation))
                 .addSubcommand(new ImportCommand(invocation))
                 .addSubcommand(new AuditCommand(invocation))
+                .addSubcommand(new DoctorCommand(invocation))
                 .addSubcommand(new DashboardCommand(invocation, environment))
                 .addSubcommand(BenchCommand.withSubcommands(invocation));
     }

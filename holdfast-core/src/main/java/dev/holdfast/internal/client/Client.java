@@ -11,10 +11,12 @@ import dev.holdfast.SourceId;
 import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.Worker;
+import dev.holdfast.admin.Finding;
 import dev.holdfast.admin.WorkerInfo;
 import dev.holdfast.guard.Guard;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.job.Hooks;
+import dev.holdfast.internal.monitor.Doctor;
 import dev.holdfast.internal.pull.Puller;
 import dev.holdfast.internal.queue.QueueStore;
 import dev.holdfast.internal.redis.Catalog;
@@ -47,6 +49,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     private final Catalog queueCatalog;
     private final Catalog topicCatalog;
     private final Roster roster;
+    private final Doctor doctor;
     private final Map<String, QueueStore> queues = new ConcurrentHashMap<>();
     private final Map<List<String>, TopicStore> topics = new ConcurrentHashMap<>();
     private final Map<String, Puller> pullers = new ConcurrentHashMap<>();
@@ -76,6 +79,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
         this.queueCatalog = new Catalog(redis, keyspace.catalog("queues"));
         this.topicCatalog = new Catalog(redis, keyspace.catalog("topics"));
         this.roster = new Roster(redis, keyspace);
+        this.doctor = new Doctor(redis, this::queueStore);
     }
 
     @Override
@@ -153,6 +157,12 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     }
 
     @Override
+    public List<Finding> doctor() {
+        checkOpen();
+        return doctor.examine(this);
+    }
+
+    @Override
     public List<String> queueNames() {
         checkOpen();
         return queueCatalog.names();
@@ -215,6 +225,8 @@ final class Client implements Holdfast, WorkerBuilder.Host {
         Futures.whenDone(worker.closed(), nothing -> workers.remove(worker), never -> {});
         if (closing.get()) {
             worker.beginClose();
+        } else {
+            doctor.warnOfEviction();
         }
     }
 

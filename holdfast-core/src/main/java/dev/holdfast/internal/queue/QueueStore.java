@@ -17,6 +17,7 @@ import dev.holdfast.internal.redis.Keyspace;
 import dev.holdfast.internal.redis.Patience;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Ticks;
@@ -30,6 +31,13 @@ import java.util.concurrent.CompletableFuture;
 public final class QueueStore {
     /** What {@code stats.lua} says of one partition. */
     private record Counted(Map<String, Long> counts, long oldestReadyMillis, List<String> misfits) {}
+
+    /** The leases that have run out and were not yet rescued, and the time since the first of them did. */
+    public record ExpiredLeases(long count, Duration longest) {
+        private ExpiredLeases plus(ExpiredLeases other) {
+            return new ExpiredLeases(count + other.count, Durations.max(longest, other.longest));
+        }
+    }
 
     private final Redis redis;
     private final Partitions partitions;
@@ -111,6 +119,13 @@ public final class QueueStore {
             oldest = Math.max(oldest, counted.oldestReadyMillis());
         }
         return new QueueStats(counts, Duration.ofMillis(oldest), settings.isPaused());
+    }
+
+    public ExpiredLeases expiredLeases() {
+        return partitions.of(partitions.read()).stream()
+                .map(partition -> redis.call(partition.request("expired_leases", new Json())))
+                .map(reply -> new ExpiredLeases(reply.ok().number(), Duration.ofMillis(reply.number())))
+                .reduce(new ExpiredLeases(0, Duration.ZERO), ExpiredLeases::plus);
     }
 
     public History history(Duration span) {

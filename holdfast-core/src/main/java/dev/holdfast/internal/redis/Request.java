@@ -52,6 +52,12 @@ public final class Request {
         return new Request(EVALSHA, script, keys, values, script.writes() ? Effect.CHANGES : Effect.NONE);
     }
 
+    /** Returns a call of a script that has no keys and changes nothing. It is rare, so it carries its source. */
+    public static Request keyless(Script script) {
+        return new Request(
+                EVAL, null, List.of(new byte[0]), List.of(script.source(), "0".getBytes(US_ASCII)), Effect.NONE);
+    }
+
     /** Returns a command that changes nothing. Its first argument is taken for its key. */
     public static Request read(String command, String... arguments) {
         List<byte[]> values =

@@ -3,8 +3,10 @@ package dev.holdfast.internal.redis;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Which primary serves each slot, at one moment. Outside a cluster, one serves them all. */
@@ -49,6 +51,15 @@ public final class SlotMap {
     /** Returns a name for the primary that serves a slot. */
     public String ownerName(int slot) {
         return ownerOf(slot).toString();
+    }
+
+    /** Returns the name of each primary, with a key by which a request finds its way there. */
+    public Map<String, String> keyByPrimary() {
+        Map<String, String> keys = new LinkedHashMap<>();
+        for (Address primary : primaries()) {
+            keys.put(primary.toString(), isCluster() ? Slots.tagFor(owners.indexOf(primary)) : "");
+        }
+        return keys;
     }
 
     public int primaryCount() {

@@ -1,0 +1,100 @@
+package dev.holdfast.internal.monitor;
+
+import static dev.holdfast.admin.Finding.Check.ACCESS;
+import static dev.holdfast.admin.Finding.Check.LEASES;
+import static dev.holdfast.admin.Finding.Check.PENDING;
+import static dev.holdfast.admin.Finding.Check.WORKERS;
+
+import dev.holdfast.Group;
+import dev.holdfast.GroupStats;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.JobQueue;
+import dev.holdfast.QueueStats;
+import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.Source;
+import dev.holdfast.admin.Finding;
+import dev.holdfast.internal.queue.QueueStore;
+import dev.holdfast.internal.util.Durations;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.function.Function;
+
+/** Judges whether the jobs of one queue or group are being looked after. */
+final class SourceChecks {
+    /** Twice the time after which a worker takes another program's entry over, by default. */
+    private static final Duration OLD_PENDING = Duration.ofMinutes(2);
+
+    private final Source<byte[]> source;
+    private final Subject subject;
+    private final Function<String, QueueStore> stores;
+
+    SourceChecks(Source<byte[]> source, Function<String, QueueStore> stores) {
+        this.source = source;
+        this.subject = new Subject((source instanceof Group ? "group " : "queue ") + source.id());
+        this.stores = stores;
+    }
+
+    List<Finding> all() {
+        try {
+            return source instanceof JobQueue<byte[]> queue ? of(queue) : of((Group<byte[]>) source);
+        } catch (RedisUnavailableException e) {
+            throw e;
+        } catch (HoldfastException damaged) {
+            return List.of(subject.warning(ACCESS, "It cannot be read.", String.valueOf(damaged.getMessage())));
+        }
+    }
+
+    private List<Finding> of(JobQueue<byte[]> queue) {
+        QueueStats stats = queue.stats();
+        long unfinished = stats.upstream() + stats.ready() + stats.delayed() + stats.blocked() + stats.active();
+        int workers = queue.workerCount();
+        String fix = "Start a worker for it, unless a program claims its jobs by hand.";
+        Finding served = workers + unfinished == 0 && !queue.schedules().list().isEmpty()
+                ? subject.warning(WORKERS, "No live worker serves it, so its schedules make no jobs.", fix)
+                : workers(workers, unfinished, fix);
+        return List.of(served, leases(stores.apply(queue.name()).expiredLeases()));
+    }
+
+    private List<Finding> of(Group<byte[]> group) {
+        GroupStats stats = group.stats();
+        String fix = "Start a worker for it, unless another program reads it.";
+        return List.of(workers(group.workerCount(), stats.lag() + stats.pending(), fix), pending(stats.longestIdle()));
+    }
+
+    private Finding workers(int workers, long unfinished, String fix) {
+        if (workers > 0) {
+            return subject.ok(WORKERS, "Live workers: " + workers + ".");
+        }
+        return unfinished == 0
+                ? subject.ok(WORKERS, "No live worker serves it, and it has nothing to do.")
+                : subject.warning(WORKERS, "No live worker serves it. Unfinished jobs: " + unfinished + ".", fix);
+    }
+
+    private Finding leases(QueueStore.ExpiredLeases expired) {
+        if (expired.count() == 0) {
+            return subject.ok(LEASES, "No lease has run out.");
+        }
+        return subject.warning(
+                LEASES,
+                "Leases that have run out and were not rescued: %d, the first %s ago."
+                        .formatted(expired.count(), roughly(expired.longest())),
+                "Any worker of the queue rescues them within seconds. Start one, or read the log of those that run.");
+    }
+
+    private Finding pending(Duration longestIdle) {
+        String limit = Durations.text(OLD_PENDING);
+        if (longestIdle.compareTo(OLD_PENDING) < 0) {
+            return subject.ok(PENDING, "No pending entry has been idle for " + limit + ".");
+        }
+        return subject.warning(
+                PENDING,
+                "A pending entry has been idle for " + roughly(longestIdle) + ".",
+                "See who holds it with 'holdfast pending --idle " + limit + "'. A worker with a free slot takes it over"
+                        + " after its lease, or after foreignIdle if another program holds it.");
+    }
+
+    private static String roughly(Duration time) {
+        return Durations.text(time.truncatedTo(time.toMinutes() >= 2 ? ChronoUnit.MINUTES : ChronoUnit.SECONDS));
+    }
+}
