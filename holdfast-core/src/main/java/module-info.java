@@ -1,6 +1,9 @@
 /** A job queue on Redis or Valkey that does not lose work. */
 module dev.holdfast {
     requires static transitive org.jspecify;
+    requires static micrometer.commons;
+    requires static micrometer.core;
+    requires static micrometer.observation;
     requires com.cronutils;
     requires com.fasterxml.jackson.databind;
     requires com.fasterxml.jackson.datatype.jdk8;
@@ -14,5 +17,6 @@ module dev.holdfast {
     exports dev.holdfast.codec;
     exports dev.holdfast.guard;
     exports dev.holdfast.hook;
+    exports dev.holdfast.micrometer;
     exports dev.holdfast.relay;
 }

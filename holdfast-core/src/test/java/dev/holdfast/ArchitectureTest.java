@@ -17,13 +17,15 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final String INTERNAL = "dev.holdfast.internal";
+    private static final String MICROMETER = "dev.holdfast.micrometer";
     private static final String[] API = {
         "dev.holdfast",
         "dev.holdfast.admin",
         "dev.holdfast.codec",
         "dev.holdfast.guard",
         "dev.holdfast.hook",
-        "dev.holdfast.relay"
+        "dev.holdfast.relay",
+        MICROMETER
     };
 
     private static final JavaClasses CORE = new ClassFileImporter()
@@ -42,6 +44,7 @@ class ArchitectureTest {
                                 .flatMap(member -> member.getAllInvolvedRawTypes().stream())));
 
         assertThat(named.map(JavaClass::getPackageName).distinct())
+                .filteredOn(name -> !name.startsWith("io.micrometer."))
                 .contains("dev.holdfast")
                 .allMatch(name -> name.startsWith("java.") || List.of(API).contains(name));
     }
@@ -123,6 +126,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.lettuce..", "io.netty..")
+                .check(CORE);
+    }
+
+    @Test
+    void onlyOnePackageNeedsMicrometer() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(MICROMETER)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.micrometer..", MICROMETER)
                 .check(CORE);
     }
 

@@ -23,6 +23,7 @@ public final class Examples {
             Map.entry("flow", Flow::run),
             Map.entry("kinds", Kinds::run),
             Map.entry("list-queue", ListQueue::run),
+            Map.entry("monitoring", Monitoring::run),
             Map.entry("orders", Orders::run),
             Map.entry("payments", Payments::run),
             Map.entry("priority-queue", PriorityQueue::run),

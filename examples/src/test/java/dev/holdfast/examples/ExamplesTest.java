@@ -28,8 +28,17 @@ class ExamplesTest {
             Map.entry("flow", List.of("Blocked: 2", "No room yet", "reserve", "charge", "ship", "invoice")),
             Map.entry("kinds", List.of("Resize[image=logo.png, width=64]", "[Report[day=2030-01-31]]")),
             Map.entry("list-queue", List.of("first", "second", "left behind")),
+            Map.entry(
+                    "monitoring",
+                    List.of(
+                            "holdfast_outcomes_total{group=\"\",outcome=\"completed\",source=\"emails\"} 1.0",
+                            "holdfast_events_total{event=\"completed\",group=\"\",source=\"emails\"} 1.0",
+                            "Health: UP",
+                            "PERSISTENCE: Nothing is written to disk, so a restart loses every job.")),
             Map.entry("orders", List.of("Order[sku=anchor, count=1]", "Order[sku=rope, count=2]", "Recovered: 1")),
-            Map.entry("payments", List.of("In the till: 500", "Duplicates skipped: 1", "Receipt for Payment[id=p-1, cents=500]")),
+            Map.entry(
+                    "payments",
+                    List.of("In the till: 500", "Duplicates skipped: 1", "Receipt for Payment[id=p-1, cents=500]")),
             Map.entry("priority-queue", List.of("REPLACED", "release", "hotfix", "docs at revision 2", "nightly")),
             Map.entry("pull", List.of("Parsed 12", "Parsed 7", "To be retried: 1")),
             Map.entry("rankings", List.of("rank:{central} 96.0", "rank:{east} 91.0", "rank:{west} 88.0")),

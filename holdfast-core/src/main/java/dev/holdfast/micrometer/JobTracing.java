@@ -1,0 +1,84 @@
+package dev.holdfast.micrometer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Job;
+import dev.holdfast.RetryAfter;
+import dev.holdfast.SourceId;
+import dev.holdfast.hook.HandlerCall;
+import dev.holdfast.hook.Interceptor;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationRegistry;
+import io.micrometer.observation.transport.ReceiverContext;
+import io.micrometer.observation.transport.SenderContext;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * Carries a trace from an enqueue or a publish to the handler, in the job's headers. Add it as an interceptor on both
+ * sides. It makes the observations {@code holdfast.send} and {@code holdfast.process}, and the registry's tracing
+ * handlers decide what the headers hold.
+ */
+@SuppressWarnings("exports") // Requiring Micrometer transitively would make every user compile against it.
+public final class JobTracing implements Interceptor {
+    /** Baggage comes from outside, and must not use up a job's room for headers and so fail the enqueue. */
+    private static final int MOST_HEADER_CHARACTERS = 2_048;
+
+    private final ObservationRegistry registry;
+
+    /** Creates tracing that reports to a registry. */
+    public JobTracing(ObservationRegistry registry) {
+        this.registry = requireNonNull(registry, "registry");
+    }
+
+    @Override
+    public Map<String, String> headers(String destination) {
+        Map<String, String> headers = new LinkedHashMap<>();
+        SenderContext<Map<String, String>> context = new SenderContext<>((carrier, name, value) -> {
+            if (name.length() + value.length() + length(headers) <= MOST_HEADER_CHARACTERS) {
+                headers.put(name, value);
+            }
+        });
+        context.setCarrier(headers);
+        observation("send", destination, context).start().stop();
+        return headers;
+    }
+
+    /** A batch continues the trace of its first job. */
+    @Override
+    public void around(HandlerCall call) throws Exception {
+        Job<?> job = call.jobs().get(0);
+        SourceId source = job.sourceId();
+        ReceiverContext<Map<String, String>> context = new ReceiverContext<>(Map::get);
+        context.setCarrier(job.headers());
+        Observation observation = observation("process", source.name(), context)
+                .lowCardinalityKeyValue(
+                        "messaging.consumer.group.name", source.group().orElse(""))
+                .highCardinalityKeyValue("messaging.message.id", job.id())
+                .highCardinalityKeyValue("holdfast.attempt", Integer.toString(job.attempt()))
+                .start();
+        try (Observation.Scope scope = observation.openScope()) {
+            call.proceed();
+        } catch (Throwable e) {
+            if (!(e instanceof RetryAfter)) {
+                observation.error(e);
+            }
+            throw e;
+        } finally {
+            observation.stop();
+        }
+    }
+
+    private Observation observation(String operation, String destination, Observation.Context context) {
+        return Observation.createNotStarted("holdfast." + operation, () -> context, registry)
+                .contextualName(operation + " " + destination)
+                .lowCardinalityKeyValue("messaging.system", "holdfast")
+                .lowCardinalityKeyValue("messaging.destination.name", destination);
+    }
+
+    private static int length(Map<String, String> headers) {
+        return headers.entrySet().stream()
+                .mapToInt(header -> header.getKey().length() + header.getValue().length())
+                .sum();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.holdfast.micrometer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Holdfast;
+import dev.holdfast.internal.util.Limits;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Publishes what Redis knows of every queue and group in a namespace, under the names that the dashboard's {@code
+ * /metrics} uses. The figures are the same in every process, so one is enough. They are read on a thread of their own,
+ * and a scrape never waits for Redis.
+ */
+@SuppressWarnings("exports") // Requiring Micrometer transitively would make every user compile against it.
+public final class SourceMetrics implements MeterBinder, AutoCloseable {
+    private final Holdfast holdfast;
+    private final Duration interval;
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread daemon = new Thread(task, "holdfast-metrics");
+        daemon.setDaemon(true);
+        return daemon;
+    });
+
+    /** Creates metrics that are read every 10 seconds. */
+    public SourceMetrics(Holdfast holdfast) {
+        this(holdfast, Duration.ofSeconds(10));
+    }
+
+    /** Creates metrics that are read at an interval, which is from 10 milliseconds to an hour. */
+    public SourceMetrics(Holdfast holdfast, Duration interval) {
+        this.holdfast = requireNonNull(holdfast, "holdfast");
+        this.interval = Limits.between("interval", interval, Duration.ofMillis(10), Duration.ofHours(1));
+    }
+
+    /** Starts reading. Meters come and go with their queues and groups. */
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // A survey survives its errors, and closing ends it.
+    public void bindTo(MeterRegistry registry) {
+        Survey survey = new Survey(holdfast, requireNonNull(registry, "registry"));
+        thread.scheduleWithFixedDelay(survey::refresh, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Stops reading. The meters keep their last values. */
+    @Override
+    public void close() {
+        thread.shutdown();
+    }
+}
