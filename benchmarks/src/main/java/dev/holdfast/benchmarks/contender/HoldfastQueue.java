@@ -13,6 +13,11 @@ import dev.holdfast.benchmarks.measure.Latencies;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.measure.PacedRun;
 import dev.holdfast.benchmarks.measure.Payloads;
+import dev.holdfast.micrometer.JobMetrics;
+import dev.holdfast.micrometer.SourceMetrics;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
@@ -70,6 +75,23 @@ public final class HoldfastQueue implements QueueContender {
         return drainWith(jobs, UnaryOperator.identity());
     }
 
+    /** Runs a backlog with all metrics on, in a Prometheus registry. A run that they missed is an error. */
+    public Outcome drainWithMetrics(int jobs, int concurrency) throws InterruptedException {
+        MeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        JobMetrics metrics = new JobMetrics(registry);
+        try (Holdfast holdfast = Holdfast.builder()
+                        .url(url)
+                        .listener(metrics)
+                        .interceptor(metrics)
+                        .build();
+                SourceMetrics gauges = new SourceMetrics(holdfast)) {
+            gauges.bindTo(registry);
+            Outcome outcome = drainThrough(holdfast, jobs, worker -> worker.concurrency(concurrency));
+            return outcome.plusErrors(
+                    Math.abs(jobs - registry.get("holdfast.run").timer().count()));
+        }
+    }
+
     @Override
     public Outcome enqueueInBulk(int jobs, int callers) throws InterruptedException {
         return enqueue(jobs, callers, BULK_SIZE, (queue, first) -> {
@@ -109,13 +131,18 @@ public final class HoldfastQueue implements QueueContender {
 
     private Outcome drainWith(int jobs, UnaryOperator<Worker.Builder> settings) throws InterruptedException {
         try (Holdfast holdfast = Holdfast.connect(url)) {
-            JobQueue<String> queue = queue(holdfast);
-            Drain drain = new Drain(jobs);
-            try (Worker worker = settings.apply(holdfast.worker())
-                    .handle(queue, job -> drain.handle(job.payload()))
-                    .start()) {
-                return drain.finish(() -> jobs - queue.stats().completed());
-            }
+            return drainThrough(holdfast, jobs, settings);
+        }
+    }
+
+    private static Outcome drainThrough(Holdfast holdfast, int jobs, UnaryOperator<Worker.Builder> settings)
+            throws InterruptedException {
+        JobQueue<String> queue = queue(holdfast);
+        Drain drain = new Drain(jobs);
+        try (Worker worker = settings.apply(holdfast.worker())
+                .handle(queue, job -> drain.handle(job.payload()))
+                .start()) {
+            return drain.finish(() -> jobs - queue.stats().completed());
         }
     }
 

@@ -8,6 +8,7 @@ public enum Scenario {
     DRAIN,
     PRIORITY,
     ORDERED,
+    METRICS,
     BULK,
     SINGLE,
     LATENCY,
@@ -28,6 +29,7 @@ public enum Scenario {
             case DRAIN -> Throughput.drain(rig);
             case PRIORITY -> Throughput.prioritisedDrain(rig);
             case ORDERED -> Throughput.orderedDrain(rig);
+            case METRICS -> Throughput.measuredDrain(rig);
             case BULK -> Throughput.bulkEnqueue(rig);
             case SINGLE -> Throughput.singleEnqueues(rig);
             case LATENCY -> Promptness.startLatency(rig);

@@ -21,6 +21,7 @@ import java.util.List;
 final class Throughput {
     private static final int PRIORITIES = 10;
     private static final int ORDER_KEYS = 10_000;
+    private static final int MEASURED_CONCURRENCY = 2_048;
     private static final int SINGLE_CALLERS = 64;
 
     private Throughput() {}
@@ -66,6 +67,25 @@ final class Throughput {
         List<Standing> standings = rig.race()
                 .run(rig.holdfast().drainingInOrder(ORDER_KEYS), rig.bullMq().draining(0));
         return againstBullMq("Drain over " + Numbers.count(ORDER_KEYS) + " order keys", standings, 4);
+    }
+
+    /** Both sides have one concurrency, since a sweep's luck would outweigh the difference that is sought. */
+    static Section measuredDrain(Rig rig) throws InterruptedException {
+        HoldfastQueue holdfast = rig.holdfast();
+        Dial fixed = Dial.of("concurrency", MEASURED_CONCURRENCY);
+        List<Standing> standings = rig.race()
+                .run(
+                        new Entrant(
+                                "Holdfast with metrics",
+                                fixed,
+                                jobs -> holdfast.fill(jobs, 0),
+                                holdfast::drainWithMetrics),
+                        new Entrant(holdfast.name(), fixed, jobs -> holdfast.fill(jobs, 0), holdfast::drain));
+        double percent = 100 * ratio(standings.get(0), standings.get(1));
+        return section(
+                "Drain with metrics",
+                standings,
+                Target.atLeast("Drain with metrics, against without", 90, PERCENT, percent));
     }
 
     static Section bulkEnqueue(Rig rig) throws InterruptedException {
