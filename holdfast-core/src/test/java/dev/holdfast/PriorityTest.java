@@ -167,6 +167,24 @@ class PriorityTest {
     }
 
     @Test
+    void oldestReadyAgeCoversAJobWithANoteWhileAgingComesAndGoes() {
+        JobQueue<String> queue = redis.holdfast().queue("aged", String.class);
+        queue.enqueue("old", JobOptions.defaults().orderKey("k"));
+        eventually().until(() -> queue.stats().oldestReadyAge().toMillis() >= 200);
+
+        for (Runnable change : List.<Runnable>of(
+                () -> queue.configure(QueueOptions.defaults().aging(Duration.ofHours(1))),
+                () -> queue.unset(QueueOptions.Name.AGING))) {
+            change.run();
+            queue.enqueue("urgent", JobOptions.defaults().priority(-1));
+            queue.claim(1, Duration.ofSeconds(5)).get(0).complete();
+
+            assertThat(queue.stats().oldestReadyAge()).isGreaterThanOrEqualTo(Duration.ofMillis(200));
+            assertThat(queue.audit().problems()).isEmpty();
+        }
+    }
+
+    @Test
     void oldestReadyAgeCoversEveryPriority() {
         queue.enqueue("starved", at(100));
         eventually().until(() -> queue.stats().oldestReadyAge().toMillis() >= 200);

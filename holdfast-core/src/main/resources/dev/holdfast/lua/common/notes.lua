@@ -9,10 +9,11 @@ local function readNote(id)
   return text and cjson.decode(text) or {}
 end
 
+-- They are decoded as one array, since each call of cjson has its cost.
 local function readNotes(ids)
   local notes = present[K.notes] and redis.call("HMGET", K.notes, unpack(ids)) or {}
-  for i = 1, #ids do notes[i] = notes[i] and cjson.decode(notes[i]) or {} end
-  return notes
+  for i = 1, #ids do notes[i] = notes[i] or "{}" end
+  return cjson.decode("[" .. table.concat(notes, ",") .. "]")
 end
 
 local function writeNote(id, note)

@@ -27,14 +27,14 @@ end
 -- Hands each of these order keys, whose leader has ended, to the first in its line.
 local function passOn(orderKeys)
   local members, ids, leaders, n = {}, {}, {}, 0
+  local call, sub, blocked = redis.call, string.sub, K.blocked
   for i = 1, #orderKeys do
     local key = orderKeys[i]
     local line = lineOf(key)
-    -- The digits of an id all come before "g".
-    local member = redis.call("ZRANGE", K.blocked, "[" .. line, "(" .. line .. "g", "BYLEX", "LIMIT", "0", "1")[1]
-    if member then
+    local member = call("ZRANGEBYLEX", blocked, "[" .. line, "+", "LIMIT", "0", "1")[1]
+    if member and sub(member, 1, -ID_LENGTH - 1) == line then
       n = n + 1
-      members[n], ids[n] = member, string.sub(member, -ID_LENGTH)
+      members[n], ids[n] = member, sub(member, -ID_LENGTH)
       leaders[2 * n - 1], leaders[2 * n] = key, ids[n]
     else
       redis.call("HDEL", K.leaders, key)

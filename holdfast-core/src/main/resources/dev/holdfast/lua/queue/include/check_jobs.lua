@@ -61,7 +61,7 @@ local function checkMember(key, member, score)
   if mends(redis.call("HEXISTS", K.notes, id) == 1, "Job %s is in %s, but has no note.", id, key) then
     writeNote(id, noteFrom(key, member, score))
   end
-  if key == K.ranked and mends(isIn(K.ages, id), "Job %s is missing from %s.", id, K.ages) then
+  if key == K.ranked and mends(tonumber(score) == 0 or isIn(K.ages, id), "Job %s is missing from %s.", id, K.ages) then
     add("ZADD", K.ages, dueTime(id, readNote(id)), id)
   end
   checkState(id, key)

@@ -41,10 +41,9 @@ end
 
 local function remove(listedCount, rankedIds)
   if listedCount > 0 then redis.call("LTRIM", K.ready, listedCount, -1) end
-  if #rankedIds > 0 then
-    redis.call("ZREMRANGEBYRANK", K.ranked, 0, #rankedIds - 1)
-    redis.call("ZREM", K.ages, unpack(rankedIds))
-  end
+  if #rankedIds == 0 then return end
+  redis.call("ZREMRANGEBYRANK", K.ranked, 0, #rankedIds - 1)
+  if present[K.ages] then redis.call("ZREM", K.ages, unpack(rankedIds)) end
 end
 
 local function takeReady(want)

@@ -44,13 +44,13 @@ local function makeReady(ids, notes)
     elseif note.suspect then
       add("ZADD", K.suspects, dueTime(id, note), id)
     else
-      ranked[n + 1], ages[n + 1] = scoreText(rank(id, note)), scoreText(dueTime(id, note))
-      ranked[n + 2], ages[n + 2], n = rankedMember(id, note), id, n + 2
+      local score = rank(id, note)
+      ranked[n + 1], ranked[n + 2], n = scoreText(score), rankedMember(id, note), n + 2
+      if score ~= 0 then ages[#ages + 1], ages[#ages + 2] = scoreText(dueTime(id, note)), id end
     end
   end
-  if n == 0 then return end
-  add("ZADD", K.ranked, unpack(ranked))
-  add("ZADD", K.ages, unpack(ages))
+  if n > 0 then add("ZADD", K.ranked, unpack(ranked)) end
+  if #ages > 0 then add("ZADD", K.ages, unpack(ages)) end
 end
 
 local function watchExpiry(id, note)
