@@ -11,6 +11,7 @@ import dev.holdfast.system.fault.Schedule;
 import dev.holdfast.system.fault.Verdict;
 import dev.holdfast.system.rig.Rig;
 import dev.holdfast.system.rig.Setup;
+import dev.holdfast.system.rig.SourceKind;
 import dev.holdfast.system.rig.WorkerSettings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,7 +37,7 @@ class FaultTest {
     @Test
     void faultsOfTheServerAndItsLinksLoseNothingAndRepeatNothing() {
         Verdict verdict = play(
-                Setup.ofEveryKind(Topology.PROXIED),
+                Setup.ofEveryKind(Topology.PROXIED).with(SourceKind.FLOW),
                 Fault.RESTART_SERVER,
                 Fault.FLUSH_SCRIPTS,
                 Fault.FILL_MEMORY,
@@ -51,7 +52,7 @@ class FaultTest {
     @Test
     void clusterLosesNothingToAKilledPrimaryMovingSlotsOrLostWorkers() {
         Verdict verdict = play(
-                Setup.ofEveryKind(Topology.CLUSTER),
+                Setup.ofEveryKind(Topology.CLUSTER).with(SourceKind.FLOW),
                 Fault.KILL_PRIMARY,
                 Fault.RESHARD,
                 Fault.KILL_WORKER,
@@ -62,11 +63,13 @@ class FaultTest {
 
     @Test
     void withDurabilitySentinelFailoversLoseNothingThatWasAccepted() {
-        Verdict verdict =
-                play(Setup.ofEveryKind(Topology.SENTINEL), Fault.KILL_PRIMARY, Fault.KILL_PRIMARY_AHEAD_OF_REPLICA);
+        Verdict verdict = play(
+                Setup.ofEveryKind(Topology.SENTINEL).with(SourceKind.FLOW),
+                Fault.KILL_PRIMARY,
+                Fault.KILL_PRIMARY_AHEAD_OF_REPLICA);
 
         assertThat(verdict.findings()).isEmpty();
-        assertThat(verdict.unknown()).isGreaterThanOrEqualTo(4 * Fault.LAST_WRITES);
+        assertThat(verdict.unknown()).isGreaterThanOrEqualTo(5 * Fault.LAST_WRITES);
     }
 
     @Test

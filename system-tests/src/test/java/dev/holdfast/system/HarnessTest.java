@@ -7,10 +7,12 @@ import dev.holdfast.system.fault.Fault;
 import dev.holdfast.system.fault.Finding;
 import dev.holdfast.system.fault.Schedule;
 import dev.holdfast.system.fault.Verdict;
+import dev.holdfast.system.rig.Beat;
 import dev.holdfast.system.rig.Mutation;
 import dev.holdfast.system.rig.Rig;
 import dev.holdfast.system.rig.Setup;
 import dev.holdfast.system.rig.SourceKind;
+import dev.holdfast.system.rig.Task;
 import dev.holdfast.system.rig.WorkerSettings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,11 +20,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Shows that the harness can fail, by giving it workers whose scripts are broken. */
-@Execution(ExecutionMode.CONCURRENT)
 class HarnessTest {
     private static final WorkerSettings SETTINGS =
             WorkerSettings.defaults().concurrency(8).lease(Duration.ofSeconds(3));
@@ -59,6 +58,33 @@ class HarnessTest {
         assertThat(verdict.findings(Finding.Kind.STALE_SETTLE))
                 .extracting(Finding::source)
                 .containsOnly("tasks", "billing");
+    }
+
+    @Test
+    void scriptsThatIgnoreOrderLimitsAndExpiryOrDoubleATickAreCaught() {
+        try (Rig rig = new Rig(SourceKind.FLOW, folder)) {
+            rig.mutate(new Mutation(
+                    "queue/include/settle",
+                    "  place(id, note)",
+                    "  if note.leads then passOn({note.order}) end note.leads = nil enter(id, note)"));
+            rig.mutate(new Mutation("queue/exchange", "local room = roomToClaim()", "local room = math.huge"));
+            rig.mutate(new Mutation("queue/include/upkeep", "present[K.expiring] and", "false and"));
+            rig.mutate(new Mutation("schedule/fire", "ipairs(args.ticks)", "ipairs({args.from, unpack(args.ticks)})"));
+            // Some of these have expired by the time that a worker has started, however fast it then is.
+            rig.add(rig.producers().newTasks(500, Task.Behaviour.WORK));
+
+            Verdict verdict = Schedule.shuffle("flow", 2_000, List.of(Fault.FLUSH_SCRIPTS))
+                    .play(rig, 2, SETTINGS.workTime(Duration.ofMillis(5)));
+
+            assertThat(verdict.findings())
+                    .extracting(Finding::kind)
+                    .contains(
+                            Finding.Kind.STALE_SETTLE,
+                            Finding.Kind.OUT_OF_ORDER,
+                            Finding.Kind.OVER_LIMIT,
+                            Finding.Kind.TOO_LATE);
+            assertThat(verdict.repeats()).anyMatch(repeat -> repeat.first().task() < Beat.MOST_TICKS);
+        }
     }
 
     /** Strikes twice, and so once at the queue and once at the group, whose scripts have nothing in common. */

@@ -9,6 +9,7 @@ import dev.holdfast.system.fault.Schedule;
 import dev.holdfast.system.fault.Verdict;
 import dev.holdfast.system.rig.Event;
 import dev.holdfast.system.rig.Rig;
+import dev.holdfast.system.rig.Run;
 import dev.holdfast.system.rig.SourceKind;
 import dev.holdfast.system.rig.Tally;
 import dev.holdfast.system.rig.Task;
@@ -20,15 +21,17 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Three worker processes at full speed. */
-@Isolated("Its workers use every core")
+/** Three worker processes at full speed. Each test also waits for leases to end, which the others can make use of. */
+@Execution(ExecutionMode.CONCURRENT)
 class KillTest {
     private static final int JOBS = 100_000;
     private static final int WORKERS = 3;
@@ -58,6 +61,33 @@ class KillTest {
                     .hasSize(KILLS)
                     .allMatch(repeats -> repeats <= 2 * SLOTS);
             assertThat(rig.completed()).allMatch(completed -> completed >= JOBS);
+        }
+    }
+
+    @Test
+    void throughFailuresAndKillsTheJobsOfEachOrderKeyCompleteInOrderAndNeverOverlap() {
+        WorkerSettings settings = WorkerSettings.defaults().concurrency(SLOTS).lease(Duration.ofSeconds(6));
+
+        try (Rig rig = new Rig(SourceKind.ORDERED, folder)) {
+            Verdict verdict = Schedule.shuffle("ordered", 50_000, Collections.nCopies(3, Fault.KILL_WORKER))
+                    .play(rig, WORKERS, settings);
+
+            Tally tally = rig.tallies().get(0);
+            long failures = tally.runs().stream()
+                    .filter(run -> run.failedAt().isPresent())
+                    .count();
+            System.out.printf("ORDERED, 3 worker kills and %d failures, %s%n", failures, verdict);
+            assertThat(verdict.findings()).isEmpty();
+            assertThat(verdict.repeats()).isNotEmpty();
+            assertThat(failures).isGreaterThan(4_000);
+            List<Integer> keysOfFinished = tally.runs().stream()
+                    .filter(run -> run.finishedAt().isPresent())
+                    .map(Run::task)
+                    .distinct()
+                    .flatMap(task -> tally.lines().keyOf(task).stream().boxed())
+                    .toList();
+            assertThat(keysOfFinished.size()).isGreaterThanOrEqualTo(50_000);
+            assertThat(Set.copyOf(keysOfFinished)).hasSize(500);
         }
     }
 

@@ -12,6 +12,12 @@ public record Finding(Kind kind, String source, String detail) {
         UNEXPLAINED_REPEAT,
         /** Redis accepted the completion of a run although the task had, or later got, another owner. */
         STALE_SETTLE,
+        /** A task ran before, or beside, an earlier one with its order key. */
+        OUT_OF_ORDER,
+        /** More tasks were claimed or running than a limit allows. */
+        OVER_LIMIT,
+        /** A task was claimed after it had expired or been cancelled. */
+        TOO_LATE,
         /** What Redis holds is inconsistent, or disagrees with the ledger. */
         AUDIT
     }

@@ -23,6 +23,13 @@ record Incident(Strike strike, List<Task> held, int firstTaskAfter, Instant ende
                 && strike.excuse().covers(repeat.first());
     }
 
+    /** Says whether a write at this time may have been lost with a primary. */
+    boolean mayUndo(Instant write) {
+        return strike.excuse() instanceof Excuse.Failover failover
+                && !write.isBefore(failover.replicatedUntil())
+                && !write.isAfter(endedAt);
+    }
+
     boolean isFailover() {
         return strike.excuse() instanceof Excuse.Failover;
     }

@@ -60,11 +60,12 @@ class IncidentTest {
 
     /** The second is also the fence. */
     private static Run started(int worker, int second) {
-        return new Run(worker, 0, second, Instant.ofEpochSecond(second), Optional.empty(), Optional.empty());
+        return new Run(
+                worker, 0, second, Instant.ofEpochSecond(second), Optional.empty(), Optional.empty(), Optional.empty());
     }
 
     private static Run acknowledged(int worker, int second) {
         Instant at = Instant.ofEpochSecond(second);
-        return new Run(worker, 0, second, at, Optional.of(at), Optional.of(at));
+        return new Run(worker, 0, second, at, Optional.of(at), Optional.empty(), Optional.of(at));
     }
 }

@@ -1,6 +1,7 @@
 package dev.holdfast.system.fault;
 
 import dev.holdfast.system.fault.Finding.Kind;
+import dev.holdfast.system.rig.Fate;
 import dev.holdfast.system.rig.Rig;
 import dev.holdfast.system.rig.Tally;
 import dev.holdfast.system.rig.WorkerProcess;
@@ -8,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
 
 /** Holds the ledger, and what Redis stores, against the promises and the faults that struck. */
@@ -33,6 +35,9 @@ final class Judge {
             tally.repeats().forEach(repeat -> checkRepeat(tally, repeat));
             problems.get(source).forEach(problem -> find(Kind.AUDIT, tally, problem));
             checkCount(tally, completed.get(source));
+            if (rig.kindOf(source).hasOrderKeys()) {
+                findings.addAll(new FlowJudge(rig.queue(rig.kindOf(source)), tally, incidents).findings());
+            }
         }
         return new Verdict(
                 tallies.stream().mapToInt(Tally::accepted).sum(),
@@ -64,9 +69,12 @@ final class Judge {
         long finished = tally.finished();
         // A task of unknown outcome can run on a primary that then dies, and leave no trace on the next.
         long fewest = incidents.stream().anyMatch(Incident::isFailover)
-                ? tally.accepted() - tally.lost().size()
+                ? tally.accepted()
+                        - Stream.of(Fate.values())
+                                .mapToInt(fate -> tally.unfinished(fate).size())
+                                .sum()
                 : finished;
-        if (completed < fewest || completed > finished) {
+        if (completed < fewest - tally.finishedPerhapsInVain() || completed > finished) {
             find(Kind.AUDIT, tally, "Redis counts " + completed + " as completed, and the ledger " + finished + ".");
         }
     }

@@ -47,10 +47,15 @@ record Round(Fault fault, int tasks, int lead, int aim, long seed) {
         }
     }
 
+    /** Returns the fewest tasks that cannot all be held without every worker. */
+    static int rollSize(int workers, int slots) {
+        return (workers - 1) * slots + 1;
+    }
+
     private static Map<SourceKind, Task> addHeldTasks(Rig rig) {
         Map<SourceKind, Task> held = new EnumMap<>(SourceKind.class);
         for (SourceKind kind : rig.setup().kinds()) {
-            List<Task> one = rig.producers().newTasks(1, Task.Behaviour.WAIT);
+            List<Task> one = rig.producers().newTasks(1, Task.Behaviour.WAIT_IN_LINE);
             rig.add(kind, one);
             held.put(kind, one.get(0));
         }
@@ -63,12 +68,16 @@ record Round(Fault fault, int tasks, int lead, int aim, long seed) {
      */
     private void callTheRoll(Rig rig, SourceKind kind, int slots) {
         List<WorkerProcess> crew = rig.crew();
-        List<Task> roll = rig.producers().newTasks((crew.size() - 1) * slots + 1, Task.Behaviour.WAIT);
+        List<Task> roll = rig.producers().newTasks(rollSize(crew.size(), slots), Task.Behaviour.WAIT);
         rig.add(kind, roll);
         for (WorkerProcess worker : crew) {
             Rig.eventually()
                     .alias("worker " + worker.number() + " to serve " + kind + " again after " + fault)
                     .until(() -> worker.countStarted(roll) > 0);
+        }
+        if (kind == SourceKind.FLOW) {
+            // Its maxActive is the size of the roll, so this shows that the fault has cost it no place.
+            roll.forEach(rig::awaitRunner);
         }
         roll.forEach(task -> rig.openGate(task.number()));
     }

@@ -73,7 +73,8 @@ final class Scene {
     void occupyEverySlot() {
         int slots = rig.crew().size() * settings.slots();
         List<Task> more = rig.producers().newTasks(slots - held.size(), Task.Behaviour.WAIT);
-        rig.add(targetKind, more);
+        // The target may be under a limit that is below the number of slots.
+        rig.add(SourceKind.QUEUE, more);
         held.addAll(more);
         more.forEach(rig::awaitRunner);
     }

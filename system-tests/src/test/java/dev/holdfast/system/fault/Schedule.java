@@ -1,10 +1,14 @@
 package dev.holdfast.system.fault;
 
+import dev.holdfast.QueueOptions;
+import dev.holdfast.system.rig.Beat;
 import dev.holdfast.system.rig.Rig;
+import dev.holdfast.system.rig.SourceKind;
 import dev.holdfast.system.rig.WorkerSettings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 
 /**
@@ -42,11 +46,18 @@ public final class Schedule {
 
     /** Starts workers, plays the rounds, and judges the outcome. It throws if a worker does not resume by itself. */
     public Verdict play(Rig rig, int workers, WorkerSettings settings) {
+        Optional<Beat> beat = Optional.empty();
+        if (rig.setup().kinds().contains(SourceKind.FLOW)) {
+            rig.queue(SourceKind.FLOW)
+                    .configure(QueueOptions.defaults().maxActive(Round.rollSize(workers, settings.slots())));
+            beat = Optional.of(rig.startBeat(SourceKind.FLOW));
+        }
         rig.start(workers, settings);
         List<Incident> incidents = new ArrayList<>();
         for (Round round : rounds) {
             incidents.add(round.play(rig, settings));
         }
+        beat.ifPresent(Beat::stop);
         return new Judge(rig, incidents).verdict();
     }
 }

@@ -3,6 +3,7 @@ package dev.holdfast.system.report;
 import dev.holdfast.system.deployment.Topology;
 import dev.holdfast.system.fault.Fault;
 import dev.holdfast.system.rig.Setup;
+import dev.holdfast.system.rig.SourceKind;
 import java.util.Locale;
 
 /** The rows of the long run's table. */
@@ -47,6 +48,8 @@ public enum Row {
 
     public Setup setup() {
         Setup setup = Setup.ofEveryKind(topology);
+        // The two rows with a replica cut off count their losses exactly, which tasks that may expire would blur.
+        setup = fault == Fault.KILL_PRIMARY_AHEAD_OF_REPLICA ? setup : setup.with(SourceKind.FLOW);
         return isDurable() ? setup : setup.withoutDurability();
     }
 

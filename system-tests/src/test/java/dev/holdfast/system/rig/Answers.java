@@ -7,6 +7,11 @@ import java.util.Map;
 /** The producers' side of the ledger, for one kind of source. Producers live in the test's JVM, and so does this. */
 final class Answers {
     private final Map<Answer, BitSet> tasks = new EnumMap<>(Answer.class);
+    private final Lines lines = new Lines();
+
+    Lines lines() {
+        return lines;
+    }
 
     synchronized void note(Task task, Answer answer) {
         tasks.computeIfAbsent(answer, first -> new BitSet()).set(task.number());

@@ -17,9 +17,13 @@ public record Event(Type type, int worker, int source, int task, int attempt, lo
         STARTED,
         /** The handler has done its work and is about to return. */
         FINISHED,
+        /** The handler is about to throw, as it was meant to. */
+        FAILED,
         INTERRUPTED,
         /** Redis has accepted the completion, and the worker has heard so. */
         ACKNOWLEDGED,
+        RETRYING,
+        CANCELLED,
         RELEASED,
         LEASE_LOST
     }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -60,6 +61,16 @@ final class LedgerWriter implements Listener {
     public synchronized void completed(Job<?> job) {
         write(Event.Type.ACKNOWLEDGED, job);
         starts.remove(job);
+    }
+
+    @Override
+    public void retrying(Job<?> job, Throwable cause, Duration delay) {
+        write(Event.Type.RETRYING, job);
+    }
+
+    @Override
+    public void cancelled(Job<?> job) {
+        write(Event.Type.CANCELLED, job);
     }
 
     @Override

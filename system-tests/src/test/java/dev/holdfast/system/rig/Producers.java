@@ -19,7 +19,7 @@ public final class Producers implements AutoCloseable {
     private final Holdfast patient;
     private final Holdfast impatient;
     private final Map<SourceKind, Answers> answers;
-    private final AtomicInteger nextNumber = new AtomicInteger();
+    private final AtomicInteger nextNumber = new AtomicInteger(Beat.MOST_TICKS);
 
     Producers(Setup setup, Deployment deployment) {
         this.setup = setup;
@@ -83,6 +83,9 @@ public final class Producers implements AutoCloseable {
                         payloads -> holdfast.queue(SourceKind.QUEUE_NAME, String.class)
                                 .enqueueAll(payloads),
                         answers(kind));
+            case ORDERED, FLOW ->
+                new LibraryProducer(
+                        new OrderedProducer(holdfast, kind, answers(kind).lines())::enqueueAll, answers(kind));
             case GROUP, TWO_GROUPS ->
                 new LibraryProducer(
                         payloads -> holdfast.topic(SourceKind.TOPIC_NAME, String.class)

@@ -83,6 +83,16 @@ public final class Rig implements AutoCloseable {
         return sources.get(0);
     }
 
+    /** Returns the queue of a kind that has one. */
+    public JobQueue<String> queue(SourceKind kind) {
+        return (JobQueue<String>) sources.get(kindOfSource.indexOf(kind));
+    }
+
+    /** Returns the kind of the source that has this position among the tallies. */
+    public SourceKind kindOf(int source) {
+        return kindOfSource.get(source);
+    }
+
     /** Adds tasks that the test has numbered itself, to a rig with one kind of source. */
     public void add(List<Task> tasks) {
         assertThat(setup.kinds()).hasSize(1);
@@ -96,6 +106,11 @@ public final class Rig implements AutoCloseable {
                     .as("the tasks that %s accepted", kind)
                     .isEqualTo(tasks.size());
         }
+    }
+
+    /** Puts a schedule on the queue of a kind. The workers fire it. */
+    public Beat startBeat(SourceKind kind) {
+        return new Beat(queue(kind).schedules(), producers.answers(kind));
     }
 
     /** Lets every run of a task that waits, now or later, return. */

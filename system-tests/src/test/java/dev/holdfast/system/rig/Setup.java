@@ -26,6 +26,11 @@ public record Setup(Topology topology, List<SourceKind> kinds, int replicasAwait
         return of(topology, SourceKind.QUEUE, SourceKind.PLAIN_LIST, SourceKind.SORTED_SETS, SourceKind.GROUP);
     }
 
+    public Setup with(SourceKind kind) {
+        return new Setup(
+                topology, Stream.concat(kinds.stream(), Stream.of(kind)).toList(), replicasAwaited);
+    }
+
     public Setup withoutDurability() {
         return new Setup(topology, kinds, 0);
     }

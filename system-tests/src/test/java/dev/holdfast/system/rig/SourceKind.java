@@ -5,11 +5,16 @@ import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.Source;
 import dev.holdfast.Topic;
+import java.time.Duration;
 import java.util.List;
 
 /** The ways in which jobs reach a worker. */
 public enum SourceKind {
     QUEUE,
+    /** A queue whose tasks have order keys, and fail at random. */
+    ORDERED,
+    /** The same under a rate limit and maxActive, with tasks that expire, are cancelled or are ticks. */
+    FLOW,
     PLAIN_LIST,
     SORTED_SETS,
     GROUP,
@@ -27,10 +32,16 @@ public enum SourceKind {
     public String key() {
         return switch (this) {
             case QUEUE -> QUEUE_NAME;
+            case ORDERED -> "ordered";
+            case FLOW -> "flow";
             case PLAIN_LIST -> LIST;
             case SORTED_SETS -> RANKINGS.get(0);
             case GROUP, TWO_GROUPS -> TOPIC_NAME;
         };
+    }
+
+    public boolean hasOrderKeys() {
+        return this == ORDERED || this == FLOW;
     }
 
     /** Returns the sources that must each run every task of this kind. */
@@ -38,7 +49,9 @@ public enum SourceKind {
         QueueOptions options = QueueOptions.defaults();
         Topic<String> topic = holdfast.topic(TOPIC_NAME, String.class);
         return switch (this) {
-            case QUEUE -> queue(holdfast, QUEUE_NAME, options.partitions(partitions));
+            case QUEUE, ORDERED -> queue(holdfast, key(), options.partitions(partitions));
+            // It has one partition, so that the whole of a limit can be used by any tasks.
+            case FLOW -> queue(holdfast, key(), options.rateLimit(50, Duration.ofMillis(20)));
             case PLAIN_LIST ->
                 queue(holdfast, "listed", options.from(PlainKeys.list(LIST).processingList(PROCESSING_LIST)));
             case SORTED_SETS ->

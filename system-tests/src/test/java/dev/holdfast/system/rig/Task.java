@@ -11,6 +11,8 @@ public record Task(int number, Behaviour behaviour) {
         WORK,
         /** Returns once the task's gate is open, so that a test knows it to be running. */
         WAIT,
+        /** The same, but where a source has order keys, this one takes a key too. */
+        WAIT_IN_LINE,
         /** Ends the JVM on the spot, as a crash in native code does. */
         HALT,
         /** Calls {@link System#exit}, which runs the shutdown hooks. */

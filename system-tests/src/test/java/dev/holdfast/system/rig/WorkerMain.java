@@ -2,6 +2,7 @@ package dev.holdfast.system.rig;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.Job;
+import dev.holdfast.RetryPolicy;
 import dev.holdfast.Source;
 import dev.holdfast.Worker;
 import java.io.IOException;
@@ -14,6 +15,10 @@ import java.util.concurrent.locks.LockSupport;
 /** The program of a worker process. Its arguments are a URL, a {@link Setup}, a folder and a number. */
 public final class WorkerMain {
     private static final int CRASH_STATUS = 70;
+
+    /** It is made here, where its trace is short, since it is logged thousands of times. */
+    @SuppressWarnings("StaticAssignmentOfThrowable")
+    private static final IllegalStateException PLANNED_FAILURE = new IllegalStateException("This attempt is to fail.");
 
     private final Workspace workspace;
     private final LedgerWriter ledger;
@@ -35,6 +40,9 @@ public final class WorkerMain {
     private void start(String url, Setup setup) {
         Holdfast holdfast = Holdfast.builder().url(url).listener(ledger).build();
         Worker.Builder worker = holdfast.worker();
+        if (setup.kinds().stream().anyMatch(SourceKind::hasOrderKeys)) {
+            worker.retry(RetryPolicy.fixed(Duration.ofMillis(1)).maxAttempts(100));
+        }
         settings.applyTo(worker);
         List<Source<String>> sources = setup.open(holdfast);
         for (Source<String> source : sources) {
@@ -50,18 +58,22 @@ public final class WorkerMain {
     }
 
     private void handle(Job<String> job, int source) throws InterruptedException {
-        Task task = Task.parse(job.payload());
+        Task task = Beat.taskOf(job);
         ledger.writeStart(job, source, task);
         try {
             switch (task.behaviour()) {
                 case WORK -> Thread.sleep(workMillis);
-                case WAIT -> workspace.awaitGate(task.number());
+                case WAIT, WAIT_IN_LINE -> workspace.awaitGate(task.number());
                 case HALT -> Runtime.getRuntime().halt(CRASH_STATUS);
                 case EXIT -> System.exit(CRASH_STATUS);
             }
         } catch (InterruptedException e) {
             ledger.write(Event.Type.INTERRUPTED, job);
             throw e;
+        }
+        if (job.orderKey().isPresent() && Fate.fails(task, job.attempt())) {
+            ledger.write(Event.Type.FAILED, job);
+            throw PLANNED_FAILURE;
         }
         ledger.write(Event.Type.FINISHED, job);
     }

@@ -63,7 +63,12 @@ public final class WorkerProcess {
     public void awaitIdle() {
         Rig.eventually()
                 .alias("the end of every run in worker " + number)
-                .until(() -> Stream.of(Event.Type.ACKNOWLEDGED, Event.Type.RELEASED, Event.Type.LEASE_LOST)
+                .until(() -> Stream.of(
+                                        Event.Type.ACKNOWLEDGED,
+                                        Event.Type.RETRYING,
+                                        Event.Type.CANCELLED,
+                                        Event.Type.RELEASED,
+                                        Event.Type.LEASE_LOST)
                                 .mapToInt(type -> events(type).size())
                                 .sum()
                         >= events(Event.Type.STARTED).size());

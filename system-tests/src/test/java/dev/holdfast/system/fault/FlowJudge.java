@@ -1,0 +1,85 @@
+package dev.holdfast.system.fault;
+
+import dev.holdfast.JobQueue;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.QueueStats;
+import dev.holdfast.system.fault.Finding.Kind;
+import dev.holdfast.system.rig.Fate;
+import dev.holdfast.system.rig.Run;
+import dev.holdfast.system.rig.Runs;
+import dev.holdfast.system.rig.Tally;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Holds the ledger of one queue against its order keys, its limits, its expiries and its cancellations. */
+final class FlowJudge {
+    /** Redis counts an expiry in whole milliseconds, and a fence may be a little ahead of its clock. */
+    private static final Duration CLOCK_GRAIN = Duration.ofMillis(2);
+
+    private final JobQueue<String> queue;
+    private final Tally tally;
+    private final List<Incident> failovers;
+    private final List<Finding> findings = new ArrayList<>();
+
+    FlowJudge(JobQueue<String> queue, Tally tally, List<Incident> incidents) {
+        this.queue = queue;
+        this.tally = tally;
+        this.failovers = incidents.stream().filter(Incident::isFailover).toList();
+    }
+
+    List<Finding> findings() {
+        tally.disorders().stream()
+                .filter(pair -> failovers.stream().noneMatch(failover -> failover.explains(pair)))
+                .forEach(pair -> find(Kind.OUT_OF_ORDER, pair.toString()));
+        List<Run> runs = tally.runs();
+        runs.forEach(this::checkDeadline);
+        checkLimits(queue.options(), runs);
+        QueueStats stats = queue.stats();
+        checkCounted(Fate.EXPIRE, stats.expired());
+        checkCounted(Fate.CANCEL, stats.cancelled());
+        return findings;
+    }
+
+    private void checkDeadline(Run run) {
+        tally.lines()
+                .deadlineOf(run.task())
+                .filter(deadline -> run.claimedAt().isAfter(deadline.plus(CLOCK_GRAIN)))
+                .filter(deadline -> !mayBeUndone(run.task(), deadline))
+                .ifPresent(deadline -> find(Kind.TOO_LATE, run + " was claimed after " + deadline));
+    }
+
+    /** A cancellation waits for no replica. */
+    private boolean mayBeUndone(int task, Instant at) {
+        return tally.lines().fateOf(task) == Fate.CANCEL
+                && failovers.stream().anyMatch(failover -> failover.mayUndo(at));
+    }
+
+    private void checkLimits(QueueOptions options, List<Run> runs) {
+        options.rateLimit().ifPresent(limit -> {
+            int most = Runs.mostClaimedWithin(limit.period(), runs);
+            if (most > limit.jobs()) {
+                find(Kind.OVER_LIMIT, most + " were claimed in one period of the rateLimit " + limit);
+            }
+        });
+        options.maxActive().ifPresent(limit -> {
+            // Only a run whose completion was accepted is known to have had its lease throughout.
+            int most = Runs.mostAtOnce(runs, run -> run.acknowledgedAt().flatMap(accepted -> run.finishedAt()));
+            if (most > limit) {
+                find(Kind.OVER_LIMIT, most + " ran at once under the maxActive " + limit);
+            }
+        });
+    }
+
+    private void checkCounted(Fate fate, long counted) {
+        int unfinished = tally.unfinished(fate).size();
+        if (unfinished > counted) {
+            find(Kind.LOST, unfinished + " tasks that were to " + fate + " are gone, and Redis counts " + counted);
+        }
+    }
+
+    private void find(Kind kind, String detail) {
+        findings.add(new Finding(kind, tally.source(), detail));
+    }
+}

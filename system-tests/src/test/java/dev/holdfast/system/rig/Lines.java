@@ -1,0 +1,37 @@
+package dev.holdfast.system.rig;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The producers' side of the ledger for order keys: the key and the fate of each task that has one. */
+public final class Lines {
+    public static final int KEYS = 500;
+
+    private final Map<Integer, Fate> fates = new ConcurrentHashMap<>();
+    private final Map<Integer, Instant> deadlines = new ConcurrentHashMap<>();
+
+    /** Returns the order key of a task, if it was given one. */
+    public OptionalInt keyOf(int task) {
+        return fates.containsKey(task) ? OptionalInt.of(task % KEYS) : OptionalInt.empty();
+    }
+
+    public Fate fateOf(int task) {
+        return fates.getOrDefault(task, Fate.RUN);
+    }
+
+    /** Returns a time by which a task had surely expired or been cancelled, so that it may be claimed no more. */
+    public Optional<Instant> deadlineOf(int task) {
+        return Optional.ofNullable(deadlines.get(task));
+    }
+
+    void join(Task task, Fate fate) {
+        fates.put(task.number(), fate);
+    }
+
+    void noteDeadline(Task task, Instant deadline) {
+        deadlines.put(task.number(), deadline);
+    }
+}
