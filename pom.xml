@@ -182,6 +182,8 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <!-- Tests are over before the optimising compiler or a concurrent collector would pay for itself. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           </configuration>
         </plugin>
         <plugin>

@@ -20,11 +20,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The short run: every fault once, on every kind of source. {@link LongRun} is the long one. */
-@Execution(ExecutionMode.CONCURRENT)
 class FaultTest {
     private static final int TASKS_OF_EACH_KIND = 2_000;
     private static final int WORKERS = 2;

@@ -25,13 +25,10 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Three worker processes at full speed. Each test also waits for leases to end, which the others can make use of. */
-@Execution(ExecutionMode.CONCURRENT)
+/** Three worker processes at full speed. */
 class KillTest {
     private static final int JOBS = 100_000;
     private static final int WORKERS = 3;

@@ -22,11 +22,8 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The limits of a queue, over four worker processes. */
-@Execution(ExecutionMode.CONCURRENT)
 class LimitsTest {
     private static final int WORKERS = 4;
     private static final int RATE = 100;
@@ -103,7 +100,8 @@ class LimitsTest {
             return 0;
         }
         int last = runs.size() - 1;
-        Duration time = Duration.between(runs.get(last - claims).claimedAt(), runs.get(last).claimedAt());
+        Duration time = Duration.between(
+                runs.get(last - claims).claimedAt(), runs.get(last).claimedAt());
         return claims * 1000.0 / time.toMillis();
     }
 }

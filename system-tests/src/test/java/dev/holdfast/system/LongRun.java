@@ -20,10 +20,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each fault on servers of its own, at full size. Its name keeps it out of the build: scripts/faults runs it. */
+@Execution(ExecutionMode.SAME_THREAD)
 class LongRun {
     private static final int JOBS = Integer.getInteger("jobs", 1_000_000);
     private static final String ONLY_ROW = System.getProperty("row", "");

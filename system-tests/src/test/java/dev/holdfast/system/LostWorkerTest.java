@@ -19,12 +19,9 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-@Execution(ExecutionMode.CONCURRENT)
 class LostWorkerTest {
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     Path folder;

@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
-/** The program of a worker process. Its arguments are a URL, a {@link Setup}, a folder and a number. */
+/** The program of a worker process. */
 public final class WorkerMain {
     private static final int CRASH_STATUS = 70;
 
@@ -28,6 +28,16 @@ public final class WorkerMain {
     private WorkerMain(Workspace workspace, int number) throws IOException {
         this.workspace = workspace;
         this.ledger = new LedgerWriter(workspace.ledger(number), number);
+    }
+
+    /** Returns the end of the command that starts a worker. */
+    static List<String> arguments(String url, Setup setup, Workspace workspace, int number) {
+        return List.of(
+                WorkerMain.class.getName(),
+                url,
+                setup.toArgument(),
+                workspace.folder().toString(),
+                Integer.toString(number));
     }
 
     public static void main(String[] args) throws IOException {

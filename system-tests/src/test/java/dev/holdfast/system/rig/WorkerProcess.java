@@ -2,7 +2,6 @@ package dev.holdfast.system.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -17,11 +16,9 @@ public final class WorkerProcess {
     private volatile boolean killed;
 
     WorkerProcess(int number, String url, Setup setup, Workspace workspace, WorkerSettings settings) {
-        List<String> command = Jvm.command();
+        List<String> command = Jvm.command(workspace.overrides());
         command.addAll(settings.toJvmOptions());
-        String classPath = workspace.overrides() + File.pathSeparator + System.getProperty("java.class.path");
-        command.addAll(List.of("-cp", classPath, WorkerMain.class.getName()));
-        command.addAll(List.of(url, setup.toArgument(), workspace.folder().toString(), Integer.toString(number)));
+        command.addAll(WorkerMain.arguments(url, setup, workspace, number));
         this.number = number;
         this.ledger = new LedgerReader(workspace.ledger(number));
         this.process = start(new ProcessBuilder(command)

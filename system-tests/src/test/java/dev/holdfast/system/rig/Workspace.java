@@ -15,7 +15,7 @@ record Workspace(Path folder) {
         return folder.resolve("worker-" + worker + ".log");
     }
 
-    /** Returns a folder that comes first on every worker's class path. */
+    /** Returns a folder that comes before Holdfast on every worker's class path. */
     Path overrides() {
         return folder.resolve("overrides");
     }

@@ -86,7 +86,7 @@ final class Staff implements AutoCloseable {
         List<String> command = Jvm.command();
         command.addAll(properties);
         command.addAll(List.of("-Drole=" + role, "-Dlane=" + lane, "-Dfuse=" + fuse));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), TransferMain.class.getName()));
+        command.add(TransferMain.class.getName());
         Path log = Files.createTempFile(folder, role + "-", ".log");
         Process process = new ProcessBuilder(command)
                 .redirectErrorStream(true)
