@@ -31,6 +31,7 @@
       @template.part.tab(href = "./", label = "Overview", current = section.equals("overview"))
       @template.part.tab(href = "workers", label = "Workers", current = section.equals("workers"))
       @template.part.tab(href = "schedules", label = "Schedules", current = section.equals("schedules"))
+      @template.part.tab(href = "doctor", label = "Doctor", current = section.equals("doctor"))
     </nav>
     <form class="find" action="find" role="search" aria-label="All queues">
       <input id="find" type="search" name="q" placeholder="Find a job by id" aria-label="Find a job by id" aria-keyshortcuts="/" required autocomplete="off" spellcheck="false">

@@ -126,6 +126,7 @@ class BrowserTest {
         for (String page : List.of(
                 "",
                 "workers",
+                "doctor",
                 "schedules",
                 "source" + q,
                 "jobs" + q + "&state=delayed&q=" + encode(markup),

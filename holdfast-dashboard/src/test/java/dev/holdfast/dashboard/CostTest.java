@@ -41,6 +41,7 @@ class CostTest {
                 "metrics",
                 "health",
                 "workers",
+                "doctor",
                 "schedules",
                 "source?queue=jobs",
                 "jobs?queue=jobs",

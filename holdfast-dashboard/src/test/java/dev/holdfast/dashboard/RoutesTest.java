@@ -59,6 +59,21 @@ class RoutesTest {
     }
 
     @Test
+    void doctorPutsTheGravestFindingFirstWithItsFix() {
+        site.queue("stranded").enqueue("job");
+
+        JsonNode findings = site.json("doctor").get("findings");
+
+        // The tests' server writes nothing to disk.
+        assertThat(findings.at("/0/check").asText()).isEqualTo("PERSISTENCE");
+        assertThat(names(findings.get(0))).isEqualTo("level check subject text fix");
+        assertThat(findings.findValuesAsText("level"))
+                .startsWith("DANGER", "WARNING")
+                .endsWith("OK");
+        assertThat(site.get("doctor").body()).contains("appendonly yes", "queue stranded", "Start a worker");
+    }
+
+    @Test
     void jobsArePagedAndASearchGoesOnWhereItStopped() {
         site.queue("jobs")
                 .enqueueAll(IntStream.range(0, 1_120)

@@ -106,7 +106,7 @@ class SafetyTest {
             assertThat(site.act(action.path() + "?queue=jobs&id=" + id).statusCode())
                     .isEqualTo(403);
         }
-        for (String page : List.of("", "source", "jobs", "dead", "job", "workers", "schedules")) {
+        for (String page : List.of("", "source", "jobs", "dead", "job", "workers", "schedules", "doctor")) {
             assertThat(site.get(page + "?queue=jobs&id=" + id).body())
                     .contains("Read-only")
                     .doesNotContain("data-ask", "method=\"post\"");

@@ -99,7 +99,7 @@ final class Router implements Dashboard {
         // Only one of our own pages, so that a forged link cannot lead elsewhere after the sign-in.
         String next = visit.params()
                 .text("next")
-                .filter(url -> url.matches("[a-z-]*\\?[\\w%&=+*.-]*|workers|schedules"))
+                .filter(url -> url.matches("[a-z-]*\\?[\\w%&=+*.-]*|workers|schedules|doctor"))
                 .orElse("./");
         return gate.signIn(
                         visit.request(), visit.params().text("token").orElse("").strip())

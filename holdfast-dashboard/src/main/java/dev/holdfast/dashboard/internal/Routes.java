@@ -12,6 +12,7 @@ import dev.holdfast.dashboard.internal.http.Params;
 import dev.holdfast.dashboard.internal.http.Refusal;
 import dev.holdfast.dashboard.internal.http.Response;
 import dev.holdfast.dashboard.internal.read.DeadPage;
+import dev.holdfast.dashboard.internal.read.DoctorPage;
 import dev.holdfast.dashboard.internal.read.JobDetail;
 import dev.holdfast.dashboard.internal.read.JobsPage;
 import dev.holdfast.dashboard.internal.read.Metrics;
@@ -64,6 +65,7 @@ final class Routes implements AutoCloseable {
             case "pending" -> visit.show("pending", PendingPage.read(sources, params));
             case "schedules" -> visit.show("schedules", SchedulesPage.read(sources, params));
             case "workers" -> visit.show("workers", WorkersPage.read(sources, params));
+            case "doctor" -> visit.show("doctor", DoctorPage.of(holdfast.doctor(), params));
             case "find" -> find(params.search());
             case "metrics" -> Response.of(200, Metrics.TYPE, Metrics.scrape(sources));
             default -> throw Refusal.notFound("There is no such page.");

@@ -9,15 +9,45 @@ import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.Source;
 import dev.holdfast.SourceId;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 
-/** What Redis knows of every queue and group, in Prometheus' text format. */
+/**
+ * What Redis knows of every queue and group, in Prometheus' text format. The series are those of core's {@code
+ * SourceMetrics}, and a test holds the two together. Using that here would bring Micrometer and a Prometheus registry
+ * into every application with a dashboard.
+ */
 public final class Metrics {
     public static final String TYPE = "text/plain; version=0.0.4; charset=utf-8";
 
-    private final Map<String, StringBuilder> families = new TreeMap<>();
+    private enum Family {
+        JOBS("Jobs in a state"),
+        EVENTS_TOTAL("What has happened to jobs, in all processes"),
+        OLDEST_AGE_SECONDS("How long ago the oldest ready job fell due"),
+        LONGEST_IDLE_SECONDS("The longest idle time of a pending entry"),
+        PAUSED("1 if the queue is paused"),
+        WORKERS("Live workers that serve the source"),
+        READABLE("1 if the source could be read");
+
+        private final String help;
+
+        Family(String help) {
+            this.help = help;
+        }
+
+        String metric() {
+            return "holdfast_" + name().toLowerCase(Locale.ROOT);
+        }
+
+        String header() {
+            String type = this == EVENTS_TOTAL ? "counter" : "gauge";
+            return "# HELP %s %s\n# TYPE %s %s\n".formatted(metric(), help, metric(), type);
+        }
+    }
+
+    private final Map<Family, StringBuilder> families = new EnumMap<>(Family.class);
 
     private Metrics() {}
 
@@ -28,11 +58,11 @@ public final class Metrics {
                     .formatted(escape(id.name()), escape(id.group().orElse("")));
             try {
                 sources.listed(id).ifPresent(source -> metrics.measure(source, labels));
-                metrics.add("readable", labels, 1);
+                metrics.add(Family.READABLE, labels, 1);
             } catch (RedisUnavailableException e) {
                 throw e;
             } catch (HoldfastException damaged) {
-                metrics.add("readable", labels, 0);
+                metrics.add(Family.READABLE, labels, 0);
             }
         }
         return String.join("", metrics.families.values());
@@ -42,30 +72,29 @@ public final class Metrics {
         if (source instanceof JobQueue<byte[]> queue) {
             QueueStats stats = queue.stats();
             addCounts(stats.counts(), List.of("upstream", "ready", "delayed", "blocked", "active", "dead"), labels);
-            add("oldest_age_seconds", labels, seconds(stats.oldestReadyAge()));
-            add("paused", labels, stats.isPaused() ? 1 : 0);
+            add(Family.OLDEST_AGE_SECONDS, labels, seconds(stats.oldestReadyAge()));
+            add(Family.PAUSED, labels, stats.isPaused() ? 1 : 0);
         } else {
             GroupStats stats = ((Group<byte[]>) source).stats();
             addCounts(stats.counts(), List.of("lag", "pending", "ready", "delayed", "active", "dead"), labels);
-            add("longest_idle_seconds", labels, seconds(stats.longestIdle()));
+            add(Family.LONGEST_IDLE_SECONDS, labels, seconds(stats.longestIdle()));
         }
-        add("workers", labels, source.workerCount());
+        add(Family.WORKERS, labels, source.workerCount());
     }
 
     private void addCounts(Map<String, Long> counts, List<String> states, String labels) {
         counts.forEach((name, count) -> {
             if (states.contains(name)) {
-                add("jobs", labels + ",state=\"" + name + "\"", count);
+                add(Family.JOBS, labels + ",state=\"" + name + "\"", count);
             } else {
-                add("events_total", labels + ",event=\"" + name + "\"", count);
+                add(Family.EVENTS_TOTAL, labels + ",event=\"" + name + "\"", count);
             }
         });
     }
 
-    private void add(String name, String labels, Number value) {
-        String type = name.endsWith("_total") ? "counter" : "gauge";
-        families.computeIfAbsent(name, same -> new StringBuilder("# TYPE holdfast_%s %s\n".formatted(name, type)))
-                .append("holdfast_%s{%s} %s\n".formatted(name, labels, value));
+    private void add(Family family, String labels, Number value) {
+        families.computeIfAbsent(family, same -> new StringBuilder(family.header()))
+                .append("%s{%s} %s\n".formatted(family.metric(), labels, value));
     }
 
     private static double seconds(Duration time) {
