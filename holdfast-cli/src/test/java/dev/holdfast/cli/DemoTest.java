@@ -30,7 +30,7 @@ class DemoTest {
     }
 
     @Test
-    void ctrlCLeavesNoProcessAndNoKeyButThoseOfOthers() throws Exception {
+    void ctrlCLeavesNoProcessAndNoLastingKeyButThoseOfOthers() throws Exception {
         rig.redis().set("theirs", "untouched");
         Run run = rig.shell(directory, "exec holdfast demo");
         run.awaitOutput("SIGKILL");
@@ -38,7 +38,11 @@ class DemoTest {
         Result result = run.pressCtrlC();
 
         assertThat(result.failedWith(1)).contains("Stopped");
-        assertThat(rig.redis().keys("*")).containsExactly("theirs");
+        assertThat(rig.redis().get("theirs")).isEqualTo("untouched");
+        // A killed worker stays in the roster until its last report lapses.
+        assertThat(rig.redis().keys("*"))
+                .filteredOn(key -> !key.equals("theirs"))
+                .allMatch(key -> key.contains(":roster:") && rig.redis().ttl(key) != -1);
         assertWorkersAreGone(result);
     }
 

@@ -189,6 +189,7 @@ class ScheduleTest {
         assertThat(tick("a")).as("while its unique key is taken").isZero();
 
         queue.claim(1, Duration.ZERO).get(0).fail(new RetryAfter(Duration.ZERO));
+        redis.awaitServerTime(Duration.ofMillis(2)); // Even this retry waits for a millisecond.
 
         Job<String> job = queue.claim(1, Duration.ZERO).get(0).job();
         assertThat(job.priority()).isEqualTo(-3);
