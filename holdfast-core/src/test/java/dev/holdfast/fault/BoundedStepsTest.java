@@ -23,11 +23,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Other clients wait while a script runs, so what counts is the work of one call, whatever the machine's speed. */
-@Execution(ExecutionMode.CONCURRENT)
 class BoundedStepsTest {
     private static final int MANY = 20_000;
     private static final Duration HOUR = Duration.ofHours(1);

@@ -27,15 +27,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What operators and other programs do to a live server. */
-@Execution(ExecutionMode.CONCURRENT)
 class DamagedDataTest {
     private static final String PREFIX = "holdfast:{jobs}:";
     private static final JobOptions PLAIN = JobOptions.defaults();

@@ -14,13 +14,10 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Damage to the keys behind order keys, limits, expiry, cancellation and results. */
-@Execution(ExecutionMode.CONCURRENT)
 class DamagedFlowTest {
     private static final String PREFIX = "holdfast:{jobs}:";
     private static final String NO_JOB = "1234567890abc000";

@@ -15,11 +15,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Order keys, limits, expiry, cancellation and results leave nothing behind that grows with the jobs. */
-@Execution(ExecutionMode.CONCURRENT)
 class FlowGrowthTest {
     private static final String PREFIX = "holdfast:{jobs}:";
     private static final Duration MOMENT = Duration.ofMillis(1);

@@ -19,11 +19,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** What a caller is told when Redis stays away for longer than the client's timeout. */
-@Execution(ExecutionMode.CONCURRENT)
 class GivingUpTest {
     @RegisterExtension
     final TestRedis redis = new TestRedis();

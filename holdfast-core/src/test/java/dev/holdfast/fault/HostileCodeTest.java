@@ -26,8 +26,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,7 +33,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Handlers, codecs and listeners that misbehave. Each worker has one slot, so a slot that leaked would stop it. */
-@Execution(ExecutionMode.CONCURRENT)
 class HostileCodeTest {
     private static final RetryPolicy TWICE =
             RetryPolicy.fixed(Duration.ofMillis(1)).maxAttempts(2);

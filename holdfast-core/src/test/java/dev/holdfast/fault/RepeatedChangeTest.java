@@ -26,13 +26,10 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Calls that steer a queue, when their reply is lost or they reach Redis after their own repeat. */
-@Execution(ExecutionMode.CONCURRENT)
 class RepeatedChangeTest {
     private static final Duration HOUR = Duration.ofHours(1);
     private static final JobOptions PLAIN = JobOptions.defaults();

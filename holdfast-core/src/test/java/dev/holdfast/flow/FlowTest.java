@@ -19,11 +19,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** What the tests of this package share: one queue, and ways to take from it. */
-@Execution(ExecutionMode.CONCURRENT)
 abstract class FlowTest {
     static final JobOptions PLAIN = JobOptions.defaults();
     static final QueueOptions NONE = QueueOptions.defaults();

@@ -26,11 +26,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Metrics as Prometheus scrapes them. */
-@Execution(ExecutionMode.CONCURRENT)
 class MetricsTest {
     private static final String JOBS = "source=\"jobs\"";
     private static final String SHIPPING = "group=\"shipping\"";

@@ -37,8 +37,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -46,7 +44,6 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Takes random steps on a real queue and on {@link QueueModel}, and compares the two after each. Some replies are lost,
  * so that the client repeats its call, which the model knows nothing of.
  */
-@Execution(ExecutionMode.CONCURRENT)
 class QueueModelTest {
     private static final String PREFIX = "holdfast:{jobs}:";
     private static final int STEPS = 1_200;

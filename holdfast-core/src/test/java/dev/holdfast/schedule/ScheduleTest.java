@@ -29,11 +29,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** What is stored of schedules, and what their ticks make. Time passes by moving a schedule's next tick back. */
-@Execution(ExecutionMode.CONCURRENT)
 class ScheduleTest {
     private static final Duration HOUR = Duration.ofHours(1);
     private static final Schedule HOURLY = Schedule.every(HOUR);

@@ -31,11 +31,8 @@ import java.util.function.IntConsumer;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Schedules in real time, fired by the queue's consumers. */
-@Execution(ExecutionMode.CONCURRENT)
 class ScheduledWorkTest {
     /** With every missed tick made up, a machine that stalls changes no count. */
     private static final Schedule OFTEN = Schedule.every(Duration.ofMillis(100)).missed(Schedule.Missed.ALL);

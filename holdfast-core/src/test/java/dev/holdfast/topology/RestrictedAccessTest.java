@@ -29,13 +29,10 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /** As on a managed server: only TLS, and a user with few rights. Isolated, since the whole JVM has one trust store. */
 @Isolated
-@Execution(ExecutionMode.CONCURRENT)
 class RestrictedAccessTest {
     private static final String USER =
             "--user app on >s3cr@t ~shop:* &shop:* +@all -@dangerous -config -client -keys -function";
