@@ -76,7 +76,10 @@ public final class Race {
         }
 
         void runRound() throws InterruptedException {
-            rounds.add(trial(setting, effort.round()));
+            Trial trial = trial(setting, effort.round());
+            rounds.add(trial);
+            // A cold warm-up guesses far too low, and in short rounds the worker's start would outweigh its rate.
+            expectedRate = trial.outcome().rate();
         }
 
         Standing standing() {
