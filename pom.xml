@@ -23,6 +23,7 @@
     <module>test-support</module>
     <module>holdfast-core</module>
     <module>holdfast-jdbc</module>
+    <module>holdfast-testkit</module>
     <module>holdfast-dashboard</module>
     <module>holdfast-cli</module>
     <module>examples</module>
@@ -55,6 +56,11 @@
       <dependency>
         <groupId>dev.holdfast</groupId>
         <artifactId>holdfast-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.holdfast</groupId>
+        <artifactId>holdfast-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

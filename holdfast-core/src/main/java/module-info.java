@@ -1,4 +1,5 @@
 /** A job queue on Redis or Valkey that does not lose work. */
+@SuppressWarnings("module") // The test kit is built after this.
 module dev.holdfast {
     requires static transitive org.jspecify;
     requires static micrometer.commons;
@@ -19,4 +20,6 @@ module dev.holdfast {
     exports dev.holdfast.hook;
     exports dev.holdfast.micrometer;
     exports dev.holdfast.relay;
+    exports dev.holdfast.internal.client to
+            dev.holdfast.testkit;
 }

@@ -28,7 +28,9 @@ class DocsTest {
     @ParameterizedTest
     @MethodSource("pages")
     void everyJavaBlockIsPartOfAnExample(Path page) throws IOException {
-        String examples = filesIn(Path.of("src/main/java/dev/holdfast/examples")).stream()
+        String examples = Stream.concat(
+                        filesIn(Path.of("src/main/java/dev/holdfast/examples")).stream(),
+                        filesIn(Path.of("src/test/java/dev/holdfast/examples")).stream())
                 .map(DocsTest::read)
                 .collect(Collectors.joining());
 

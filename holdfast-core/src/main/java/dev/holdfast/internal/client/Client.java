@@ -28,17 +28,21 @@ import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.worker.Roster;
 import dev.holdfast.internal.worker.RunningWorker;
+import dev.holdfast.internal.worker.SteppedWorker;
 import dev.holdfast.internal.worker.WorkerBuilder;
 import dev.holdfast.relay.Handover;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Holdfast}: it owns the connections, and what its handles share. */
 final class Client implements Holdfast, WorkerBuilder.Host {
@@ -46,6 +50,7 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     private final Keyspace keyspace;
     private final Payloads payloads;
     private final Hooks hooks;
+    private final @Nullable Simulation simulation;
     private final Catalog queueCatalog;
     private final Catalog topicCatalog;
     private final Roster roster;
@@ -71,11 +76,12 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     private final AtomicBoolean closing = new AtomicBoolean();
     private volatile boolean closed;
 
-    Client(Redis redis, Keyspace keyspace, Payloads payloads, Hooks hooks) {
+    Client(Redis redis, Keyspace keyspace, Payloads payloads, Hooks hooks, @Nullable Simulation simulation) {
         this.redis = redis;
         this.keyspace = keyspace;
         this.payloads = payloads;
         this.hooks = hooks;
+        this.simulation = simulation;
         this.queueCatalog = new Catalog(redis, keyspace.catalog("queues"));
         this.topicCatalog = new Catalog(redis, keyspace.catalog("topics"));
         this.roster = new Roster(redis, keyspace);
@@ -190,6 +196,9 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     private void finishClosing() {
         // Handlers may still enqueue, so the workers go first.
         workers.forEach(RunningWorker::close);
+        if (simulation != null) {
+            simulation.closeWorkersOf(this);
+        }
         closed = true;
         Duration longest = redis.timeout().multipliedBy(2);
         queues.values().forEach(queue -> queue.spreader().flush(longest));
@@ -209,7 +218,13 @@ final class Client implements Holdfast, WorkerBuilder.Host {
         return roster;
     }
 
-    Patience patience() {
+    @Override
+    public Optional<Consumer<SteppedWorker>> stepper() {
+        return Optional.ofNullable(simulation).map(kit -> kit::add);
+    }
+
+    @Override
+    public Patience patience() {
         checkOpen();
         return redis.patience();
     }

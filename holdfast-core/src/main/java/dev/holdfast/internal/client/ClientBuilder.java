@@ -33,6 +33,7 @@ public final class ClientBuilder implements Holdfast.Builder {
     private final List<Interceptor> interceptors = new ArrayList<>();
     private Endpoint server = Endpoint.parse("redis://localhost:6379");
     private @Nullable String namespace;
+    private @Nullable Simulation simulation;
     private CodecFactory factory = Codec::json;
     private Durability durability = Durability.none();
     private Duration timeout = Duration.ofSeconds(15);
@@ -96,10 +97,14 @@ public final class ClientBuilder implements Holdfast.Builder {
     public Holdfast build() {
         Payloads payloads = new Payloads(codecs, factory, maxPayloadBytes);
         Hooks hooks = new Hooks(new Listeners(listeners), new Interceptors(interceptors));
-        return new Client(
-                Redis.connect(server, timeout, durability, hooks.listeners()::redisFailed),
-                new Keyspace(namespace),
-                payloads,
-                hooks);
+        Redis redis = Redis.connect(server, timeout, durability, hooks.listeners()::redisFailed);
+        if (simulation != null) {
+            redis.goBy(simulation.clock());
+        }
+        return new Client(redis, new Keyspace(namespace), payloads, hooks, simulation);
+    }
+
+    void simulate(Simulation simulation) {
+        this.simulation = simulation;
     }
 }

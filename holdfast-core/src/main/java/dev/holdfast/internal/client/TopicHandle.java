@@ -95,6 +95,14 @@ final class TopicHandle<T> implements Topic<T> {
         return client;
     }
 
+    Codec<T> codec() {
+        return codec;
+    }
+
+    TopicStore store() {
+        return store;
+    }
+
     Destination destination() {
         return new Destination(name(), store.stream());
     }

@@ -6,9 +6,11 @@ import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Ticks;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A standalone server, a primary watched by sentinels, or a cluster. Every request goes to the node that serves its
@@ -22,6 +24,7 @@ public final class Redis implements AutoCloseable {
     private final Attempts.Route renewals;
     private final Attempts.Route additions;
     private final Signals signals;
+    private volatile @Nullable InstantSource testClock;
 
     private Redis(Endpoint endpoint, Duration timeout, Durability durability, Consumer<HoldfastException> onFault) {
         this.timeout = timeout;
@@ -51,6 +54,11 @@ public final class Redis implements AutoCloseable {
             redis.close();
             throw e;
         }
+    }
+
+    /** Makes scripts take the time from a test's clock, and not from the server's. */
+    public void goBy(InstantSource clock) {
+        this.testClock = clock;
     }
 
     /** Returns the patience of a user's call that starts now. */
@@ -87,7 +95,9 @@ public final class Redis implements AutoCloseable {
     }
 
     public CompletableFuture<Reply> send(Request request, Patience patience) {
-        return Attempts.send(request.addsJobs() ? additions : main, request, patience);
+        InstantSource clock = testClock;
+        Request timed = clock == null ? request : request.at(clock.instant());
+        return Attempts.send(request.addsJobs() ? additions : main, timed, patience);
     }
 
     /** Sends a script that may answer {@code STALE}, and then repeats it after {@code refresh} has mended that. */

@@ -9,6 +9,7 @@ import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.Command;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.ProtocolKeyword;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -83,6 +84,18 @@ public final class Request {
     /** Marks an enqueue or a publish, to which the client's durability applies. */
     public Request adding() {
         return new Request(command, script, keys, values, Effect.ADDS_JOBS);
+    }
+
+    /** Tells a script what time it is. See {@code common/base.lua}. */
+    Request at(Instant time) {
+        if (script == null) {
+            return this;
+        }
+        String args = new String(values.get(0), UTF_8).substring(1);
+        String timed = "{\"testClock\":" + time.toEpochMilli() + (args.equals("}") ? "" : ",") + args;
+        List<byte[]> all = new ArrayList<>(values);
+        all.set(0, timed.getBytes(UTF_8));
+        return new Request(command, script, keys, all, effect);
     }
 
     /** Returns the key that decides which node gets this. */

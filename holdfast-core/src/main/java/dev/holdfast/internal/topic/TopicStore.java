@@ -16,10 +16,12 @@ import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.Script;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
+import dev.holdfast.internal.util.Pages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One topic in Redis. A client has one for each name and key, which all its handles on that topic share. */
@@ -102,6 +104,20 @@ public final class TopicStore {
         return redis.call(request("groups", new Json())).ok().array().rest(Reply::text).stream()
                 .sorted()
                 .toList();
+    }
+
+    /** Returns the payloads of all entries, oldest first. */
+    public Stream<byte[]> payloads() {
+        return Pages.stream("", after -> {
+            Reply reply = redis.call(request("read", new Json().put("after", after.isEmpty() ? null : after)));
+            List<byte[]> payloads = new ArrayList<>();
+            String last = null;
+            for (Reply entry : reply.ok().array().rest(Reply::array)) {
+                last = entry.text();
+                payloads.add(EntryFields.read(entry.array()).payload());
+            }
+            return new Pages.Page<>(payloads, last);
+        });
     }
 
     public void delete() {

@@ -2,6 +2,8 @@ package dev.holdfast.internal.worker;
 
 import dev.holdfast.BatchHandler;
 import dev.holdfast.RetryPolicy;
+import dev.holdfast.internal.feed.Delivery;
+import dev.holdfast.internal.job.ClaimedJob;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -17,4 +19,9 @@ record Binding<T>(
         RetryPolicy retry,
         Optional<Duration> timeout,
         int concurrency,
-        int weight) {}
+        int weight) {
+
+    ClaimedJob<T> jobOf(Delivery delivery) {
+        return new ClaimedJob<>(source.id(), delivery, retry);
+    }
+}

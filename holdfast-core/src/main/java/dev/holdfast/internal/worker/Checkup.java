@@ -14,7 +14,9 @@ final class Checkup {
     /** A loop makes a pass at least every second and a half, so this leaves room for a long pause of the JVM. */
     private static final Duration TOLERANCE = Duration.ofSeconds(5);
 
-    private static final Health UP = new Health(Health.Status.UP, "The worker is running.");
+    static final Health UP = new Health(Health.Status.UP, "The worker is running.");
+    static final Health CLOSED =
+            new Health(Health.Status.CLOSED, "The worker has been closed, and claims no more jobs.");
 
     private Checkup() {}
 

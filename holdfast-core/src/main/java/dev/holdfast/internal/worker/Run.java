@@ -62,7 +62,7 @@ final class Run<T> implements Runnable {
         this.jobs = new ArrayList<>(deliveries.size());
         boolean anyRecovered = false;
         for (Delivery delivery : deliveries) {
-            jobs.add(new ClaimedJob<>(binding.source().id(), delivery, binding.retry()));
+            jobs.add(binding.jobOf(delivery));
             anyRecovered |= delivery.isRecovered();
         }
         this.recovered = anyRecovered;

@@ -77,9 +77,7 @@ public final class RunningWorker implements Worker {
 
     @Override
     public Health health() {
-        return closing.get()
-                ? new Health(Health.Status.CLOSED, "The worker has been closed, and claims no more jobs.")
-                : Checkup.of(List.of(fetching, renewing, rescuing), lanes);
+        return closing.get() ? Checkup.CLOSED : Checkup.of(List.of(fetching, renewing, rescuing), lanes);
     }
 
     @Override

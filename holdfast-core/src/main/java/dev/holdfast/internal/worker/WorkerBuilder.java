@@ -11,12 +11,14 @@ import dev.holdfast.Worker;
 import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.job.HolderNames;
 import dev.holdfast.internal.job.Hooks;
+import dev.holdfast.internal.redis.Patience;
 import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Gathers a worker's settings, and checks its sources before any job is claimed. */
 public final class WorkerBuilder implements Worker.Builder {
@@ -26,6 +28,12 @@ public final class WorkerBuilder implements Worker.Builder {
         Hooks hooks();
 
         Roster roster();
+
+        /** Returns the patience of a user's call that starts now. */
+        Patience patience();
+
+        /** Returns who takes the client's workers if they are to get no threads, as under the test kit. */
+        Optional<Consumer<SteppedWorker>> stepper();
 
         /** Returns whether a source is a handle of this client's. */
         boolean owns(Source<?> source);
@@ -136,6 +144,12 @@ public final class WorkerBuilder implements Worker.Builder {
         List<Binding<?>> bindings =
                 wishes.values().stream().<Binding<?>>map(this::bind).toList();
         bindings.forEach(binding -> binding.source().check(holder));
+        Optional<Consumer<SteppedWorker>> stepper = host.stepper();
+        if (stepper.isPresent()) {
+            SteppedWorker stepped = new SteppedWorker(bindings, holder, host);
+            stepper.get().accept(stepped);
+            return stepped;
+        }
         RunningWorker worker = new RunningWorker(bindings, holder, concurrency, precedence, grace, host);
         worker.start(shutdownHook, host);
         return worker;

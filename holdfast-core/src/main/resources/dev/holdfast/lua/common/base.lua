@@ -5,14 +5,15 @@ local args = cjson.decode(ARGV[1])
 
 local CALL_BYTES = 4 * 1024 * 1024
 
--- Read once, so that a script sees one instant. Times are in milliseconds unless their name says otherwise.
+-- Read once, so that a script sees one instant. Times are in milliseconds unless their name says otherwise. Only the
+-- test kit passes a clock.
 local time = redis.call("TIME")
-local nowMicros = time[1] * 1000000 + time[2]
+local nowMicros = args.testClock and args.testClock * 1000 or time[1] * 1000000 + time[2]
 local now = math.floor(nowMicros / 1000)
 
 -- Rounds up, so that nothing falls due early.
 local function dueIn(delay)
-  return delay > 0 and now + 1 + delay or now
+  return delay > 0 and math.ceil(nowMicros / 1000) + delay or now
 end
 
 -- tostring and ".." keep only 14 digits.

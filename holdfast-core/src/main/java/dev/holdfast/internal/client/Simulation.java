@@ -1,0 +1,94 @@
+package dev.holdfast.internal.client;
+
+import dev.holdfast.Codec;
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobQueue;
+import dev.holdfast.Topic;
+import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.internal.job.ClaimedJob;
+import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.worker.SteppedWorker;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** All that the test kit needs of the core: clients whose scripts go by its clock, and whose workers it steps. */
+public final class Simulation {
+    private final InstantSource clock;
+    private final List<SteppedWorker> workers = new CopyOnWriteArrayList<>();
+    private final Set<String> deliveredOnce = new HashSet<>();
+
+    public Simulation(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    /** Makes the clients that a builder builds part of this simulation. */
+    public void attach(Holdfast.Builder builder) {
+        ((ClientBuilder) builder).simulate(this);
+    }
+
+    InstantSource clock() {
+        return clock;
+    }
+
+    void add(SteppedWorker worker) {
+        workers.add(worker);
+    }
+
+    void closeWorkersOf(Client client) {
+        workers.stream().filter(worker -> worker.belongsTo(client)).forEach(SteppedWorker::close);
+    }
+
+    /**
+     * Runs jobs until none is ready, and returns the time until one is due, if any is known to be.
+     *
+     * @param twice whether each job is given back after its first success, as if its worker had died just then
+     */
+    public Optional<Duration> runReady(boolean twice) {
+        workers.stream().filter(SteppedWorker::isOpen).forEach(SteppedWorker::catchUp);
+        SteppedWorker.Referee referee = twice ? this::repeatOnce : (job, verdict) -> verdict;
+        Optional<Duration> nextJobIn;
+        do {
+            nextJobIn = workers.stream()
+                    .filter(SteppedWorker::isOpen)
+                    .map(worker -> worker.step(referee))
+                    .reduce(Optional.empty(), Durations::sooner);
+        } while (nextJobIn.filter(Duration::isZero).isPresent());
+        return nextJobIn;
+    }
+
+    private Verdict repeatOnce(ClaimedJob<?> job, Verdict verdict) {
+        return verdict.completes() && deliveredOnce.add(job.idempotencyKey()) ? Verdict.RELEASE : verdict;
+    }
+
+    /** Decodes a payload as a queue's handlers would get it. */
+    public static <T> T decode(JobQueue<T> queue, byte[] payload) {
+        return decode(((QueueHandle<T>) queue).codec(), payload, queue);
+    }
+
+    /** Returns the payloads of all of a topic's entries, oldest first. */
+    public static <T> List<T> read(Topic<T> topic) {
+        TopicHandle<T> handle = (TopicHandle<T>) topic;
+        return handle.store()
+                .payloads()
+                .map(payload -> decode(handle.codec(), payload, topic))
+                .toList();
+    }
+
+    /** Returns the key of a topic's stream. */
+    public static String keyOf(Topic<?> topic) {
+        return ((TopicHandle<?>) topic).store().stream();
+    }
+
+    private static <T> T decode(Codec<T> codec, byte[] payload, Object origin) {
+        try {
+            return codec.decode(payload);
+        } catch (Exception e) {
+            throw new IllegalStateException("A payload of the " + origin + " cannot be decoded.", e);
+        }
+    }
+}

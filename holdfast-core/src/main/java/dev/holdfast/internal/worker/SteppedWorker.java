@@ -1,0 +1,128 @@
+package dev.holdfast.internal.worker;
+
+import dev.holdfast.JobQueue;
+import dev.holdfast.Worker;
+import dev.holdfast.admin.Health;
+import dev.holdfast.internal.feed.Delivery;
+import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.internal.job.ClaimedJob;
+import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.util.Futures;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A worker with no threads, for the test kit. It runs a job when told to, on the caller's thread, through the same
+ * scripts, hooks and verdicts as any other. It has no timeouts, so a handler may be held in a debugger.
+ */
+public final class SteppedWorker implements Worker {
+
+    /** May change a verdict before it is sent. */
+    public interface Referee extends BiFunction<ClaimedJob<?>, Verdict, Verdict> {}
+
+    private final List<Binding<?>> bindings;
+    private final Feed.Holder holder;
+    private final WorkerBuilder.Host host;
+    private final CountDownLatch closed = new CountDownLatch(1);
+
+    SteppedWorker(List<Binding<?>> bindings, Feed.Holder holder, WorkerBuilder.Host host) {
+        this.bindings = bindings;
+        this.holder = holder;
+        this.host = host;
+    }
+
+    /** Does what the passing of time calls for: rescues, expiry and the ticks of schedules. */
+    public void catchUp() {
+        for (Binding<?> binding : bindings) {
+            binding.source().feeds().forEach(feed -> Futures.await(feed.rescue(host.patience())));
+            if (binding.source() instanceof JobQueue<?> queue) {
+                queue.schedules().fireDue();
+            }
+        }
+    }
+
+    /**
+     * Runs the next job or batch of the first source that has one.
+     *
+     * @return zero if there may be more now, or else the time until a job is due, if any is known to be
+     */
+    public Optional<Duration> step(Referee referee) {
+        Optional<Duration> nextJobIn = Optional.empty();
+        for (Binding<?> binding : bindings) {
+            Feed.Demand demand = new Feed.Demand(binding.batchSize(), binding.batchSize(), true);
+            for (Feed feed : binding.source().feeds()) {
+                Feed.Batch batch = Futures.await(feed.exchange(holder, List.of(), demand, host.patience()));
+                if (!batch.deliveries().isEmpty()) {
+                    run(binding, feed, batch.deliveries(), referee);
+                    return Optional.of(Duration.ZERO);
+                }
+                nextJobIn = Durations.sooner(nextJobIn, batch.nextJobIn());
+            }
+        }
+        return nextJobIn;
+    }
+
+    private <T> void run(Binding<T> binding, Feed feed, List<Delivery> deliveries, Referee referee) {
+        List<ClaimedJob<T>> jobs = deliveries.stream().map(binding::jobOf).toList();
+        Throwable thrown = handle(binding, jobs);
+        for (ClaimedJob<T> job : jobs) {
+            Verdict verdict = referee.apply(job, job.verdict(thrown));
+            List<Feed.Settlement> settled = List.of(new Feed.Settlement(job.delivery(), verdict));
+            Feed.Batch answer = Futures.await(
+                    feed.ownerOf(job.delivery()).exchange(holder, settled, Feed.Demand.NOTHING, host.patience()));
+            if (answer.refused().isEmpty()) {
+                host.hooks().listeners().settled(job, verdict);
+            } else {
+                host.hooks().listeners().leaseLost(job);
+            }
+        }
+    }
+
+    private <T> @Nullable Throwable handle(Binding<T> binding, List<ClaimedJob<T>> jobs) {
+        try {
+            Assignment.handle(binding, jobs, host.hooks());
+            return null;
+        } catch (Throwable e) {
+            return e;
+        }
+    }
+
+    public boolean belongsTo(WorkerBuilder.Host client) {
+        return host.equals(client);
+    }
+
+    public boolean isOpen() {
+        return closed.getCount() > 0;
+    }
+
+    @Override
+    public String name() {
+        return holder.name();
+    }
+
+    @Override
+    public Health health() {
+        return isOpen() ? Checkup.UP : Checkup.CLOSED;
+    }
+
+    @Override
+    public void await() throws InterruptedException {
+        closed.await();
+    }
+
+    @Override
+    public boolean await(Duration timeout) throws InterruptedException {
+        return closed.await(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public void close() {
+        closed.countDown();
+    }
+}

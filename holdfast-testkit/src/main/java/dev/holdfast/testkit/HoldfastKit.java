@@ -1,0 +1,225 @@
+package dev.holdfast.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobQueue;
+import dev.holdfast.Topic;
+import dev.holdfast.admin.JobInfo;
+import dev.holdfast.admin.JobPage;
+import dev.holdfast.admin.JobState;
+import dev.holdfast.internal.client.Simulation;
+import dev.holdfast.server.LocalServer;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A namespace of its own on a real server, where time stands still and jobs run only when the test says so.
+ *
+ * <p>Code under test starts its workers as usual, on {@link #holdfast()}. They get no threads: {@link #runReady()} and
+ * {@link #advance} call their handlers on the test's thread, one job or batch at a time and with no timeouts. All else
+ * is as in production, the scripts included. Jobs may be enqueued from any thread, and are run from one at a time.
+ */
+public final class HoldfastKit implements AutoCloseable {
+    private static final int PAGE = 500;
+
+    private final String url;
+    private final @Nullable LocalServer server;
+    private final String namespace = "test-" + UUID.randomUUID();
+    private volatile Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    private final InstantSource time = () -> now;
+    private final Simulation simulation = new Simulation(time);
+    private final Recorder recorder = new Recorder();
+    private @Nullable Holdfast holdfast;
+    private boolean twice;
+    private boolean closed;
+
+    private HoldfastKit(String url, @Nullable LocalServer server) {
+        this.url = url;
+        this.server = server;
+    }
+
+    /**
+     * Starts a throwaway server, which ends with the kit. Its program is the one that the environment variable {@code
+     * HOLDFAST_REDIS_SERVER} names, or else {@code redis-server} or {@code valkey-server} on {@code PATH}.
+     */
+    public static HoldfastKit start() {
+        LocalServer server = LocalServer.start();
+        return new HoldfastKit(server.url(), server);
+    }
+
+    /** Uses a server that is running. The kit's queues and topics are deleted when it is closed. */
+    public static HoldfastKit on(String url) {
+        return new HoldfastKit(requireNonNull(url, "url"), null);
+    }
+
+    /** Returns the kit's connection, which has default settings. */
+    public synchronized Holdfast holdfast() {
+        if (closed) {
+            throw new IllegalStateException("This kit has been closed.");
+        }
+        if (holdfast == null) {
+            holdfast = attach(Holdfast.builder()).build();
+        }
+        return holdfast;
+    }
+
+    /**
+     * Gives a builder the kit's server, namespace, clock and way of running jobs, for a connection with codecs or hooks
+     * of its own. The caller closes that connection.
+     *
+     * @return the same builder
+     */
+    public Holdfast.Builder attach(Holdfast.Builder builder) {
+        simulation.attach(builder);
+        return builder.url(url).namespace(namespace).listener(recorder);
+    }
+
+    /** Returns the server's address, for code that fills plain keys. */
+    public String url() {
+        return url;
+    }
+
+    /** Returns the kit's time in UTC, for code under test that takes a clock. It starts at the real time. */
+    public Clock clock() {
+        return time.withZone(ZoneOffset.UTC);
+    }
+
+    /**
+     * Runs jobs until none is ready, those that the handlers enqueue included. A failure is treated as in production.
+     *
+     * @return the runs, in order
+     * @throws AssertionError if a handler threw one
+     */
+    public List<JobRun> runReady() {
+        return advance(Duration.ZERO);
+    }
+
+    /**
+     * Moves time forward, and runs each job at the moment at which it falls due: delays, retries and every tick of a
+     * schedule.
+     *
+     * @return the runs, in order
+     * @throws AssertionError if a handler threw one; time has then stopped at that run
+     */
+    public List<JobRun> advance(Duration duration) {
+        if (duration.isNegative()) {
+            throw new IllegalArgumentException("Time cannot advance by " + duration + ". Use jumpTo to go back.");
+        }
+        Instant end = now.plus(duration).truncatedTo(ChronoUnit.MILLIS);
+        List<JobRun> runs = new ArrayList<>();
+        recorder.take();
+        while (true) {
+            Optional<Duration> nextJobIn = simulation.runReady(twice);
+            runs.addAll(rethrowingAssertions(recorder.take()));
+            if (!now.isBefore(end)) {
+                return List.copyOf(runs);
+            }
+            now = nextJobIn.map(now::plus).filter(end::isAfter).orElse(end);
+        }
+    }
+
+    private static List<JobRun> rethrowingAssertions(List<JobRun> runs) {
+        for (JobRun run : runs) {
+            if (run.failure().orElse(null) instanceof AssertionError failed) {
+                throw failed;
+            }
+        }
+        return runs;
+    }
+
+    /** Sets the time and runs nothing: to start a test on a certain day, or as if all workers had been down. */
+    public void jumpTo(Instant instant) {
+        if (instant.isBefore(Instant.EPOCH)) {
+            throw new IllegalArgumentException("The time cannot be before 1970, but is " + instant + ".");
+        }
+        now = instant.truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    /**
+     * From now on, delivers each job again after its first success, as if its worker had died just before completing
+     * it. A handler that is safe to repeat leaves the same effects as without this.
+     */
+    public void deliverTwice() {
+        twice = true;
+    }
+
+    /** Returns the payloads of a queue's ready, delayed and blocked jobs, in order of arrival. */
+    public <T> List<T> waiting(JobQueue<T> queue) {
+        return waitingJobs(queue).stream()
+                .map(job -> Simulation.decode(queue, job.payload().orElseThrow()))
+                .toList();
+    }
+
+    /** As {@link #waiting}, with each job's state, options and due time. */
+    public List<JobInfo> waitingJobs(JobQueue<?> queue) {
+        return Stream.of(JobState.READY, JobState.DELAYED, JobState.BLOCKED)
+                .flatMap(state -> all(queue, state).stream())
+                .sorted(Comparator.comparing(JobInfo::id))
+                .toList();
+    }
+
+    private static List<JobInfo> all(JobQueue<?> queue, JobState state) {
+        JobPage page = queue.jobs(state, PAGE);
+        List<JobInfo> jobs = new ArrayList<>(page.jobs());
+        while (page.next().isPresent()) {
+            page = queue.jobs(state, PAGE, page.next().get());
+            jobs.addAll(page.jobs());
+        }
+        return jobs;
+    }
+
+    /** Returns the payloads of all the entries that a topic holds, oldest first. Its groups are not disturbed. */
+    public <T> List<T> published(Topic<T> topic) {
+        return Simulation.read(topic);
+    }
+
+    /**
+     * Readies a kit that outlives a test for the next one. It removes waiting jobs, dead letters and the entries of
+     * topics, and ends {@link #deliverTwice()}. Workers, options, schedules, counters and the time stay.
+     */
+    public void clear() {
+        twice = false;
+        remove(queue -> {
+            queue.purge();
+            queue.deadLetters().purgeAll();
+        });
+    }
+
+    private void remove(Consumer<JobQueue<?>> fromQueue) {
+        Holdfast own = holdfast();
+        own.queueNames().forEach(name -> fromQueue.accept(own.queue(name, byte[].class)));
+        own.topicNames().stream()
+                .map(name -> own.topic(name, byte[].class))
+                // On a given server, a stream that was named by its key may be someone else's.
+                .filter(topic -> server != null || Simulation.keyOf(topic).startsWith(namespace))
+                .forEach(Topic::delete);
+    }
+
+    /** Closes {@link #holdfast()}, and removes the throwaway server or what the kit has stored on the given one. */
+    @Override
+    public synchronized void close() {
+        try (LocalServer throwaway = server) {
+            if (throwaway == null && !closed) {
+                remove(JobQueue::delete);
+            }
+        } finally {
+            closed = true;
+            if (holdfast != null) {
+                holdfast.close();
+            }
+        }
+    }
+}
