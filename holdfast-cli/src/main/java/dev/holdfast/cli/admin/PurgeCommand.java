@@ -1,15 +1,14 @@
 package dev.holdfast.cli.admin;
 
-import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.QueueCommand;
 import dev.holdfast.cli.console.Progress;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.JsonLine;
 import dev.holdfast.cli.invocation.Invocation;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** Removes the jobs that wait in a queue. */
 @Command(
@@ -17,31 +16,23 @@ import picocli.CommandLine.Parameters;
         header = "Remove a queue's waiting jobs for good.",
         description = "Removes the ready, delayed and blocked jobs. Active and dead jobs, options and schedules stay.",
         sortOptions = false)
-public final class PurgeCommand implements Runnable {
-    private final Invocation invocation;
-
-    @Parameters(index = "0", paramLabel = "QUEUE", description = "The queue.")
-    private String queueName = "";
-
+public final class PurgeCommand extends QueueCommand {
     @Option(names = "--json", description = "Print a JSON object.")
     private boolean json;
 
     /** Creates the command. */
     public PurgeCommand(Invocation invocation) {
-        this.invocation = invocation;
+        super(invocation);
     }
 
     @Override
-    public void run() {
-        Terminal terminal = invocation.terminal();
-        try (Holdfast holdfast = invocation.server().connect()) {
-            JobQueue<?> queue = new Catalog(holdfast, terminal).queueToInspect(queueName);
-            long purged;
-            try (Progress progress = new Progress(terminal)) {
-                progress.show("Purging " + queueName);
-                purged = queue.purge();
-            }
-            terminal.print(json ? new JsonLine().put("purged", purged).toString() : purged + " purged");
+    protected int run(JobQueue<?> queue, Terminal terminal) {
+        long purged;
+        try (Progress progress = new Progress(terminal)) {
+            progress.show("Purging " + queue.name());
+            purged = queue.purge();
         }
+        terminal.print(json ? new JsonLine().put("purged", purged).toString() : purged + " purged");
+        return ExitCode.OK;
     }
 }

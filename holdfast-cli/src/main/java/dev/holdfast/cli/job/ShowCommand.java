@@ -1,15 +1,15 @@
 package dev.holdfast.cli.job;
 
-import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.admin.JobInfo;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.QueueCommand;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.invocation.CommandFailure;
 import dev.holdfast.cli.invocation.Invocation;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -19,12 +19,7 @@ import picocli.CommandLine.Parameters;
         header = "Show one job.",
         description = "Shows its state, payload, options, failures, lease, progress and result.",
         sortOptions = false)
-public final class ShowCommand implements Runnable {
-    private final Invocation invocation;
-
-    @Parameters(index = "0", paramLabel = "QUEUE", description = "The queue.")
-    private String queueName = "";
-
+public final class ShowCommand extends QueueCommand {
     @Parameters(index = "1", paramLabel = "ID", description = "The job.")
     private String id = "";
 
@@ -33,20 +28,17 @@ public final class ShowCommand implements Runnable {
 
     /** Creates the command. */
     public ShowCommand(Invocation invocation) {
-        this.invocation = invocation;
+        super(invocation);
     }
 
     @Override
-    public void run() {
-        Terminal terminal = invocation.terminal();
-        try (Holdfast holdfast = invocation.server().connect()) {
-            JobQueue<?> queue = new Catalog(holdfast, terminal).queueToInspect(queueName);
-            JobInfo job = queue.find(id)
-                    .orElseThrow(() -> new CommandFailure(
-                            "Queue '%s' has no job '%s'. It may have ended, since few jobs are kept after that."
-                                    .formatted(queueName, id)));
-            Fields fields = JobFields.of(job);
-            (json ? List.of(fields.json()) : fields.lines()).forEach(terminal::print);
-        }
+    protected int run(JobQueue<?> queue, Terminal terminal) {
+        JobInfo job = queue.find(id)
+                .orElseThrow(() -> new CommandFailure(
+                        "Queue '%s' has no job '%s'. It may have ended, since few jobs are kept after that."
+                                .formatted(queue.name(), id)));
+        Fields fields = JobFields.of(job);
+        (json ? List.of(fields.json()) : fields.lines()).forEach(terminal::print);
+        return ExitCode.OK;
     }
 }

@@ -1,14 +1,12 @@
 package dev.holdfast.cli.job;
 
-import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.admin.Explanation;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.QueueCommand;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.invocation.Invocation;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
@@ -20,12 +18,7 @@ import picocli.CommandLine.Parameters;
         header = "Say why a job is or is not running.",
         description = "Answers in one sentence, and exits with 1 if it knows of no such job.",
         sortOptions = false)
-public final class WhyCommand implements Callable<Integer> {
-    private final Invocation invocation;
-
-    @Parameters(index = "0", paramLabel = "QUEUE", description = "The queue.")
-    private String queueName = "";
-
+public final class WhyCommand extends QueueCommand {
     @Parameters(index = "1", paramLabel = "ID", description = "The job.")
     private String id = "";
 
@@ -34,22 +27,18 @@ public final class WhyCommand implements Callable<Integer> {
 
     /** Creates the command. */
     public WhyCommand(Invocation invocation) {
-        this.invocation = invocation;
+        super(invocation);
     }
 
     @Override
-    public Integer call() {
-        Terminal terminal = invocation.terminal();
-        try (Holdfast holdfast = invocation.server().connect()) {
-            JobQueue<?> queue = new Catalog(holdfast, terminal).queueToInspect(queueName);
-            Explanation why = queue.why(id);
-            Fields fields = new Fields()
-                    .put("id", id)
-                    .put("reason", why.reason().name().toLowerCase(Locale.ROOT))
-                    .put("text", why.text());
-            why.blockedBy().ifPresent(other -> fields.put("blockedBy", other));
-            terminal.print(json ? fields.json() : why.text());
-            return why.reason() == Explanation.Reason.UNKNOWN ? ExitCode.SOFTWARE : ExitCode.OK;
-        }
+    protected int run(JobQueue<?> queue, Terminal terminal) {
+        Explanation why = queue.why(id);
+        Fields fields = new Fields()
+                .put("id", id)
+                .put("reason", why.reason().name().toLowerCase(Locale.ROOT))
+                .put("text", why.text());
+        why.blockedBy().ifPresent(other -> fields.put("blockedBy", other));
+        terminal.print(json ? fields.json() : why.text());
+        return why.reason() == Explanation.Reason.UNKNOWN ? ExitCode.SOFTWARE : ExitCode.OK;
     }
 }
