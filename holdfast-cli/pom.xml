@@ -11,7 +11,12 @@
 
   <artifactId>holdfast-cli</artifactId>
   <name>Holdfast command line</name>
-  <description>The holdfast command, packaged with its dependencies as target/holdfast.jar.</description>
+  <description>The holdfast command, which adds, runs and inspects jobs.</description>
+
+  <properties>
+    <!-- A program has no Java API to keep. -->
+    <japicmp.skip>true</japicmp.skip>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -107,4 +112,58 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Packs the runnable jar with a start script, shell completion and the licence. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>completion</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.holdfast.cli.Main</argument>
+                    <argument>completion</argument>
+                  </arguments>
+                  <outputFile>${project.build.directory}/holdfast.bash</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/archive/assembly.xml</descriptor>
+                  </descriptors>
+                  <finalName>holdfast-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

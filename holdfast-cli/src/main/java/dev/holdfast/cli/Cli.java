@@ -112,6 +112,7 @@ final class Cli {
                 .addSubcommand(new AuditCommand(invocation))
                 .addSubcommand(new DoctorCommand(invocation))
                 .addSubcommand(new DashboardCommand(invocation, environment))
-                .addSubcommand(BenchCommand.withSubcommands(invocation));
+                .addSubcommand(BenchCommand.withSubcommands(invocation))
+                .addSubcommand(new CompletionCommand(terminal));
     }
 }

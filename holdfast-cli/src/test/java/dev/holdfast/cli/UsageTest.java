@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.server.LocalServer;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -109,6 +112,24 @@ class UsageTest {
         assertThat(result.failedWith(2)).contains(expected);
         assertThat(result.out()).isEmpty();
         assertThat(rig.redis().dbsize()).isZero();
+    }
+
+    @Test
+    void bashCompletesCommandsAndOptions(@TempDir Path directory) throws IOException {
+        Files.writeString(
+                directory.resolve("completion"),
+                rig.run("completion").succeeded().out());
+        Files.writeString(directory.resolve("press-tab"), """
+                source ./completion
+                COMP_WORDS=(holdfast "$@") COMP_CWORD=$# COMP_LINE="holdfast $*"
+                _complete_holdfast
+                echo "${COMPREPLY[*]}"
+                """);
+
+        Result result = rig.shell(directory, "bash press-tab dem; bash press-tab dead retry --cau")
+                .await();
+
+        assertThat(result.lines()).containsExactly("demo", "--cause");
     }
 
     @Test
