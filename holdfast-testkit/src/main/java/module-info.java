@@ -1,7 +1,7 @@
 /** Runs jobs on a test's thread and clock, against a throwaway server. */
 module dev.holdfast.testkit {
     requires transitive dev.holdfast;
-    requires static transitive org.junit.jupiter.api;
+    requires static org.junit.jupiter.api;
     requires dev.holdfast.server;
 
     exports dev.holdfast.testkit;

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * <p>Each test gets a throwaway server, unless the configuration parameter {@value #URL} names one. Set that as a system
  * property or in {@code junit-platform.properties}.
  */
+@SuppressWarnings("exports") // Were JUnit required transitively, no module could compile against the kit without it.
 public final class HoldfastExtension implements ParameterResolver, AfterEachCallback {
     /** The configuration parameter that names a running server. */
     public static final String URL = "holdfast.testkit.url";
