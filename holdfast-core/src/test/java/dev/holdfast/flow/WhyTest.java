@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.ClaimOptions;
 import dev.holdfast.Enqueued;
+import dev.holdfast.Holdfast;
 import dev.holdfast.JobOptions;
 import dev.holdfast.PermanentFailure;
 import dev.holdfast.QueueOptions;
@@ -12,6 +13,7 @@ import dev.holdfast.RetryPolicy;
 import dev.holdfast.Worker;
 import dev.holdfast.admin.Explanation;
 import dev.holdfast.admin.JobState;
+import dev.holdfast.internal.util.Durations;
 import dev.holdfast.support.Waits;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class WhyTest extends FlowTest {
@@ -89,7 +92,7 @@ class WhyTest extends FlowTest {
         queue.configure(NONE.rateLimit(1, Duration.ofMinutes(210)));
         busyWorker();
         String id = queue.enqueue("job").id();
-        assertWhy(id, Explanation.Reason.RATE_LIMITED, "rate limited for another 3h");
+        assertWhy(id, Explanation.Reason.RATE_LIMITED, "rate limited for 3h more");
 
         queue.configure(NONE.without(QueueOptions.Name.RATE_LIMIT).maxActive(1));
         assertWhy(id, Explanation.Reason.MAX_ACTIVE, "maxActive");
@@ -120,6 +123,29 @@ class WhyTest extends FlowTest {
 
         eventually().until(() -> queue.why(id).reason() != Explanation.Reason.RUNNING);
         assertWhy(id, Explanation.Reason.LEASE_EXPIRED, "ran out at", "no live worker");
+    }
+
+    @Test
+    void aJobWhoseOwnerIsGoneSaysThatALiveWorkerWillRescueIt() {
+        Holdfast cutOff = redis.connect(builder -> builder.url(redis.proxy().url()));
+        cutOff.worker().handle(cutOff.queue("jobs", String.class), job -> {}).start();
+        eventually().until(() -> queue.workerCount() == 1);
+        // A worker that cannot reach Redis counts as live for a while, and rescues nothing.
+        redis.proxy().refuseNewConnections();
+        redis.proxy().cut();
+        String id = queue.enqueue("job").id();
+        abandon();
+
+        eventually().until(() -> queue.why(id).reason() != Explanation.Reason.RUNNING);
+        assertWhy(id, Explanation.Reason.LEASE_EXPIRED, "ran out at", "a worker is about to rescue it");
+        redis.proxy().heal();
+    }
+
+    @Test
+    void distancesAreRoundedForPeople() {
+        assertThat(Stream.of(0, 999, 1_703, 119_999, 7_199_999, 180_000_000))
+                .map(millis -> Durations.roughly(Duration.ofMillis(millis)))
+                .containsExactly("less than a second", "less than a second", "1s", "119s", "119m", "2d");
     }
 
     @Test

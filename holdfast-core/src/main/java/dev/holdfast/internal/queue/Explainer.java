@@ -1,14 +1,14 @@
 package dev.holdfast.internal.queue;
 
+import static dev.holdfast.internal.util.Durations.roughly;
+
 import dev.holdfast.admin.Explanation;
 import dev.holdfast.admin.JobInfo;
-import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 
 /** Puts into one sentence why a job is or is not running. */
 final class Explainer {
@@ -99,7 +99,7 @@ final class Explainer {
         }
         if (limit == Explanation.Reason.RATE_LIMITED) {
             String wait = roughly(standing.limitEndsIn().orElse(Duration.ZERO));
-            return say(limit, "The queue is rate limited for another %s, and %s.".formatted(wait, ahead));
+            return say(limit, "The queue is rate limited for %s more, and %s.".formatted(wait, ahead));
         }
         if (!served.getAsBoolean()) {
             return say(Explanation.Reason.NO_WORKER, "It is ready, but no live worker serves this queue.");
@@ -124,15 +124,6 @@ final class Explainer {
         Duration until = Duration.between(job.readAt(), time);
         String distance = time.isAfter(job.readAt()) ? "in " + roughly(until) : roughly(until.negated()) + " ago";
         return time.truncatedTo(ChronoUnit.SECONDS) + " (" + distance + ")";
-    }
-
-    /** Rounds down to the largest unit of which there are at least two. */
-    private static String roughly(Duration time) {
-        ChronoUnit unit = Stream.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS)
-                .filter(large -> time.dividedBy(large.getDuration()) >= 2)
-                .findFirst()
-                .orElse(ChronoUnit.MILLIS);
-        return Durations.text(time.truncatedTo(unit));
     }
 
     private static String count(long number, String noun) {

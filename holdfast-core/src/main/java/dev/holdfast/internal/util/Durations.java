@@ -1,8 +1,10 @@
 package dev.holdfast.internal.util;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Durations as messages and scripts need them. */
 public final class Durations {
@@ -20,6 +22,15 @@ public final class Durations {
             }
         }
         return millis + "ms";
+    }
+
+    /** Returns text for people, rounded down to the largest unit of which there are at least two, or to seconds. */
+    public static String roughly(Duration duration) {
+        ChronoUnit unit = Stream.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES)
+                .filter(large -> duration.dividedBy(large.getDuration()) >= 2)
+                .findFirst()
+                .orElse(ChronoUnit.SECONDS);
+        return duration.toSeconds() < 1 ? "less than a second" : text(duration.truncatedTo(unit));
     }
 
     public static Duration min(Duration a, Duration b) {
