@@ -21,9 +21,7 @@
       </div>
     @endif
   </div>
-  @for(Overview.Unreadable broken : page.unreadable())
-    <p class="alert bad"><strong>@template.part.name(source = broken.source())</strong> cannot be read. ${broken.error()}</p>
-  @endfor
+  @template.part.unreadable(sources = page.unreadable())
   @if(page.troubledWorkers() > 0)
     <p class="alert bad"><a href="workers">${Words.count(page.troubledWorkers(), "worker")}</a> ${page.troubledWorkers() == 1 ? "is" : "are"} stuck or cut off.</p>
   @endif

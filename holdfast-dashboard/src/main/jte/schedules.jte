@@ -17,6 +17,7 @@
   @else
     @template.part.sourceHead(visit = visit, standing = page.standing())
   @endif
+  @template.part.unreadable(sources = page.unreadable())
   <section id="list" class="card" aria-label="Schedules">
     @if(page.schedules().isEmpty())
       @template.part.empty(title = "No schedules", text = "Add one with queue.schedules().put(…), or with holdfast schedule add.")

@@ -8,6 +8,7 @@
 @import java.util.List
 @param List<Overview.Row> rows
 @param boolean queues
+!{boolean blocked = rows.stream().anyMatch(row -> row.standing().count("blocked") > 0);}
 @if(!rows.isEmpty())
   <section id="${queues ? "queues" : "groups"}" class="card scroll" aria-label="${queues ? "Queues" : "Consumer groups"}">
     <table class="sources">
@@ -21,6 +22,9 @@
         <th scope="col" class="number wide">Waiting</th>
         <th scope="col" class="number wide">${queues ? "Active" : "Pending"}</th>
         <th scope="col" class="number wide">Delayed</th>
+        @if(blocked)
+          <th scope="col" class="number wide">Blocked</th>
+        @endif
         <th scope="col" class="number">Dead</th>
         <th scope="col" class="number wide">Workers</th>
       </tr>
@@ -40,6 +44,9 @@
           <td class="number wide ${now.waitingMillis() == 0 ? "zero" : ""}">${Words.duration(now.waitingMillis())}</td>
           @template.part.number(value = standing.count(queues ? "active" : "pending"), href = Url.held(source), look = "wide")
           @template.part.number(value = standing.count("delayed"), href = queues ? Url.of("jobs", source, "state", "delayed") : null, look = "wide")
+          @if(blocked)
+            @template.part.number(value = standing.count("blocked"), href = Url.of("jobs", source, "state", "blocked"), look = "wide")
+          @endif
           @template.part.number(value = standing.count("dead"), href = Url.of("dead", source), look = "bad")
           @template.part.number(value = standing.workers(), look = "wide")
         </tr>

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.holdfast.QueueOptions;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,6 +28,24 @@ class InspectTest {
                 .containsEntry("ready", 2L)
                 .allSatisfy(
                         (name, count) -> assertThat(stats.get(name).longValue()).isEqualTo(count));
+    }
+
+    @Test
+    void aDamagedQueueOrTopicIsNamedAndHidesNoOther() {
+        rig.run("enqueue broken a").succeeded();
+        rig.run("schedule add sound hourly --every 1h a").succeeded();
+        rig.holdfast().topic("bent", String.class).group("g");
+        rig.redis().set("holdfast:{broken}:delayed", "text");
+        rig.redis().set("holdfast:{bent}:topic:callers", "text");
+
+        for (String command : List.of("stats", "audit", "schedule list")) {
+            Result result = rig.run(command);
+            assertThat(result.status()).isEqualTo(1);
+            assertThat(result.out()).contains("sound");
+            assertThat(result.err()).contains("wrong type");
+        }
+        assertThat(rig.run("stats").err()).contains("{broken}", "{bent}");
+        rig.redis().del("holdfast:{broken}:delayed", "holdfast:{bent}:topic:callers");
     }
 
     @Test

@@ -10,11 +10,13 @@ import dev.holdfast.SourceId;
 import dev.holdfast.hook.HandlerCall;
 import dev.holdfast.hook.Interceptor;
 import dev.holdfast.hook.Listener;
+import dev.holdfast.internal.job.ClaimedJob;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -38,7 +40,9 @@ public final class JobMetrics implements Listener, Interceptor {
 
     @Override
     public void started(Job<?> job) {
-        Duration wait = Duration.between(job.scheduledFor(), job.claimedAt());
+        // A schedule's job is scheduled for its tick in every run, and its delay and backoffs are no wait for a worker.
+        Instant due = job instanceof ClaimedJob<?> claimed ? claimed.dueAt() : job.scheduledFor();
+        Duration wait = Duration.between(due, job.claimedAt());
         meters(job.sourceId()).wait.record(Math.max(NANOSECONDS.convert(wait), 0), NANOSECONDS);
     }
 

@@ -30,8 +30,8 @@ final class Survey {
     void refresh() {
         Set<SourceId> unread = new HashSet<>(known.keySet());
         try {
-            for (Source<byte[]> source : Sources.of(holdfast)) {
-                read(source, known.computeIfAbsent(source.id(), id -> new SourceMeters(registry, id)));
+            for (Source<byte[]> source : Sources.of(holdfast, (topic, damage) -> markDamaged(topic, unread))) {
+                read(source, metersOf(source.id()));
                 unread.remove(source.id());
             }
             unread.stream().map(known::remove).forEach(SourceMeters::remove);
@@ -40,6 +40,21 @@ final class Survey {
             LOG.debug("The queues and groups could not be read.", e);
             unread.stream().map(known::get).forEach(SourceMeters::markUnreadable);
         }
+    }
+
+    private SourceMeters metersOf(SourceId source) {
+        return known.computeIfAbsent(source, id -> new SourceMeters(registry, id));
+    }
+
+    /** The topic's groups cannot be listed, so {@code *} stands for them, beside any that were read before. */
+    private void markDamaged(String topic, Set<SourceId> unread) {
+        metersOf(SourceId.ofGroup(topic, "*"));
+        known.forEach((id, meters) -> {
+            if (id.group().isPresent() && id.name().equals(topic)) {
+                meters.markUnreadable();
+                unread.remove(id);
+            }
+        });
     }
 
     private static void read(Source<byte[]> source, SourceMeters meters) {

@@ -12,15 +12,19 @@ import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.PermanentFailure;
 import dev.holdfast.RetryPolicy;
+import dev.holdfast.Schedule;
 import dev.holdfast.Topic;
+import dev.holdfast.internal.client.Simulation;
 import dev.holdfast.support.TestRedis;
 import dev.holdfast.support.Waits;
 import dev.holdfast.testsupport.Aftermath;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.DoublePredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -70,6 +74,31 @@ class MetricsTest {
         await(is(4), "holdfast_run_seconds_count", JOBS);
         await(seconds -> seconds >= 0.05 && seconds < 600, "holdfast_run_seconds_sum", JOBS);
         await(claims -> claims > 0, "holdfast_empty_claims_total", JOBS);
+    }
+
+    @Test
+    void theDelayOfASchedulesJobIsNoWait() {
+        AtomicReference<Instant> now = new AtomicReference<>(redis.serverTime());
+        JobMetrics metrics = new JobMetrics(registry);
+        JobQueue<String> queue = redis.connect(builder -> {
+                    new Simulation(now::get).attach(builder);
+                    return builder.listener(metrics);
+                })
+                .queue("jobs", String.class);
+        Instant tick = queue.schedules()
+                .put(
+                        "daily",
+                        Schedule.every(Duration.ofDays(1)),
+                        "x",
+                        JobOptions.defaults().delay(HOUR))
+                .nextRun();
+
+        now.set(tick);
+        queue.schedules().fireDue();
+        now.set(tick.plus(HOUR).plusSeconds(5));
+        claim(queue, HOUR).complete();
+
+        await(is(5), "holdfast_wait_seconds_sum", JOBS);
     }
 
     @Test
@@ -161,7 +190,10 @@ class MetricsTest {
         queue.enqueue("a");
         redis.holdfast().queue("broken", String.class).enqueue("a");
         redis.commands().set("holdfast:{broken}:delayed", "text");
+        redis.holdfast().topic("bent", String.class).group("shipping");
+        redis.commands().set("holdfast:{bent}:topic:callers", "text");
         survey(redis.connect(builder -> builder.url(redis.proxy().url()).timeout(Duration.ofSeconds(2))));
+        await(is(0), "holdfast_readable", "bent", "group=\"*\"");
         await(is(0), "holdfast_readable", "broken");
         await(is(1), "holdfast_readable", JOBS);
 
@@ -172,10 +204,11 @@ class MetricsTest {
         await(is(1), "holdfast_events_total", JOBS, "event=\"enqueued\"");
 
         queue.enqueue("b");
-        redis.commands().del("holdfast:{broken}:delayed");
+        redis.commands().del("holdfast:{broken}:delayed", "holdfast:{bent}:topic:callers");
         redis.proxy().heal();
         await(is(2), "holdfast_jobs", JOBS, "state=\"ready\"");
         await(is(1), "holdfast_readable", "broken");
+        eventually().until(() -> !registry.scrape().contains("group=\"*\""));
     }
 
     private Holdfast measured(String url) {

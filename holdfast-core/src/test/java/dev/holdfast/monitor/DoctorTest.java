@@ -72,7 +72,7 @@ class DoctorTest {
     void onlyAPolicyThatEvictsAnyKeyIsADanger() {
         assertFinds(EVICTION, OK, "noeviction");
         set("maxmemory-policy", "volatile-lru");
-        assertFinds(EVICTION, OK, "volatile-lru");
+        assertFinds(EVICTION, WARNING, "volatile-lru", "a guard's records", "noeviction");
         set("maxmemory-policy", "allkeys-lfu");
         assertFinds(EVICTION, DANGER, "allkeys-lfu", "CONFIG SET maxmemory-policy noeviction");
 
@@ -182,10 +182,13 @@ class DoctorTest {
         holdfast.topic("orders", String.class).group("shipping");
         redis.commands().set("holdfast:{broken}:delayed", "text");
         redis.commands().set("orders", "text");
+        holdfast.topic("bent", String.class).group("shipping");
+        redis.commands().set("holdfast:{bent}:topic:callers", "text");
 
         assertFinds(ACCESS, WARNING, "queue broken", "wrong type");
+        assertThat(holdfast.doctor()).anyMatch(found -> found.subject().equals("topic bent"));
         assertFinds(WORKERS, WARNING, "queue sound");
-        redis.commands().del("holdfast:{broken}:delayed", "orders");
+        redis.commands().del("holdfast:{broken}:delayed", "orders", "holdfast:{bent}:topic:callers");
     }
 
     @Test

@@ -46,6 +46,36 @@ class RoutesTest {
     }
 
     @Test
+    void damagedQueueOrTopicHidesNoOthersSchedulesJobsOrMetrics() {
+        site.queue("damaged").enqueue("a");
+        site.holdfast().topic("bent", String.class).group("g");
+        String id = site.queue("sound").enqueue("b").id();
+        site.queue("sound").schedules().put("nightly", Schedule.cron("0 3 * * *"), "c");
+        site.redis().call("SET", "holdfast:{damaged}:delayed", "theirs");
+        site.redis().call("SET", "holdfast:{bent}:topic:callers", "theirs");
+
+        assertThat(site.get("schedules").body()).contains("nightly", "cannot be read", "wrong type");
+        assertThat(site.get("find?q=" + id).headers().firstValue("Location").orElseThrow())
+                .contains("sound");
+        assertThat(site.get("find?q=" + "0".repeat(16)).body()).contains("is damaged, and was not searched");
+        assertThat(site.json("overview").get("unreadable")).hasSize(2);
+        assertThat(site.get("metrics").body())
+                .contains("readable{source=\"bent\",group=\"*\"} 0", "readable{source=\"sound\",group=\"\"} 1");
+        site.redis().call("DEL", "holdfast:{damaged}:delayed", "holdfast:{bent}:topic:callers");
+    }
+
+    @Test
+    void overviewCountsBlockedJobsOnceThereAreAny() {
+        JobOptions ordered = JobOptions.defaults().orderKey("k");
+        site.queue("jobs").enqueue("first", ordered);
+        assertThat(site.get("").body()).doesNotContain("Blocked");
+
+        site.queue("jobs").enqueueAll(List.of("second", "third"), ordered);
+
+        assertThat(site.get("").body()).contains("Blocked</th>", "state=blocked\">2</a>");
+    }
+
+    @Test
     void workerThatIsCutOffShowsOnTheOverviewAndSaysWhy() {
         site.closeLater(
                 site.holdfast().worker().handle(site.queue("jobs"), job -> {}).start());

@@ -2,13 +2,18 @@ package dev.holdfast.cli.catalog;
 
 import dev.holdfast.Group;
 import dev.holdfast.Holdfast;
+import dev.holdfast.HoldfastException;
 import dev.holdfast.JobQueue;
+import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.Topic;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.CommandFailure;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Finds queues, topics and groups by name, and creates none. It refuses a name that is known only as the other kind:
@@ -18,6 +23,7 @@ public final class Catalog {
     private final Holdfast holdfast;
     private final Terminal terminal;
     private final Set<String> noted = new HashSet<>();
+    private final List<HoldfastException> damage = new ArrayList<>();
 
     /** Creates a catalog of the connection's namespace. */
     public Catalog(Holdfast holdfast, Terminal terminal) {
@@ -67,6 +73,26 @@ public final class Catalog {
         });
     }
 
+    /** Reads one of several sources. If it is damaged, that is put off until {@link #failIfDamaged()}. */
+    public <T> Stream<T> unlessDamaged(Supplier<T> read) {
+        try {
+            return Stream.of(read.get());
+        } catch (RedisUnavailableException e) {
+            throw e;
+        } catch (HoldfastException e) {
+            damage.add(e);
+            return Stream.empty();
+        }
+    }
+
+    /** Names what has been passed over as damaged, and fails if there is any. */
+    public void failIfDamaged() {
+        if (!damage.isEmpty()) {
+            damage.subList(1, damage.size()).forEach(other -> noteOnce(String.valueOf(other.getMessage())));
+            throw damage.get(0);
+        }
+    }
+
     /** Returns every queue and every group of the namespace. */
     Selection everything() {
         Selection all = new Selection(
@@ -74,9 +100,10 @@ public final class Catalog {
                         .map(name -> holdfast.queue(name, byte[].class))
                         .toList(),
                 holdfast.topicNames().stream()
-                        .flatMap(name -> groupsOf(holdfast.topic(name, byte[].class)).stream())
+                        .flatMap(name -> unlessDamaged(() -> groupsOf(holdfast.topic(name, byte[].class))))
+                        .flatMap(List::stream)
                         .toList());
-        if (all.queues().isEmpty() && all.groups().isEmpty()) {
+        if (all.queues().isEmpty() && all.groups().isEmpty() && damage.isEmpty()) {
             noteOnce("There is no queue or group in this namespace.");
         }
         return all;

@@ -45,7 +45,8 @@ public final class AuditCommand implements Callable<Integer> {
     public Integer call() {
         selection.check();
         try (Holdfast holdfast = invocation.server().connect()) {
-            Selection selected = selection.select(new Catalog(holdfast, invocation.terminal()));
+            Catalog catalog = new Catalog(holdfast, invocation.terminal());
+            Selection selected = selection.select(catalog);
             boolean clean = true;
             for (JobQueue<?> queue : selected.queues()) {
                 clean &= audit("queue " + queue.name(), new JsonLine().put("queue", queue.name()), queue);
@@ -55,6 +56,7 @@ public final class AuditCommand implements Callable<Integer> {
                 JsonLine names = new JsonLine().put("queue", member.topic()).put("group", group);
                 clean &= audit("topic " + member.topic() + ", group " + group, names, member.group());
             }
+            catalog.failIfDamaged();
             return clean ? ExitCode.OK : ExitCode.SOFTWARE;
         }
     }

@@ -65,18 +65,27 @@ public final class StatsCommand implements Callable<Integer> {
             if (watch) {
                 // Selecting each time brings in the queues and groups that are made meanwhile.
                 Duration every = requireNonNullElse(interval, Duration.ofSeconds(1));
-                Watch.run(invocation, every, !json, () -> lines(selection.select(catalog)));
+                Watch.run(invocation, every, !json, () -> {
+                    List<String> lines = lines(catalog);
+                    catalog.failIfDamaged();
+                    return lines;
+                });
             } else {
-                lines(selection.select(catalog)).forEach(terminal::print);
+                lines(catalog).forEach(terminal::print);
+                catalog.failIfDamaged();
             }
         }
         return ExitCode.OK;
     }
 
-    private List<String> lines(Selection selected) {
-        List<Fields> queues = selected.queues().stream().map(Figures::of).toList();
-        List<Fields> groups =
-                selected.groups().stream().map(group -> Figures.of(group, json)).toList();
+    private List<String> lines(Catalog catalog) {
+        Selection selected = selection.select(catalog);
+        List<Fields> queues = selected.queues().stream()
+                .flatMap(queue -> catalog.unlessDamaged(() -> Figures.of(queue)))
+                .toList();
+        List<Fields> groups = selected.groups().stream()
+                .flatMap(group -> catalog.unlessDamaged(() -> Figures.of(group, json)))
+                .toList();
         List<Fields> all = Stream.concat(queues.stream(), groups.stream()).toList();
         if (json) {
             return all.stream().map(Fields::json).toList();

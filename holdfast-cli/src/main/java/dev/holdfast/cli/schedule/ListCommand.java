@@ -41,8 +41,12 @@ final class ListCommand implements Runnable {
         String[] headings = {"queue", "name", "when", "missed", "overlap", "nextRun", "lastRun", "payload"};
         Table table = new Table(headings.length, headings);
         try (Holdfast holdfast = invocation.server().connect()) {
-            for (JobQueue<?> queue : queues(holdfast)) {
-                for (ScheduleInfo info : queue.schedules().list()) {
+            Catalog catalog = new Catalog(holdfast, terminal);
+            for (JobQueue<?> queue : queues(holdfast, catalog)) {
+                for (ScheduleInfo info : catalog.unlessDamaged(
+                                () -> queue.schedules().list())
+                        .flatMap(List::stream)
+                        .toList()) {
                     Fields fields = fieldsOf(queue.name(), info);
                     if (json) {
                         terminal.print(fields.json());
@@ -51,13 +55,14 @@ final class ListCommand implements Runnable {
                     }
                 }
             }
+            table.lines().forEach(terminal::print);
+            catalog.failIfDamaged();
         }
-        table.lines().forEach(terminal::print);
     }
 
-    private List<JobQueue<byte[]>> queues(Holdfast holdfast) {
+    private List<JobQueue<byte[]>> queues(Holdfast holdfast, Catalog catalog) {
         return queueName != null
-                ? List.of(new Catalog(holdfast, invocation.terminal()).queueToInspect(queueName))
+                ? List.of(catalog.queueToInspect(queueName))
                 : holdfast.queueNames().stream()
                         .map(name -> holdfast.queue(name, byte[].class))
                         .toList();

@@ -183,7 +183,12 @@ public final class ClaimedJob<T> implements Job<T> {
 
     @Override
     public Instant scheduledFor() {
-        return delivery.note().tick().or(delivery.note()::due).orElseGet(this::enqueuedAt);
+        return delivery.note().tick().orElseGet(this::dueAt);
+    }
+
+    /** Returns when this run fell due, also for a job that a schedule made. */
+    public Instant dueAt() {
+        return delivery.note().due().orElseGet(this::enqueuedAt);
     }
 
     @Override

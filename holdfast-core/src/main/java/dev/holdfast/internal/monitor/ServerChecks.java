@@ -21,6 +21,8 @@ final class ServerChecks {
     private static final long LAGGING_SECONDS = 10;
     private static final Pattern ONLINE_REPLICA = Pattern.compile("state=online,.*\\blag=(\\d{1,18})");
     private static final String ALLOW_INFO = "Run the doctor as a user with +info, or ask your provider.";
+    private static final String TURN_OFF_EVICTION =
+            "Run CONFIG SET maxmemory-policy noeviction, and set it in the server's file too.";
     private static final String TURN_ON_AOF = "Run CONFIG SET appendonly yes, and set it in the server's file too.";
 
     private final Subject server;
@@ -56,6 +58,13 @@ final class ServerChecks {
                     "The eviction policy could not be read, since INFO and CONFIG are denied.",
                     "Make sure that maxmemory-policy is noeviction.");
         }
+        if (policy.startsWith("volatile")) {
+            return server.warning(
+                    EVICTION,
+                    "maxmemory-policy is " + policy + ", which deletes no jobs, but can delete a guard's records and"
+                            + " so let duplicates run.",
+                    TURN_OFF_EVICTION);
+        }
         if (!policy.startsWith("allkeys")) {
             return server.ok(EVICTION, "maxmemory-policy is " + policy + ", which deletes no jobs.");
         }
@@ -64,8 +73,7 @@ final class ServerChecks {
                 EVICTION,
                 "maxmemory-policy is " + policy + ", which deletes jobs once the server reaches a maxmemory."
                         + (evicted > 0 ? " Keys evicted so far: " + evicted + "." : ""),
-                "Run CONFIG SET maxmemory-policy noeviction, and set it in the server's file too."
-                        + (evicted > 0 ? " Then run an audit." : ""));
+                TURN_OFF_EVICTION + (evicted > 0 ? " Then run an audit." : ""));
     }
 
     private Finding persistence() {

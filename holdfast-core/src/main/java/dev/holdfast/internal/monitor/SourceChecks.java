@@ -1,6 +1,5 @@
 package dev.holdfast.internal.monitor;
 
-import static dev.holdfast.admin.Finding.Check.ACCESS;
 import static dev.holdfast.admin.Finding.Check.LEASES;
 import static dev.holdfast.admin.Finding.Check.PENDING;
 import static dev.holdfast.admin.Finding.Check.WORKERS;
@@ -16,7 +15,6 @@ import dev.holdfast.admin.Finding;
 import dev.holdfast.internal.queue.QueueStore;
 import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.Function;
 
@@ -41,7 +39,7 @@ final class SourceChecks {
         } catch (RedisUnavailableException e) {
             throw e;
         } catch (HoldfastException damaged) {
-            return List.of(subject.warning(ACCESS, "It cannot be read.", String.valueOf(damaged.getMessage())));
+            return List.of(subject.unreadable(damaged));
         }
     }
 
@@ -78,7 +76,7 @@ final class SourceChecks {
         return subject.warning(
                 LEASES,
                 "Leases that have run out and were not rescued: %d, the first %s ago."
-                        .formatted(expired.count(), roughly(expired.longest())),
+                        .formatted(expired.count(), Durations.roughly(expired.longest())),
                 "Any worker of the queue rescues them within seconds. Start one, or read the log of those that run.");
     }
 
@@ -89,12 +87,8 @@ final class SourceChecks {
         }
         return subject.warning(
                 PENDING,
-                "A pending entry has been idle for " + roughly(longestIdle) + ".",
+                "A pending entry has been idle for " + Durations.roughly(longestIdle) + ".",
                 "See who holds it with 'holdfast pending --idle " + limit + "'. A worker with a free slot takes it over"
                         + " after its lease, or after foreignIdle if another program holds it.");
-    }
-
-    private static String roughly(Duration time) {
-        return Durations.text(time.truncatedTo(time.toMinutes() >= 2 ? ChronoUnit.MINUTES : ChronoUnit.SECONDS));
     }
 }

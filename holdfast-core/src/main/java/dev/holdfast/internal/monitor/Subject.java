@@ -1,5 +1,6 @@
 package dev.holdfast.internal.monitor;
 
+import dev.holdfast.HoldfastException;
 import dev.holdfast.admin.Finding;
 import dev.holdfast.admin.Finding.Check;
 import dev.holdfast.admin.Finding.Level;
@@ -17,6 +18,10 @@ record Subject(String name) {
 
     Finding warning(Check check, String text, String fix) {
         return new Finding(check, Level.WARNING, name, text, fix);
+    }
+
+    Finding unreadable(HoldfastException damage) {
+        return warning(Check.ACCESS, "It cannot be read.", String.valueOf(damage.getMessage()));
     }
 
     Finding danger(Check check, String text, String fix) {

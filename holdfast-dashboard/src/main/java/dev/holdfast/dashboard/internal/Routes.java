@@ -98,10 +98,7 @@ final class Routes implements AutoCloseable {
     }
 
     private Response find(String id) {
-        return sources.holderOf(id)
-                .map(source -> Response.seeOther(Url.job(source, id)))
-                .orElseThrow(() -> Refusal.notFound("No job or dead letter has the id '" + id + "'. A job that has"
-                        + " ended leaves no trace, unless its queue or its options keep it."));
+        return Response.seeOther(Url.job(sources.holderOf(id), id));
     }
 
     private Response act(Action action, Visit visit) {

@@ -2,10 +2,8 @@ package dev.holdfast.dashboard.internal.read;
 
 import dev.holdfast.Group;
 import dev.holdfast.GroupStats;
-import dev.holdfast.HoldfastException;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueStats;
-import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.Source;
 import dev.holdfast.SourceId;
 import java.time.Duration;
@@ -53,22 +51,19 @@ public final class Metrics {
 
     public static String scrape(Sources sources) {
         Metrics metrics = new Metrics();
-        for (SourceId id : sources.all()) {
-            String labels = "source=\"%s\",group=\"%s\""
-                    .formatted(escape(id.name()), escape(id.group().orElse("")));
-            try {
-                sources.listed(id).ifPresent(source -> metrics.measure(source, labels));
-                metrics.add(Family.READABLE, labels, 1);
-            } catch (RedisUnavailableException e) {
-                throw e;
-            } catch (HoldfastException damaged) {
-                metrics.add(Family.READABLE, labels, 0);
-            }
-        }
+        List<Unreadable> unreadable =
+                Unreadable.among(sources.all(), id -> sources.listed(id).ifPresent(metrics::measure));
+        unreadable.forEach(damaged -> metrics.add(Family.READABLE, labelsOf(damaged.source()), 0));
         return String.join("", metrics.families.values());
     }
 
-    private void measure(Source<byte[]> source, String labels) {
+    private static String labelsOf(SourceId id) {
+        return "source=\"%s\",group=\"%s\""
+                .formatted(escape(id.name()), escape(id.group().orElse("")));
+    }
+
+    private void measure(Source<byte[]> source) {
+        String labels = labelsOf(source.id());
         if (source instanceof JobQueue<byte[]> queue) {
             QueueStats stats = queue.stats();
             addCounts(stats.counts(), List.of("upstream", "ready", "delayed", "blocked", "active", "dead"), labels);
@@ -80,6 +75,7 @@ public final class Metrics {
             add(Family.LONGEST_IDLE_SECONDS, labels, seconds(stats.longestIdle()));
         }
         add(Family.WORKERS, labels, source.workerCount());
+        add(Family.READABLE, labels, 1);
     }
 
     private void addCounts(Map<String, Long> counts, List<String> states, String labels) {

@@ -1,7 +1,5 @@
 package dev.holdfast.dashboard.internal.read;
 
-import dev.holdfast.HoldfastException;
-import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.Health;
 import dev.holdfast.admin.WorkerInfo;
@@ -26,9 +24,6 @@ public record Overview(
 
     public record Row(Standing standing, List<Sample> history) {}
 
-    /** A source whose stored data is damaged. It must not hide the others. */
-    public record Unreadable(SourceId source, String error) {}
-
     public static Overview read(Sources sources, Params params) {
         Span span = Span.in(params);
         String wanted = params.search().toLowerCase(Locale.ROOT);
@@ -37,18 +32,11 @@ public record Overview(
                 .toList();
         Slice slice = Slice.in(params, ids.size());
         List<Row> rows = new ArrayList<>();
-        List<Unreadable> unreadable = new ArrayList<>();
-        for (SourceId id : slice.of(ids)) {
-            try {
-                sources.listed(id)
+        List<Unreadable> unreadable = Unreadable.among(
+                slice.of(ids),
+                id -> sources.listed(id)
                         .map(source -> new Row(Standing.of(source), Sample.of(source.history(span.length()))))
-                        .ifPresent(rows::add);
-            } catch (RedisUnavailableException e) {
-                throw e;
-            } catch (HoldfastException e) {
-                unreadable.add(new Unreadable(id, String.valueOf(e.getMessage())));
-            }
-        }
+                        .ifPresent(rows::add));
         List<Sample> sum = Sample.sum(rows.stream().map(Row::history).toList());
         List<WorkerInfo> workers = sources.workers();
         int troubled = (int) workers.stream().filter(Overview::isInTrouble).count();

@@ -6,6 +6,7 @@ import dev.holdfast.admin.ScheduleInfo;
 import dev.holdfast.dashboard.internal.http.Params;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param standing of the queue, if only one queue's schedules were asked for
  */
-public record SchedulesPage(@Nullable Standing standing, List<Row> schedules, Slice slice) {
+public record SchedulesPage(
+        @Nullable Standing standing, List<Row> schedules, List<Unreadable> unreadable, Slice slice) {
     private static final int NEXT_RUNS = 3;
     private static final Duration OVERDUE_AFTER = Duration.ofSeconds(10);
 
@@ -42,17 +44,17 @@ public record SchedulesPage(@Nullable Standing standing, List<Row> schedules, Sl
                 .map(name -> Standing.of(sources.queue(SourceId.ofQueue(name))))
                 .orElse(null);
         List<SourceId> queues = standing == null ? sources.queues() : List.of(standing.source());
-        List<Found> all = queues.stream()
-                .flatMap(id ->
-                        sources.listedQueue(id).schedules().list().stream().map(info -> new Found(id, info)))
-                .sorted(Comparator.comparing(found -> found.info().nextRun()))
-                .toList();
+        List<Found> all = new ArrayList<>();
+        List<Unreadable> unreadable = Unreadable.among(
+                queues, id -> sources.listedQueue(id).schedules().list().forEach(info -> all.add(new Found(id, info))));
+        all.sort(Comparator.comparing(found -> found.info().nextRun()));
         Slice slice = Slice.in(params, all.size());
         return new SchedulesPage(
                 standing,
                 slice.of(all).stream()
                         .map(found -> row(found.queue(), found.info(), sources.redacted(found.queue())))
                         .toList(),
+                unreadable,
                 slice);
     }
 

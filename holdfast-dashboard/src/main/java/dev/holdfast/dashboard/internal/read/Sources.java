@@ -2,7 +2,9 @@ package dev.holdfast.dashboard.internal.read;
 
 import dev.holdfast.Group;
 import dev.holdfast.Holdfast;
+import dev.holdfast.HoldfastException;
 import dev.holdfast.JobQueue;
+import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.Source;
 import dev.holdfast.SourceId;
 import dev.holdfast.Topic;
@@ -10,9 +12,11 @@ import dev.holdfast.admin.WorkerInfo;
 import dev.holdfast.dashboard.Redactor;
 import dev.holdfast.dashboard.internal.http.Params;
 import dev.holdfast.dashboard.internal.http.Refusal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the queues and groups of the namespace. It creates none, and opens none that the catalog does not name. */
@@ -91,12 +95,26 @@ public final class Sources {
         return fits(source, id) && has(open(source), id);
     }
 
-    /** Returns the first queue that has a job, or group that has a dead letter, with this id. */
-    public Optional<SourceId> holderOf(String id) {
-        return all().stream()
-                .filter(source -> fits(source, id))
-                .filter(source -> listed(source).filter(open -> has(open, id)).isPresent())
-                .findFirst();
+    /** Returns the first queue that has a job, or group that has a dead letter, with this id, or else refuses. */
+    public SourceId holderOf(String id) {
+        List<SourceId> holders = new ArrayList<>();
+        List<SourceId> candidates =
+                all().stream().filter(source -> fits(source, id)).toList();
+        List<Unreadable> unreadable = Unreadable.among(candidates, source -> {
+            if (holders.isEmpty()
+                    && listed(source).filter(open -> has(open, id)).isPresent()) {
+                holders.add(source);
+            }
+        });
+        if (holders.isEmpty()) {
+            String unsearched = unreadable.stream()
+                    .map(damaged -> " '" + damaged.source() + "' is damaged, and was not searched.")
+                    .collect(Collectors.joining());
+            throw Refusal.notFound(
+                    "No job or dead letter has the id '" + id + "'. A job that has ended leaves no trace,"
+                            + " unless its queue or its options keep it." + unsearched);
+        }
+        return holders.get(0);
     }
 
     private static boolean fits(SourceId source, String id) {
@@ -111,9 +129,19 @@ public final class Sources {
 
     private Stream<SourceId> groups() {
         return holdfast.topicNames().stream()
-                .map(this::topic)
-                .filter(Topic::exists)
-                .flatMap(topic -> topic.groupNames().stream().map(group -> SourceId.ofGroup(topic.name(), group)));
+                .flatMap(topic -> groupNames(topic).stream().map(group -> SourceId.ofGroup(topic, group)));
+    }
+
+    /** For the groups of a damaged topic stands {@code *}, which then fails to open as any damaged source does. */
+    private List<String> groupNames(String name) {
+        try {
+            Topic<byte[]> topic = topic(name);
+            return topic.exists() ? topic.groupNames() : List.of();
+        } catch (RedisUnavailableException e) {
+            throw e;
+        } catch (HoldfastException damage) {
+            return List.of("*");
+        }
     }
 
     private Topic<byte[]> topic(String name) {
