@@ -17,8 +17,11 @@ import dev.holdfast.SourceId;
 import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.admin.DeadLetter;
+import dev.holdfast.internal.client.Simulation;
+import dev.holdfast.internal.worker.SteppedWorker;
 import dev.holdfast.support.TestRedis;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -148,6 +151,36 @@ class InterceptorTest {
             assertThat(next(seen))
                     .isEqualTo(Map.of("holdfast.queue", "q", "holdfast.job", id, "holdfast.attempt", "1"));
         }
+    }
+
+    @Test
+    void aSteppedWorkerGivesItsCallerItsMdcBack() {
+        Holdfast holdfast = redis.connect(builder -> {
+            new Simulation(InstantSource.system()).attach(builder);
+            return builder;
+        });
+        JobQueue<String> queue = holdfast.queue("q", String.class);
+        queue.enqueue("x");
+        SteppedWorker worker = (SteppedWorker)
+                holdfast.worker().handle(queue, job -> seen.add(job.payload())).start();
+        MDC.put("test", "mine");
+
+        worker.step((job, verdict) -> verdict);
+
+        assertThat(seen).containsExactly("x");
+        assertThat(MDC.getCopyOfContextMap()).isEqualTo(Map.of("test", "mine"));
+        MDC.clear();
+    }
+
+    @Test
+    void ofAnotherProgramsHeadersOnlyTheTextsAreRead() throws Exception {
+        Group<String> group = redis.holdfast().topic("t", String.class).group("g");
+        String headers = "{\"none\":null,\"nested\":{\"a\":\"b\"},\"traceparent\":\"00-1\"}";
+        redis.server().call("XADD", "t", "*", "payload", "x", "holdfast:headers", headers);
+
+        redis.holdfast().worker().handle(group, job -> seen.add(job.headers())).start();
+
+        assertThat(next(seen)).isEqualTo(Map.of("traceparent", "00-1"));
     }
 
     @Test

@@ -56,6 +56,11 @@ public final class Json {
             }
             return items;
         }
+        if (parser.currentToken() == JsonToken.START_OBJECT || parser.currentToken() == JsonToken.VALUE_NULL) {
+            // Only other programs write these. They are left out, as false is.
+            parser.skipChildren();
+            return false;
+        }
         if (parser.currentToken().isNumeric()) {
             return parser.getLongValue();
         }

@@ -11,11 +11,13 @@ import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.MDC;
 
 /**
  * A worker with no threads, for the test kit. It runs a job when told to, on the caller's thread, through the same
@@ -37,14 +39,33 @@ public final class SteppedWorker implements Worker {
         this.host = host;
     }
 
-    /** Does what the passing of time calls for: rescues, expiry and the ticks of schedules. */
-    public void catchUp() {
+    /**
+     * Does what the passing of time calls for: rescues, expiry and the ticks of schedules.
+     *
+     * @return the time until there is more of that to do, if it is known
+     */
+    public Optional<Duration> catchUp() {
+        Optional<Duration> again = Optional.empty();
         for (Binding<?> binding : bindings) {
-            binding.source().feeds().forEach(feed -> Futures.await(feed.rescue(host.patience())));
             if (binding.source() instanceof JobQueue<?> queue) {
+                for (Feed feed : binding.source().feeds()) {
+                    again = Durations.sooner(again, rescueAll(feed));
+                }
                 queue.schedules().fireDue();
+            } else {
+                // What a group waits for is idle time, which passes only on the server's own clock.
+                binding.source().feeds().forEach(feed -> Futures.await(feed.rescue(host.patience())));
             }
         }
+        return again;
+    }
+
+    private Optional<Duration> rescueAll(Feed feed) {
+        Optional<Duration> again;
+        do {
+            again = Futures.await(feed.rescue(host.patience())).again();
+        } while (again.filter(Duration::isZero).isPresent());
+        return again;
     }
 
     /**
@@ -85,11 +106,17 @@ public final class SteppedWorker implements Worker {
     }
 
     private <T> @Nullable Throwable handle(Binding<T> binding, List<ClaimedJob<T>> jobs) {
+        // A run ends by clearing its thread's MDC, and this thread is only borrowed.
+        Map<String, String> callersContext = MDC.getCopyOfContextMap();
         try {
             Assignment.handle(binding, jobs, host.hooks());
             return null;
         } catch (Throwable e) {
             return e;
+        } finally {
+            if (callersContext != null) {
+                MDC.setContextMap(callersContext);
+            }
         }
     }
 
