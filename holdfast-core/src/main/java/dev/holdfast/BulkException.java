@@ -42,8 +42,8 @@ public final class BulkException extends HoldfastException {
     }
 
     /**
-     * Returns the items of the unknown run that are stored for certain, by their index in the call. There are such items
-     * only where a queue has partitions, and some of them answered.
+     * Returns the items of the unknown run that are stored for certain, by their index in the call. There are such
+     * items only where a queue has partitions, and some of them answered.
      */
     public Map<Integer, Enqueued> alsoAccepted() {
         return alsoAccepted;

@@ -3,8 +3,8 @@ package dev.holdfast;
 import dev.holdfast.internal.util.Limits;
 
 /**
- * What an enqueue or a publish waits for, beyond the primary's memory. The jobs that share a call share its wait. A call
- * that is not confirmed is repeated until the client's timeout, and then throws {@link OutcomeUnknownException}.
+ * What an enqueue or a publish waits for, beyond the primary's memory. The jobs that share a call share its wait. A
+ * call that is not confirmed is repeated until the client's timeout, and then throws {@link OutcomeUnknownException}.
  *
  * <p>Claims and completions never wait, so a failover can make a job run again, but not lose it.
  */

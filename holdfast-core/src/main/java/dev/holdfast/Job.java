@@ -52,8 +52,8 @@ public interface Job<T> {
     Instant enqueuedAt();
 
     /**
-     * Returns when this run fell due: the end of the last delay or backoff, or else {@link #enqueuedAt()}. For a job that
-     * a {@link Schedule} made, it is the tick, in every run.
+     * Returns when this run fell due: the end of the last delay or backoff, or else {@link #enqueuedAt()}. For a job
+     * that a {@link Schedule} made, it is the tick, in every run.
      */
     Instant scheduledFor();
 
@@ -62,13 +62,14 @@ public interface Job<T> {
 
     /**
      * Returns whether this run's result is no longer wanted, because the job was {@linkplain JobQueue#cancel
-     * cancelled}, timed out, lost its lease or outlasted the worker's shutdown. The handler's thread is interrupted then.
+     * cancelled}, timed out, lost its lease or outlasted the worker's shutdown. The handler's thread is interrupted
+     * then.
      */
     boolean isCancelled();
 
     /**
-     * Reports how far this run has got, for {@link JobQueue#find} and the dashboard. It does not wait for Redis, and may
-     * be called as often as is handy. A group keeps no progress.
+     * Reports how far this run has got, for {@link JobQueue#find} and the dashboard. It does not wait for Redis, and
+     * may be called as often as is handy. A group keeps no progress.
      *
      * @param percent from 0 to 100
      */
@@ -78,8 +79,8 @@ public interface Job<T> {
     void progress(double percent, String message);
 
     /**
-     * Sets what {@link JobQueue#awaitResult} gives if this run completes the job. It is encoded now, as a payload of its
-     * class would be, and stored in the step that completes the job. A group keeps no results.
+     * Sets what {@link JobQueue#awaitResult} gives if this run completes the job. It is encoded now, as a payload of
+     * its class would be, and stored in the step that completes the job. A group keeps no results.
      *
      * @throws IllegalArgumentException if the result is too large or cannot be encoded
      */

@@ -141,8 +141,8 @@ public final class JobOptions {
     }
 
     /**
-     * Keeps how the job ended, and its result, for at least this long, for {@link JobQueue#awaitResult}. Without it, that
-     * is kept for 10 minutes if the job has a result or was cancelled, and otherwise not at all.
+     * Keeps how the job ended, and its result, for at least this long, for {@link JobQueue#awaitResult}. Without it,
+     * that is kept for 10 minutes if the job has a result or was cancelled, and otherwise not at all.
      */
     public JobOptions keepResult(Duration time) {
         return with(copy -> copy.keepResult = Limits.positive("keepResult", time));
@@ -154,8 +154,8 @@ public final class JobOptions {
     }
 
     /**
-     * Makes the enqueue wait up to this long while the queue is {@linkplain QueueOptions#maxLength(long) full}, before it
-     * throws {@link QueueFullException}. It is the calling thread that waits, in {@code enqueueAsync} too, and an
+     * Makes the enqueue wait up to this long while the queue is {@linkplain QueueOptions#maxLength(long) full}, before
+     * it throws {@link QueueFullException}. It is the calling thread that waits, in {@code enqueueAsync} too, and an
      * interrupt ends the wait. Schedules and the outbox ignore this.
      */
     public JobOptions waitForRoom(Duration time) {

@@ -58,8 +58,8 @@ public non-sealed interface JobQueue<T> extends Source<T> {
     List<Enqueued> enqueueAll(Iterable<? extends T> payloads, Function<? super T, JobOptions> options);
 
     /**
-     * As {@link #enqueueAll(Iterable)}, for jobs that had a life elsewhere and bring their failures with them. Each gets a
-     * new id, and counts as enqueued.
+     * As {@link #enqueueAll(Iterable)}, for jobs that had a life elsewhere and bring their failures with them. Each
+     * gets a new id, and counts as enqueued.
      */
     List<Enqueued> importAll(Iterable<ImportedJob> jobs);
 
@@ -92,16 +92,16 @@ public non-sealed interface JobQueue<T> extends Source<T> {
 
     /**
      * Cancels a job. One that waits is removed at once. One that is running is {@linkplain Job#isCancelled() told} and
-     * interrupted within about a second, stays active until its handler returns, and is then removed without a retry. If
-     * its handler returns before it is told, the job completes. Nothing that it has done is undone.
+     * interrupted within about a second, stays active until its handler returns, and is then removed without a retry.
+     * If its handler returns before it is told, the job completes. Nothing that it has done is undone.
      *
      * @return false if the job has ended, is dead, or never was
      */
     boolean cancel(String id);
 
     /**
-     * Waits for a job to end. Enqueue it with {@link JobOptions#keepResult(Duration)}, or it may end without a trace and
-     * be {@linkplain JobResult.Status#UNKNOWN unknown}. The answer comes at most a quarter of a second late.
+     * Waits for a job to end. Enqueue it with {@link JobOptions#keepResult(Duration)}, or it may end without a trace
+     * and be {@linkplain JobResult.Status#UNKNOWN unknown}. The answer comes at most a quarter of a second late.
      *
      * @param wait zero to look once. An interrupt ends the wait too, and the thread stays interrupted.
      * @throws IllegalArgumentException if the result is not of this type
@@ -115,10 +115,10 @@ public non-sealed interface JobQueue<T> extends Source<T> {
     Optional<JobInfo> find(String id);
 
     /**
-     * Returns the first of the jobs in a state, at most {@code limit} and never more than 1,000 or about 4 MiB. They come
-     * partition by partition: ready ones roughly in the order of running, delayed ones by due time, blocked ones by order
-     * key, dead ones oldest first, and completed ones newest first. Pages are counted from the front, so while jobs come
-     * and go, a walk through them may miss some or meet some twice.
+     * Returns the first of the jobs in a state, at most {@code limit} and never more than 1,000 or about 4 MiB. They
+     * come partition by partition: ready ones roughly in the order of running, delayed ones by due time, blocked ones
+     * by order key, dead ones oldest first, and completed ones newest first. Pages are counted from the front, so while
+     * jobs come and go, a walk through them may miss some or meet some twice.
      *
      * @throws IllegalArgumentException for cancelled and expired jobs, which are not listed
      */

@@ -114,8 +114,8 @@ public final class Schedule {
     }
 
     /**
-     * Returns the ticks that would follow if the schedule were put at {@code time}. It needs no Redis. The stream has no
-     * end, so {@linkplain Stream#limit limit} it.
+     * Returns the ticks that would follow if the schedule were put at {@code time}. It needs no Redis. The stream has
+     * no end, so {@linkplain Stream#limit limit} it.
      */
     public Stream<Instant> ticksAfter(Instant time) {
         return Stream.iterate(timing.after(requireNonNull(time, "time")), timing::after);

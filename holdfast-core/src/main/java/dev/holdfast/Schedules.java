@@ -40,8 +40,8 @@ public interface Schedules<T> {
     List<ScheduleInfo> list();
 
     /**
-     * Makes the jobs of the ticks that are due now. Consumers do this by themselves, so it is for tests, and for a queue
-     * whose jobs should pile up on time while it has no consumer.
+     * Makes the jobs of the ticks that are due now. Consumers do this by themselves, so it is for tests, and for a
+     * queue whose jobs should pile up on time while it has no consumer.
      *
      * @return how many jobs this call made
      */

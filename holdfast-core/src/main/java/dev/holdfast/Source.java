@@ -38,9 +38,9 @@ public sealed interface Source<T> permits JobQueue, Group {
     AuditReport audit();
 
     /**
-     * Mends what an audit would find, as far as that cannot lose a job, and then audits. A stored job that is in no state
-     * is queued again, so it may run twice. Traces of jobs whose records are gone are removed, keys that nobody holds
-     * are freed, and the counters are set to what is stored. It works in small steps, and is safe under load.
+     * Mends what an audit would find, as far as that cannot lose a job, and then audits. A stored job that is in no
+     * state is queued again, so it may run twice. Traces of jobs whose records are gone are removed, keys that nobody
+     * holds are freed, and the counters are set to what is stored. It works in small steps, and is safe under load.
      *
      * @return what was {@linkplain AuditReport#repairs() mended}, and the problems that remain
      */

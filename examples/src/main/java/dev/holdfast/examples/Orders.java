@@ -12,7 +12,9 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Map;
 
-/** Takes over the group {@code order-workers} of the stream {@code orders}, whose consumer died before it acknowledged. */
+/**
+ * Takes over the group {@code order-workers} of the stream {@code orders}, whose consumer died before it acknowledged.
+ */
 final class Orders {
     record Order(String sku, int count) {}
 

@@ -129,7 +129,9 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
         return new Run(status, out, err, stop);
     }
 
-    /** Starts a line of Bash in which {@code holdfast} is the real program, and which has a process group of its own. */
+    /**
+     * Starts a line of Bash in which {@code holdfast} is the real program, and which has a process group of its own.
+     */
     Run shell(Path directory, String line) throws IOException {
         Path program = directory.resolve("holdfast");
         Files.writeString(

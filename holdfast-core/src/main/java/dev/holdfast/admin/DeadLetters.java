@@ -14,7 +14,9 @@ public interface DeadLetters {
     /** Returns how many there are. */
     long count();
 
-    /** Returns them oldest first, read page by page as the stream is consumed. It ends at the newest of this instant. */
+    /**
+     * Returns them oldest first, read page by page as the stream is consumed. It ends at the newest of this instant.
+     */
     Stream<DeadLetter> stream();
 
     /** As {@link #stream()}, newest first. */

@@ -5,8 +5,8 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * How a queue or a group has fared lately. Its consumers record this in Redis as they run. For a time in which none ran,
- * the points are {@linkplain Point#isEstimated() estimated} from what was there before and after.
+ * How a queue or a group has fared lately. Its consumers record this in Redis as they run. For a time in which none
+ * ran, the points are {@linkplain Point#isEstimated() estimated} from what was there before and after.
  */
 public final class History {
     private final Duration step;

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * A job that had a life elsewhere, for {@link dev.holdfast.JobQueue#importAll}. It is immutable, and each setter refuses
- * a bad value with an {@link IllegalArgumentException}. {@link JobInfo} has the same facts of a stored job.
+ * A job that had a life elsewhere, for {@link dev.holdfast.JobQueue#importAll}. It is immutable, and each setter
+ * refuses a bad value with an {@link IllegalArgumentException}. {@link JobInfo} has the same facts of a stored job.
  */
 public final class ImportedJob {
     private final byte[] payload;

@@ -15,8 +15,8 @@ import java.util.function.Function;
 public interface Guard {
 
     /**
-     * Returns a guard under which a running job keeps other jobs with its key waiting for at most this long. The default
-     * is 5 minutes. Set it above the handler's longest run.
+     * Returns a guard under which a running job keeps other jobs with its key waiting for at most this long. The
+     * default is 5 minutes. Set it above the handler's longest run.
      */
     Guard exclusiveFor(Duration time);
 

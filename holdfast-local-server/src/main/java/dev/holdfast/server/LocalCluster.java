@@ -125,8 +125,8 @@ public final class LocalCluster implements AutoCloseable {
     }
 
     /**
-     * Moves a range of slots to a primary with {@code MIGRATE}, one slot after the other, while clients go on using them.
-     * Returns once all running nodes know of it.
+     * Moves a range of slots to a primary with {@code MIGRATE}, one slot after the other, while clients go on using
+     * them. Returns once all running nodes know of it.
      *
      * @param last the last slot to move, itself included
      * @throws IllegalArgumentException if that is no range of slots, or the target is not a running primary

@@ -130,8 +130,8 @@ public final class LocalSentinel implements AutoCloseable {
     }
 
     /**
-     * Waits until the running sentinels agree on a running primary and could replace it, and the other running nodes are
-     * its replicas and have caught up.
+     * Waits until the running sentinels agree on a running primary and could replace it, and the other running nodes
+     * are its replicas and have caught up.
      *
      * @throws LocalServerException if that takes more than two minutes
      */

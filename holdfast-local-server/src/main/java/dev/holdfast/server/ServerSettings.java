@@ -26,8 +26,8 @@ public final class ServerSettings {
     }
 
     /**
-     * Returns settings with further arguments for the server, such as {@code "--maxmemory", "10mb"}, or {@code "--user",
-     * "app", "on", ">secret", "~app:*", "+@all"} for an ACL user.
+     * Returns settings with further arguments for the server, such as {@code "--maxmemory", "10mb"}, or
+     * {@code "--user", "app", "on", ">secret", "~app:*", "+@all"} for an ACL user.
      *
      * @throws IllegalArgumentException if they set the port, address, directory or log, or ask for a daemon
      */

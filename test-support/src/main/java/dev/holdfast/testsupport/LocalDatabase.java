@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A throwaway PostgreSQL or MariaDB on a free loopback port, which takes any user's word. The programs are those that
- * {@code HOLDFAST_POSTGRES} and {@code HOLDFAST_MARIADB} name, or else those on {@code PATH}. One that is still open when
- * the JVM exits is closed then.
+ * {@code HOLDFAST_POSTGRES} and {@code HOLDFAST_MARIADB} name, or else those on {@code PATH}. One that is still open
+ * when the JVM exits is closed then.
  */
 public final class LocalDatabase implements AutoCloseable {
     private static final Duration START_TIMEOUT = Duration.ofMinutes(2);

@@ -13,7 +13,9 @@ import java.util.regex.Pattern;
 final class Passwords {
     private static final String MASK = "***";
 
-    /** Also finds {@code sentinelPassword=}. All that follows is masked, since a password may hold a stray {@code &}. */
+    /**
+     * Also finds {@code sentinelPassword=}. All that follows is masked, since a password may hold a stray {@code &}.
+     */
     private static final Pattern QUERY = Pattern.compile("(password=).*", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
     private final Map<String, String> masks = new ConcurrentHashMap<>();

@@ -83,8 +83,8 @@ final class JobFile implements AutoCloseable {
             // The parser's own words would quote the payload.
             JsonLocation at = requireNonNullElse(e.getLocation(), JsonLocation.NA);
             String problem =
-                    "it is not well-formed JSON near column %s. Look for a comment, a trailing comma, a bare word such as NaN,"
-                            + " bytes that are not UTF-8, or an object that names a field twice";
+                    "it is not well-formed JSON near column %s. Look for a comment, a trailing comma, a bare word"
+                            + " such as NaN, bytes that are not UTF-8, or an object that names a field twice";
             throw refusal(Math.max(at.getLineNr(), line), problem.formatted(Math.max(at.getColumnNr(), 1)), e);
         } catch (IllegalArgumentException e) {
             throw refusal(line, String.valueOf(e.getMessage()).replaceFirst("\\.$", ""), e);

@@ -60,7 +60,9 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     private final Map<String, Puller> pullers = new ConcurrentHashMap<>();
     private final Set<RunningWorker> workers = ConcurrentHashMap.newKeySet();
 
-    /** Completes users' futures. It adds threads while a callback waits for another, and idle ones end by themselves. */
+    /**
+     * Completes users' futures. It adds threads while a callback waits for another, and idle ones end by themselves.
+     */
     private final Executor callbacks = new ForkJoinPool(
             2,
             ForkJoinPool.defaultForkJoinWorkerThreadFactory,

@@ -19,8 +19,8 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /**
- * Sends the enqueues of one partition, or the publishes of one topic. One call is in flight at a time, so jobs arrive in
- * the order in which they were submitted, through retries too. Whatever is submitted meanwhile shares the next call:
+ * Sends the enqueues of one partition, or the publishes of one topic. One call is in flight at a time, so jobs arrive
+ * in the order in which they were submitted, through retries too. Whatever is submitted meanwhile shares the next call:
  * batches form by themselves under load, and no timer waits to fill one.
  *
  * @param <I> an encoded job

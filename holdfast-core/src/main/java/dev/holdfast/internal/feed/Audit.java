@@ -38,7 +38,9 @@ public final class Audit {
         } while (!cursor.equals("0") && problems.size() < MOST_PROBLEMS);
     }
 
-    /** As {@link #walk}, for a script that mends the problems that it tells of. It leaves keys of the wrong type alone. */
+    /**
+     * As {@link #walk}, for a script that mends the problems that it tells of. It leaves keys of the wrong type alone.
+     */
     public void mend(Function<String, Reply> page) {
         String cursor = "0";
         do {

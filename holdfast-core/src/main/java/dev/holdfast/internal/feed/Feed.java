@@ -8,8 +8,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Where jobs come from and where their results go. It is all that the runtime knows of a queue's partition or a group. No method
- * blocks, so one slow source never holds up another.
+ * Where jobs come from and where their results go. It is all that the runtime knows of a queue's partition or a group.
+ * No method blocks, so one slow source never holds up another.
  */
 public interface Feed {
 

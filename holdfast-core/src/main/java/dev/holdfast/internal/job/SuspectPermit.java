@@ -4,8 +4,8 @@ import dev.holdfast.internal.util.Ticks;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The right to run a job that is suspected of crashing its process. A JVM has one, whatever its clients and workers: two
- * suspects that each ran "alone" in one process would both be blamed for a crash.
+ * The right to run a job that is suspected of crashing its process. A JVM has one, whatever its clients and workers:
+ * two suspects that each ran "alone" in one process would both be blamed for a crash.
  */
 public final class SuspectPermit {
     private static final Object LOCK = new Object();

@@ -45,8 +45,8 @@ public final class ScheduleStore {
     }
 
     /**
-     * Stores a schedule in a partition. A new key may have led it away from another, and no script spans two. So the old
-     * copy is held still, the new one takes over its next tick, and only then is the old one removed.
+     * Stores a schedule in a partition. A new key may have led it away from another, and no script spans two. So the
+     * old copy is held still, the new one takes over its next tick, and only then is the old one removed.
      */
     public ScheduleInfo put(String name, Schedule schedule, Template template, Host target) {
         Json hold = named(name).put("time", TIME_TO_MOVE);

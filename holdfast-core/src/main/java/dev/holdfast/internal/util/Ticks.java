@@ -28,8 +28,8 @@ public final class Ticks {
     }
 
     /**
-     * Sleeps between two tries, but not past their deadline. Returns false, at once, if there is to be no other try: the
-     * deadline has passed, or the thread is interrupted, which it stays.
+     * Sleeps between two tries, but not past their deadline. Returns false, at once, if there is to be no other try:
+     * the deadline has passed, or the thread is interrupted, which it stays.
      */
     public static boolean pause(Duration time, long deadline) {
         if (now() >= deadline) {

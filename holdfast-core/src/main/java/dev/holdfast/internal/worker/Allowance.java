@@ -1,6 +1,8 @@
 package dev.holdfast.internal.worker;
 
-/** The slots that a worker, or one of its handlers, may use. A slot is used by a run, or by a call that may bring one. */
+/**
+ * The slots that a worker, or one of its handlers, may use. A slot is used by a run, or by a call that may bring one.
+ */
 final class Allowance {
     private final int limit;
     private int used;

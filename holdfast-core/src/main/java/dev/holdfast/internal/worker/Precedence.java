@@ -43,7 +43,9 @@ enum Precedence {
         }
     };
 
-    /** Tells each source whether it yields. They come in the order in which they were added, and share {@code slots}. */
+    /**
+     * Tells each source whether it yields. They come in the order in which they were added, and share {@code slots}.
+     */
     abstract void apply(List<Share> shares, int slots, long now);
 
     private static boolean hasBacklog(Share share, long now) {

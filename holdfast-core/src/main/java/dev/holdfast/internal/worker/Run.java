@@ -163,8 +163,8 @@ final class Run<T> implements Runnable {
     }
 
     /**
-     * Fails the jobs if their handler is inside {@link System#exit}, from which it will never return. Were they released
-     * like the others, they would end one worker after another for ever.
+     * Fails the jobs if their handler is inside {@link System#exit}, from which it will never return. Were they
+     * released like the others, they would end one worker after another for ever.
      */
     synchronized void failIfExiting() {
         StackTraceElement[] stack = thread == null ? new StackTraceElement[0] : thread.getStackTrace();
@@ -218,8 +218,8 @@ final class Run<T> implements Runnable {
     }
 
     /**
-     * Interrupts the handler once none of its jobs is wanted any more. The run keeps its lease until the handler returns,
-     * so that the next job of an order key cannot start beside it.
+     * Interrupts the handler once none of its jobs is wanted any more. The run keeps its lease until the handler
+     * returns, so that the next job of an order key cannot start beside it.
      */
     synchronized void interruptIfCancelled() {
         if (state == State.RUNNING

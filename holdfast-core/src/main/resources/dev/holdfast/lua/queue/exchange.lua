@@ -1,6 +1,7 @@
 #!lua flags=allow-oom
 -- Settles finished jobs and claims new ones, in one round trip.
--- State:  active -> completed, delayed, ready, dead or removed; then delayed -> ready; then ready or upstream -> active.
+-- State:  active -> completed, delayed, ready, dead or removed; then delayed -> ready;
+--         then ready or upstream -> active.
 -- Args:   settle and results (see settle.lua), want (the most jobs to claim), lease, holder, salt,
 --         renewed (whether the holder renews its leases), idle (whether it runs nothing, so may take a suspect),
 --         plan (to take only certain members of sorted sets; see intake.lua)

@@ -32,7 +32,9 @@ final class LinkFaults {
         scene.strike(new Excuse.None(), proxyOf(scene)::silenceOpenConnections);
     }
 
-    /** Redis runs requests whose replies never arrive. The last of their connections goes silent, and the rest close. */
+    /**
+     * Redis runs requests whose replies never arrive. The last of their connections goes silent, and the rest close.
+     */
     static void dropReplies(Scene scene) {
         FaultProxy proxy = proxyOf(scene);
         scene.strike(new Excuse.None(), () -> {

@@ -16,7 +16,9 @@ import java.util.Map;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
-/** What a fault finds: a busy rig, in which a task of each kind is being held in its handler. It aims at one of them. */
+/**
+ * What a fault finds: a busy rig, in which a task of each kind is being held in its handler. It aims at one of them.
+ */
 final class Scene {
     private final Rig rig;
     private final WorkerSettings settings;

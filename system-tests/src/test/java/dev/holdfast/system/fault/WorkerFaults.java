@@ -15,7 +15,9 @@ final class WorkerFaults {
         scene.rig().start(1, scene.settings());
     }
 
-    /** SIGSTOP until another worker has the target. The victim then wakes with a result that it no longer may settle. */
+    /**
+     * SIGSTOP until another worker has the target. The victim then wakes with a result that it no longer may settle.
+     */
     static void freeze(Scene scene) {
         WorkerProcess victim = scene.rig().awaitRunner(scene.target());
         scene.strike(new Excuse.LostOwner(victim.number()), victim::freeze);

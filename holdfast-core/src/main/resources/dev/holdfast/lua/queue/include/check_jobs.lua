@@ -12,7 +12,8 @@ local function checkOrder(id, key, note)
       add("HSET", K.leaders, note.order, id)
     end
     expect(not leader or leader == id, "Job %s is not blocked, though job %s holds its order key.", id, leader)
-  elseif mends(leader and leader ~= id or note.behind and isStored(note.behind) and readNote(note.behind).successor == id,
+  elseif mends(leader and leader ~= id
+      or note.behind and isStored(note.behind) and readNote(note.behind).successor == id,
     "Job %s is blocked, but by no job.", id) then
     if note.order and not leader then passOn({note.order}) end
     freeSuccessor(id)
@@ -80,7 +81,8 @@ end
 
 -- `active` is the set of all ids that are in a claim.
 local function checkHasState(id, active)
-  if not mends(active[id] or waitingIn(id) or isIn(K.dead, id), "Job %s is stored, but is in no state.", id) then return end
+  local inAState = active[id] or waitingIn(id) or isIn(K.dead, id)
+  if not mends(inAState, "Job %s is stored, but is in no state.", id) then return end
   if isCancelling(id) then return endJobs({id}, "cancelled") end
   local note = readNote(id)
   note.leads = note.order and redis.call("HGET", K.leaders, note.order) == id or nil
