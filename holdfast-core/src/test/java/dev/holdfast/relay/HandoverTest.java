@@ -13,8 +13,14 @@ import dev.holdfast.TopicOptions;
 import dev.holdfast.support.Partitions;
 import dev.holdfast.support.TestRedis;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -61,6 +67,63 @@ class HandoverTest {
     }
 
     @Test
+    void shipmentsThatOverlapInAnyWayActAsIfEachMarkerWereKeptByItself() {
+        record Reserved(Shipment shipment, Set<String> all, Set<String> notYetAdded) {}
+        Random random = new Random(7);
+        Map<String, Shipment> holders = new HashMap<>();
+        Set<String> added = new HashSet<>();
+        List<Reserved> unsent = new ArrayList<>();
+        List<Reserved> sent = new ArrayList<>();
+        long enqueued = 0;
+        for (int step = 0; step < 600; step++) {
+            int action = random.nextInt(3);
+            if (action == 0) {
+                Map<String, Parcel> parcels = someParcels(random);
+                Shipment shipment = handover.reserve(parcels);
+                Set<String> notYetAdded = new HashSet<>(parcels.keySet());
+                notYetAdded.removeAll(added);
+                notYetAdded.forEach(marker -> holders.put(marker, shipment));
+                unsent.add(new Reserved(shipment, parcels.keySet(), notYetAdded));
+            } else if (action == 1 && !unsent.isEmpty()) {
+                Reserved next = unsent.remove(random.nextInt(unsent.size()));
+                if (next.notYetAdded().stream()
+                        .allMatch(marker -> next.shipment().equals(holders.get(marker)))) {
+                    added.addAll(next.notYetAdded());
+                    enqueued += next.notYetAdded().size();
+                    next.notYetAdded().clear();
+                }
+                assertThat(next.shipment().send().join().keySet()).isEqualTo(next.notYetAdded());
+                sent.add(next);
+            } else if (!sent.isEmpty()) {
+                Reserved next = sent.remove(random.nextInt(sent.size()));
+                next.shipment().release().join();
+                next.all().removeAll(next.notYetAdded());
+                added.removeAll(next.all());
+                holders.keySet().removeAll(next.all());
+            }
+        }
+        assertThat(queue.stats().enqueued()).isEqualTo(enqueued).isPositive();
+
+        Set<String> standing = new HashSet<>();
+        handover.sweep("queue jobs", "", markers -> {
+            standing.addAll(markers);
+            return markers;
+        });
+        assertThat(standing).isEqualTo(holders.keySet());
+        assertThat(redis.commands().exists(MARKERS)).isZero();
+    }
+
+    @Test
+    void aMarkerThatCannotBeStoredIsRefused() {
+        Parcel parcel = handover.pack(queue, "job", JobOptions.defaults());
+
+        assertThat(List.of("", "a b", "a\n", "é"))
+                .allSatisfy(marker -> assertThatIllegalArgumentException()
+                        .isThrownBy(() -> handover.reserve(Map.of(marker, parcel)))
+                        .withMessageContaining("printable ASCII"));
+    }
+
+    @Test
     void aMarkedJobFindsItsMarkerFromAnyClientAfterPartitionsAreAdded() {
         queue.configure(QueueOptions.defaults().partitions(3));
         Map<String, Parcel> parcels = parcels("a", 3_500);
@@ -84,7 +147,7 @@ class HandoverTest {
             return Set.of("a0");
         });
 
-        assertThat(redis.commands().hkeys(MARKERS)).containsExactlyInAnyOrder("a1", "b0");
+        assertThat(redis.commands().hvals(MARKERS)).containsExactlyInAnyOrder("a1 \n", "b0 \n");
     }
 
     @Test
@@ -150,6 +213,19 @@ class HandoverTest {
         for (int i = 0; i < count; i++) {
             parcels.put(prefix + i, stored(handover.pack(queue, "job " + i, JobOptions.defaults())));
         }
+        return parcels;
+    }
+
+    /** Returns a few neighbours in any order, with markers that start or end with one another, and hold Lua's magic. */
+    private Map<String, Parcel> someParcels(Random random) {
+        List<String> markers = new ArrayList<>();
+        int first = random.nextInt(30);
+        for (int i = random.nextInt(5); i >= 0; i--) {
+            markers.add(List.of("", "%", "a", "B").get(random.nextInt(4)) + (first + i));
+        }
+        Collections.shuffle(markers, random);
+        Map<String, Parcel> parcels = new LinkedHashMap<>();
+        markers.forEach(marker -> parcels.put(marker, handover.pack(queue, marker, JobOptions.defaults())));
         return parcels;
     }
 

@@ -24,7 +24,7 @@ final class Load implements AutoCloseable {
     private final Transaction transaction;
     private final OutboxTable table;
     private final Batch batch;
-    private final Map<String, Parcel> parcels = new LinkedHashMap<>();
+    private final Map<String, Parcel> parcels;
     private @Nullable Shipment shipment;
     private CompletableFuture<Map<String, HoldfastException>> refusals = CompletableFuture.completedFuture(Map.of());
 
@@ -32,6 +32,7 @@ final class Load implements AutoCloseable {
         this.transaction = transaction;
         this.table = table;
         this.batch = batch;
+        this.parcels = new LinkedHashMap<>(2 * batch.items().size());
     }
 
     /** Locks the next rows of a pass. The transaction ends with the load, or here if that fails. */

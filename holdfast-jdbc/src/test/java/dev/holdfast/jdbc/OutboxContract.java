@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.StringTokenizer;
 import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -42,6 +43,8 @@ abstract class OutboxContract extends Contract {
     }
 
     int markers() {
-        return Integer.parseInt(REDIS.call("HLEN", name + ":{jobs}:markers").get(0));
+        return REDIS.call("HVALS", name + ":{jobs}:markers").stream()
+                .mapToInt(lot -> new StringTokenizer(lot).countTokens())
+                .sum();
     }
 }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.holdfast.internal.util.Limits;
 import java.net.URLDecoder;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,23 @@ import org.jspecify.annotations.Nullable;
 record Destination(String name, @Nullable String stream) {
     private static final Pattern RESERVED = Pattern.compile("[%+ \\p{Cntrl}]");
 
+    /** A relay reads the same few destinations in row after row. */
+    private static final Map<String, Destination> PARSED = new ConcurrentHashMap<>();
+
+    private static final int MOST_KEPT = 1_000;
+
     static Destination parse(String text) {
+        Destination known = PARSED.get(text);
+        if (known != null) {
+            return known;
+        }
+        if (PARSED.size() >= MOST_KEPT) {
+            PARSED.clear();
+        }
+        return PARSED.computeIfAbsent(text, Destination::parseAfresh);
+    }
+
+    private static Destination parseAfresh(String text) {
         String[] words = text.split(" ", -1);
         if (words.length == 2 && words[0].equals("queue")) {
             return new Destination(Limits.name("queue name", unescape(words[1])), null);

@@ -10,8 +10,9 @@ import dev.holdfast.internal.topic.EntryFields;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.relay.Parcel;
 import dev.holdfast.relay.Shipment;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -22,15 +23,16 @@ final class ReservedShipment implements Shipment {
     private final Map<Markers<EntryFields>, Consignment<EntryFields>> entries = new HashMap<>();
     private final Map<String, HoldfastException> unrouted = new HashMap<>();
 
+    private record Marked(String marker, PackedItem item) {}
+
     private ReservedShipment() {}
 
     static Shipment reserve(Client client, Map<String, Parcel> parcels) {
-        Map<Destination, Map<String, PackedItem>> byDestination = new HashMap<>();
+        Map<Destination, List<Marked>> byDestination = new HashMap<>();
         parcels.forEach((marker, parcel) -> {
+            Markers.check(marker);
             PackedItem item = (PackedItem) parcel;
-            byDestination
-                    .computeIfAbsent(item.to(), first -> new LinkedHashMap<>())
-                    .put(marker, item);
+            byDestination.computeIfAbsent(item.to(), first -> new ArrayList<>()).add(new Marked(marker, item));
         });
         ReservedShipment shipment = new ReservedShipment();
         byDestination.forEach((to, items) -> shipment.route(client, to, items));
@@ -53,24 +55,25 @@ final class ReservedShipment implements Shipment {
         return CompletableFuture.allOf(consignments().map(Consignment::release).toArray(CompletableFuture<?>[]::new));
     }
 
-    private void route(Client client, Destination to, Map<String, PackedItem> items) {
+    private void route(Client client, Destination to, List<Marked> items) {
         String stream = to.stream();
         if (stream != null) {
             Markers<EntryFields> markers = client.topicStore(to.name(), stream).markers();
-            items.forEach((marker, item) -> consign(entries, markers, marker, item.entry()));
+            items.forEach(marked ->
+                    consign(entries, markers, marked.marker(), marked.item().entry()));
             return;
         }
         Spreader spreader = client.queueStore(to.name()).spreader();
         try {
             spreader.fixRouting();
         } catch (HoldfastException e) {
-            items.keySet().forEach(marker -> unrouted.put(marker, e));
+            items.forEach(marked -> unrouted.put(marked.marker(), e));
             return;
         }
-        items.forEach((marker, item) -> {
-            NewJob job = item.job();
-            consign(jobs, spreader.markersFor(job, marker), marker, job);
-        });
+        for (Marked marked : items) {
+            NewJob job = marked.item().job();
+            consign(jobs, spreader.markersFor(job, marked.marker()), marked.marker(), job);
+        }
     }
 
     private static <I extends Appender.Item> void consign(

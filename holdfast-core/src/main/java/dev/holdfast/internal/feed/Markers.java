@@ -48,6 +48,18 @@ public final class Markers<I extends Appender.Item> {
         this.adder = adder;
     }
 
+    /** Refuses a marker that a lot could not hold, or that Java and Lua would sort differently. */
+    public static void check(String marker) {
+        boolean plain = !marker.isEmpty();
+        for (int i = 0; plain && i < marker.length(); i++) {
+            plain = marker.charAt(i) > ' ' && marker.charAt(i) <= '~';
+        }
+        if (!plain) {
+            throw new IllegalArgumentException(
+                    "A marker must be one or more printable ASCII characters with no space, but is '" + marker + "'.");
+        }
+    }
+
     /** Returns the reply of a script that adds items, unless their markers were no longer reserved. */
     public static Reply unlessOvertaken(Reply reply) {
         if (reply.is("OVERTAKEN")) {
@@ -57,20 +69,20 @@ public final class Markers<I extends Appender.Item> {
     }
 
     /** Returns the markers whose items have been added. Their rows will be deleted, so durability applies. */
-    CompletableFuture<List<String>> reserve(String ticket, List<String> markers) {
-        Json args = new Json().put("ticket", ticket).put("markers", markers);
-        args.put("confirmed", redis.confirmsAdditions());
+    CompletableFuture<List<String>> reserve(String lot, MarkerList markers) {
+        Json args = markers.toArgs().put("lot", lot).put("confirmed", redis.confirmsAdditions());
         return callers.numbered(args, () -> redis.send(request("reserve", args).adding(), briefly()))
                 .thenApply(reply -> reply.ok().array().rest(Reply::text));
     }
 
-    CompletableFuture<List<Enqueued>> add(String ticket, List<String> markers, List<I> items) {
-        return adder.add(items, new Json().put("ticket", ticket).put("markers", markers), redis.patience());
+    CompletableFuture<List<Enqueued>> add(String lot, List<String> markers, List<I> items) {
+        return adder.add(
+                items, new Json().put("lot", lot).put("markers", MarkerList.textOf(markers)), redis.patience());
     }
 
     CompletableFuture<?> release(Collection<String> markers) {
         return Futures.all(Pages.split(markers, Limits.CALL_JOBS).stream()
-                .map(some -> redis.send(request("release", new Json().put("markers", some)), briefly())
+                .map(some -> redis.send(request("release", MarkerList.of(some).toArgs()), briefly())
                         .thenApply(Reply::ok)));
     }
 
@@ -78,13 +90,15 @@ public final class Markers<I extends Appender.Item> {
         String cursor = "0";
         do {
             Reply page = Futures.await(
-                    redis.send(Request.read("HSCAN", prefix + "markers", cursor, "COUNT", "500"), briefly()));
+                    redis.send(Request.read("HSCAN", prefix + "markers", cursor, "COUNT", "10"), briefly()));
             cursor = page.text();
-            Set<String> standing = page.array().pairs(Reply::bytes).keySet().stream()
-                    .filter(marker -> marker.startsWith(markerPrefix))
-                    .collect(Collectors.toUnmodifiableSet());
-            if (!standing.isEmpty()) {
-                Futures.await(release(gone.apply(standing)));
+            for (String lot : page.array().pairs(Reply::text).values()) {
+                Set<String> standing = MarkerList.inLot(lot).stream()
+                        .filter(marker -> marker.startsWith(markerPrefix))
+                        .collect(Collectors.toUnmodifiableSet());
+                if (!standing.isEmpty()) {
+                    Futures.await(release(gone.apply(standing)));
+                }
             }
         } while (!cursor.equals("0"));
     }

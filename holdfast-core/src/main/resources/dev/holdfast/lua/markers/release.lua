@@ -1,9 +1,19 @@
 #!lua flags=allow-oom
--- Drops the markers of items that will never be offered again. State: reserved or added -> none.
--- Args:   markers
+-- Drops the markers of items that will never be offered again, from every lot. State: reserved or added -> none.
+-- Args:   markers, lowest, highest (see lots.lua)
 -- Result: {"OK"}
 -- Resend: safe, since a marker is never used for another item
 --#include markers/include/layout
+--#include markers/include/lots
 
-redis.call("HDEL", K.markers, unpack(args.markers))
+local released
+for _, name in ipairs(overlappingLots()) do
+  local added, reserved = readLot(name)
+  if added == args.markers then
+    writeLot(name, "", reserved)
+  else
+    released = released or setOf(args.markers)
+    writeLot(name, without(added, released), without(reserved, released))
+  end
+end
 return {"OK"}

@@ -1,21 +1,25 @@
--- Reserves markers under a ticket, taking them from any earlier one. State: none or reserved -> reserved.
+-- Reserves markers as a lot, taking them from any earlier one. State: none or reserved -> reserved.
 -- An item is only added under its reservation. So a relay that wakes after another has moved its items and released
 -- their markers finds nothing reserved, and adds nothing.
 -- It has no flags, since a full Redis would refuse the items anyway.
--- Args:   ticket, markers
+-- Args:   lot (its name); markers, lowest, highest (see lots.lua)
 -- Result: {"OK", the markers whose items have already been added}
 -- Resend: numbered
 --#include markers/include/layout
 --#include common/call
 if earlierAnswer then return answerAgain() end
+--#include markers/include/lots
 
-local added, fields, last = {}, {}, 0
-for i, holder in ipairs(redis.call("HMGET", K.markers, unpack(args.markers))) do
-  if holder == "" then
-    added[#added + 1] = args.markers[i]
-  else
-    fields[last + 1], fields[last + 2], last = args.markers[i], args.ticket, last + 2
+local wanted, found = nil, {}
+for _, name in ipairs(overlappingLots()) do
+  wanted = wanted or setOf(args.markers)
+  local added, reserved = readLot(name)
+  for marker in string.gmatch(added, "(%S+) ") do
+    if wanted[marker] then found[#found + 1] = marker end
   end
+  writeLot(name, added, without(reserved, wanted))
 end
-if last > 0 then redis.call("HSET", K.markers, unpack(fields)) end
-return remember({"OK", added})
+-- A copy of this call that outlived its record must not make the lot forget what it has added since.
+local addedSince = readLot(args.lot)
+writeLot(args.lot, addedSince, without(args.markers, setOf(table.concat(found, " ") .. " ")))
+return remember({"OK", found})

@@ -15,7 +15,7 @@ for i, length in ipairs(args.lengths) do
   ids[i] = add("XADD", K.stream, "*", unpack(ARGV, from, from + length - 1))
   from = from + length
 end
-markAdded(args.marked and #args.marked.markers)
+markAdded(#ids)
 -- Readers size their steps by this. It is forgotten once a stream has been emptied.
 if args.largest > number("largest") or redis.call("XLEN", K.stream) == #ids then set("largest", args.largest) end
 -- Recorded first, so that the entries are never added twice, whatever becomes of the trimming.

@@ -3,7 +3,7 @@
 --#include common/store
 
 declare("meta", "hash")
-declare("markers", "hash")       -- marker -> the ticket that has reserved it, or "" once its item has been added
+declare("markers", "hash")       -- the name of a lot -> its markers; see lots.lua
 declare("callers", "hash")
 declare("callerExpiry", "zset")
 declare("absent", NEVER_EXISTS)
