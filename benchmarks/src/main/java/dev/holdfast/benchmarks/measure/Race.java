@@ -13,10 +13,21 @@ public final class Race {
 
     private final RedisProbe redis;
     private final Effort effort;
+    private final int warmUpJobs;
 
     public Race(RedisProbe redis, Effort effort) {
+        this(redis, effort, 0);
+    }
+
+    private Race(RedisProbe redis, Effort effort, int warmUpJobs) {
         this.redis = redis;
         this.effort = effort;
+        this.warmUpJobs = warmUpJobs;
+    }
+
+    /** Returns a race whose warm-ups also last for so many jobs. The JIT compiler goes by calls, and not by time. */
+    public Race warmedUpOver(int jobs) {
+        return new Race(redis, effort, effort.quick() ? 0 : jobs);
     }
 
     /** Returns a standing for each entrant, in the same order. */
@@ -53,11 +64,13 @@ public final class Race {
 
         void warmUp() throws InterruptedException {
             double secondsLeft = seconds(effort.warmUp());
+            long jobsLeft = warmUpJobs;
             do {
                 Outcome outcome = trial(setting, effort.sweepStep()).outcome();
                 expectedRate = outcome.rate();
                 secondsLeft -= outcome.seconds();
-            } while (secondsLeft > 0);
+                jobsLeft -= outcome.jobs();
+            } while (secondsLeft > 0 || jobsLeft > 0);
         }
 
         void sweep() throws InterruptedException {

@@ -47,6 +47,7 @@ final class InboxCost {
             InboxCost cost = new InboxCost(postgres, holdfast);
             Handler<String> byHand = job -> postgres.inTransaction(connection -> transfer(job, connection));
             List<Standing> standings = rig.race()
+                    .warmedUpOver(30_000)
                     .run(
                             cost.entrant("With the inbox", inbox.once("transfer", InboxCost::transfer)),
                             cost.entrant("By hand, with no inbox", byHand));

@@ -44,6 +44,7 @@ final class RelayCost {
             cost.outbox.createSchema();
             Dial batch = Dial.of("batch", BATCH);
             List<Standing> standings = rig.race()
+                    .warmedUpOver(1_000 * BATCH)
                     .run(
                             new Entrant("One relay", batch, cost::fill, (rows, size) -> cost.relay(rows)),
                             new Entrant("Bare SELECT and DELETE", batch, cost::fill, (rows, size) -> cost.bare(rows)));
