@@ -62,6 +62,10 @@ final class Batch {
         return unreadable;
     }
 
+    boolean isLast() {
+        return last;
+    }
+
     boolean hasOrderKeys() {
         return items.stream().anyMatch(item -> item.row().orderHash() != null);
     }

@@ -8,6 +8,9 @@ import dev.holdfast.relay.Parcel;
 import dev.holdfast.relay.Shipment;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A batch on its way to Redis, with the transaction that holds its locks. Its methods are the steps of a handover. */
 final class Load implements AutoCloseable {
-    /** @param refusal null if Redis has the row's job */
-    record Outcome(Row row, @Nullable HoldfastException refusal) {}
+    /**
+     * @param accepted the rows whose jobs Redis has
+     * @param firstRefusals one for each destination that refused any row
+     */
+    record Outcome(List<Row> accepted, Collection<Refusal> firstRefusals) {}
+
+    record Refusal(Row row, HoldfastException cause) {}
 
     private final Transaction transaction;
     private final OutboxTable table;
@@ -91,13 +99,21 @@ final class Load implements AutoCloseable {
         return refusals.join().isEmpty();
     }
 
-    List<Outcome> awaitOutcomes() {
+    Outcome awaitOutcome() {
         Map<String, HoldfastException> refused = refusals.join();
-        List<Outcome> outcomes = new ArrayList<>(parcels.size());
+        List<Row> accepted = new ArrayList<>(parcels.size());
+        Map<String, Refusal> firstRefusals = new HashMap<>();
+        Iterator<Batch.Item> items = batch.items().iterator();
         for (String marker : parcels.keySet()) {
-            outcomes.add(new Outcome(batch.items().get(outcomes.size()).row(), refused.get(marker)));
+            Row row = items.next().row();
+            HoldfastException cause = refused.get(marker);
+            if (cause == null) {
+                accepted.add(row);
+            } else {
+                firstRefusals.putIfAbsent(row.destination(), new Refusal(row, cause));
+            }
         }
-        return outcomes;
+        return new Outcome(accepted, firstRefusals.values());
     }
 
     /** Commits, and returns while Redis is dropping the markers. */

@@ -7,11 +7,11 @@ import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.relay.Handover;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -32,11 +32,16 @@ final class Mover {
     private final DataSource dataSource;
     private final OutboxOptions options;
     private final Holdups holdups = new Holdups();
-    private CompletableFuture<?> releasing = CompletableFuture.completedFuture(null);
     private long moved;
 
     /** The batch that has been sent, and whose rows have yet to be deleted. */
-    private @Nullable Load underWay;
+    private @Nullable UnderWay underWay;
+
+    /** One batch is finished before the next one's finish starts, which orders the uses of this field. */
+    private CompletableFuture<?> releasing = CompletableFuture.completedFuture(null);
+
+    /** The load belongs to the thread that finishes it. Others may only ask whether Redis has accepted it. */
+    private record UnderWay(Load load, CompletableFuture<Load.Outcome> finished) {}
 
     Mover(Handover handover, DataSource dataSource, OutboxOptions options) {
         this.handover = handover;
@@ -47,95 +52,112 @@ final class Mover {
     /** Makes one pass, and returns how many rows it moved. */
     long pass(BooleanSupplier stopping) throws SQLException {
         Pass pass = new Pass(holdups.resting());
+        // Its thread only starts if there is more than a batch to move.
+        ExecutorService finisher = Executors.newSingleThreadExecutor(Mover::finisherThread);
         moved = 0;
         try {
             boolean more = true;
             while (more && moved < (long) BATCHES_IN_A_PASS * options.batchSize() && !stopping.getAsBoolean()) {
-                more = moveNext(pass);
+                more = moveNext(pass, finisher);
             }
         } finally {
-            // After a failure too, or a pool with no second connection to spare would let no batch finish.
-            finishUnderWay(pass);
+            finisher.shutdown();
+            awaitUnderWay(pass);
             releasing.join();
         }
         return moved;
     }
 
-    /** Reads a batch while Redis adds the one before, and returns whether the pass may have more rows. */
-    private boolean moveNext(Pass pass) throws SQLException {
+    private static Thread finisherThread(Runnable work) {
+        Thread thread = new Thread(work, "holdfast-relay-finisher");
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    /** Reads a batch while the one before is added and deleted, and returns whether the pass may have more rows. */
+    private boolean moveNext(Pass pass, Executor finisher) throws SQLException {
         Load load = Load.take(Transaction.readCommitted(dataSource), options, pass);
-        boolean sent = false;
+        // While rows with order keys stand, they would bar the next batch's rows that share those keys.
+        boolean overlap = !load.batch().isLast() && !load.batch().hasOrderKeys();
+        boolean handedOn = false;
         try {
             // Rows must not overtake refused ones, so after a refusal these are let go and taken again.
-            if (!load.reserve(handover) || (underWay != null && !underWay.awaitAllAccepted())) {
-                finishUnderWay(pass);
+            if (!load.reserve(handover) || (underWay != null && !underWay.load().awaitAllAccepted())) {
+                awaitUnderWay(pass);
                 return true;
             }
             load.send();
-            finishUnderWay(pass);
-            underWay = load;
-            sent = true;
+            awaitUnderWay(pass);
+            underWay = new UnderWay(
+                    load, CompletableFuture.supplyAsync(() -> finish(load), overlap ? finisher : Runnable::run));
+            handedOn = true;
         } finally {
-            if (!sent) {
+            if (!handedOn) {
                 load.close();
             }
         }
-        if (load.batch().hasOrderKeys()) {
-            // While these rows stand, they would bar the next batch's rows that share their keys.
-            finishUnderWay(pass);
+        if (!overlap) {
+            awaitUnderWay(pass);
         }
         return load.batch().advance(pass);
     }
 
-    private void finishUnderWay(Pass pass) throws SQLException {
-        try (Load load = underWay) {
-            underWay = null;
-            if (load != null) {
-                finish(load, pass);
+    private void awaitUnderWay(Pass pass) throws SQLException {
+        UnderWay ending = underWay;
+        if (ending == null) {
+            return;
+        }
+        underWay = null;
+        Load.Outcome outcome;
+        try {
+            outcome = ending.finished().join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof SQLException failure) {
+                throw failure;
             }
+            throw e;
+        }
+        moved += outcome.accepted().size();
+        outcome.accepted().forEach(row -> holdups.noteProgress(row.destination()));
+        for (Load.Refusal refusal : outcome.firstRefusals()) {
+            pass.skipDestination(refusal.row().destination());
+            holdups.noteFailure(refusal.row().destination(), refusal.cause());
         }
     }
 
-    private void finish(Load load, Pass pass) throws SQLException {
-        List<Long> accepted = new ArrayList<>();
-        Map<String, Refusal> firstRefusals = new HashMap<>();
-        for (Load.Outcome outcome : load.awaitOutcomes()) {
-            Row row = outcome.row();
-            HoldfastException cause = outcome.refusal();
-            if (cause == null) {
-                accepted.add(row.id());
-                holdups.noteProgress(row.destination());
-            } else {
-                firstRefusals.putIfAbsent(row.destination(), new Refusal(row, cause));
+    /** Waits for Redis, deletes the rows that it has accepted, and ends the load's transaction. */
+    private Load.Outcome finish(Load load) {
+        try (load) {
+            Load.Outcome outcome = load.awaitOutcome();
+            // The rows behind the first that was refused only failed with it. That one steps aside if it may be to
+            // blame.
+            for (Load.Refusal refusal : outcome.firstRefusals()) {
+                if (mayBeDueToTheRow(refusal.cause())) {
+                    putOff(
+                            load.table(),
+                            refusal.row(),
+                            String.valueOf(refusal.cause().getMessage()));
+                }
             }
+            for (Batch.Unreadable bad : load.batch().unreadable()) {
+                putOff(load.table(), bad.row(), bad.reason());
+            }
+            load.table().delete(outcome.accepted().stream().map(Row::id).toList());
+            releasing.join();
+            releasing = load.commit().exceptionally(failure -> {
+                LOG.debug("Some markers are left for the next sweep.", failure);
+                return null;
+            });
+            return outcome;
+        } catch (SQLException e) {
+            throw new CompletionException(e);
         }
-        for (Refusal refusal : firstRefusals.values()) {
-            holdUp(refusal, load.table(), pass);
-        }
-        for (Batch.Unreadable bad : load.batch().unreadable()) {
-            putOff(load.table(), bad.row(), bad.reason());
-        }
-        load.table().delete(accepted);
-        releasing.join();
-        releasing = load.commit().exceptionally(failure -> {
-            LOG.debug("Some markers are left for the next sweep.", failure);
-            return null;
-        });
-        moved += accepted.size();
     }
 
-    private record Refusal(Row row, HoldfastException cause) {}
-
-    /** The rows behind the first that was refused only failed with it. That one steps aside if it may be to blame. */
-    private void holdUp(Refusal refusal, OutboxTable table, Pass pass) throws SQLException {
-        HoldfastException cause = refusal.cause();
-        pass.skipDestination(refusal.row().destination());
-        holdups.noteFailure(refusal.row().destination(), cause);
-        if (!(cause instanceof RedisUnavailableException
-                || cause instanceof OutcomeUnknownException
-                || cause instanceof QueueFullException)) {
-            putOff(table, refusal.row(), String.valueOf(cause.getMessage()));
-        }
+    private static boolean mayBeDueToTheRow(HoldfastException refusal) {
+        return !(refusal instanceof RedisUnavailableException
+                || refusal instanceof OutcomeUnknownException
+                || refusal instanceof QueueFullException);
     }
 
     private void putOff(OutboxTable table, Row row, String reason) throws SQLException {

@@ -28,7 +28,7 @@ record MarkerList(String text, String lowest, String highest) {
         return lowest + " " + highest + " " + ticket;
     }
 
-    Json toArgs() {
-        return new Json().put("markers", text).put("lowest", lowest).put("highest", highest);
+    Json range() {
+        return new Json().put("lowest", lowest).put("highest", highest);
     }
 }

@@ -1,5 +1,7 @@
 package dev.holdfast.internal.feed;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.holdfast.Enqueued;
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.internal.redis.Callers;
@@ -70,8 +72,9 @@ public final class Markers<I extends Appender.Item> {
 
     /** Returns the markers whose items have been added. Their rows will be deleted, so durability applies. */
     CompletableFuture<List<String>> reserve(String lot, MarkerList markers) {
-        Json args = markers.toArgs().put("lot", lot).put("confirmed", redis.confirmsAdditions());
-        return callers.numbered(args, () -> redis.send(request("reserve", args).adding(), briefly()))
+        Json args = markers.range().put("lot", lot).put("confirmed", redis.confirmsAdditions());
+        return callers.numbered(
+                        args, () -> redis.send(request("reserve", args, markers).adding(), briefly()))
                 .thenApply(reply -> reply.ok().array().rest(Reply::text));
     }
 
@@ -82,7 +85,8 @@ public final class Markers<I extends Appender.Item> {
 
     CompletableFuture<?> release(Collection<String> markers) {
         return Futures.all(Pages.split(markers, Limits.CALL_JOBS).stream()
-                .map(some -> redis.send(request("release", MarkerList.of(some).toArgs()), briefly())
+                .map(MarkerList::of)
+                .map(some -> redis.send(request("release", some.range(), some), briefly())
                         .thenApply(Reply::ok)));
     }
 
@@ -107,8 +111,12 @@ public final class Markers<I extends Appender.Item> {
         return Patience.until(Ticks.after(Durations.min(BRIEFLY, redis.timeout())));
     }
 
-    private Request request(String name, Json args) {
+    private Request request(String name, Json args, MarkerList markers) {
         Script script = Script.named("markers/" + name);
-        return Request.script(script, script.keys(key -> prefix + key), args);
+        return Request.script(
+                script,
+                script.keys(key -> prefix + key),
+                args,
+                List.of(markers.text().getBytes(US_ASCII)));
     }
 }

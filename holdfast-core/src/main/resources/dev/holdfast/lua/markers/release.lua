@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Drops the markers of items that will never be offered again, from every lot. State: reserved or added -> none.
--- Args:   markers, lowest, highest (see lots.lua)
+-- Args:   the markers, as lots.lua takes them
 -- Result: {"OK"}
 -- Resend: safe, since a marker is never used for another item
 --#include markers/include/layout
@@ -9,10 +9,10 @@
 local released
 for _, name in ipairs(overlappingLots()) do
   local added, reserved = readLot(name)
-  if added == args.markers then
+  if added == offered then
     writeLot(name, "", reserved)
   else
-    released = released or setOf(args.markers)
+    released = released or setOf(offered)
     writeLot(name, without(added, released), without(reserved, released))
   end
 end
