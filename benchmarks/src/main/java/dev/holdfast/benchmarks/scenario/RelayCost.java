@@ -58,12 +58,16 @@ final class RelayCost {
         }
     }
 
+    /** Has the database copy one real row, since inserting each would take far longer than the measuring does. */
     private void fill(int rows) {
         postgres.execute("TRUNCATE holdfast_outbox RESTART IDENTITY");
         postgres.inTransaction(connection -> {
-            outbox.enqueueAll(connection, queue, Payloads.batch(0, rows, rows));
-            return rows;
+            outbox.enqueueAll(connection, queue, Payloads.batch(0, 1, 1));
+            return 1;
         });
+        postgres.execute("INSERT INTO holdfast_outbox (nonce, destination, parcel, created_at)"
+                + " SELECT hashint8extended(copy, nonce), destination, parcel, created_at"
+                + " FROM holdfast_outbox, generate_series(2, " + rows + ") AS copy");
         postgres.execute("ANALYZE holdfast_outbox");
     }
 
