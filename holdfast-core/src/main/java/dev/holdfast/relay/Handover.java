@@ -12,8 +12,8 @@ import java.util.function.UnaryOperator;
  * this is for building one on another kind of store.
  *
  * <p>Each stored parcel has a <em>marker</em>: printable ASCII with no space, which is never used for another. Markers
- * cost Redis least if they sort in the order in which their parcels are moved. A relay takes these steps, and may die or
- * freeze between any two:
+ * cost Redis least if they sort in the order in which their parcels are moved. A relay takes these steps, and may die
+ * or freeze between any two:
  *
  * <ol>
  *   <li>Lock some parcels in the store, and {@linkplain #reserve reserve} their markers.
@@ -40,7 +40,7 @@ public interface Handover {
      * Reserves markers, taking them from any earlier shipment. What fails here is reported by {@link Shipment#send()}.
      *
      * @param parcels by marker, in the order in which they are to be added
-     * @throws IllegalArgumentException if a marker is empty, or holds a space or a character that is not printable ASCII
+     * @throws IllegalArgumentException if a marker is empty, holds a space, or is not printable ASCII
      */
     Shipment reserve(Map<String, Parcel> parcels);
 

@@ -1,6 +1,6 @@
 -- Markers are kept a lot at a time, so that a relay that meets no other costs Redis nothing for each marker.
--- A lot's name is its lowest marker, its highest and a ticket, with spaces between. Its value is the markers whose items
--- have been added, a newline, and those that it has reserved. In such a list, a space follows each marker.
+-- A lot's name is its lowest marker, its highest and a ticket, with spaces between. Its value is the markers whose
+-- items have been added, a newline, and those that it has reserved. In such a list, a space follows each marker.
 -- Args:   lowest, highest; the list of markers follows as ARGV[2]
 
 local offered = ARGV[2]
