@@ -9,6 +9,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -196,8 +197,8 @@ public final class QueueOptions {
     }
 
     /** Returns how many jobs may wait, if that is limited. */
-    public Optional<Long> maxLength() {
-        return get(Name.MAX_LENGTH, Long.class);
+    public OptionalLong maxLength() {
+        return get(Name.MAX_LENGTH, Long.class).map(OptionalLong::of).orElseGet(OptionalLong::empty);
     }
 
     /**
@@ -219,8 +220,8 @@ public final class QueueOptions {
     }
 
     /** Returns how many jobs may be active, if that is limited. */
-    public Optional<Integer> maxActive() {
-        return get(Name.MAX_ACTIVE, Integer.class);
+    public OptionalInt maxActive() {
+        return get(Name.MAX_ACTIVE, Integer.class).map(OptionalInt::of).orElseGet(OptionalInt::empty);
     }
 
     /** Keeps the newest completed jobs, with their payloads and results, to be looked at. By default none is kept. */

@@ -30,7 +30,7 @@ class OperateTest {
                 .succeeded();
 
         QueueOptions options = rig.queue("q").options();
-        assertThat(options.maxLength()).contains(50L);
+        assertThat(options.maxLength()).hasValue(50);
         assertThat(options.rateLimit().orElseThrow().period()).isEqualTo(Duration.ofSeconds(1));
         assertThat(rig.run("configure q").lines())
                 .contains("rate           100/1s", "max-active     5", "keep-completed 1000,7d", "keep-dead      2h");

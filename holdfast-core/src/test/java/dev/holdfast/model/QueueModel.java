@@ -176,7 +176,7 @@ final class QueueModel {
     }
 
     private long room() {
-        long byActive = limits.maxActive().map(Long::valueOf).orElse(UNLIMITED)
+        long byActive = limits.maxActive().stream().asLongStream().findAny().orElse(UNLIMITED)
                 - in(State.ACTIVE).count();
         long byRate = limits.rateLimit().map(limit -> (long) limit.jobs()).orElse(UNLIMITED) - claimsInPeriod;
         return paused ? 0 : Math.min(byActive, byRate);

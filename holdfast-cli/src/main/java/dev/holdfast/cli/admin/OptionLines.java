@@ -23,9 +23,11 @@ final class OptionLines {
             case AGING -> options.aging().map(Durations::exact).orElse("off");
             case FROM -> options.from().map(PlainKeys::toString).orElse("none");
             case PARTITIONS -> Integer.toString(options.partitions());
-            case MAX_LENGTH -> options.maxLength().map(String::valueOf).orElse("off");
+            case MAX_LENGTH ->
+                options.maxLength().stream().mapToObj(String::valueOf).findAny().orElse("off");
             case RATE_LIMIT -> options.rateLimit().map(String::valueOf).orElse("off");
-            case MAX_ACTIVE -> options.maxActive().map(String::valueOf).orElse("off");
+            case MAX_ACTIVE ->
+                options.maxActive().stream().mapToObj(String::valueOf).findAny().orElse("off");
             case KEEP_COMPLETED -> options.keepCompleted().map(String::valueOf).orElse("none");
             case KEEP_DEAD -> options.keepDead().map(String::valueOf).orElse("all");
         };
@@ -39,14 +41,14 @@ final class OptionLines {
                 .put("partitions", options.partitions());
         options.aging().ifPresent(step -> line.put("aging", step.toMillis()));
         options.from().ifPresent(plain -> line.put("from", plain.keys()));
-        options.maxLength().ifPresent(jobs -> line.put("maxLength", jobs.longValue()));
+        options.maxLength().ifPresent(jobs -> line.put("maxLength", jobs));
         options.rateLimit()
                 .ifPresent(rate -> line.put(
                         "rateLimit",
                         new JsonLine()
                                 .put("jobs", rate.jobs())
                                 .put("period", rate.period().toMillis())));
-        options.maxActive().ifPresent(jobs -> line.put("maxActive", jobs.longValue()));
+        options.maxActive().ifPresent(jobs -> line.put("maxActive", jobs));
         options.keepCompleted().ifPresent(keep -> line.put("keepCompleted", json(keep)));
         options.keepDead().ifPresent(keep -> line.put("keepDead", json(keep)));
         return line.toString();

@@ -32,18 +32,16 @@ record Settings(long revision, Map<String, String> stored, QueueOptions options,
 
     /** Refuses a limit that cannot be divided so that each of so many partitions gets some of it. */
     void checkLimitsFit(int partitions, String queue) {
-        Map.of(
-                        "maxLength", options.maxLength(),
-                        "maxActive", options.maxActive(),
-                        "rateLimit", options.rateLimit().map(QueueOptions.RateLimit::jobs))
-                .forEach((name, limit) -> limit.filter(jobs -> jobs.longValue() < partitions)
-                        .ifPresent(jobs -> {
-                            throw refusal(
-                                    queue,
-                                    "a %s of %s jobs cannot be divided over %d partitions. Raise it to at least that."
-                                            .formatted(name, jobs, partitions),
-                                    0);
-                        }));
+        options.maxLength().ifPresent(jobs -> checkFits("maxLength", jobs, partitions, queue));
+        options.maxActive().ifPresent(jobs -> checkFits("maxActive", jobs, partitions, queue));
+        options.rateLimit().ifPresent(limit -> checkFits("rateLimit", limit.jobs(), partitions, queue));
+    }
+
+    private static void checkFits(String limit, long jobs, int partitions, String queue) {
+        if (jobs < partitions) {
+            String why = "a %s of %d jobs cannot be divided over %d partitions. Raise it to at least that.";
+            throw refusal(queue, why.formatted(limit, jobs, partitions), 0);
+        }
     }
 
     private static HoldfastException refusal(String queue, String reason, long jobs) {

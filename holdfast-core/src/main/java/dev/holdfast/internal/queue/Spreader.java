@@ -91,7 +91,8 @@ public final class Spreader {
 
     private QueueFullException full() {
         String limit = queue.known()
-                .flatMap(settings -> settings.options().maxLength())
+                .flatMap(settings ->
+                        settings.options().maxLength().stream().boxed().findAny())
                 .map(jobs -> " of " + jobs)
                 .orElse("");
         return new QueueFullException(

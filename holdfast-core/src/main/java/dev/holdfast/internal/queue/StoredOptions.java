@@ -84,14 +84,16 @@ final class StoredOptions {
                 options.from()
                         .map(keys -> rulesOf(keys).put("keys", keys.keys()).toString());
             case PARTITIONS -> Optional.of(Integer.toString(options.partitions()));
-            case MAX_LENGTH -> options.maxLength().map(String::valueOf);
+            case MAX_LENGTH ->
+                options.maxLength().stream().mapToObj(String::valueOf).findAny();
             case RATE_LIMIT ->
                 options.rateLimit()
                         .map(limit -> new Json()
                                 .put("jobs", limit.jobs())
                                 .put("period", limit.period())
                                 .toString());
-            case MAX_ACTIVE -> options.maxActive().map(String::valueOf);
+            case MAX_ACTIVE ->
+                options.maxActive().stream().mapToObj(String::valueOf).findAny();
             case KEEP_COMPLETED -> options.keepCompleted().map(StoredOptions::write);
             case KEEP_DEAD -> options.keepDead().map(StoredOptions::write);
         };
