@@ -40,6 +40,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.holdfast</groupId>
+      <artifactId>holdfast-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <scope>test</scope>
