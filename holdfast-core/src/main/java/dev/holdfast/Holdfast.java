@@ -10,6 +10,8 @@ import dev.holdfast.internal.client.ClientBuilder;
 import dev.holdfast.relay.Handover;
 import java.time.Duration;
 import java.util.List;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.TrustManagerFactory;
 
 /**
  * A connection to Redis or Valkey, and the way to its queues, topics and workers.
@@ -73,6 +75,9 @@ public interface Holdfast extends AutoCloseable {
     /** As {@link #topic(String, Codec)}, with options. */
     <T> Topic<T> topic(String name, Codec<T> codec, TopicOptions options);
 
+    /** Returns the codec that queues and topics of a class get, as for reading the bytes of a dead letter. */
+    <T> Codec<T> codecFor(Class<T> type);
+
     /** Returns a builder for a worker. */
     Worker.Builder worker();
 
@@ -131,6 +136,12 @@ public interface Holdfast extends AutoCloseable {
          * </ul>
          */
         Builder url(String url);
+
+        /** Sets which servers' certificates are trusted, in place of the JVM's trust store. The URL must ask for TLS. */
+        Builder tlsTrust(TrustManagerFactory trust);
+
+        /** Sets the certificate and key to show to a server that demands one. The URL must ask for TLS. */
+        Builder tlsIdentity(KeyManagerFactory identity);
 
         /**
          * Puts every key behind {@code namespace:}, so that applications can share a server. Without one, the keys of

@@ -45,8 +45,10 @@ class ArchitectureTest {
 
         assertThat(named.map(JavaClass::getPackageName).distinct())
                 .filteredOn(name -> !name.startsWith("io.micrometer."))
+                // JacksonCodecs takes a mapper.
+                .filteredOn(name -> !name.equals("com.fasterxml.jackson.databind"))
                 .contains("dev.holdfast")
-                .allMatch(name -> name.startsWith("java.") || List.of(API).contains(name));
+                .allMatch(name -> name.matches("javax?\\..*") || List.of(API).contains(name));
     }
 
     @Test

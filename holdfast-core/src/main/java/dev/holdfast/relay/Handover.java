@@ -3,6 +3,7 @@ package dev.holdfast.relay;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -35,6 +36,14 @@ public interface Handover {
 
     /** As {@link #pack(JobQueue, Object, JobOptions)}, for an entry in the topic's key and layout. */
     <T> Parcel pack(Topic<T> topic, T payload);
+
+    /**
+     * Adds parcels that were kept only in memory, as until a transaction committed, and so need no markers. Each
+     * destination gets its parcels in order, as by {@link JobQueue#enqueueAll(Iterable)}.
+     *
+     * @throws dev.holdfast.HoldfastException for the first destination that failed, once all have been tried
+     */
+    void send(List<Parcel> parcels);
 
     /**
      * Reserves markers, taking them from any earlier shipment. What fails here is reported by {@link Shipment#send()}.

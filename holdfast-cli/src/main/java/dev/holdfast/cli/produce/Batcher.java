@@ -110,7 +110,7 @@ public final class Batcher<T> implements AutoCloseable {
         outcomes.forEach((outcome, count) -> {
             String payloads = Numbers.count(count, "payload", "payloads");
             switch (outcome) {
-                case ADDED -> {}
+                case ADDED, DEFERRED -> {}
                 case KEPT -> terminal.note("The job that holds this unique key was kept; " + payloads + " not added.");
                 case REPLACED -> terminal.note("The job that holds this unique key was replaced, by " + payloads + ".");
             }

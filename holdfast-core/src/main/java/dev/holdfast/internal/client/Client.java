@@ -143,6 +143,11 @@ final class Client implements Holdfast, WorkerBuilder.Host {
     }
 
     @Override
+    public <T> Codec<T> codecFor(Class<T> type) {
+        return payloads.codecFor(type);
+    }
+
+    @Override
     public Worker.Builder worker() {
         checkOpen();
         return new WorkerBuilder(this);

@@ -15,12 +15,15 @@ import dev.holdfast.internal.job.Listeners;
 import dev.holdfast.internal.redis.Endpoint;
 import dev.holdfast.internal.redis.Keyspace;
 import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.TlsMaterial;
 import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the settings of a client. */
@@ -32,6 +35,7 @@ public final class ClientBuilder implements Holdfast.Builder {
     private final List<Listener> listeners = new ArrayList<>();
     private final List<Interceptor> interceptors = new ArrayList<>();
     private Endpoint server = Endpoint.parse("redis://localhost:6379");
+    private TlsMaterial tls = TlsMaterial.NONE;
     private @Nullable String namespace;
     private @Nullable Simulation simulation;
     private CodecFactory factory = Codec::json;
@@ -42,6 +46,18 @@ public final class ClientBuilder implements Holdfast.Builder {
     @Override
     public Holdfast.Builder url(String url) {
         this.server = Endpoint.parse(url);
+        return this;
+    }
+
+    @Override
+    public Holdfast.Builder tlsTrust(TrustManagerFactory trust) {
+        this.tls = new TlsMaterial(requireNonNull(trust, "trust"), tls.identity());
+        return this;
+    }
+
+    @Override
+    public Holdfast.Builder tlsIdentity(KeyManagerFactory identity) {
+        this.tls = new TlsMaterial(tls.trust(), requireNonNull(identity, "identity"));
         return this;
     }
 
@@ -95,9 +111,13 @@ public final class ClientBuilder implements Holdfast.Builder {
 
     @Override
     public Holdfast build() {
+        // A test kit brings its own server.
+        if (simulation == null) {
+            tls.checkUsedBy(server);
+        }
         Payloads payloads = new Payloads(codecs, factory, maxPayloadBytes);
         Hooks hooks = new Hooks(new Listeners(listeners), new Interceptors(interceptors));
-        Redis redis = Redis.connect(server, timeout, durability, hooks.listeners()::redisFailed);
+        Redis redis = Redis.connect(server, tls, timeout, durability, hooks.listeners()::redisFailed);
         if (simulation != null) {
             redis.goBy(simulation.clock());
         }

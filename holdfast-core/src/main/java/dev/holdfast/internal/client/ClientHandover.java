@@ -2,12 +2,20 @@ package dev.holdfast.internal.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.holdfast.HoldfastException;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
+import dev.holdfast.internal.feed.Appender;
+import dev.holdfast.internal.feed.Bulk;
+import dev.holdfast.internal.topic.EntryFields;
+import dev.holdfast.internal.util.Decorators;
 import dev.holdfast.relay.Handover;
 import dev.holdfast.relay.Parcel;
 import dev.holdfast.relay.Shipment;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -22,7 +30,7 @@ final class ClientHandover implements Handover {
 
     @Override
     public <T> Parcel pack(JobQueue<T> queue, T payload, JobOptions options) {
-        if (requireNonNull(queue, "queue") instanceof QueueHandle<T> handle && client.owns(handle)) {
+        if (Decorators.strip(requireNonNull(queue, "queue")) instanceof QueueHandle<T> handle && client.owns(handle)) {
             return new PackedItem(
                     new Destination(handle.name(), null),
                     handle.newJob(payload, options).parts());
@@ -32,10 +40,47 @@ final class ClientHandover implements Handover {
 
     @Override
     public <T> Parcel pack(Topic<T> topic, T payload) {
-        if (requireNonNull(topic, "topic") instanceof TopicHandle<T> handle && client.equals(handle.client())) {
+        if (Decorators.strip(requireNonNull(topic, "topic")) instanceof TopicHandle<T> handle
+                && client.equals(handle.client())) {
             return new PackedItem(handle.destination(), handle.fieldsOf(payload).parts());
         }
         throw foreign(topic);
+    }
+
+    @Override
+    public void send(List<Parcel> parcels) {
+        client.checkOpen();
+        Map<Destination, List<PackedItem>> byDestination = new LinkedHashMap<>();
+        for (Parcel parcel : parcels) {
+            PackedItem item = (PackedItem) parcel;
+            byDestination.computeIfAbsent(item.to(), first -> new ArrayList<>()).add(item);
+        }
+        List<HoldfastException> failures = new ArrayList<>();
+        byDestination.forEach((to, items) -> {
+            try {
+                send(to, items);
+            } catch (HoldfastException e) {
+                failures.add(e);
+            }
+        });
+        if (!failures.isEmpty()) {
+            HoldfastException first = failures.get(0);
+            failures.stream().filter(later -> !later.equals(first)).forEach(first::addSuppressed);
+            throw first;
+        }
+    }
+
+    private void send(Destination to, List<PackedItem> items) {
+        String stream = to.stream();
+        if (stream == null) {
+            client.queueStore(to.name())
+                    .spreader()
+                    .addAll(items.stream().map(PackedItem::job).toList());
+        } else {
+            Appender<EntryFields> appender =
+                    client.topicStore(to.name(), stream).appender();
+            Bulk.add(items.stream().map(PackedItem::entry).toList(), entry -> appender);
+        }
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
 import dev.holdfast.internal.feed.Verdict;
 import dev.holdfast.internal.job.ClaimedJob;
+import dev.holdfast.internal.util.Decorators;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.worker.SteppedWorker;
 import java.time.Duration;
@@ -67,12 +68,12 @@ public final class Simulation {
 
     /** Decodes a payload as a queue's handlers would get it. */
     public static <T> T decode(JobQueue<T> queue, byte[] payload) {
-        return decode(((QueueHandle<T>) queue).codec(), payload, queue);
+        return decode(((QueueHandle<T>) Decorators.strip(queue)).codec(), payload, queue);
     }
 
     /** Returns the payloads of all of a topic's entries, oldest first. */
     public static <T> List<T> read(Topic<T> topic) {
-        TopicHandle<T> handle = (TopicHandle<T>) topic;
+        TopicHandle<T> handle = (TopicHandle<T>) Decorators.strip(topic);
         return handle.store()
                 .payloads()
                 .map(payload -> decode(handle.codec(), payload, topic))

@@ -108,6 +108,10 @@ public final class Endpoint {
                 + " special characters in the password percent-encoded.");
     }
 
+    boolean usesTls() {
+        return tls;
+    }
+
     /** Returns the servers that the URL names: one server, the seeds of a cluster, or sentinels. */
     List<Address> addresses() {
         return addresses;

@@ -26,9 +26,14 @@ public final class Redis implements AutoCloseable {
     private final Signals signals;
     private volatile @Nullable InstantSource testClock;
 
-    private Redis(Endpoint endpoint, Duration timeout, Durability durability, Consumer<HoldfastException> onFault) {
+    private Redis(
+            Endpoint endpoint,
+            TlsMaterial tls,
+            Duration timeout,
+            Durability durability,
+            Consumer<HoldfastException> onFault) {
         this.timeout = timeout;
-        this.transport = new Transport(onFault);
+        this.transport = new Transport(tls, onFault);
         this.topology = new Topology(endpoint, transport);
         this.main = new Attempts.Route(topology, transport, Node::main, null);
         this.renewals = new Attempts.Route(topology, transport, Node::renewals, null);
@@ -45,8 +50,12 @@ public final class Redis implements AutoCloseable {
      * @param onFault hears of each try that fails
      */
     public static Redis connect(
-            Endpoint endpoint, Duration timeout, Durability durability, Consumer<HoldfastException> onFault) {
-        Redis redis = new Redis(endpoint, timeout, durability, onFault);
+            Endpoint endpoint,
+            TlsMaterial tls,
+            Duration timeout,
+            Durability durability,
+            Consumer<HoldfastException> onFault) {
+        Redis redis = new Redis(endpoint, tls, timeout, durability, onFault);
         try {
             new FirstContact(redis, endpoint, redis.transport, redis.topology).make(durability);
             return redis;

@@ -35,11 +35,12 @@ final class Transport implements AutoCloseable {
     private final Closer closer = new Closer();
     private volatile boolean closed;
 
-    Transport(Consumer<HoldfastException> onFault) {
+    Transport(TlsMaterial tls, Consumer<HoldfastException> onFault) {
         this.onFault = onFault;
         client.setOptions(ClientOptions.builder()
                 .autoReconnect(false)
                 .protocolVersion(ProtocolVersion.RESP2)
+                .sslOptions(tls.options())
                 .timeoutOptions(TimeoutOptions.create())
                 .socketOptions(SocketOptions.builder()
                         .connectTimeout(CONNECT_TIMEOUT)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.holdfast.BatchHandler;
 import dev.holdfast.Handler;
 import dev.holdfast.HandlerOptions;
+import dev.holdfast.JobQueue;
 import dev.holdfast.RetryPolicy;
 import dev.holdfast.Source;
 import dev.holdfast.Worker;
@@ -12,6 +13,7 @@ import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.job.HolderNames;
 import dev.holdfast.internal.job.Hooks;
 import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.util.Decorators;
 import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -120,12 +122,13 @@ public final class WorkerBuilder implements Worker.Builder {
     @Override
     public <T> Worker.Builder handleBatches(
             Source<T> source, int size, HandlerOptions options, BatchHandler<T> handler) {
-        if (!host.owns(requireNonNull(source, "source"))) {
+        Source<T> handle = source instanceof JobQueue<T> queue ? Decorators.strip(queue) : source;
+        if (!host.owns(requireNonNull(handle, "source"))) {
             throw new IllegalArgumentException("'" + source.name()
                     + "' comes from another Holdfast. Get the source and the worker from the same one.");
         }
         @SuppressWarnings("unchecked") // Each of the client's handles is a Source and a Served of the same type.
-        Served<T> served = (Served<T>) source;
+        Served<T> served = (Served<T>) handle;
         Wish<T> wish = new Wish<>(
                 served, Limits.batchSize(size), requireNonNull(options, "options"), requireNonNull(handler, "handler"));
         if (wishes.putIfAbsent(served.identity(), wish) != null) {

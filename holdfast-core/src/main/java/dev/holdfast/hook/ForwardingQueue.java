@@ -1,0 +1,228 @@
+package dev.holdfast.hook;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Claim;
+import dev.holdfast.ClaimOptions;
+import dev.holdfast.Codec;
+import dev.holdfast.Enqueued;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.JobResult;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.QueueStats;
+import dev.holdfast.Schedules;
+import dev.holdfast.SourceId;
+import dev.holdfast.admin.AuditReport;
+import dev.holdfast.admin.DeadLetters;
+import dev.holdfast.admin.Explanation;
+import dev.holdfast.admin.History;
+import dev.holdfast.admin.ImportedJob;
+import dev.holdfast.admin.JobInfo;
+import dev.holdfast.admin.JobPage;
+import dev.holdfast.admin.JobState;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/**
+ * A base for decorating a queue: it passes every call on, so a subclass keeps working as the interface grows. Each
+ * overload is passed on by itself. Workers, outboxes and the test kit take it for the queue inside.
+ *
+ * @param <T> the type of the payloads
+ */
+public abstract class ForwardingQueue<T> implements JobQueue<T> {
+    private final JobQueue<T> delegate;
+
+    /** Decorates a queue. */
+    protected ForwardingQueue(JobQueue<T> delegate) {
+        this.delegate = requireNonNull(delegate, "delegate");
+    }
+
+    /** Returns the queue that is decorated. */
+    public final JobQueue<T> delegate() {
+        return delegate;
+    }
+
+    @Override
+    public Enqueued enqueue(T payload) {
+        return delegate.enqueue(payload);
+    }
+
+    @Override
+    public Enqueued enqueue(T payload, JobOptions options) {
+        return delegate.enqueue(payload, options);
+    }
+
+    @Override
+    public CompletableFuture<Enqueued> enqueueAsync(T payload) {
+        return delegate.enqueueAsync(payload);
+    }
+
+    @Override
+    public CompletableFuture<Enqueued> enqueueAsync(T payload, JobOptions options) {
+        return delegate.enqueueAsync(payload, options);
+    }
+
+    @Override
+    public List<Enqueued> enqueueAll(Iterable<? extends T> payloads) {
+        return delegate.enqueueAll(payloads);
+    }
+
+    @Override
+    public List<Enqueued> enqueueAll(Iterable<? extends T> payloads, JobOptions options) {
+        return delegate.enqueueAll(payloads, options);
+    }
+
+    @Override
+    public List<Enqueued> enqueueAll(Iterable<? extends T> payloads, Function<? super T, JobOptions> options) {
+        return delegate.enqueueAll(payloads, options);
+    }
+
+    @Override
+    public List<Enqueued> importAll(Iterable<ImportedJob> jobs) {
+        return delegate.importAll(jobs);
+    }
+
+    @Override
+    public List<Claim<T>> claim(int count, Duration wait) {
+        return delegate.claim(count, wait);
+    }
+
+    @Override
+    public List<Claim<T>> claim(int count, Duration wait, ClaimOptions options) {
+        return delegate.claim(count, wait, options);
+    }
+
+    @Override
+    public boolean changePriority(String id, int priority) {
+        return delegate.changePriority(id, priority);
+    }
+
+    @Override
+    public boolean runNow(String id) {
+        return delegate.runNow(id);
+    }
+
+    @Override
+    public boolean cancel(String id) {
+        return delegate.cancel(id);
+    }
+
+    @Override
+    public <R> JobResult<R> awaitResult(String id, Class<R> type, Duration wait) {
+        return delegate.awaitResult(id, type, wait);
+    }
+
+    @Override
+    public <R> JobResult<R> awaitResult(String id, Codec<R> codec, Duration wait) {
+        return delegate.awaitResult(id, codec, wait);
+    }
+
+    @Override
+    public Optional<JobInfo> find(String id) {
+        return delegate.find(id);
+    }
+
+    @Override
+    public JobPage jobs(JobState state, int limit) {
+        return delegate.jobs(state, limit);
+    }
+
+    @Override
+    public JobPage jobs(JobState state, int limit, String cursor) {
+        return delegate.jobs(state, limit, cursor);
+    }
+
+    @Override
+    public Explanation why(String id) {
+        return delegate.why(id);
+    }
+
+    @Override
+    public void pause() {
+        delegate.pause();
+    }
+
+    @Override
+    public void resume() {
+        delegate.resume();
+    }
+
+    @Override
+    public long purge() {
+        return delegate.purge();
+    }
+
+    @Override
+    public Schedules<T> schedules() {
+        return delegate.schedules();
+    }
+
+    @Override
+    public QueueStats stats() {
+        return delegate.stats();
+    }
+
+    @Override
+    public QueueOptions options() {
+        return delegate.options();
+    }
+
+    @Override
+    public void configure(QueueOptions overrides) {
+        delegate.configure(overrides);
+    }
+
+    @Override
+    public void unset(QueueOptions.Name option) {
+        delegate.unset(option);
+    }
+
+    @Override
+    public void delete() {
+        delegate.delete();
+    }
+
+    @Override
+    public String name() {
+        return delegate.name();
+    }
+
+    @Override
+    public SourceId id() {
+        return delegate.id();
+    }
+
+    @Override
+    public int workerCount() {
+        return delegate.workerCount();
+    }
+
+    @Override
+    public DeadLetters deadLetters() {
+        return delegate.deadLetters();
+    }
+
+    @Override
+    public History history(Duration span) {
+        return delegate.history(span);
+    }
+
+    @Override
+    public AuditReport audit() {
+        return delegate.audit();
+    }
+
+    @Override
+    public AuditReport repair() {
+        return delegate.repair();
+    }
+
+    @Override
+    public String toString() {
+        return delegate.toString();
+    }
+}
