@@ -25,8 +25,11 @@
     <module>holdfast-jdbc</module>
     <module>holdfast-testkit</module>
     <module>holdfast-dashboard</module>
+    <module>holdfast-spring-boot-starter</module>
     <module>holdfast-cli</module>
     <module>examples</module>
+    <module>examples-spring</module>
+    <module>spring-tests</module>
     <module>benchmarks</module>
     <module>system-tests</module>
   </modules>
@@ -39,6 +42,9 @@
     <lettuce.version>6.6.0.RELEASE</lettuce.version>
     <jackson.version>2.21.9</jackson.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <!-- What the Spring tests and the Spring example run on, with the Lettuce that it brings. -->
+    <spring-boot.version>4.2.0</spring-boot.version>
+    <spring-boot.lettuce.version>7.8.0.RELEASE</spring-boot.lettuce.version>
   </properties>
 
   <dependencyManagement>
@@ -56,6 +62,11 @@
       <dependency>
         <groupId>dev.holdfast</groupId>
         <artifactId>holdfast-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.holdfast</groupId>
+        <artifactId>holdfast-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -239,6 +250,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>boot-3</id>
+      <properties>
+        <spring-boot.version>3.5.16</spring-boot.version>
+        <spring-boot.lettuce.version>6.6.0.RELEASE</spring-boot.lettuce.version>
+      </properties>
+    </profile>
     <!-- scripts/test turns this on. A plain build leaves it off, so that it is quick and works on any JDK. -->
     <profile>
       <id>checks</id>

@@ -17,20 +17,24 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Keeps the docs true: their Java is quoted from the examples, which the build compiles and runs. */
 class DocsTest {
     private static final Path ROOT = Path.of("..");
+    private static final List<String> EXAMPLES = List.of(
+            "examples/src/main/java/dev/holdfast/examples",
+            "examples/src/test/java/dev/holdfast/examples",
+            "examples-spring/src/main/java/dev/holdfast/orders",
+            "spring-tests/src/test/java/dev/holdfast/quickstart");
     private static final Pattern JAVA_BLOCK = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL);
     private static final Pattern LOCAL_LINK = Pattern.compile("]\\(([^):#]+)(#[^)]*)?\\)");
     private static final Pattern EXAMPLE_COMMAND = Pattern.compile("scripts/example ([a-z-]+)");
 
-    static Stream<Path> pages() throws IOException {
+    static Stream<Path> pages() {
         return Stream.concat(Stream.of(ROOT.resolve("README.md")), filesIn(ROOT.resolve("docs")).stream());
     }
 
     @ParameterizedTest
     @MethodSource("pages")
-    void everyJavaBlockIsPartOfAnExample(Path page) throws IOException {
-        String examples = Stream.concat(
-                        filesIn(Path.of("src/main/java/dev/holdfast/examples")).stream(),
-                        filesIn(Path.of("src/test/java/dev/holdfast/examples")).stream())
+    void everyJavaBlockIsPartOfAnExample(Path page) {
+        String examples = EXAMPLES.stream()
+                .flatMap(folder -> filesIn(ROOT.resolve(folder)).stream())
                 .map(DocsTest::read)
                 .collect(Collectors.joining());
 
@@ -48,7 +52,7 @@ class DocsTest {
     }
 
     @Test
-    void theReadmeListsEveryPage() throws IOException {
+    void theReadmeListsEveryPage() {
         List<String> links = found(LOCAL_LINK, ROOT.resolve("README.md"));
 
         assertThat(filesIn(ROOT.resolve("docs")))
@@ -67,9 +71,11 @@ class DocsTest {
         return code.replaceAll("\\s", "");
     }
 
-    private static List<Path> filesIn(Path folder) throws IOException {
+    private static List<Path> filesIn(Path folder) {
         try (Stream<Path> files = Files.list(folder)) {
             return files.filter(Files::isRegularFile).sorted().toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

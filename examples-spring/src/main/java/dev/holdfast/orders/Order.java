@@ -1,0 +1,3 @@
+package dev.holdfast.orders;
+
+record Order(String id, String item) {}

@@ -1,0 +1,35 @@
+package dev.holdfast.spring.internal;
+
+import org.springframework.context.ApplicationContext;
+import org.springframework.util.ClassUtils;
+
+/** A feature that is turned on must not be left out in silence because its library is missing. */
+public final class Requirements {
+    private Requirements() {}
+
+    public static void check(HoldfastProperties properties, ApplicationContext context) {
+        String jdbc = "org.springframework.jdbc.datasource.DataSourceUtils";
+        if (properties.outbox().enabled()) {
+            need(context, "outbox", "dev.holdfast.jdbc.Outbox", "holdfast-jdbc");
+            need(context, "outbox", jdbc, "spring-boot-starter-jdbc");
+        }
+        if (properties.inbox().enabled()) {
+            need(context, "inbox", "dev.holdfast.jdbc.Inbox", "holdfast-jdbc");
+            need(context, "inbox", jdbc, "spring-boot-starter-jdbc");
+        }
+        if (properties.dashboard().enabled()) {
+            need(context, "dashboard", "dev.holdfast.dashboard.Dashboard", "holdfast-dashboard");
+            need(context, "dashboard", "jakarta.servlet.Servlet", "spring-boot-starter-web");
+        }
+        if (properties.testkit().enabled()) {
+            need(context, "testkit", "dev.holdfast.testkit.HoldfastKit", "holdfast-testkit");
+        }
+    }
+
+    private static void need(ApplicationContext context, String feature, String className, String artifact) {
+        if (!ClassUtils.isPresent(className, context.getClassLoader())) {
+            throw new IllegalStateException(
+                    "holdfast.%s.enabled needs %s. Add it to the dependencies.".formatted(feature, artifact));
+        }
+    }
+}

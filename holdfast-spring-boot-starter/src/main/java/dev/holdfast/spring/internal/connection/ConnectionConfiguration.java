@@ -1,0 +1,78 @@
+package dev.holdfast.spring.internal.connection;
+
+import dev.holdfast.Durability;
+import dev.holdfast.Holdfast;
+import dev.holdfast.codec.CodecFactory;
+import dev.holdfast.hook.Interceptor;
+import dev.holdfast.hook.Listener;
+import dev.holdfast.spring.HoldfastCustomizer;
+import dev.holdfast.spring.internal.HoldfastProperties;
+import dev.holdfast.spring.internal.Requirements;
+import java.util.Optional;
+import java.util.function.Function;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
+
+/** Makes the application's {@link Holdfast}, unless it has one of its own. */
+@Configuration(proxyBeanMethods = false)
+public final class ConnectionConfiguration {
+    ConnectionConfiguration() {}
+
+    @Bean
+    @ConditionalOnMissingBean
+    Holdfast holdfast(
+            HoldfastProperties properties, CodecFactory codecs, Optional<Attachment> kit, ApplicationContext context) {
+        Requirements.check(properties, context);
+        Holdfast.Builder builder = Holdfast.builder()
+                .codec(codecs)
+                .timeout(properties.timeout())
+                .maxPayloadBytes(Math.toIntExact(properties.maxPayloadSize().toBytes()));
+        if (StringUtils.hasLength(properties.namespace())) {
+            builder.namespace(properties.namespace());
+        }
+        // The kit's one server has no replicas, and a test need not have the production's certificates.
+        if (kit.isEmpty()) {
+            server(properties, context).applyTo(builder);
+            builder.durability(durability(properties.durability()));
+        }
+        context.getBeanProvider(Listener.class).orderedStream().forEach(builder::listener);
+        context.getBeanProvider(Interceptor.class).orderedStream().forEach(builder::interceptor);
+        context.getBeanProvider(HoldfastCustomizer.class).orderedStream().forEach(each -> each.customize(builder));
+        kit.ifPresent(attachment -> attachment.attach(builder));
+        return builder.build();
+    }
+
+    private static Server server(HoldfastProperties properties, ApplicationContext context) {
+        Function<String, SslBundle> bundles =
+                name -> context.getBean(SslBundles.class).getBundle(name);
+        if (StringUtils.hasLength(properties.url())) {
+            String bundle = properties.sslBundle();
+            return new Server(properties.url(), StringUtils.hasLength(bundle) ? bundles.apply(bundle) : null);
+        }
+        if (StringUtils.hasLength(properties.sslBundle())) {
+            throw new IllegalStateException(
+                    "holdfast.ssl-bundle goes with holdfast.url. Set that, or use spring.data.redis.ssl.bundle.");
+        }
+        Optional<Server> details = Optional.empty();
+        if (ClassUtils.isPresent(Boot4Details.TYPE, context.getClassLoader())) {
+            details = Boot4Details.find(context);
+        } else if (ClassUtils.isPresent(Boot3Details.TYPE, context.getClassLoader())) {
+            details = Boot3Details.find(context);
+        }
+        return details.orElseGet(() -> Binder.get(context.getEnvironment())
+                .bindOrCreate("spring.data.redis", DataRedisSettings.class)
+                .server(bundles));
+    }
+
+    private static Durability durability(HoldfastProperties.Durability wanted) {
+        Durability durability = wanted.replicas() == 0 ? Durability.none() : Durability.replicas(wanted.replicas());
+        return wanted.appendOnlyFile() ? durability.andAppendOnlyFile() : durability;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.holdfast.spring.internal.inject;
+
+import dev.holdfast.Enqueued;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.hook.ForwardingQueue;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** A queue whose enqueues belong to the transaction in progress, if there is one. */
+final class TransactionalQueue<T> extends ForwardingQueue<T> {
+    private final Deferral deferral;
+
+    TransactionalQueue(JobQueue<T> queue, Deferral deferral) {
+        super(queue);
+        this.deferral = deferral;
+    }
+
+    @Override
+    public Enqueued enqueue(T payload) {
+        return enqueue(payload, JobOptions.defaults());
+    }
+
+    @Override
+    public Enqueued enqueue(T payload, JobOptions options) {
+        return deferral.isNeeded()
+                ? enqueueAll(Collections.singletonList(payload), options).get(0)
+                : super.enqueue(payload, options);
+    }
+
+    @Override
+    public CompletableFuture<Enqueued> enqueueAsync(T payload) {
+        return enqueueAsync(payload, JobOptions.defaults());
+    }
+
+    /** A future that waited for the commit would hang a transaction that waits for it. */
+    @Override
+    public CompletableFuture<Enqueued> enqueueAsync(T payload, JobOptions options) {
+        return deferral.isNeeded()
+                ? CompletableFuture.completedFuture(enqueue(payload, options))
+                : super.enqueueAsync(payload, options);
+    }
+
+    @Override
+    public List<Enqueued> enqueueAll(Iterable<? extends T> payloads) {
+        return enqueueAll(payloads, JobOptions.defaults());
+    }
+
+    @Override
+    public List<Enqueued> enqueueAll(Iterable<? extends T> payloads, JobOptions options) {
+        return enqueueAll(payloads, payload -> options);
+    }
+
+    @Override
+    public List<Enqueued> enqueueAll(Iterable<? extends T> payloads, Function<? super T, JobOptions> options) {
+        return deferral.isNeeded()
+                ? deferral.enqueue(delegate(), payloads, options)
+                : super.enqueueAll(payloads, options);
+    }
+}

@@ -1,0 +1,5 @@
+/** The properties, and the handles that all other parts use. */
+@NullMarked
+package dev.holdfast.spring.internal;
+
+import org.jspecify.annotations.NullMarked;
