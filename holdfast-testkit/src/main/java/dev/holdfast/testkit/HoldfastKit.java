@@ -43,6 +43,7 @@ public final class HoldfastKit implements AutoCloseable {
     private final Simulation simulation = new Simulation(time);
     private final Recorder recorder = new Recorder();
     private @Nullable Holdfast holdfast;
+    private int maxRuns = 10_000;
     private boolean twice;
     private boolean closed;
 
@@ -101,7 +102,7 @@ public final class HoldfastKit implements AutoCloseable {
      * Runs jobs until none is ready, those that the handlers enqueue included. A failure is treated as in production.
      *
      * @return the runs, in order
-     * @throws AssertionError if a handler threw one
+     * @throws AssertionError if a handler threw one, or after more than {@link #maxRuns} runs
      */
     public List<JobRun> runReady() {
         return advance(Duration.ZERO);
@@ -112,7 +113,7 @@ public final class HoldfastKit implements AutoCloseable {
      * schedule.
      *
      * @return the runs, in order
-     * @throws AssertionError if a handler threw one; time has then stopped at that run
+     * @throws AssertionError if a handler threw one, or after more than {@link #maxRuns} runs; time has then stopped
      */
     public List<JobRun> advance(Duration duration) {
         if (duration.isNegative()) {
@@ -122,8 +123,7 @@ public final class HoldfastKit implements AutoCloseable {
         List<JobRun> runs = new ArrayList<>();
         recorder.take();
         while (true) {
-            Optional<Duration> nextJobIn = simulation.runReady(twice);
-            runs.addAll(rethrowingAssertions(recorder.take()));
+            Optional<Duration> nextJobIn = simulation.runReady(twice, () -> collect(runs));
             if (!now.isBefore(end)) {
                 return List.copyOf(runs);
             }
@@ -131,13 +131,35 @@ public final class HoldfastKit implements AutoCloseable {
         }
     }
 
-    private static List<JobRun> rethrowingAssertions(List<JobRun> runs) {
-        for (JobRun run : runs) {
+    private void collect(List<JobRun> runs) {
+        for (JobRun run : recorder.take()) {
             if (run.failure().orElse(null) instanceof AssertionError failed) {
                 throw failed;
             }
+            runs.add(run);
+            if (runs.size() > maxRuns) {
+                throw new AssertionError(
+                        "Jobs have run more than " + maxRuns + " times in one call, so they may never end. The last: "
+                                + run + ". If that many are meant, raise the kit's maxRuns.",
+                        run.failure().orElse(null));
+            }
         }
-        return runs;
+    }
+
+    /**
+     * Sets how many runs one call of {@link #runReady()} or {@link #advance} may make, which is 10,000 at first. A job
+     * that for ever enqueues another, or puts itself off, then fails its test and does not hang it.
+     */
+    public void maxRuns(int runs) {
+        if (runs < 1) {
+            throw new IllegalArgumentException("maxRuns must be at least 1, but is " + runs + ".");
+        }
+        maxRuns = runs;
+    }
+
+    /** Returns the first few runs that did not succeed, one for each job. */
+    List<JobRun> firstFailures() {
+        return recorder.firstFailures();
     }
 
     /** Sets the time and runs nothing: to start a test on a certain day, or as if all workers had been down. */
@@ -192,14 +214,13 @@ public final class HoldfastKit implements AutoCloseable {
      */
     public void clear() {
         twice = false;
-        remove(queue -> {
+        remove(holdfast(), queue -> {
             queue.purge();
             queue.deadLetters().purgeAll();
         });
     }
 
-    private void remove(Consumer<JobQueue<?>> fromQueue) {
-        Holdfast own = holdfast();
+    private void remove(Holdfast own, Consumer<JobQueue<?>> fromQueue) {
         own.queueNames().forEach(name -> fromQueue.accept(own.queue(name, byte[].class)));
         own.topicNames().stream()
                 .map(name -> own.topic(name, byte[].class))
@@ -213,7 +234,10 @@ public final class HoldfastKit implements AutoCloseable {
     public synchronized void close() {
         try (LocalServer throwaway = server) {
             if (throwaway == null && !closed) {
-                remove(JobQueue::delete);
+                // The code under test may have closed the kit's connection.
+                try (Holdfast own = attach(Holdfast.builder()).build()) {
+                    remove(own, JobQueue::delete);
+                }
             }
         } finally {
             closed = true;

@@ -7,13 +7,16 @@ import static dev.holdfast.testkit.JobRun.Outcome.RETRYING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.ClaimOptions;
 import dev.holdfast.Handler;
 import dev.holdfast.Holdfast;
 import dev.holdfast.Job;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.PermanentFailure;
+import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
+import dev.holdfast.RetryAfter;
 import dev.holdfast.RetryPolicy;
 import dev.holdfast.Schedule;
 import dev.holdfast.Source;
@@ -28,6 +31,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -184,6 +188,93 @@ class HoldfastKitTest {
     }
 
     @Test
+    void jobsThatNeverEndFailTheTestAndDoNotHangIt() {
+        kit.maxRuns(20);
+        serve(queue, job -> {
+            if (job.payload().equals("put off")) {
+                throw new RetryAfter(Duration.ZERO, "not yet");
+            }
+            queue.enqueue("again");
+        });
+
+        queue.enqueue("again");
+        assertThatThrownBy(kit::runReady).isInstanceOf(AssertionError.class).hasMessageContaining("more than 20 times");
+
+        kit.clear();
+        queue.enqueue("put off");
+        assertThatThrownBy(() -> kit.advance(DAY))
+                .hasMessageContaining("maxRuns")
+                .hasCauseInstanceOf(RetryAfter.class);
+    }
+
+    @Test
+    void aClaimThatIsNeverSettledIsRescuedWhenItsLeaseEnds() {
+        Instant start = kit.clock().instant();
+        serve(queue, job -> {});
+        queue.enqueue("x");
+        assertThat(queue.claim(1, Duration.ZERO, ClaimOptions.defaults().lease(HOUR)))
+                .hasSize(1);
+
+        assertThat(kit.advance(DAY)).map(run -> run.job().claimedAt()).containsExactly(start.plus(HOUR));
+    }
+
+    @Test
+    void aPausedQueueWithPartitionsRunsNothingAndSkipsOverlappingTicks() {
+        queue.configure(QueueOptions.defaults().partitions(3));
+        queue.schedules().put("hourly", Schedule.every(HOUR).overlap(Schedule.Overlap.SKIP), "tick");
+        List.of("a", "b", "c").forEach(queue::enqueue);
+        serve(queue, job -> {});
+
+        queue.pause();
+        assertThat(kit.advance(DAY)).isEmpty();
+
+        queue.resume();
+        assertThat(payloads(kit.runReady())).containsExactlyInAnyOrder("a", "b", "c", "tick");
+    }
+
+    @Test
+    void missedTicksFollowTheirPolicy() {
+        for (Schedule.Missed missed : Schedule.Missed.values()) {
+            queue.schedules().put(missed.name(), Schedule.every(HOUR).missed(missed), missed.name());
+        }
+        serve(queue, job -> {});
+
+        kit.jumpTo(kit.clock().instant().plus(Duration.ofMinutes(150)));
+
+        assertThat(payloads(kit.runReady())).containsExactlyInAnyOrder("ONE", "ALL", "ALL");
+    }
+
+    @Test
+    void anUnknownKindIsPutOffForADayAndThenDies() {
+        JobQueue<Thread.State> states = kit.holdfast().queue("q", Thread.State.class);
+        kit.holdfast().worker().handle(states, seen::add).start();
+        queue.enqueue("\"NAPPING\"");
+
+        assertThat(kit.runReady()).map(JobRun::outcome).containsExactly(RETRYING);
+        kit.jumpTo(kit.clock().instant().plus(DAY).minusSeconds(90));
+        assertThat(kit.advance(DAY)).map(JobRun::outcome).containsExactly(RETRYING, RETRYING, DEAD);
+    }
+
+    @Test
+    void membersOfAPlainSortedSetFallDueByTheKitsClock() {
+        try (LocalServer server = LocalServer.start();
+                HoldfastKit own = HoldfastKit.on(server.url())) {
+            Instant due = own.clock().instant().plus(HOUR);
+            PlainKeys timers = PlainKeys.sortedSets("timers").dueAt(TimeUnit.MILLISECONDS);
+            Holdfast holdfast = own.holdfast();
+            holdfast.worker()
+                    .handle(
+                            holdfast.queue(
+                                    "q", String.class, QueueOptions.defaults().from(timers)),
+                            job -> {})
+                    .start();
+            server.call("ZADD", "timers", Long.toString(due.toEpochMilli()), "x");
+
+            assertThat(own.advance(DAY)).map(run -> run.job().claimedAt()).containsExactly(due);
+        }
+    }
+
+    @Test
     void aWorkerRunsNothingOnceItOrItsConnectionIsClosed() throws InterruptedException {
         serve(queue, job -> {}).close();
         Worker other;
@@ -226,6 +317,7 @@ class HoldfastKitTest {
                         .publish("x");
 
                 assertThat(two.waiting(two.holdfast().queue("q", String.class))).isEmpty();
+                one.holdfast().close();
             }
 
             assertThat(server.call("KEYS", "*"))

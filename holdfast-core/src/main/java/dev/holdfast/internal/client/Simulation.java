@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 
 /** All that the test kit needs of the core: clients whose scripts go by its clock, and whose workers it steps. */
 public final class Simulation {
@@ -48,18 +49,21 @@ public final class Simulation {
      * Runs jobs until none is ready, and returns the time until one is due, if any is known to be.
      *
      * @param twice whether each job is given back after its first success, as if its worker had died just then
+     * @param afterStep is called whenever each worker has had a turn, and may end it all by throwing
      */
-    public Optional<Duration> runReady(boolean twice) {
-        workers.stream().filter(SteppedWorker::isOpen).forEach(SteppedWorker::catchUp);
+    public Optional<Duration> runReady(boolean twice, Runnable afterStep) {
+        Optional<Duration> upkeepIn = soonestOf(SteppedWorker::catchUp);
         SteppedWorker.Referee referee = twice ? this::repeatOnce : (job, verdict) -> verdict;
         Optional<Duration> nextJobIn;
         do {
-            nextJobIn = workers.stream()
-                    .filter(SteppedWorker::isOpen)
-                    .map(worker -> worker.step(referee))
-                    .reduce(Optional.empty(), Durations::sooner);
+            nextJobIn = soonestOf(worker -> worker.step(referee));
+            afterStep.run();
         } while (nextJobIn.filter(Duration::isZero).isPresent());
-        return nextJobIn;
+        return Durations.sooner(nextJobIn, upkeepIn);
+    }
+
+    private Optional<Duration> soonestOf(Function<SteppedWorker, Optional<Duration>> pass) {
+        return workers.stream().filter(SteppedWorker::isOpen).map(pass).reduce(Optional.empty(), Durations::sooner);
     }
 
     private Verdict repeatOnce(ClaimedJob<?> job, Verdict verdict) {
