@@ -93,8 +93,8 @@ public interface Holdfast extends AutoCloseable {
     Handover handover();
 
     /**
-     * Returns the live workers of this namespace, in any process, sorted by name. One that dies stays in the list for 30
-     * seconds. Callers of {@code claim} are not workers.
+     * Returns the live workers of this namespace, in any process, sorted by name. One that dies stays in the list for
+     * 30 seconds. Callers of {@code claim} are not workers.
      */
     List<WorkerInfo> workers();
 
@@ -128,8 +128,8 @@ public interface Holdfast extends AutoCloseable {
          * means TLS.
          *
          * <ul>
-         *   <li>{@code redis://[[user]:password@]host[:port][/database]} names a server. If that is a node of a cluster,
-         *       the whole cluster is used, and more nodes may follow it after commas.
+         *   <li>{@code redis://[[user]:password@]host[:port][/database]} names a server. If that is a node of a
+         *       cluster, the whole cluster is used, and more nodes may follow it after commas.
          *   <li>{@code redis-sentinel://[[user]:password@]host[:port],...[/database]#primary} names sentinels. If they
          *       demand credentials, they get the same ones, or those of the query parameters {@code sentinelUser} and
          *       {@code sentinelPassword}.
@@ -137,7 +137,9 @@ public interface Holdfast extends AutoCloseable {
          */
         Builder url(String url);
 
-        /** Sets which servers' certificates are trusted, in place of the JVM's trust store. The URL must ask for TLS. */
+        /**
+         * Sets which servers' certificates are trusted, in place of the JVM's trust store. The URL must ask for TLS.
+         */
         Builder tlsTrust(TrustManagerFactory trust);
 
         /** Sets the certificate and key to show to a server that demands one. The URL must ask for TLS. */

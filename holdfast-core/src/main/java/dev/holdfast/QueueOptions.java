@@ -172,8 +172,9 @@ public final class QueueOptions {
      * Spreads the queue over this many hash slots, up to 1,024, placed evenly on the primaries of a cluster. Order and
      * priority then hold within each partition, and only roughly across them.
      *
-     * <p>The number can be changed on a live queue. Jobs with a unique or an order key keep going to the partitions that the queue
-     * had when its first such job came. Partitions above a lower number get no other new jobs, and are still served.
+     * <p>The number can be changed on a live queue. Jobs with a unique or an order key keep going to the partitions
+     * that the queue had when its first such job came. Partitions above a lower number get no other new jobs, and are
+     * still served.
      */
     public QueueOptions partitions(int partitions) {
         return with(Name.PARTITIONS, Limits.partitions(partitions));

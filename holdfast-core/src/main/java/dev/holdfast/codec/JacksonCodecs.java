@@ -7,9 +7,10 @@ import dev.holdfast.internal.codec.Mappers;
 import java.lang.reflect.Type;
 
 /**
- * JSON codecs with the modules and settings of an application's Jackson 2 mapper. What jobs depend on stays as in {@link
- * Codec#json(Class)}: sealed types name their kind, unknown kinds and enum values wait for a newer worker, unknown fields
- * are ignored, times keep their zones, the limits are Holdfast's, and there is no default typing and no indenting.
+ * JSON codecs with the modules and settings of an application's Jackson 2 mapper. What jobs depend on stays as in
+ * {@link Codec#json(Class)}: sealed types name their kind, unknown kinds and enum values wait for a newer worker,
+ * unknown fields are ignored, times keep their zones, the limits are Holdfast's, and there is no default typing and no
+ * indenting.
  */
 @SuppressWarnings("exports") // Requiring Jackson transitively would make every user compile against it.
 public final class JacksonCodecs implements CodecFactory {
