@@ -14,6 +14,7 @@
   <description>An order service on Spring Boot. It is not published.</description>
 
   <properties>
+    <unpublished>true</unpublished>
     <lettuce.version>${spring-boot.lettuce.version}</lettuce.version>
   </properties>
 

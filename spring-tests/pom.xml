@@ -14,6 +14,7 @@
   <description>Runs the starter's one jar on the Boot version that spring-boot.version names. It is not published.</description>
 
   <properties>
+    <unpublished>true</unpublished>
     <lettuce.version>${spring-boot.lettuce.version}</lettuce.version>
   </properties>
 
