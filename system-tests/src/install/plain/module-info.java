@@ -1,0 +1,6 @@
+module app {
+    requires dev.holdfast;
+
+    opens app to
+            com.fasterxml.jackson.databind;
+}
