@@ -126,14 +126,16 @@ class BatchTest {
     }
 
     @Test
-    void cancellingAllItsJobsInterruptsABatch() throws Exception {
+    void cancellingAllItsJobsInterruptsABatchThoughOneWasLeftOut() throws Exception {
+        redis.holdfast().queue(queue().name(), String.class).enqueue("no number");
         List<Enqueued> added = queue().enqueueAll(numbers(0, 2));
         worker().handleBatches(queue(), 10, waiting).start();
         next(batches);
 
         added.forEach(job -> queue().cancel(job.id()));
 
-        eventually().until(() -> queue().stats().removed() == 2);
+        eventually()
+                .until(() -> queue().stats().removed() == 2 && queue().stats().dead() == 1);
     }
 
     @Test

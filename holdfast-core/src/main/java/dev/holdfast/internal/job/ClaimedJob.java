@@ -74,6 +74,10 @@ public final class ClaimedJob<T> implements Job<T> {
         ownFailure = cause;
     }
 
+    public boolean hasFailedAlone() {
+        return ownFailure != null;
+    }
+
     /** Returns the verdict on a run that has returned, or has thrown. */
     public Verdict verdict(@Nullable Throwable thrown) {
         Throwable own = ownFailure;

@@ -225,7 +225,7 @@ final class Run<T> implements Runnable {
         if (state == State.RUNNING
                 && thread != null
                 && !toldToStop
-                && jobs.stream().allMatch(ClaimedJob::isCancelled)) {
+                && jobs.stream().allMatch(job -> job.isCancelled() || job.hasFailedAlone())) {
             toldToStop = true;
             thread.interrupt();
         }
