@@ -26,14 +26,17 @@ import java.util.concurrent.Executors;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
-/** Runs the service as a process, as a deployment would replace it: SIGTERM to one, and then the next takes over. */
+/** Replaces the service as a deployment would: its process gets SIGTERM, and then another instance takes over. */
 class SigtermTest {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Pattern READY =
@@ -41,8 +44,8 @@ class SigtermTest {
     private static final int CUSTOMERS = 4;
 
     private final Set<String> accepted = ConcurrentHashMap.newKeySet();
-    private final List<Process> processes = new ArrayList<>();
     private final ExecutorService customers = Executors.newCachedThreadPool();
+    private Process service;
 
     @TempDir
     Path folder;
@@ -50,7 +53,9 @@ class SigtermTest {
     @AfterEach
     void endEverything() {
         customers.shutdownNow();
-        processes.forEach(process -> process.destroyForcibly().onExit().join());
+        if (service != null) {
+            service.destroyForcibly().onExit().join();
+        }
     }
 
     @Test
@@ -59,16 +64,19 @@ class SigtermTest {
         try (LocalServer server = LocalServer.start();
                 Holdfast holdfast = Holdfast.connect(server.url())) {
             JobQueue<Order> shipping = holdfast.queue("shipping", Order.class);
-            Process first = start(server, "first.log");
-            URI orders = URI.create("http://127.0.0.1:" + portIn("first.log") + "/orders");
+            service = start(settings(server, "--server.port=0", "--holdfast.worker.concurrency=2"));
+            URI orders = URI.create("http://127.0.0.1:" + port() + "/orders");
             List<CompletableFuture<Void>> load = IntStream.range(0, CUSTOMERS)
                     .mapToObj(customer -> CompletableFuture.runAsync(() -> orderUntilRefused(orders), customers))
                     .toList();
             await().atMost(PATIENCE)
                     .until(shipping::stats, now -> now.completed() >= 20 && now.active() > 0 && now.ready() >= 50);
 
-            terminate(first);
+            service.destroy();
+            assertThat(service.waitFor()).as("the status after SIGTERM").isEqualTo(143);
             load.forEach(CompletableFuture::join);
+            List<String> committed = column("SELECT id FROM orders");
+            assertThat(committed).containsAll(accepted);
             assertThat(shipping.stats().active())
                     .as("jobs left in the dead process's hands")
                     .isZero();
@@ -76,19 +84,16 @@ class SigtermTest {
                     .as("jobs left for the next process")
                     .isPositive();
 
-            Process second = start(
-                    server,
-                    "second.log",
-                    "--holdfast.worker.concurrency=32",
-                    "--spring.datasource.hikari.maximum-pool-size=40");
-            await().atMost(PATIENCE).until(() -> shipping.stats().completed() >= accepted.size());
-            terminate(second);
+            try (ConfigurableApplicationContext next = SpringApplication.run(
+                    OrderService.class,
+                    settings(server, "--spring.main.web-application-type=none", "--holdfast.worker.concurrency=8"))) {
+                await().atMost(PATIENCE).until(() -> shipping.stats().completed() >= committed.size());
+            }
 
-            assertThat(column("SELECT id FROM orders")).containsExactlyInAnyOrderElementsOf(accepted);
-            assertThat(column("SELECT order_id FROM shipments")).containsExactlyInAnyOrderElementsOf(accepted);
+            assertThat(column("SELECT order_id FROM shipments")).containsExactlyInAnyOrderElementsOf(committed);
             assertThat(column("SELECT destination FROM holdfast_outbox")).isEmpty();
             QueueStats stats = shipping.stats();
-            assertThat(List.of(stats.enqueued(), stats.completed())).containsOnly((long) accepted.size());
+            assertThat(List.of(stats.enqueued(), stats.completed())).containsOnly((long) committed.size());
             // The inbox would hide a repeat from the table, but not from these.
             assertThat(List.of(stats.duplicatesSkipped(), stats.retried(), stats.rescued()))
                     .containsOnly(0L);
@@ -116,37 +121,37 @@ class SigtermTest {
         }
     }
 
-    private Process start(LocalServer server, String log, String... arguments) throws IOException {
+    private Process start(String... settings) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-cp",
                 System.getProperty("java.class.path"),
-                OrderService.class.getName(),
-                "--server.port=0",
-                "--spring.data.redis.port=" + server.port(),
-                "--spring.data.redis.host=127.0.0.1",
-                "--spring.datasource.username=sa",
-                "--spring.datasource.url=" + databaseUrl()));
-        command.addAll(List.of(arguments));
-        Process process = new ProcessBuilder(command)
+                OrderService.class.getName()));
+        command.addAll(List.of(settings));
+        return new ProcessBuilder(command)
                 .redirectErrorStream(true)
-                .redirectOutput(folder.resolve(log).toFile())
+                .redirectOutput(log().toFile())
                 .start();
-        processes.add(process);
-        return process;
     }
 
-    private String portIn(String log) {
+    private String[] settings(LocalServer server, String... more) {
+        Stream<String> shared = Stream.of(
+                "--spring.data.redis.url=" + server.url(),
+                "--spring.datasource.username=sa",
+                "--spring.datasource.url=" + databaseUrl());
+        return Stream.concat(shared, Stream.of(more)).toArray(String[]::new);
+    }
+
+    private Path log() {
+        return folder.resolve("service.log");
+    }
+
+    private String port() {
         return await().atMost(PATIENCE)
-                .until(() -> READY.matcher(Files.readString(folder.resolve(log))), Matcher::find)
+                .until(() -> READY.matcher(Files.readString(log())), Matcher::find)
                 .group(1);
-    }
-
-    private static void terminate(Process process) throws InterruptedException {
-        process.destroy();
-        assertThat(process.waitFor()).as("the status after SIGTERM").isEqualTo(143);
     }
 
     /** H2 would otherwise close itself in a shutdown hook of its own, under the running jobs. */

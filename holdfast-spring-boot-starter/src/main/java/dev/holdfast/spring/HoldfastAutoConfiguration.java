@@ -2,6 +2,7 @@ package dev.holdfast.spring;
 
 import dev.holdfast.spring.internal.Handles;
 import dev.holdfast.spring.internal.HoldfastProperties;
+import dev.holdfast.spring.internal.Requirements;
 import dev.holdfast.spring.internal.actuator.ActuatorConfiguration;
 import dev.holdfast.spring.internal.connection.ConnectionConfiguration;
 import dev.holdfast.spring.internal.handler.HandlerConfiguration;
@@ -21,6 +22,7 @@ import org.springframework.context.annotation.Import;
 @AutoConfiguration
 @EnableConfigurationProperties(HoldfastProperties.class)
 @Import({
+    Requirements.class,
     Handles.class,
     JsonConfiguration.class,
     ConnectionConfiguration.class,

@@ -52,25 +52,24 @@ public final class Handles {
     /** Returns the codec of a type that is known only by reflection. */
     @SuppressWarnings("unchecked") // Its payloads come from and go to the parameter that has this type.
     public Codec<Object> codec(ResolvableType type) {
-        Class<?> raw = type.resolve();
-        if (raw == null || type.hasUnresolvableGenerics()) {
-            throw new IllegalArgumentException("The type of the payloads is not known. Write it out, as in <Email>.");
-        }
+        ResolvableType known = withoutVariables(type);
         return (Codec<Object>)
-                (type.hasGenerics()
-                        ? codecs.codecForGeneric(withoutVariables(type).getType())
-                        : holdfast.codecFor(ClassUtils.resolvePrimitiveIfNecessary(raw)));
+                (known.hasGenerics()
+                        ? codecs.codecForGeneric(known.getType())
+                        : holdfast.codecFor(ClassUtils.resolvePrimitiveIfNecessary(known.toClass())));
     }
 
     /** A codec sees only the type, and not the subclass that gives its variables their values. */
     private static ResolvableType withoutVariables(ResolvableType type) {
-        return type.hasGenerics()
-                ? ResolvableType.forClassWithGenerics(
-                        type.toClass(),
-                        Stream.of(type.getGenerics())
-                                .map(Handles::withoutVariables)
-                                .toArray(ResolvableType[]::new))
-                : ResolvableType.forClass(type.toClass());
+        Class<?> raw = type.resolve();
+        if (raw == null) {
+            throw new IllegalArgumentException("The type of the payloads is not known. Write it out, as in <Email>.");
+        }
+        ResolvableType[] arguments =
+                Stream.of(type.getGenerics()).map(Handles::withoutVariables).toArray(ResolvableType[]::new);
+        return arguments.length == 0
+                ? ResolvableType.forClass(raw)
+                : ResolvableType.forClassWithGenerics(raw, arguments);
     }
 
     private QueueOptions optionsOf(String queue) {

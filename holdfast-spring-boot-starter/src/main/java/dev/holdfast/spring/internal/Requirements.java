@@ -1,13 +1,17 @@
 package dev.holdfast.spring.internal;
 
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.stereotype.Component;
 import org.springframework.util.ClassUtils;
 
 /** A feature that is turned on must not be left out in silence because its library is missing. */
+@Component(Requirements.BEAN)
+@Lazy(false)
 public final class Requirements {
-    private Requirements() {}
+    public static final String BEAN = "holdfastRequirements";
 
-    public static void check(HoldfastProperties properties, ApplicationContext context) {
+    Requirements(HoldfastProperties properties, ApplicationContext context) {
         String jdbc = "org.springframework.jdbc.datasource.DataSourceUtils";
         if (properties.outbox().enabled()) {
             need(context, "outbox", "dev.holdfast.jdbc.Outbox", "holdfast-jdbc");

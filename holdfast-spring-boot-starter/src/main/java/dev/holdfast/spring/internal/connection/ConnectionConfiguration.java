@@ -17,6 +17,7 @@ import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.DependsOn;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 
@@ -27,9 +28,9 @@ public final class ConnectionConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
+    @DependsOn(Requirements.BEAN)
     Holdfast holdfast(
             HoldfastProperties properties, CodecFactory codecs, Optional<Attachment> kit, ApplicationContext context) {
-        Requirements.check(properties, context);
         Holdfast.Builder builder = Holdfast.builder()
                 .codec(codecs)
                 .timeout(properties.timeout())

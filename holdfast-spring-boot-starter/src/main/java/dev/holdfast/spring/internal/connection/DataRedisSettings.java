@@ -52,7 +52,7 @@ record DataRedisSettings(
             throw ServerUrl.noStaticReplicas();
         }
         if (StringUtils.hasLength(url)) {
-            // Its parameters are for Spring's own client, which ignores them too.
+            // Spring ignores a URL's parameters, and Holdfast would refuse them.
             String bare = url.replaceFirst("\\?[^@]*$", "");
             return new Server(tls ? bare.replaceFirst("^redis:", "rediss:") : bare, bundle);
         }

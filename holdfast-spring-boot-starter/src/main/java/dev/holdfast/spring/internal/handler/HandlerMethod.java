@@ -121,10 +121,7 @@ final class HandlerMethod {
                 job.setResult(result);
             }
         };
-        return worker.handle(
-                source,
-                options,
-                inbox == null ? handler : inbox.once(origin.id().toString(), handler));
+        return worker.handle(source, options, inbox == null ? handler : inbox.once(origin.effect(), handler));
     }
 
     private Method invocable() {
@@ -149,6 +146,6 @@ final class HandlerMethod {
 
     @Override
     public String toString() {
-        return ClassUtils.getQualifiedMethodName(method);
+        return ClassUtils.getQualifiedMethodName(method) + " of the bean '" + beanName + "'";
     }
 }

@@ -49,6 +49,11 @@ record Origin(SourceId id, @Nullable PlainKeys keys, GroupOptions groupOptions) 
         return id.group().isEmpty();
     }
 
+    /** Returns the name under which the inbox stores this source's jobs. It must never change. */
+    String effect() {
+        return id.name() + id.group().map(group -> "/" + group).orElse("");
+    }
+
     <T> Source<T> open(Handles handles, Codec<T> codec) {
         if (!isQueue()) {
             return handles.topic(id.name(), codec).group(id.group().orElseThrow(), groupOptions);

@@ -6,6 +6,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,9 @@ final class Signature {
         JOB,
         BATCH
     }
+
+    private static final Map<Class<?>, Argument> WRAPPERS =
+            Map.of(Job.class, Argument.JOB, Batch.class, Argument.BATCH);
 
     private final List<Argument> arguments = new ArrayList<>();
     private @Nullable ResolvableType payloadType;
@@ -53,9 +57,7 @@ final class Signature {
     }
 
     private void add(ResolvableType parameter) {
-        Argument argument = parameter.toClass() == Job.class
-                ? Argument.JOB
-                : parameter.toClass() == Batch.class ? Argument.BATCH : Argument.PAYLOAD;
+        Argument argument = WRAPPERS.getOrDefault(parameter.toClass(), Argument.PAYLOAD);
         if (arguments.contains(argument)) {
             throw new IllegalArgumentException("It must take one payload, its Job, both, a Batch, or nothing.");
         }

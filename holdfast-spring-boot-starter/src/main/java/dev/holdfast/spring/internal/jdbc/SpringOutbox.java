@@ -26,23 +26,18 @@ final class SpringOutbox implements TransactionalOutbox {
     private final Outbox outbox;
     private final Relay relay;
     private final DataSource dataSource;
+    private final TransactionProbe probe;
 
     SpringOutbox(Outbox outbox, Relay relay, DataSource dataSource) {
         this.outbox = outbox;
         this.relay = relay;
         this.dataSource = dataSource;
+        this.probe = new TransactionProbe(dataSource);
     }
 
-    /** In a transaction on another resource, a row would commit by itself, and its job would run in any case. */
     @Override
     public boolean joinsTransaction() {
-        try {
-            return !TransactionSynchronizationManager.isCurrentTransactionReadOnly()
-                    && TransactionSynchronizationManager.hasResource(dataSource)
-                    && !DataSourceUtils.getConnection(dataSource).getAutoCommit();
-        } catch (SQLException e) {
-            throw failure(e);
-        }
+        return !TransactionSynchronizationManager.isCurrentTransactionReadOnly() && probe.isInTransaction();
     }
 
     @Override

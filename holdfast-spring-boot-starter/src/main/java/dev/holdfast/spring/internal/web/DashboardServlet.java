@@ -72,9 +72,9 @@ final class DashboardServlet extends HttpServlet {
         if (request.getUserPrincipal() != null) {
             builder.principal(request.getUserPrincipal());
         }
-        // The class is loaded only if there is a token, and so only if there is Spring Security.
+        // For null, instanceof loads no class, so this works without Spring Security.
         Object csrf = request.getAttribute("org.springframework.security.web.csrf.CsrfToken");
-        if (csrf != null && csrf instanceof CsrfToken token) {
+        if (csrf instanceof CsrfToken token) {
             builder.formField(token.getParameterName(), token.getToken());
         }
         return builder.build();

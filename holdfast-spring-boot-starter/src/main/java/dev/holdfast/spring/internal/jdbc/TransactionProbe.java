@@ -1,0 +1,47 @@
+package dev.holdfast.spring.internal.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+import org.springframework.jdbc.UncategorizedSQLException;
+import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * Tells whether Spring will commit what is written to a data source now. A transaction on another resource also binds a
+ * connection once a query has used one, but a row on that would commit by itself, or never. Only a transaction manager
+ * may ask which of the two it is, so this is one. It begins no transaction.
+ */
+final class TransactionProbe extends DataSourceTransactionManager {
+    private static final long serialVersionUID = 1L;
+
+    TransactionProbe(DataSource dataSource) {
+        super(dataSource);
+    }
+
+    boolean isInTransaction() {
+        DataSource dataSource = requireNonNull(getDataSource());
+        if (!(TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder)) {
+            return false;
+        }
+        // JPA lends its connection without marking it in any way, and turns auto-commit back on once it has committed.
+        return holder.isSynchronizedWithTransaction()
+                ? isExistingTransaction(doGetTransaction())
+                : !autoCommits(dataSource);
+    }
+
+    private static boolean autoCommits(DataSource dataSource) {
+        Connection connection = DataSourceUtils.getConnection(dataSource);
+        try {
+            return connection.getAutoCommit();
+        } catch (SQLException e) {
+            throw new UncategorizedSQLException("Looking for a transaction", null, e);
+        } finally {
+            DataSourceUtils.releaseConnection(connection, dataSource);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.holdfast.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobQueue;
+import dev.holdfast.server.LocalServer;
+import dev.holdfast.testkit.HoldfastKit;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContext;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.test.util.ReflectionTestUtils;
+
+class LifecycleTest {
+    static class Slow {
+        final CountDownLatch started = new CountDownLatch(1);
+        final CountDownLatch mayEnd = new CountDownLatch(1);
+        final List<String> notes = new CopyOnWriteArrayList<>();
+
+        @Autowired
+        ApplicationContext context;
+
+        @JobHandler(queue = "slow")
+        void run(String text) throws InterruptedException {
+            started.countDown();
+            mayEnd.await();
+            context.getBean(JdbcClient.class).sql("SELECT 1").query().singleValue();
+            notes.add(text);
+        }
+    }
+
+    private final ApplicationContextRunner runner = Apps.real().withUserConfiguration(Database.class, Slow.class);
+
+    @Test
+    void theWorkerStartsWhenReadyAndItsJobsEndBeforeTheDataSource() {
+        runner.withPropertyValues("holdfast.worker.concurrency=1").run(app -> {
+            Slow slow = app.getBean(Slow.class);
+            JobQueue<String> queue = app.getBean(Holdfast.class).queue("slow", String.class);
+            queue.enqueueAll(List.of("running", "waiting"));
+            assertThat(queue.workerCount()).isZero();
+
+            Apps.ready(app);
+            slow.started.await();
+            await().until(() -> queue.workerCount() == 1);
+            CompletableFuture<Void> closing = CompletableFuture.runAsync(app::close);
+            await().until(() -> queue.workerCount() == 0);
+            assertThat(closing).isNotDone();
+            slow.mayEnd.countDown();
+            closing.join();
+
+            assertThat(slow.notes).containsExactly("running");
+        });
+    }
+
+    @Test
+    void aContextThatIsStoppedAndStartedGetsANewWorker() {
+        runner.run(app -> {
+            Slow slow = app.getBean(Slow.class);
+            slow.mayEnd.countDown();
+            Apps.ready(app);
+            app.stop();
+            app.getBean(Holdfast.class).queue("slow", String.class).enqueue("later");
+
+            app.start();
+
+            await().until(() -> slow.notes.equals(List.of("later")));
+        });
+    }
+
+    @Test
+    void aProcessWithNoWorkerIsAsHealthyAsItsRedis() {
+        try (LocalServer server = LocalServer.start()) {
+            Apps.unconnected()
+                    .withPropertyValues("holdfast.url=" + server.url(), "holdfast.timeout=2s")
+                    .run(app -> {
+                        Object indicator = app.getBean("holdfastHealthIndicator");
+                        Supplier<String> health = () -> ReflectionTestUtils.invokeMethod(indicator, "health")
+                                .toString();
+                        await().until(() -> health.get().startsWith("UP"));
+
+                        server.kill();
+
+                        assertThat(health.get()).startsWith("DOWN");
+                    });
+        }
+    }
+
+    @Test
+    void aProducerRunsNoHandlers() {
+        Apps.underKit()
+                .withUserConfiguration(Slow.class)
+                .withPropertyValues("holdfast.worker.enabled=false")
+                .run(app -> {
+                    Apps.ready(app);
+                    app.getBean(Slow.class).mayEnd.countDown();
+                    app.getBean(Holdfast.class).queue("slow", String.class).enqueue("for another process");
+
+                    assertThat(app.getBean(HoldfastKit.class).runReady()).isEmpty();
+                });
+    }
+}
