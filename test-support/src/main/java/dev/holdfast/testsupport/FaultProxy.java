@@ -6,6 +6,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -49,6 +50,7 @@ public final class FaultProxy implements AutoCloseable {
     private final List<Link> links = new ArrayList<>();
     private Admission admission = Admission.FORWARD;
     private long connectionAttempts;
+    private Duration replyDelay = Duration.ZERO;
 
     private FaultProxy(ServerSocket listener, InetSocketAddress target) {
         this.listener = listener;
@@ -96,6 +98,14 @@ public final class FaultProxy implements AutoCloseable {
         HeldRequest held = new HeldRequest(aftermath);
         traps.add(new Trap(matches, (trap, link, request) -> held.strike(link, request)));
         return held;
+    }
+
+    /**
+     * Makes every reply on new connections arrive this much later, as distance does. Replies that are on their way at
+     * once do not wait for each other's delays.
+     */
+    public synchronized void delayReplies(Duration delay) {
+        replyDelay = delay;
     }
 
     /** Closes every open connection. New ones are not affected. */
@@ -193,7 +203,7 @@ public final class FaultProxy implements AutoCloseable {
     }
 
     private void admit(Socket client) {
-        Link link = new Link(client);
+        Link link = new Link(client, replyDelay());
         if (!register(link)) {
             link.close();
             return;
@@ -208,6 +218,10 @@ public final class FaultProxy implements AutoCloseable {
             spawn("replies", link::readReplies);
         }
         spawn("requests", () -> link.readRequests(request -> route(link, request)));
+    }
+
+    private synchronized Duration replyDelay() {
+        return replyDelay;
     }
 
     private synchronized boolean register(Link link) {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.Socket;
 import java.net.SocketAddress;
+import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
@@ -13,6 +14,7 @@ import java.util.function.Consumer;
 final class Link {
     private final Socket client;
     private final Socket server = new Socket();
+    private final Duration replyDelay;
 
     /** Redis answers in order, so the head of this queue is what to do with the next reply. */
     private final Queue<Consumer<Frame>> replyHandlers = new ConcurrentLinkedQueue<>();
@@ -20,8 +22,9 @@ final class Link {
     private volatile boolean severed;
     private volatile boolean keepServerSide;
 
-    Link(Socket client) {
+    Link(Socket client, Duration replyDelay) {
         this.client = client;
+        this.replyDelay = replyDelay;
     }
 
     void connect(SocketAddress address) throws IOException {
@@ -41,15 +44,8 @@ final class Link {
 
     /** Passes on each reply until the server's side closes. */
     void readReplies() {
-        try {
-            readFrames(server, frame -> {
-                Consumer<Frame> handler = frame.isPush() ? null : replyHandlers.poll();
-                if (handler == null) {
-                    sendToClient(frame);
-                } else {
-                    handler.accept(frame);
-                }
-            });
+        try (DelayLine line = new DelayLine(replyDelay)) {
+            readFrames(server, frame -> line.execute(() -> passOn(frame)));
         } finally {
             // A silent connection does not carry the news that the server has gone either.
             closeQuietly(severed ? server : client);
@@ -95,6 +91,15 @@ final class Link {
     void close() {
         closeQuietly(client);
         closeQuietly(server);
+    }
+
+    private void passOn(Frame reply) {
+        Consumer<Frame> handler = reply.isPush() ? null : replyHandlers.poll();
+        if (handler == null) {
+            sendToClient(reply);
+        } else {
+            handler.accept(reply);
+        }
     }
 
     private void cut() {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.time.Duration;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -38,6 +39,21 @@ class FaultProxyTest {
 
         direct.call("HELLO", "3");
         assertThat(client.call("HGETALL", "hash")).contains(value).isEqualTo(direct.call("HGETALL", "hash"));
+    }
+
+    @Test
+    void delayedRepliesComeLateAndInOrder() throws IOException {
+        Duration delay = Duration.ofMillis(50);
+        proxy.delayReplies(delay);
+        try (Client distant = new Client(proxy.port())) {
+            long start = System.nanoTime();
+            distant.send("INCR", "steps");
+            distant.send("INCR", "steps");
+
+            assertThat(distant.read()).isEqualTo(":1\r\n");
+            assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThanOrEqualTo(delay);
+            assertThat(distant.read()).isEqualTo(":2\r\n");
+        }
     }
 
     @Test
