@@ -22,6 +22,19 @@
     <lettuce.version>7.8.0.RELEASE</lettuce.version>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <!-- Rqueue asks for an older Spring, and runs on the one that Spring Data Redis needs. -->
+      <dependency>
+        <groupId>org.springframework</groupId>
+        <artifactId>spring-framework-bom</artifactId>
+        <version>7.1.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.holdfast</groupId>
@@ -80,6 +93,16 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-pool2</artifactId>
       <version>2.12.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+      <version>4.8.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.sonus21</groupId>
+      <artifactId>rqueue-core</artifactId>
+      <version>3.2.0-RELEASE</version>
     </dependency>
   </dependencies>
 

@@ -1,5 +1,6 @@
 package dev.holdfast.benchmarks;
 
+import com.github.sonus21.rqueue.annotation.RqueueListener;
 import dev.holdfast.benchmarks.measure.Effort;
 import dev.holdfast.benchmarks.report.Numbers;
 import dev.holdfast.benchmarks.report.Table;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
+import org.redisson.Redisson;
 import org.springframework.data.redis.core.RedisTemplate;
 
 /** Describes the machine and the versions that a run's figures belong to. */
@@ -29,7 +31,10 @@ final class Environment {
                 .row("Server", rig.redis().version() + ", on loopback, no persistence")
                 .row("Lettuce", versionOf(RedisClient.class))
                 .row("Spring Data Redis", versionOf(RedisTemplate.class))
+                .row("Redisson", versionOf(Redisson.class))
+                .row("Rqueue", versionOf(RqueueListener.class))
                 .row("BullMQ", rig.bullMq().versions())
+                .row("bee-queue", rig.beeQueue().versions())
                 .row("Rounds", rounds(rig.effort()));
     }
 
@@ -38,8 +43,11 @@ final class Environment {
                 + (effort.quick() ? "a smoke run, whose figures mean nothing" : "median (lowest to highest)");
     }
 
+    /** Asks the jar's manifest, or else gives the jar's name. */
     private static String versionOf(Class<?> type) {
-        return Objects.requireNonNullElse(type.getPackage().getImplementationVersion(), "unknown");
+        String jar = type.getProtectionDomain().getCodeSource().getLocation().getPath();
+        return Objects.requireNonNullElse(
+                type.getPackage().getImplementationVersion(), jar.substring(jar.lastIndexOf('/') + 1));
     }
 
     private static Optional<String> processorModel() {

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdfast.benchmarks.scenario.Scenario;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Shows that the benchmark still works. Speed depends on the machine, so none is asserted. */
 class BenchmarkTest {
@@ -14,15 +16,34 @@ class BenchmarkTest {
     private final StringWriter err = new StringWriter();
 
     @Test
-    @Timeout(300)
-    void everyScenarioRunsAndAccountsForEveryJob() {
-        int status = run("--quick", "--bullmq-dir", "bullmq");
+    @Timeout(600)
+    void everyScenarioRunsAndAccountsForEveryJob(@TempDir Path folder) {
+        Path chart = folder.resolve("drain.svg");
+
+        int status = run("--quick", "--node-dir", "node", "--chart", chart.toString());
 
         assertThat(status).as("%s%n%s", out, err).isZero();
         // The environment and the targets have a heading each, too.
         assertThat(out.toString().lines().filter(line -> line.startsWith("### ")))
                 .hasSize(Scenario.values().length + 2);
         assertThat(out.toString()).doesNotContain("NaN");
+        assertThat(chart).content().startsWith("<svg").contains("Holdfast", "bee-queue", "Rqueue");
+    }
+
+    @Test
+    void chartThatCouldNotBeWrittenIsRefusedBeforeAnythingIsMeasured(@TempDir Path folder) {
+        assertThat(run("bulk", "--chart", folder.resolve("drain.svg").toString()))
+                .isEqualTo(2);
+        assertThat(run("--chart", folder.resolve("missing/drain.svg").toString()))
+                .isEqualTo(2);
+        assertThat(err.toString()).contains("Add drain", "a folder that exists");
+    }
+
+    @Test
+    @Timeout(300)
+    void soakRunsAndAccountsForEveryJob() {
+        assertThat(run("soak", "0.02")).as("%s%n%s", out, err).isZero();
+        assertThat(out.toString()).contains("Verdict", "clean");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.holdfast.benchmarks.contender;
 
+import dev.holdfast.Handler;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
@@ -13,24 +14,34 @@ import dev.holdfast.benchmarks.measure.Latencies;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.measure.PacedRun;
 import dev.holdfast.benchmarks.measure.Payloads;
+import dev.holdfast.benchmarks.measure.Workload;
 import dev.holdfast.micrometer.JobMetrics;
 import dev.holdfast.micrometer.SourceMetrics;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** A Holdfast queue, through the public API. Nothing but the concurrency differs from the defaults. */
-public final class HoldfastQueue implements QueueContender {
+public final class HoldfastQueue implements BulkContender {
     static final Dial CONCURRENCY = Dial.of("concurrency", 512, 1_024, 2_048, 4_096);
 
+    private static final String QUEUE = "bench";
+
     private final String url;
+    private final Workload workload;
 
     public HoldfastQueue(String url) {
+        this(url, Workload.PLAIN);
+    }
+
+    public HoldfastQueue(String url, Workload workload) {
         this.url = url;
+        this.workload = workload;
     }
 
     /** Stores the number of partitions, which every later use of the queue follows. */
@@ -51,7 +62,8 @@ public final class HoldfastQueue implements QueueContender {
     }
 
     @Override
-    public void fill(int jobs, int priorities) {
+    public void fill(int jobs) {
+        int priorities = workload.priorities();
         JobOptions plain = JobOptions.defaults();
         fillWith(jobs, number -> priorities == 0 ? plain : plain.priority(1 + number % priorities));
     }
@@ -104,6 +116,22 @@ public final class HoldfastQueue implements QueueContender {
         return enqueue(jobs, callers, 1, (queue, number) -> queue.enqueue(Payloads.of(number)));
     }
 
+    /** Runs jobs through a worker while single enqueues add them. */
+    public Outcome produceAndConsume(int jobs, int concurrency) throws InterruptedException {
+        try (Holdfast producer = Holdfast.connect(url);
+                Holdfast consumer = Holdfast.connect(url)) {
+            JobQueue<String> queue = queue(producer);
+            Drain drain = new Drain(jobs);
+            try (Worker worker = consumer.worker()
+                    .concurrency(concurrency)
+                    .handle(queue(consumer), handler(drain))
+                    .start()) {
+                new Callers(SINGLE_CALLERS, 1).add(jobs, number -> queue.enqueue(Payloads.of(number)));
+                return drain.finish(() -> jobs - queue.stats().completed());
+            }
+        }
+    }
+
     @Override
     public Latencies deliver(Arrivals arrivals) throws InterruptedException {
         PacedRun run = new PacedRun(arrivals);
@@ -121,10 +149,13 @@ public final class HoldfastQueue implements QueueContender {
 
     private void fillWith(int jobs, IntFunction<JobOptions> options) {
         try (Holdfast holdfast = Holdfast.connect(url)) {
-            JobQueue<String> queue = queue(holdfast);
-            for (int first = 0; first < jobs; first += BULK_SIZE) {
-                queue.enqueueAll(
-                        Payloads.batch(first, BULK_SIZE, jobs), payload -> options.apply(Payloads.numberOf(payload)));
+            List<JobQueue<String>> queues = queues(holdfast);
+            int size = workload.fillSize(jobs);
+            for (int first = 0; first < jobs; first += size) {
+                queues.get(first / size % queues.size())
+                        .enqueueAll(
+                                Payloads.batch(first, size, jobs, workload.payloadBytes()),
+                                payload -> options.apply(Payloads.numberOf(payload)));
             }
         }
     }
@@ -135,35 +166,50 @@ public final class HoldfastQueue implements QueueContender {
         }
     }
 
-    private static Outcome drainThrough(Holdfast holdfast, int jobs, UnaryOperator<Worker.Builder> settings)
+    private Outcome drainThrough(Holdfast holdfast, int jobs, UnaryOperator<Worker.Builder> settings)
             throws InterruptedException {
-        JobQueue<String> queue = queue(holdfast);
+        List<JobQueue<String>> queues = queues(holdfast);
         Drain drain = new Drain(jobs);
-        try (Worker worker = settings.apply(holdfast.worker())
-                .handle(queue, job -> drain.handle(job.payload()))
-                .start()) {
-            return drain.finish(() -> jobs - queue.stats().completed());
+        Worker.Builder builder = settings.apply(holdfast.worker());
+        queues.forEach(queue -> builder.handle(queue, handler(drain)));
+        try (Worker worker = builder.start()) {
+            return drain.finish(() -> jobs
+                    - queues.stream()
+                            .mapToLong(queue -> queue.stats().completed())
+                            .sum());
         }
+    }
+
+    private Handler<String> handler(Drain drain) {
+        int millis = workload.handlerMillis();
+        return job -> {
+            if (millis > 0) {
+                Thread.sleep(millis);
+            }
+            drain.handle(job.payload());
+        };
+    }
+
+    private List<JobQueue<String>> queues(Holdfast holdfast) {
+        return IntStream.range(0, workload.queues())
+                .mapToObj(index -> index == 0 ? queue(holdfast) : holdfast.queue(QUEUE + "-" + index, String.class))
+                .toList();
     }
 
     private Outcome enqueue(int jobs, int callers, int jobsPerCall, ObjIntConsumer<JobQueue<String>> call)
             throws InterruptedException {
         try (Holdfast holdfast = Holdfast.connect(url)) {
             JobQueue<String> queue = queue(holdfast);
-            AtomicInteger next = new AtomicInteger();
-            long start = System.nanoTime();
-            Threads.run(callers, () -> {
-                for (int first = next.getAndAdd(jobsPerCall); first < jobs; first = next.getAndAdd(jobsPerCall)) {
-                    call.accept(queue, first);
-                }
-            });
-            return Outcome.since(start, jobs)
-                    .plusErrors(Math.abs(jobs - queue.stats().ready()));
+            return new Callers(callers, jobsPerCall)
+                    .time(
+                            jobs,
+                            first -> call.accept(queue, first),
+                            () -> queue.stats().ready());
         }
     }
 
     /** Returns the queue that this contender uses. */
     public static JobQueue<String> queue(Holdfast holdfast) {
-        return holdfast.queue("bench", String.class);
+        return holdfast.queue(QUEUE, String.class);
     }
 }

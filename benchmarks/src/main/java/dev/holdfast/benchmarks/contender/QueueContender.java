@@ -8,11 +8,11 @@ import dev.holdfast.benchmarks.measure.Outcome;
 
 /** A job queue under test. Each call opens and closes its own connections, so Redis can be emptied between calls. */
 public interface QueueContender {
-    /** How many jobs go into one bulk call. */
-    int BULK_SIZE = 1_000;
-
     /** Holdfast's default concurrency, which a peer is given wherever the best is not looked for. */
     int DEFAULT_CONCURRENCY = 16;
+
+    /** How many callers add single jobs at once. */
+    int SINGLE_CALLERS = 64;
 
     /** Returns the name for the report. */
     String name();
@@ -20,18 +20,11 @@ public interface QueueContender {
     /** Returns the concurrencies among which this queue drains fastest. */
     Dial concurrency();
 
-    /**
-     * Adds a backlog.
-     *
-     * @param priorities how many priorities the jobs take in turn, from 1 upwards; 0 for none
-     */
-    void fill(int jobs, int priorities);
+    /** Adds a backlog. */
+    void fill(int jobs) throws InterruptedException;
 
     /** Runs a backlog through one worker. */
     Outcome drain(int jobs, int concurrency) throws InterruptedException;
-
-    /** Adds jobs {@link #BULK_SIZE} at a time, with this many calls under way at once. */
-    Outcome enqueueInBulk(int jobs, int callers) throws InterruptedException;
 
     /** Adds jobs one at a time, from callers that each wait for the reply. */
     Outcome enqueueSingly(int jobs, int callers) throws InterruptedException;
@@ -39,8 +32,13 @@ public interface QueueContender {
     /** Sends jobs to an idle worker. */
     Latencies deliver(Arrivals arrivals) throws InterruptedException;
 
-    /** Enters a race to drain a backlog with this many priorities. */
-    default Entrant draining(int priorities) {
-        return new Entrant(name(), concurrency(), jobs -> fill(jobs, priorities), this::drain);
+    /** Enters a race to drain a backlog. */
+    default Entrant draining() {
+        return draining(concurrency());
+    }
+
+    /** Enters a race to drain a backlog, at the best of these concurrencies. */
+    default Entrant draining(Dial concurrency) {
+        return new Entrant(name(), concurrency, this::fill, this::drain);
     }
 }

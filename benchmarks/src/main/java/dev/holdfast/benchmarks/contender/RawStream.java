@@ -75,6 +75,11 @@ public final class RawStream implements AutoCloseable {
         return connection.async().xadd(KEY, Map.of(FIELD, payload));
     }
 
+    /** Returns how many entries the stream holds. */
+    long length() {
+        return connection.sync().xlen(KEY);
+    }
+
     /** Returns how many entries have been read and not acknowledged. */
     long pending() {
         return connection.sync().xpending(KEY, GROUP).getCount();

@@ -3,20 +3,20 @@ package dev.holdfast.benchmarks.contender;
 import static dev.holdfast.benchmarks.contender.RawStream.FIELD;
 import static dev.holdfast.benchmarks.contender.RawStream.GROUP;
 import static dev.holdfast.benchmarks.contender.RawStream.KEY;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.holdfast.benchmarks.measure.Arrivals;
 import dev.holdfast.benchmarks.measure.Dial;
 import dev.holdfast.benchmarks.measure.Drain;
-import dev.holdfast.benchmarks.measure.Entrant;
+import dev.holdfast.benchmarks.measure.Latencies;
 import dev.holdfast.benchmarks.measure.Outcome;
-import io.lettuce.core.api.StatefulConnection;
+import dev.holdfast.benchmarks.measure.PacedRun;
+import dev.holdfast.benchmarks.measure.Payloads;
 import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import org.apache.commons.pool2.impl.GenericObjectPoolConfig;
-import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
-import org.springframework.data.redis.connection.lettuce.LettucePoolingClientConfiguration;
+import java.util.List;
+import java.util.Map;
+import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.stream.Consumer;
 import org.springframework.data.redis.connection.stream.MapRecord;
 import org.springframework.data.redis.connection.stream.ReadOffset;
@@ -27,7 +27,7 @@ import org.springframework.data.redis.stream.StreamMessageListenerContainer;
 import org.springframework.data.redis.stream.StreamMessageListenerContainer.StreamMessageListenerContainerOptions;
 
 /** Spring Data Redis' stream listener, acknowledging each entry after it has handled it. */
-public final class SpringListener {
+public final class SpringListener implements BulkContender {
     private static final int BATCH = 100;
     private static final Duration POLL_TIMEOUT = Duration.ofMillis(100);
 
@@ -39,60 +39,102 @@ public final class SpringListener {
         this.stream = stream;
     }
 
-    /** Enters a race to drain a group. */
-    public Entrant draining() {
-        return new Entrant("Spring Data Redis listener", Dial.of("consumers", 16, 32, 64), stream::fill, this::drain);
+    @Override
+    public String name() {
+        return "Spring Data Redis listener";
     }
 
-    private Outcome drain(int entries, int consumers) throws InterruptedException {
-        LettuceConnectionFactory connections = connect(consumers);
-        ExecutorService executor = Executors.newCachedThreadPool();
-        StreamMessageListenerContainer<String, MapRecord<String, String, String>> container =
-                StreamMessageListenerContainer.create(
-                        connections,
-                        StreamMessageListenerContainerOptions.builder()
-                                .batchSize(BATCH)
-                                .pollTimeout(POLL_TIMEOUT)
-                                .executor(executor)
-                                .build());
-        try {
-            StreamOperations<String, String, String> operations = new StringRedisTemplate(connections).opsForStream();
-            Drain drain = new Drain(entries);
-            for (int i = 0; i < consumers; i++) {
-                container.receive(
-                        Consumer.from(GROUP, "consumer-" + i),
-                        StreamOffset.create(KEY, ReadOffset.lastConsumed()),
-                        entry -> {
-                            drain.handle(requireNonNull(entry.getValue().get(FIELD)));
-                            operations.acknowledge(GROUP, entry);
-                        });
+    @Override
+    public Dial concurrency() {
+        return Dial.of("consumers", 16, 32, 64);
+    }
+
+    @Override
+    public void fill(int jobs) {
+        stream.fill(jobs);
+    }
+
+    @Override
+    public Outcome drain(int jobs, int consumers) throws InterruptedException {
+        try (SpringConnections connections = new SpringConnections(url, consumers);
+                HandlerThreads threads = new HandlerThreads()) {
+            Drain drain = new Drain(jobs);
+            try (Running listener = listen(connections, threads, consumers, drain::handle)) {
+                return drain.finish(stream::pending);
             }
-            container.start();
-            return drain.finish(stream::pending);
-        } finally {
-            container.stop();
-            // The polls under way have to end before their connections are taken away.
-            executor.shutdown();
-            executor.awaitTermination(10, SECONDS);
-            connections.destroy();
         }
     }
 
-    /**
-     * Acknowledgements share one connection, where they are pipelined. A blocking poll needs one of its own, and without
-     * a pool Spring would open a new one for each poll. The pool is filled before the clock starts.
-     */
-    private LettuceConnectionFactory connect(int consumers) {
-        GenericObjectPoolConfig<StatefulConnection<?, ?>> pool = new GenericObjectPoolConfig<>();
-        pool.setMaxTotal(consumers + 1);
-        pool.setMaxIdle(consumers + 1);
-        pool.setMinIdle(consumers + 1);
-        pool.setJmxEnabled(false);
-        LettuceConnectionFactory connections = new LettuceConnectionFactory(
-                LettuceConnectionFactory.createRedisConfiguration(url),
-                LettucePoolingClientConfiguration.builder().poolConfig(pool).build());
-        connections.setEagerInitialization(true);
-        connections.start();
-        return connections;
+    @Override
+    public Outcome enqueueInBulk(int jobs, int callers) throws InterruptedException {
+        try (SpringConnections connections = new SpringConnections(url, callers)) {
+            return new Callers(callers, BULK_SIZE)
+                    .time(jobs, first -> pipeline(connections, Payloads.batch(first, BULK_SIZE, jobs)), stream::length);
+        }
+    }
+
+    @Override
+    public Outcome enqueueSingly(int jobs, int callers) throws InterruptedException {
+        try (SpringConnections connections = new SpringConnections(url, 0)) {
+            StreamOperations<String, String, String> operations = operations(connections);
+            return new Callers(callers, 1)
+                    .time(jobs, number -> operations.add(KEY, Map.of(FIELD, Payloads.of(number))), stream::length);
+        }
+    }
+
+    @Override
+    public Latencies deliver(Arrivals arrivals) throws InterruptedException {
+        stream.fill(0);
+        PacedRun run = new PacedRun(arrivals);
+        try (SpringConnections producer = new SpringConnections(url, 0);
+                SpringConnections consumer = new SpringConnections(url, DEFAULT_CONCURRENCY);
+                HandlerThreads threads = new HandlerThreads();
+                Running listener = listen(consumer, threads, DEFAULT_CONCURRENCY, run::handle)) {
+            StreamOperations<String, String, String> operations = operations(producer);
+            return run.sendBlocking(payload -> operations.add(KEY, Map.of(FIELD, payload)));
+        }
+    }
+
+    private static Running listen(
+            SpringConnections connections,
+            HandlerThreads threads,
+            int consumers,
+            java.util.function.Consumer<String> handler) {
+        StreamMessageListenerContainer<String, MapRecord<String, String, String>> container =
+                StreamMessageListenerContainer.create(
+                        connections.factory(),
+                        StreamMessageListenerContainerOptions.builder()
+                                .batchSize(BATCH)
+                                .pollTimeout(POLL_TIMEOUT)
+                                .executor(threads.executor())
+                                .build());
+        StreamOperations<String, String, String> operations = operations(connections);
+        for (int i = 0; i < consumers; i++) {
+            container.receive(
+                    Consumer.from(GROUP, "consumer-" + i),
+                    StreamOffset.create(KEY, ReadOffset.lastConsumed()),
+                    entry -> {
+                        handler.accept(requireNonNull(entry.getValue().get(FIELD)));
+                        operations.acknowledge(GROUP, entry);
+                    });
+        }
+        container.start();
+        return container::stop;
+    }
+
+    private static void pipeline(SpringConnections connections, List<String> payloads) {
+        byte[] key = KEY.getBytes(UTF_8);
+        byte[] field = FIELD.getBytes(UTF_8);
+        try (RedisConnection connection = connections.factory().getConnection()) {
+            connection.openPipeline();
+            for (String payload : payloads) {
+                connection.streamCommands().xAdd(key, Map.of(field, payload.getBytes(UTF_8)));
+            }
+            connection.closePipeline();
+        }
+    }
+
+    private static StreamOperations<String, String, String> operations(SpringConnections connections) {
+        return new StringRedisTemplate(connections.factory()).opsForStream();
     }
 }

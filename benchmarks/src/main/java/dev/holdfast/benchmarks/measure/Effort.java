@@ -25,6 +25,11 @@ public record Effort(int rounds, Duration round, boolean quick) {
         return round.multipliedBy(2);
     }
 
+    /** Returns this effort with rounds of half the length. */
+    public Effort halved() {
+        return new Effort(rounds, round.dividedBy(2), quick);
+    }
+
     /** Returns a size that a scenario fixes, or a hundredth of it in a smoke run. */
     public int scale(int size) {
         return quick ? size / 100 : size;

@@ -1,21 +1,37 @@
 package dev.holdfast.benchmarks.measure;
 
-import java.util.function.IntConsumer;
-
 /**
  * One row of a {@link Race}.
  *
- * @param prepare puts what a run of this many jobs needs into an empty Redis; it is not timed
+ * @param fewestJobs the size of the first run, and of the smallest
  */
-public record Entrant(String name, Dial dial, IntConsumer prepare, Run run) {
+public record Entrant(String name, Dial dial, Preparation prepare, Run run, int fewestJobs) {
+    private static final int FEWEST_JOBS = 500;
+
+    /** Puts what a run of this many jobs needs into an empty Redis. It is not timed. */
+    public interface Preparation {
+        void accept(int jobs) throws InterruptedException;
+    }
 
     /** The timed part. */
     public interface Run {
         Outcome time(int jobs, int setting) throws InterruptedException;
     }
 
+    public Entrant(String name, Dial dial, Preparation prepare, Run run) {
+        this(name, dial, prepare, run, FEWEST_JOBS);
+    }
+
     /** Creates an entrant that starts from an empty Redis. */
     public Entrant(String name, Dial dial, Run run) {
         this(name, dial, jobs -> {}, run);
+    }
+
+    public Entrant named(String other) {
+        return new Entrant(other, dial, prepare, run, fewestJobs);
+    }
+
+    public Entrant withFewestJobs(int jobs) {
+        return new Entrant(name, dial, prepare, run, jobs);
     }
 }

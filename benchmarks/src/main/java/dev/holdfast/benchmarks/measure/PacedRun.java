@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Sends {@link Arrivals} on time, and notes when each job starts. */
@@ -63,6 +64,17 @@ public final class PacedRun {
                 .mapToObj(number -> (startedAt.get(number) - dueAt[number]) / 1e6)
                 .toList();
         return new Latencies(millis, tally.missing() + tally.repeats());
+    }
+
+    /**
+     * Sends jobs without delays through a client that waits for each reply. Handing the call to another thread would add
+     * to its latency. A reply that holds up the next arrival counts against that one, as any stall does.
+     */
+    public Latencies sendBlocking(Consumer<String> sender) throws InterruptedException {
+        return send((payload, delay) -> {
+            sender.accept(payload);
+            return CompletableFuture.completedFuture(payload);
+        });
     }
 
     /** Returns the {@link System#nanoTime()} at which the first timed job fell due. */

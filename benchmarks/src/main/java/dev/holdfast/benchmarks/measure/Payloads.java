@@ -3,9 +3,10 @@ package dev.holdfast.benchmarks.measure;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Payloads of 100 bytes. Each starts with its job's number, so that a lost or repeated job shows. */
+/** Payloads, of 100 bytes by default. Each starts with its job's number, so that a lost or repeated job shows. */
 public final class Payloads {
-    private static final int BYTES = 100;
+    static final int BYTES = 100;
+
     private static final int DIGITS = 10;
 
     /** Gives every number the same width, at far less cost than formatting it. */
@@ -22,8 +23,14 @@ public final class Payloads {
 
     /** Returns the payloads of at most {@code size} jobs, numbered from {@code first} and below {@code end}. */
     public static List<String> batch(int first, int size, int end) {
+        return batch(first, size, end, BYTES);
+    }
+
+    /** As {@link #batch(int, int, int)}, with payloads of this many bytes. */
+    public static List<String> batch(int first, int size, int end, int bytes) {
+        String filler = "x".repeat(bytes - DIGITS);
         return IntStream.range(first, Math.min(first + size, end))
-                .mapToObj(Payloads::of)
+                .mapToObj(number -> (OFFSET + number) + filler)
                 .toList();
     }
 

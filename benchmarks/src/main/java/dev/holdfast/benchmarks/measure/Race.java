@@ -9,8 +9,6 @@ import java.util.List;
  * so that a slow spell of the machine falls on all of them.
  */
 public final class Race {
-    private static final int FEWEST_JOBS = 500;
-
     private final RedisProbe redis;
     private final Effort effort;
     private final int warmUpJobs;
@@ -107,7 +105,7 @@ public final class Race {
 
         /** Sizes the work by the entrant's speed, so that fast and slow ones are measured for equally long. */
         private Trial trial(int value, Duration length) throws InterruptedException {
-            int jobs = (int) Math.max(FEWEST_JOBS, expectedRate * seconds(length));
+            int jobs = (int) Math.max(entrant.fewestJobs(), expectedRate * seconds(length));
             redis.flush();
             entrant.prepare().accept(jobs);
             double cpuBefore = redis.cpuSeconds();

@@ -35,6 +35,11 @@ public final class RedisProbe implements AutoCloseable {
         return number("memory", "used_memory");
     }
 
+    /** Returns how many clients are connected. */
+    public double connections() {
+        return number("clients", "connected_clients");
+    }
+
     /** Returns the keys of the hashes in which Holdfast keeps its jobs on this server, one for each partition. */
     public List<String> jobKeys() {
         return redis.keys("holdfast:*:jobs");

@@ -31,6 +31,11 @@ public final class Tally {
         }
     }
 
+    /** Says whether a job has reached the handler. */
+    public boolean has(int number) {
+        return (seen.get(number / Long.SIZE) & (1L << (number % Long.SIZE))) != 0;
+    }
+
     /** Returns how many jobs have yet to reach the handler. */
     public long missing() {
         return missing.getCount();

@@ -24,6 +24,7 @@ public record Target(String measure, String goal, String result, Verdict verdict
         TIMES("x"),
         PERCENT("%"),
         MILLIS(" ms"),
+        SECONDS(" s"),
         PLAIN("");
 
         private final String suffix;
@@ -48,6 +49,10 @@ public record Target(String measure, String goal, String result, Verdict verdict
 
     public static Target atMost(String measure, double goal, Unit unit, double result) {
         return new Target(measure, "at most " + unit.showGoal(goal), unit.show(result), Verdict.of(result <= goal));
+    }
+
+    public static Target below(String measure, double goal, Unit unit, double result) {
+        return new Target(measure, "below " + unit.showGoal(goal), unit.show(result), Verdict.of(result < goal));
     }
 
     public static Target reported(String measure, Unit unit, double result) {

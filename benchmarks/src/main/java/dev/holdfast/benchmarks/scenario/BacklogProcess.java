@@ -2,14 +2,15 @@ package dev.holdfast.benchmarks.scenario;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.holdfast.benchmarks.contender.HoldfastQueue;
+import dev.holdfast.benchmarks.measure.Jvm;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.measure.RedisProbe;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Fills and drains backlogs in a JVM of its own, whose heap is far smaller than they are. */
 final class BacklogProcess {
@@ -25,32 +26,22 @@ final class BacklogProcess {
 
     /** Starts the JVM, and returns a run for each size. */
     static List<Run> launch(String url, int... sizes) throws InterruptedException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx" + HEAP_MEGABYTES + "m",
-                "-XX:+ExitOnOutOfMemoryError",
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                BacklogProcess.class.getName(),
-                url));
-        IntStream.of(sizes).mapToObj(Integer::toString).forEach(command::add);
+        Process jvm = Jvm.start(
+                List.of("-Xmx" + HEAP_MEGABYTES + "m", "-XX:+ExitOnOutOfMemoryError"),
+                BacklogProcess.class,
+                Stream.concat(Stream.of(url), IntStream.of(sizes).mapToObj(Integer::toString))
+                        .toList());
         try {
-            Process jvm = new ProcessBuilder(command)
-                    .redirectError(ProcessBuilder.Redirect.INHERIT)
-                    .start();
-            try {
-                // The result is too short to fill the pipe, so it can wait there.
-                int status = jvm.waitFor();
-                if (status != 0) {
-                    throw new IllegalStateException("The JVM with the small heap exited with status " + status + ".");
-                }
-                return List.of(JSON.readValue(jvm.getInputStream(), Run[].class));
-            } finally {
-                jvm.destroyForcibly();
+            // The result is too short to fill the pipe, so it can wait there.
+            int status = jvm.waitFor();
+            if (status != 0) {
+                throw new IllegalStateException("The JVM with the small heap exited with status " + status + ".");
             }
+            return List.of(JSON.readValue(jvm.getInputStream(), Run[].class));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        } finally {
+            jvm.destroyForcibly();
         }
     }
 
@@ -63,7 +54,7 @@ final class BacklogProcess {
                 int jobs = Integer.parseInt(args[i]);
                 redis.flush();
                 redis.startSlowLog();
-                holdfast.fill(jobs, 0);
+                holdfast.fill(jobs);
                 double longestFilling = redis.stopSlowLog();
                 redis.startSlowLog();
                 Outcome drain = holdfast.drain(jobs, CONCURRENCY);

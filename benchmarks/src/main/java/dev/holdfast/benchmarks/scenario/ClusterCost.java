@@ -116,7 +116,7 @@ final class ClusterCost {
             nodes.forEach(RedisProbe::flush);
             queue.partition(partitions);
             double[] empty = cpuMicros();
-            queue.fill(jobs, 0);
+            queue.fill(jobs);
             double[] filled = cpuMicros();
             long[] held = nodes.stream().mapToLong(RedisProbe::jobs).toArray();
             sideErrors += queue.drain(jobs, load.concurrency()).errors();

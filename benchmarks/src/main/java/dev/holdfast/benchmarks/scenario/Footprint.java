@@ -5,7 +5,7 @@ import static dev.holdfast.benchmarks.report.Target.Unit.PLAIN;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Worker;
-import dev.holdfast.benchmarks.contender.QueueContender;
+import dev.holdfast.benchmarks.contender.BulkContender;
 import dev.holdfast.benchmarks.measure.Drain;
 import dev.holdfast.benchmarks.measure.Payloads;
 import dev.holdfast.benchmarks.report.Numbers;
@@ -60,9 +60,9 @@ final class Footprint {
         }
     }
 
-    private static Memory weigh(Rig rig, QueueContender contender, int jobs, Table table) throws InterruptedException {
+    private static Memory weigh(Rig rig, BulkContender contender, int jobs, Table table) throws InterruptedException {
         // The first use makes the server keep scripts and statistics, which belong to no job.
-        contender.fill(1, 0);
+        contender.fill(1);
         rig.redis().flush();
         double before = rig.redis().usedMemory();
         long errors = contender.enqueueInBulk(jobs, 1).errors();

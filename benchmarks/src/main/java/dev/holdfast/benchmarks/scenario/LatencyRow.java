@@ -32,6 +32,10 @@ final class LatencyRow {
         return table;
     }
 
+    String name() {
+        return name;
+    }
+
     /** Keeps only the errors of a warm-up. */
     void addWarmUp(Latencies latencies) {
         errors += latencies.errors();

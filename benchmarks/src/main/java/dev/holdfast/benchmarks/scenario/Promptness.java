@@ -24,47 +24,56 @@ final class Promptness {
     private static final int SHORTEST_DELAY_MILLIS = 20;
     private static final int LONGEST_DELAY_MILLIS = 300;
 
-    private final LatencyRow holdfast;
-    private final LatencyRow bullMq;
+    /** A row for each contender, in their order. */
+    private final List<LatencyRow> rows;
 
-    private Promptness(Rig rig, IntSupplier delayMillis) throws InterruptedException {
+    private Promptness(Rig rig, List<QueueContender> contenders, IntSupplier delayMillis) throws InterruptedException {
         Effort effort = rig.effort();
-        holdfast = new LatencyRow(rig.holdfast().name());
-        bullMq = new LatencyRow(rig.bullMq().name());
+        rows = contenders.stream().map(each -> new LatencyRow(each.name())).toList();
 
         Arrivals warmUp = Arrivals.of(WARM_UP_PER_SECOND, effort.warmUp(), delayMillis);
-        holdfast.addWarmUp(deliver(rig, rig.holdfast(), warmUp));
-        bullMq.addWarmUp(deliver(rig, rig.bullMq(), warmUp));
+        for (int i = 0; i < rows.size(); i++) {
+            rows.get(i).addWarmUp(deliver(rig, contenders.get(i), warmUp));
+        }
         for (int round = 0; round < effort.rounds(); round++) {
             Arrivals arrivals = Arrivals.of(PER_SECOND, effort.latencyRound(), delayMillis);
-            holdfast.addRound(deliver(rig, rig.holdfast(), arrivals));
-            bullMq.addRound(deliver(rig, rig.bullMq(), arrivals));
+            for (int i = 0; i < rows.size(); i++) {
+                rows.get(i).addRound(deliver(rig, contenders.get(i), arrivals));
+            }
         }
     }
 
     static Section startLatency(Rig rig) throws InterruptedException {
-        Promptness measured = new Promptness(rig, () -> 0);
-        double ratio = measured.holdfast.percentile(50).over(measured.bullMq.percentile(50));
+        Promptness measured = new Promptness(rig, rig.everyQueue(), () -> 0);
+        LatencyRow bullMq = measured.rows.get(1);
+        LatencyRow beeQueue = measured.rows.get(2);
         return measured.section(
-                "Enqueue to start", Target.atMost("Enqueue to start, p50, against BullMQ", 1, TIMES, ratio));
+                "Enqueue to start",
+                measured.soonerThan(bullMq, 50),
+                measured.soonerThan(bullMq, 99),
+                measured.soonerThan(beeQueue, 50),
+                measured.soonerThan(beeQueue, 99));
     }
 
     static Section delayLateness(Rig rig) throws InterruptedException {
         // The delays vary, so a new job is often due sooner than the one that the worker is waiting for.
         Random random = new Random(1);
-        Promptness measured = new Promptness(rig, () -> random.nextInt(SHORTEST_DELAY_MILLIS, LONGEST_DELAY_MILLIS));
+        Promptness measured = new Promptness(
+                rig,
+                List.of(rig.holdfast(), rig.bullMq()),
+                () -> random.nextInt(SHORTEST_DELAY_MILLIS, LONGEST_DELAY_MILLIS));
         return measured.section(
                 "Lateness of delayed jobs",
                 Target.atMost(
                         "Lateness of a delayed job, p50",
                         10,
                         MILLIS,
-                        measured.holdfast.percentile(50).median()),
+                        measured.holdfast().percentile(50).median()),
                 Target.atMost(
                         "Lateness of a delayed job, p99",
                         50,
                         MILLIS,
-                        measured.holdfast.percentile(99).median()));
+                        measured.holdfast().percentile(99).median()));
     }
 
     private static Latencies deliver(Rig rig, QueueContender contender, Arrivals arrivals) throws InterruptedException {
@@ -72,11 +81,20 @@ final class Promptness {
         return contender.deliver(arrivals);
     }
 
+    private LatencyRow holdfast() {
+        return rows.get(0);
+    }
+
+    private Target soonerThan(LatencyRow peer, int percent) {
+        double ratio = holdfast().percentile(percent).over(peer.percentile(percent));
+        return Target.below("Enqueue to start, p" + percent + ", against " + peer.name(), 1, TIMES, ratio);
+    }
+
     private Section section(String title, Target... targets) {
         return new Section(
                 title + ", at " + PER_SECOND + " jobs a second",
-                LatencyRow.table(holdfast, bullMq),
+                LatencyRow.table(rows.toArray(LatencyRow[]::new)),
                 List.of(targets),
-                holdfast.errors() + bullMq.errors());
+                rows.stream().mapToLong(LatencyRow::errors).sum());
     }
 }

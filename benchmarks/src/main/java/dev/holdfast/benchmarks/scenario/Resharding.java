@@ -53,7 +53,7 @@ final class Resharding {
 
     private static List<Move> moveBackAndForth(ClusterRig rig, int jobs, int rounds) throws InterruptedException {
         rig.probes().forEach(RedisProbe::flush);
-        rig.holdfast().fill(jobs, 0);
+        rig.holdfast().fill(jobs);
         LocalCluster cluster = rig.cluster();
         String key = rig.probes().stream()
                 .flatMap(node -> node.jobKeys().stream())

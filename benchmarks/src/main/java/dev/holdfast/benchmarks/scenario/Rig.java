@@ -1,28 +1,63 @@
 package dev.holdfast.benchmarks.scenario;
 
-import dev.holdfast.benchmarks.contender.BullMq;
 import dev.holdfast.benchmarks.contender.HoldfastGroup;
 import dev.holdfast.benchmarks.contender.HoldfastQueue;
+import dev.holdfast.benchmarks.contender.NodePeer;
+import dev.holdfast.benchmarks.contender.NodeProcess;
+import dev.holdfast.benchmarks.contender.QueueContender;
 import dev.holdfast.benchmarks.contender.RawStream;
+import dev.holdfast.benchmarks.contender.RedissonExecutor;
+import dev.holdfast.benchmarks.contender.Rqueue;
 import dev.holdfast.benchmarks.contender.SpringListener;
 import dev.holdfast.benchmarks.measure.Effort;
 import dev.holdfast.benchmarks.measure.Race;
 import dev.holdfast.benchmarks.measure.RedisProbe;
+import dev.holdfast.benchmarks.measure.Workload;
 import dev.holdfast.server.LocalServer;
+import java.util.List;
 
 /** What the scenarios share: one server, and the contenders on it. */
-public record Rig(Effort effort, LocalServer server, RedisProbe redis, BullMq bullMq, RawStream stream) {
+public record Rig(Effort effort, LocalServer server, RedisProbe redis, NodeProcess node, RawStream stream) {
 
     HoldfastQueue holdfast() {
-        return new HoldfastQueue(server.url());
+        return holdfast(Workload.PLAIN);
+    }
+
+    HoldfastQueue holdfast(Workload workload) {
+        return new HoldfastQueue(server.url(), workload);
     }
 
     HoldfastGroup holdfastGroup() {
         return new HoldfastGroup(server.url(), stream);
     }
 
+    public NodePeer bullMq() {
+        return bullMq(Workload.PLAIN);
+    }
+
+    NodePeer bullMq(Workload workload) {
+        return NodePeer.bullMq(node, server.port(), workload);
+    }
+
+    public NodePeer beeQueue() {
+        return NodePeer.beeQueue(node, server.port());
+    }
+
+    RedissonExecutor redisson() {
+        return new RedissonExecutor(server.url());
+    }
+
+    Rqueue rqueue() {
+        return new Rqueue(server.url());
+    }
+
     SpringListener spring() {
         return new SpringListener(server.url(), stream);
+    }
+
+    /** Returns Holdfast, BullMQ, bee-queue and then the JVM peers. */
+    List<QueueContender> everyQueue() {
+        return List.of(holdfast(), bullMq(), beeQueue(), redisson(), rqueue(), spring());
     }
 
     Race race() {

@@ -9,10 +9,19 @@ public enum Scenario {
     PRIORITY,
     ORDERED,
     METRICS,
+    SLEEP,
     BULK,
     SINGLE,
     LATENCY,
     DELAY,
+    SERIAL,
+    LARGE,
+    HUGE,
+    DUPLEX,
+    AOF,
+    DISTANT,
+    QUEUES,
+    KILL,
     MEMORY,
     IDLE,
     BACKLOG,
@@ -30,10 +39,19 @@ public enum Scenario {
             case PRIORITY -> Throughput.prioritisedDrain(rig);
             case ORDERED -> Throughput.orderedDrain(rig);
             case METRICS -> Throughput.measuredDrain(rig);
+            case SLEEP -> Throughput.sleepingHandlers(rig);
             case BULK -> Throughput.bulkEnqueue(rig);
             case SINGLE -> Throughput.singleEnqueues(rig);
             case LATENCY -> Promptness.startLatency(rig);
             case DELAY -> Promptness.delayLateness(rig);
+            case SERIAL -> Conditions.oneAtATime(rig);
+            case LARGE -> Conditions.largePayloads(rig);
+            case HUGE -> Conditions.hugePayloads(rig);
+            case DUPLEX -> Conditions.producingAndConsuming(rig);
+            case AOF -> Conditions.appendOnlyFile(rig);
+            case DISTANT -> Conditions.distantServer(rig);
+            case QUEUES -> Conditions.manyQueues(rig);
+            case KILL -> Redelivery.run(rig);
             case MEMORY -> Footprint.memory(rig);
             case IDLE -> Footprint.idleRequests(rig);
             case BACKLOG -> Backlog.run(rig);

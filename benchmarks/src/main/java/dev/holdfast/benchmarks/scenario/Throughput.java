@@ -1,71 +1,102 @@
 package dev.holdfast.benchmarks.scenario;
 
-import static dev.holdfast.benchmarks.contender.QueueContender.BULK_SIZE;
+import static dev.holdfast.benchmarks.contender.BulkContender.BULK_SIZE;
 import static dev.holdfast.benchmarks.contender.QueueContender.DEFAULT_CONCURRENCY;
+import static dev.holdfast.benchmarks.contender.QueueContender.SINGLE_CALLERS;
 import static dev.holdfast.benchmarks.report.Target.Unit.PERCENT;
 import static dev.holdfast.benchmarks.report.Target.Unit.TIMES;
 
-import dev.holdfast.benchmarks.contender.BullMq;
 import dev.holdfast.benchmarks.contender.HoldfastQueue;
 import dev.holdfast.benchmarks.measure.Dial;
 import dev.holdfast.benchmarks.measure.Entrant;
 import dev.holdfast.benchmarks.measure.Standing;
+import dev.holdfast.benchmarks.measure.Workload;
+import dev.holdfast.benchmarks.report.Chart;
 import dev.holdfast.benchmarks.report.Numbers;
 import dev.holdfast.benchmarks.report.Section;
 import dev.holdfast.benchmarks.report.Table;
 import dev.holdfast.benchmarks.report.Target;
 import dev.holdfast.benchmarks.report.Target.Verdict;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The scenarios that compare jobs per second. */
 final class Throughput {
     private static final int PRIORITIES = 10;
     private static final int ORDER_KEYS = 10_000;
     private static final int MEASURED_CONCURRENCY = 2_048;
-    private static final int SINGLE_CALLERS = 64;
+    private static final int SLEEPING_SLOTS = 1_000;
+    private static final int SLEEP_MILLIS = 10;
 
     private Throughput() {}
 
     static Section drain(Rig rig) throws InterruptedException {
         HoldfastQueue holdfast = rig.holdfast();
-        BullMq bullMq = rig.bullMq();
         Dial fixed = Dial.of("concurrency", DEFAULT_CONCURRENCY);
         List<Standing> standings = rig.race()
                 .run(
-                        holdfast.draining(0),
-                        bullMq.draining(0),
+                        holdfast.draining(),
+                        rig.bullMq().draining(),
+                        rig.beeQueue().draining(),
+                        rig.redisson().draining(),
+                        rig.rqueue().draining(),
+                        rig.spring().draining(),
                         rig.stream().floor(),
                         new Entrant(
                                 "Holdfast, default settings",
                                 fixed,
-                                jobs -> holdfast.fill(jobs, 0),
+                                holdfast::fill,
                                 (jobs, unused) -> holdfast.drainOnDefaults(jobs)),
-                        new Entrant("BullMQ, same concurrency", fixed, jobs -> bullMq.fill(jobs, 0), bullMq::drain));
+                        rig.bullMq().draining(fixed).named("BullMQ, same concurrency"));
         Standing best = standings.get(0);
-        Standing floor = standings.get(2);
+        Standing floor = standings.get(6);
+        // Spring's listener does not count here: it leaves the entries of a crashed consumer pending for ever.
+        double timesJvmPeer = Math.min(ratio(best, standings.get(3)), ratio(best, standings.get(4)));
         return section(
-                "Drain",
-                standings,
-                Target.atLeast("Drain, against BullMQ", 10, TIMES, ratio(best, standings.get(1))),
-                Target.atLeast("Drain, share of the floor", 50, PERCENT, 100 * ratio(best, floor)),
-                Target.reported(
-                        "Drain on default settings, against BullMQ", TIMES, ratio(standings.get(3), standings.get(4))),
-                Target.reported(
-                        "Redis CPU for a job, against the floor",
-                        TIMES,
-                        best.redisMicros().over(floor.redisMicros())));
+                        "Drain",
+                        standings,
+                        Target.atLeast("Drain, against BullMQ", 15, TIMES, ratio(best, standings.get(1))),
+                        Target.atLeast(
+                                "Drain, against the best JVM peer that recovers from a crash", 20, TIMES, timesJvmPeer),
+                        Target.atLeast("Drain, share of the floor", 85, PERCENT, 100 * ratio(best, floor)),
+                        Target.atLeast(
+                                "Drain on default settings, against BullMQ",
+                                2.5,
+                                TIMES,
+                                ratio(standings.get(7), standings.get(8))),
+                        Target.atMost(
+                                "Redis CPU for a job, against the floor",
+                                1.6,
+                                TIMES,
+                                best.redisMicros().over(floor.redisMicros())))
+                .with(chart(rig, standings.subList(0, 7), best));
     }
 
     static Section prioritisedDrain(Rig rig) throws InterruptedException {
-        List<Standing> standings =
-                rig.race().run(rig.holdfast().draining(PRIORITIES), rig.bullMq().draining(PRIORITIES));
-        return againstBullMq("Drain with " + PRIORITIES + " priorities", standings, 8);
+        Workload workload = Workload.PLAIN.withPriorities(PRIORITIES);
+        List<Standing> standings = rig.race()
+                .run(rig.holdfast(workload).draining(), rig.bullMq(workload).draining());
+        return againstBullMq("Drain with " + PRIORITIES + " priorities", standings, 12);
+    }
+
+    /** The ideal rate is that of slots which start the next job the moment that the last has slept its time. */
+    static Section sleepingHandlers(Rig rig) throws InterruptedException {
+        Workload workload = Workload.PLAIN.withHandlerMillis(SLEEP_MILLIS);
+        Dial slots = Dial.of("concurrency", SLEEPING_SLOTS);
+        List<Standing> standings = rig.race()
+                .run(
+                        rig.holdfast(workload).draining(slots),
+                        rig.bullMq(workload).draining(slots));
+        double ideal = SLEEPING_SLOTS * 1e3 / SLEEP_MILLIS;
+        String title = Numbers.count(SLEEPING_SLOTS) + " slots whose handlers sleep " + SLEEP_MILLIS + " ms";
+        double percent = 100 * standings.get(0).rate().median() / ideal;
+        return section(title, standings, Target.atLeast(title + ", share of the ideal rate", 80, PERCENT, percent));
     }
 
     /** BullMQ's open version has no order keys, so it drains plain jobs. */
     static Section orderedDrain(Rig rig) throws InterruptedException {
         List<Standing> standings = rig.race()
-                .run(rig.holdfast().drainingInOrder(ORDER_KEYS), rig.bullMq().draining(0));
+                .run(rig.holdfast().drainingInOrder(ORDER_KEYS), rig.bullMq().draining());
         return againstBullMq("Drain over " + Numbers.count(ORDER_KEYS) + " order keys", standings, 4);
     }
 
@@ -75,12 +106,8 @@ final class Throughput {
         Dial fixed = Dial.of("concurrency", MEASURED_CONCURRENCY);
         List<Standing> standings = rig.race()
                 .run(
-                        new Entrant(
-                                "Holdfast with metrics",
-                                fixed,
-                                jobs -> holdfast.fill(jobs, 0),
-                                holdfast::drainWithMetrics),
-                        new Entrant(holdfast.name(), fixed, jobs -> holdfast.fill(jobs, 0), holdfast::drain));
+                        new Entrant("Holdfast with metrics", fixed, holdfast::fill, holdfast::drainWithMetrics),
+                        new Entrant(holdfast.name(), fixed, holdfast::fill, holdfast::drain));
         double percent = 100 * ratio(standings.get(0), standings.get(1));
         return section(
                 "Drain with metrics",
@@ -91,19 +118,19 @@ final class Throughput {
     static Section bulkEnqueue(Rig rig) throws InterruptedException {
         Dial callers = Dial.of("callers", 1, 2, 4);
         List<Standing> standings = rig.race()
-                .run(
-                        new Entrant(rig.holdfast().name(), callers, rig.holdfast()::enqueueInBulk),
-                        new Entrant(rig.bullMq().name(), callers, rig.bullMq()::enqueueInBulk));
-        return againstBullMq("Bulk enqueue, " + Numbers.count(BULK_SIZE) + " a call", standings, 10);
+                .run(Stream.of(rig.holdfast(), rig.bullMq(), rig.beeQueue(), rig.redisson(), rig.spring())
+                        .map(contender -> new Entrant(contender.name(), callers, contender::enqueueInBulk))
+                        .toArray(Entrant[]::new));
+        return againstBullMq("Bulk enqueue, " + Numbers.count(BULK_SIZE) + " a call", standings, 15);
     }
 
     static Section singleEnqueues(Rig rig) throws InterruptedException {
         Dial callers = Dial.of("callers", SINGLE_CALLERS);
         List<Standing> standings = rig.race()
-                .run(
-                        new Entrant(rig.holdfast().name(), callers, rig.holdfast()::enqueueSingly),
-                        new Entrant(rig.bullMq().name(), callers, rig.bullMq()::enqueueSingly));
-        return againstBullMq("Single enqueues", standings, 2);
+                .run(rig.everyQueue().stream()
+                        .map(contender -> new Entrant(contender.name(), callers, contender::enqueueSingly))
+                        .toArray(Entrant[]::new));
+        return againstBullMq("Single enqueues", standings, 4);
     }
 
     static Section groupDrain(Rig rig) throws InterruptedException {
@@ -122,6 +149,18 @@ final class Throughput {
                         "at least 3x, or 70%",
                         TIMES.show(timesSpring) + ", " + PERCENT.show(percentOfFloor),
                         Verdict.of(timesSpring >= 3 || percentOfFloor >= 70)));
+    }
+
+    private static Chart chart(Rig rig, List<Standing> standings, Standing ours) {
+        return new Chart(
+                "Jobs a second through one worker",
+                "100-byte jobs, each queue at its best settings. " + rig.redis().version() + ", JDK "
+                        + Runtime.version().feature() + ", "
+                        + Runtime.getRuntime().availableProcessors() + " cores. "
+                        + (rig.effort().quick() ? "A smoke run." : "Lines span the rounds."),
+                standings.stream()
+                        .map(each -> new Chart.Bar(each.entrant().name(), each.rate(), each.equals(ours)))
+                        .toList());
     }
 
     private static Section againstBullMq(String title, List<Standing> standings, double goal) {

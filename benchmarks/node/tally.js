@@ -2,12 +2,16 @@
 
 const OFFSET = 1_000_000_000;
 const DIGITS = 10;
-const FILLER = 'x'.repeat(100 - DIGITS);
 
-/** How long BullMQ may make no progress before its remaining jobs count as lost. */
+/** How long a peer may make no progress before its remaining jobs count as lost. */
 export const PATIENCE_MILLIS = 15_000;
 
-export const payloadOf = (number) => `${OFFSET + number}${FILLER}`;
+/** Returns a function from a job's number to its payload of this size. */
+export function payloadsOf(bytes) {
+  const filler = 'x'.repeat(bytes - DIGITS);
+  return (number) => `${OFFSET + number}${filler}`;
+}
+
 export const numberOf = (payload) => Number(payload.slice(0, DIGITS)) - OFFSET;
 
 /** Which jobs a handler has been given. */
@@ -31,14 +35,14 @@ export class Tally {
   }
 
   /** Waits until no job is missing, or until they stop coming. */
-  async wait() {
+  async wait(patienceMillis = PATIENCE_MILLIS) {
     let before = Infinity;
     while (this.missing > 0 && this.missing < before) {
       before = this.missing;
       let timer;
       await new Promise((resolve) => {
         this.#onComplete = resolve;
-        timer = setTimeout(resolve, PATIENCE_MILLIS);
+        timer = setTimeout(resolve, patienceMillis);
       });
       clearTimeout(timer);
     }

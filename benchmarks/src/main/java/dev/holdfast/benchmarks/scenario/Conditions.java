@@ -1,0 +1,109 @@
+package dev.holdfast.benchmarks.scenario;
+
+import static dev.holdfast.benchmarks.report.Target.Unit.TIMES;
+
+import dev.holdfast.benchmarks.contender.HoldfastQueue;
+import dev.holdfast.benchmarks.contender.NodePeer;
+import dev.holdfast.benchmarks.measure.Dial;
+import dev.holdfast.benchmarks.measure.Entrant;
+import dev.holdfast.benchmarks.measure.Race;
+import dev.holdfast.benchmarks.measure.RedisProbe;
+import dev.holdfast.benchmarks.measure.Standing;
+import dev.holdfast.benchmarks.measure.Workload;
+import dev.holdfast.benchmarks.report.Section;
+import dev.holdfast.benchmarks.report.Target;
+import dev.holdfast.server.LocalServer;
+import dev.holdfast.testsupport.FaultProxy;
+import java.time.Duration;
+import java.util.List;
+
+/** Holdfast and BullMQ away from the best case. These have no targets: they are there to show a cliff. */
+final class Conditions {
+    private static final int QUEUES = 200;
+
+    /** The first run must fit in memory, however large a job is. */
+    private static final int FEWEST_LARGE_JOBS = 20;
+
+    private Conditions() {}
+
+    static Section oneAtATime(Rig rig) throws InterruptedException {
+        Dial one = Dial.of("concurrency", 1);
+        return compare(
+                rig,
+                "Drain at concurrency 1",
+                rig.holdfast().draining(one),
+                rig.bullMq().draining(one));
+    }
+
+    static Section largePayloads(Rig rig) throws InterruptedException {
+        return payloads(rig, "10 KiB", 10 << 10, Dial.of("concurrency", 16, 64, 256, 1_024));
+    }
+
+    static Section hugePayloads(Rig rig) throws InterruptedException {
+        return payloads(rig, "1 MiB", 1 << 20, Dial.of("concurrency", 4, 16, 64));
+    }
+
+    static Section producingAndConsuming(Rig rig) throws InterruptedException {
+        HoldfastQueue holdfast = rig.holdfast();
+        NodePeer bullMq = rig.bullMq();
+        Dial concurrency = Dial.of("concurrency", 16, 64, 256);
+        return compare(
+                rig,
+                "Producing and consuming at once",
+                new Entrant(holdfast.name(), concurrency, holdfast::produceAndConsume),
+                new Entrant(bullMq.name(), concurrency, bullMq::produceAndConsume));
+    }
+
+    static Section appendOnlyFile(Rig rig) throws InterruptedException {
+        try (LocalServer server = LocalServer.start("--appendonly", "yes", "--appendfsync", "everysec");
+                RedisProbe redis = new RedisProbe(server.url())) {
+            return compare(
+                    new Race(redis, rig.effort().halved()),
+                    "Drain with appendfsync everysec",
+                    new HoldfastQueue(server.url()).draining(),
+                    NodePeer.bullMq(rig.node(), server.port(), Workload.PLAIN).draining());
+        }
+    }
+
+    static Section distantServer(Rig rig) throws InterruptedException {
+        try (FaultProxy proxy = FaultProxy.to(rig.server().port())) {
+            proxy.delayReplies(Duration.ofMillis(1));
+            return compare(
+                    rig,
+                    "Drain with 1 ms added to each round trip",
+                    new HoldfastQueue(proxy.url()).draining(),
+                    NodePeer.bullMq(rig.node(), proxy.port(), Workload.PLAIN).draining());
+        }
+    }
+
+    static Section manyQueues(Rig rig) throws InterruptedException {
+        Workload workload = Workload.PLAIN.withQueues(rig.effort().scale(QUEUES));
+        Dial concurrency = Dial.of("concurrency", 200, 2_000);
+        return compare(
+                rig,
+                "Drain of " + workload.queues() + " queues in one worker",
+                rig.holdfast(workload).draining(concurrency),
+                rig.bullMq(workload).draining(concurrency));
+    }
+
+    private static Section payloads(Rig rig, String size, int bytes, Dial concurrency) throws InterruptedException {
+        Workload workload = Workload.PLAIN.withPayloadBytes(bytes);
+        return compare(
+                rig,
+                "Drain with payloads of " + size,
+                rig.holdfast(workload).draining(concurrency).withFewestJobs(FEWEST_LARGE_JOBS),
+                rig.bullMq(workload).draining(concurrency).withFewestJobs(FEWEST_LARGE_JOBS));
+    }
+
+    private static Section compare(Rig rig, String title, Entrant holdfast, Entrant bullMq)
+            throws InterruptedException {
+        return compare(new Race(rig.redis(), rig.effort().halved()), title, holdfast, bullMq);
+    }
+
+    private static Section compare(Race race, String title, Entrant holdfast, Entrant bullMq)
+            throws InterruptedException {
+        List<Standing> standings = race.run(holdfast, bullMq);
+        double ratio = standings.get(0).rate().over(standings.get(1).rate());
+        return Throughput.section(title, standings, Target.reported(title + ", against BullMQ", TIMES, ratio));
+    }
+}
