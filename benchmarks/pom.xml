@@ -14,8 +14,7 @@
   <description>Holdfast and its peers side by side. Not published.</description>
 
   <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
+    <unpublished>true</unpublished>
 
     <!-- The Lettuce that this Spring Data Redis is built for. Every JVM contender shares it. -->
     <spring-data-redis.version>4.2.0</spring-data-redis.version>
