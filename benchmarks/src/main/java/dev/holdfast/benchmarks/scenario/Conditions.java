@@ -21,6 +21,9 @@ import java.util.List;
 final class Conditions {
     private static final int QUEUES = 200;
 
+    /** With only a few jobs in each queue, a run would measure nothing but the worker's start. */
+    private static final int FEWEST_JOBS_IN_MANY_QUEUES = 30_000;
+
     /** The first run must fit in memory, however large a job is. */
     private static final int FEWEST_LARGE_JOBS = 20;
 
@@ -78,12 +81,13 @@ final class Conditions {
 
     static Section manyQueues(Rig rig) throws InterruptedException {
         Workload workload = Workload.PLAIN.withQueues(rig.effort().scale(QUEUES));
-        Dial concurrency = Dial.of("concurrency", 200, 2_000);
+        Dial concurrency = Dial.of("concurrency", 2_000);
+        int jobs = rig.effort().scale(FEWEST_JOBS_IN_MANY_QUEUES);
         return compare(
                 rig,
                 "Drain of " + workload.queues() + " queues in one worker",
-                rig.holdfast(workload).draining(concurrency),
-                rig.bullMq(workload).draining(concurrency));
+                rig.holdfast(workload).draining(concurrency).withFewestJobs(jobs),
+                rig.bullMq(workload).draining(concurrency).withFewestJobs(jobs));
     }
 
     private static Section payloads(Rig rig, String size, int bytes, Dial concurrency) throws InterruptedException {

@@ -28,12 +28,16 @@ final class Throughput {
     private static final int SLEEPING_SLOTS = 1_000;
     private static final int SLEEP_MILLIS = 10;
 
+    /** A slow JVM peer costs several times as much for a job until about this many have got its code compiled. */
+    private static final int WARM_UP_JOBS = 30_000;
+
     private Throughput() {}
 
     static Section drain(Rig rig) throws InterruptedException {
         HoldfastQueue holdfast = rig.holdfast();
         Dial fixed = Dial.of("concurrency", DEFAULT_CONCURRENCY);
         List<Standing> standings = rig.race()
+                .warmedUpOver(WARM_UP_JOBS)
                 .run(
                         holdfast.draining(),
                         rig.bullMq().draining(),
@@ -83,10 +87,11 @@ final class Throughput {
     static Section sleepingHandlers(Rig rig) throws InterruptedException {
         Workload workload = Workload.PLAIN.withHandlerMillis(SLEEP_MILLIS);
         Dial slots = Dial.of("concurrency", SLEEPING_SLOTS);
+        int jobs = rig.effort().scale(10 * SLEEPING_SLOTS); // Enough to fill every slot many times.
         List<Standing> standings = rig.race()
                 .run(
-                        rig.holdfast(workload).draining(slots),
-                        rig.bullMq(workload).draining(slots));
+                        rig.holdfast(workload).draining(slots).withFewestJobs(jobs),
+                        rig.bullMq(workload).draining(slots).withFewestJobs(jobs));
         double ideal = SLEEPING_SLOTS * 1e3 / SLEEP_MILLIS;
         String title = Numbers.count(SLEEPING_SLOTS) + " slots whose handlers sleep " + SLEEP_MILLIS + " ms";
         double percent = 100 * standings.get(0).rate().median() / ideal;
@@ -118,6 +123,7 @@ final class Throughput {
     static Section bulkEnqueue(Rig rig) throws InterruptedException {
         Dial callers = Dial.of("callers", 1, 2, 4);
         List<Standing> standings = rig.race()
+                .warmedUpOver(WARM_UP_JOBS)
                 .run(Stream.of(rig.holdfast(), rig.bullMq(), rig.beeQueue(), rig.redisson(), rig.spring())
                         .map(contender -> new Entrant(contender.name(), callers, contender::enqueueInBulk))
                         .toArray(Entrant[]::new));
@@ -127,6 +133,7 @@ final class Throughput {
     static Section singleEnqueues(Rig rig) throws InterruptedException {
         Dial callers = Dial.of("callers", SINGLE_CALLERS);
         List<Standing> standings = rig.race()
+                .warmedUpOver(WARM_UP_JOBS)
                 .run(rig.everyQueue().stream()
                         .map(contender -> new Entrant(contender.name(), callers, contender::enqueueSingly))
                         .toArray(Entrant[]::new));
