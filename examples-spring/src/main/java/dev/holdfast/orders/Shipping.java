@@ -22,6 +22,7 @@ class Shipping {
     void ship(Order order) throws InterruptedException {
         Thread.sleep(50); // Stands for the time that a warehouse takes to answer.
         database.sql("INSERT INTO shipments VALUES (:id)").paramSource(order).update();
+        LOG.info("Shipping {}.", order);
     }
 
     @JobHandler(queue = "reports")

@@ -139,6 +139,7 @@ class SigtermTest {
     private String[] settings(LocalServer server, String... more) {
         Stream<String> shared = Stream.of(
                 "--spring.data.redis.url=" + server.url(),
+                "--logging.level.dev.holdfast.orders.Shipping=warn",
                 "--spring.datasource.username=sa",
                 "--spring.datasource.url=" + databaseUrl());
         return Stream.concat(shared, Stream.of(more)).toArray(String[]::new);

@@ -9,8 +9,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Gives the queue of a {@link JobHandler} method a recurring job. Each tick makes one job, however many instances of the
- * application run. Every attribute that is text may hold {@code ${placeholders}}.
+ * Gives the queue of a {@link JobHandler} method a recurring job. Each tick makes one job, however many instances of
+ * the application run. Every attribute that is text may hold {@code ${placeholders}}.
  *
  * <p>The schedule is stored in Redis, and outlives the annotation. To remove it, deploy {@code cron = "-"} first.
  */

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
+import org.springframework.core.annotation.Order;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.test.util.ReflectionTestUtils;
 
@@ -91,6 +92,38 @@ class LifecycleTest {
                         assertThat(health.get()).startsWith("DOWN");
                     });
         }
+    }
+
+    static class Ranked {
+        final List<String> seen = new CopyOnWriteArrayList<>();
+
+        @JobHandler(queue = "bulk")
+        @Order(2)
+        void bulk(String text) {
+            seen.add(text);
+        }
+
+        @JobHandler(queue = "urgent")
+        @Order(1)
+        void urgent(String text) {
+            seen.add(text);
+        }
+    }
+
+    @Test
+    void aStrictOrderFollowsTheMethodsOrder() {
+        Apps.real()
+                .withBean(Ranked.class)
+                .withPropertyValues("holdfast.worker.strict-order=true", "holdfast.worker.concurrency=1")
+                .run(app -> {
+                    for (String name : List.of("bulk", "urgent")) {
+                        app.getBean(Holdfast.class).queue(name, String.class).enqueueAll(List.of(name, name));
+                    }
+                    Apps.ready(app);
+
+                    assertThat(await().until(() -> app.getBean(Ranked.class).seen, seen -> seen.size() == 4))
+                            .containsExactly("urgent", "urgent", "bulk", "bulk");
+                });
     }
 
     @Test

@@ -90,6 +90,9 @@ class WebTest {
     @BeforeAll
     static void start() {
         server = LocalServer.start();
+        try (Holdfast other = Holdfast.connect(server.url())) {
+            other.queue("elsewhere", String.class).enqueue("for the first survey to find");
+        }
         app = new SpringApplicationBuilder(Shop.class)
                 .properties(
                         "server.address=127.0.0.1",
@@ -135,7 +138,9 @@ class WebTest {
                 .untilAsserted(() -> assertThat(get(null, "/actuator/metrics/holdfast.outcomes?tag=outcome:completed")
                                 .body())
                         .contains("\"value\":1.0"));
-        assertThat(get(null, "/actuator/metrics").body()).contains("holdfast.process");
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> assertThat(get(null, "/actuator/metrics").body())
+                        .contains("holdfast.process", "holdfast.events"));
         awaitHealth("\"state\":\"UP\"", 200);
 
         server.kill();

@@ -18,8 +18,8 @@ import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.SmartApplicationListener;
 
 /**
- * The application's one worker. It starts when the application is ready. It stops claiming as soon as the context begins
- * to close, and holds the closing up until its jobs have ended, so that they still have every bean.
+ * The application's one worker. It starts when the application is ready. It stops claiming as soon as the context
+ * begins to close, and holds the closing up until its jobs have ended, so that they still have every bean.
  */
 public final class ManagedWorker implements SmartInitializingSingleton, SmartApplicationListener, SmartLifecycle {
     /** After the web server has drained and stopped, and before executors and connection factories stop. */

@@ -86,7 +86,7 @@ final class SpringOutbox implements TransactionalOutbox {
             beforeTheCommit = true;
         }
 
-        /** A write from an {@code afterCommit} callback is on the same connection, and no commit of Spring's follows. */
+        /** A write from an {@code afterCommit} callback is on the same connection, and Spring will not commit it. */
         @Override
         public void afterCompletion(int status) {
             if (status != STATUS_COMMITTED) {
