@@ -54,6 +54,8 @@
     <lettuce.version>6.6.0.RELEASE</lettuce.version>
     <jackson.version>2.21.9</jackson.version>
     <slf4j.version>2.0.20</slf4j.version>
+
+    <micrometer.version>1.18.0</micrometer.version>
     <!-- What the Spring tests and the Spring example run on, with the Lettuce that it brings. -->
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-boot.lettuce.version>7.8.0.RELEASE</spring-boot.lettuce.version>

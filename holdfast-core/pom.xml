@@ -42,7 +42,7 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
-      <version>1.18.0</version>
+      <version>${micrometer.version}</version>
       <optional>true</optional>
     </dependency>
 
@@ -69,7 +69,7 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
-      <version>1.18.0</version>
+      <version>${micrometer.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
