@@ -29,7 +29,9 @@ class WithoutMicrometerTest {
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
                         "--module-path=" + onClassPath(REQUIRED),
-                        "--add-modules=dev.holdfast",
+                        // Lettuce 7 needs this module and cannot ask for it, as docs/install.md says.
+                        "--add-modules=dev.holdfast"
+                                + (onClassPath("netty-resolver-dns").isEmpty() ? "" : ",io.netty.resolver.dns"),
                         "--class-path=" + onClassPath("holdfast-core.target.test-classes"),
                         OneJob.class.getName(),
                         redis.url())
