@@ -17,13 +17,13 @@ import java.util.List;
 /** A consumer group, seen through its topic's codec. */
 final class GroupHandle<T> implements Group<T>, Handle<T> {
     private final Client client;
-    private final String topic;
+    private final SourceId id;
     private final GroupStore store;
     private final Codec<T> codec;
 
     GroupHandle(Client client, String topic, GroupStore store, Codec<T> codec) {
         this.client = client;
-        this.topic = topic;
+        this.id = SourceId.ofGroup(topic, store.name());
         this.store = store;
         this.codec = codec;
     }
@@ -35,7 +35,7 @@ final class GroupHandle<T> implements Group<T>, Handle<T> {
 
     @Override
     public SourceId id() {
-        return SourceId.ofGroup(topic, name());
+        return id;
     }
 
     @Override

@@ -37,11 +37,13 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
     private final Client client;
     private final QueueStore store;
     private final Codec<T> codec;
+    private final SourceId id;
 
     QueueHandle(Client client, QueueStore store, Codec<T> codec) {
         this.client = client;
         this.store = store;
         this.codec = codec;
+        this.id = SourceId.ofQueue(store.name());
     }
 
     @Override
@@ -169,7 +171,7 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
 
     @Override
     public SourceId id() {
-        return SourceId.ofQueue(name());
+        return id;
     }
 
     @Override

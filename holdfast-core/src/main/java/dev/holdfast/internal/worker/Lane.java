@@ -109,7 +109,11 @@ final class Lane {
     }
 
     boolean canCall(long now) {
-        return calls.size() < CALLS && now >= restUntil && !isStalled();
+        return calls.size() < CALLS && isAnswering(now);
+    }
+
+    private boolean isAnswering(long now) {
+        return now >= restUntil && !isStalled();
     }
 
     private boolean isStalled() {
@@ -144,12 +148,12 @@ final class Lane {
 
     /** Returns whether the feed may have more jobs at once, and is answering. */
     boolean canWorkOffBacklog(long now) {
-        return !appetite.isDry() && now >= restUntil && !isStalled();
+        return !appetite.isDry() && isAnswering(now);
     }
 
     /** Returns whether the feed is not known to be empty, and is answering. */
     boolean mayHaveJobs(long now) {
-        return !appetite.isKnownEmpty(now) && now >= restUntil && !isStalled();
+        return !appetite.isKnownEmpty(now) && isAnswering(now);
     }
 
     /** Returns when something will change that no event announces. */

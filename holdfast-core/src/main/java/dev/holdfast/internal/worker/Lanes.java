@@ -3,7 +3,6 @@ package dev.holdfast.internal.worker;
 import dev.holdfast.SourceId;
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.Feed;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +13,6 @@ final class Lanes implements AutoCloseable {
     private final Allowance workerAllowance;
     private final Precedence precedence;
     private final List<Share> shares;
-    private final Map<Share, List<? extends Feed>> feedsLastSeen = new HashMap<>();
     private final Map<Feed, Lane> byFeed = new LinkedHashMap<>();
     private volatile List<Lane> all = List.of();
     private boolean closed;
@@ -52,13 +50,9 @@ final class Lanes implements AutoCloseable {
     }
 
     /** Adds a lane for each feed that is new, as when a queue gains partitions. */
-    @SuppressWarnings("ReferenceEquality") // A source returns the same list until it changes.
     private void addNewLanes() {
         for (Share share : shares) {
-            List<? extends Feed> feeds = share.binding().source().feeds();
-            if (feeds != feedsLastSeen.put(share, feeds)) {
-                feeds.forEach(feed -> laneFor(feed, share));
-            }
+            share.feedsIfChanged().forEach(feed -> laneFor(feed, share));
         }
     }
 

@@ -1,10 +1,14 @@
 package dev.holdfast.internal.worker;
 
+import dev.holdfast.internal.feed.Feed;
+import java.util.List;
+
 /** One source's part in a worker, which all its lanes have in common. It belongs to the fetcher's thread. */
 final class Share {
     private final Binding<?> binding;
     private final Allowance allowance;
     private final Rota rota = new Rota();
+    private List<? extends Feed> feeds = List.of();
 
     /** How far the source is ahead of the others, in runs for each unit of its weight. */
     private double lead;
@@ -26,6 +30,14 @@ final class Share {
 
     Rota rota() {
         return rota;
+    }
+
+    /** Returns the source's feeds if they have changed since the last call, and otherwise none. */
+    @SuppressWarnings("ReferenceEquality") // A source returns the same list until it changes.
+    List<? extends Feed> feedsIfChanged() {
+        List<? extends Feed> before = feeds;
+        feeds = binding.source().feeds();
+        return feeds == before ? List.of() : feeds;
     }
 
     void noteRun() {
