@@ -1,5 +1,5 @@
 /** A job queue on Redis or Valkey that does not lose work. */
-@SuppressWarnings("module") // The test kit is built after this.
+@SuppressWarnings("module") // The modules that share its internals are built after this.
 module dev.holdfast {
     requires static transitive org.jspecify;
     requires static micrometer.commons;
@@ -20,7 +20,11 @@ module dev.holdfast {
     exports dev.holdfast.guard;
     exports dev.holdfast.hook;
     exports dev.holdfast.micrometer;
-    exports dev.holdfast.relay;
     exports dev.holdfast.internal.client to
             dev.holdfast.testkit;
+    exports dev.holdfast.internal.codec to
+            dev.holdfast.spring;
+    exports dev.holdfast.internal.relay to
+            dev.holdfast.jdbc,
+            dev.holdfast.spring;
 }

@@ -7,7 +7,6 @@ import dev.holdfast.guard.Guard;
 import dev.holdfast.hook.Interceptor;
 import dev.holdfast.hook.Listener;
 import dev.holdfast.internal.client.ClientBuilder;
-import dev.holdfast.relay.Handover;
 import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
@@ -88,9 +87,6 @@ public interface Holdfast extends AutoCloseable {
      * @param remember how long a key is remembered after its job has succeeded
      */
     Guard guard(String name, Duration remember);
-
-    /** Returns what an outbox needs to keep jobs in another store, and to move them into Redis exactly once. */
-    Handover handover();
 
     /**
      * Returns the live workers of this namespace, in any process, sorted by name. One that dies stays in the list for

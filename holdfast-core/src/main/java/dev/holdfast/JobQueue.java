@@ -28,7 +28,9 @@ public non-sealed interface JobQueue<T> extends Source<T> {
      * @throws IllegalArgumentException if the payload is too large or cannot be encoded
      * @throws QueueFullException if the queue is at its {@linkplain QueueOptions#maxLength(long) maxLength}
      */
-    Enqueued enqueue(T payload);
+    default Enqueued enqueue(T payload) {
+        return enqueue(payload, JobOptions.defaults());
+    }
 
     /** Adds a job with options. */
     Enqueued enqueue(T payload, JobOptions options);
@@ -38,7 +40,9 @@ public non-sealed interface JobQueue<T> extends Source<T> {
      * waits only when about 32 MiB are already waiting to be sent, for the queue's settings at this client's first job
      * with a key, or as {@link JobOptions#waitForRoom(Duration)} says. It throws only for a bad argument.
      */
-    CompletableFuture<Enqueued> enqueueAsync(T payload);
+    default CompletableFuture<Enqueued> enqueueAsync(T payload) {
+        return enqueueAsync(payload, JobOptions.defaults());
+    }
 
     /** As {@link #enqueueAsync(Object)}, with options. */
     CompletableFuture<Enqueued> enqueueAsync(T payload, JobOptions options);
@@ -49,10 +53,14 @@ public non-sealed interface JobQueue<T> extends Source<T> {
      * @return a result for each payload, in the same order
      * @throws BulkException if Redis failed, or the queue was full, after some of the jobs were accepted
      */
-    List<Enqueued> enqueueAll(Iterable<? extends T> payloads);
+    default List<Enqueued> enqueueAll(Iterable<? extends T> payloads) {
+        return enqueueAll(payloads, JobOptions.defaults());
+    }
 
     /** As {@link #enqueueAll(Iterable)}, with the same options for every job. */
-    List<Enqueued> enqueueAll(Iterable<? extends T> payloads, JobOptions options);
+    default List<Enqueued> enqueueAll(Iterable<? extends T> payloads, JobOptions options) {
+        return enqueueAll(payloads, payload -> options);
+    }
 
     /** As {@link #enqueueAll(Iterable)}, with options that depend on the payload. */
     List<Enqueued> enqueueAll(Iterable<? extends T> payloads, Function<? super T, JobOptions> options);
@@ -71,7 +79,9 @@ public non-sealed interface JobQueue<T> extends Source<T> {
      * @return the claims, or an empty list if there was no job or the thread was interrupted while it waited for one
      * @throws HoldfastException if Redis does not answer; an outage never looks like an empty queue
      */
-    List<Claim<T>> claim(int count, Duration wait);
+    default List<Claim<T>> claim(int count, Duration wait) {
+        return claim(count, wait, ClaimOptions.defaults());
+    }
 
     /** As {@link #claim(int, Duration)}, with a lease and a retry policy. */
     List<Claim<T>> claim(int count, Duration wait, ClaimOptions options);

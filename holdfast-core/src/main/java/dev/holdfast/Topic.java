@@ -32,7 +32,9 @@ public interface Topic<T> {
      * Returns a handle on a consumer group. A group that exists is taken over as it is, with its pending entries. One
      * that does not is made now, and starts at the beginning of the stream.
      */
-    Group<T> group(String name);
+    default Group<T> group(String name) {
+        return group(name, GroupOptions.defaults());
+    }
 
     /** As {@link #group(String)}, with options. */
     Group<T> group(String name, GroupOptions options);

@@ -24,7 +24,6 @@ class ArchitectureTest {
         "dev.holdfast.codec",
         "dev.holdfast.guard",
         "dev.holdfast.hook",
-        "dev.holdfast.relay",
         MICROMETER
     };
 

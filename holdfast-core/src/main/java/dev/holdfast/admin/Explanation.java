@@ -15,7 +15,7 @@ public final class Explanation {
         /** It is in the dead letters. */
         DEAD,
         /** It is held under a live lease. */
-        RUNNING,
+        ACTIVE,
         /** Its owner has stopped renewing its lease, and it has not been rescued yet. */
         LEASE_EXPIRED,
         /** Its delay or backoff has not ended. */
@@ -33,7 +33,7 @@ public final class Explanation {
         /** It was in workers that crashed, and waits for one that runs nothing else. */
         SUSPECT,
         /** It is ready, and waits for its turn. */
-        QUEUED
+        READY
     }
 
     private final Reason reason;

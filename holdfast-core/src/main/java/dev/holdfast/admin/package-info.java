@@ -1,4 +1,4 @@
-/** Looking after queues and groups: dead letters, pending entries and audits. */
+/** Looking after queues, groups and workers: stored jobs, dead letters, pending entries, audits and health. */
 @NullMarked
 package dev.holdfast.admin;
 

@@ -28,8 +28,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /**
- * A base for decorating a queue: it passes every call on, so a subclass keeps working as the interface grows. Each
- * overload is passed on by itself. Workers, outboxes and the test kit take it for the queue inside.
+ * A base for decorating a queue: it passes every call on, so a subclass keeps working as the interface grows. The
+ * short forms of an enqueue or a claim call the longest, so override that one. Workers, outboxes and the test kit take it for the queue inside.
  *
  * @param <T> the type of the payloads
  */
@@ -47,33 +47,13 @@ public abstract class ForwardingQueue<T> implements JobQueue<T> {
     }
 
     @Override
-    public Enqueued enqueue(T payload) {
-        return delegate.enqueue(payload);
-    }
-
-    @Override
     public Enqueued enqueue(T payload, JobOptions options) {
         return delegate.enqueue(payload, options);
     }
 
     @Override
-    public CompletableFuture<Enqueued> enqueueAsync(T payload) {
-        return delegate.enqueueAsync(payload);
-    }
-
-    @Override
     public CompletableFuture<Enqueued> enqueueAsync(T payload, JobOptions options) {
         return delegate.enqueueAsync(payload, options);
-    }
-
-    @Override
-    public List<Enqueued> enqueueAll(Iterable<? extends T> payloads) {
-        return delegate.enqueueAll(payloads);
-    }
-
-    @Override
-    public List<Enqueued> enqueueAll(Iterable<? extends T> payloads, JobOptions options) {
-        return delegate.enqueueAll(payloads, options);
     }
 
     @Override
@@ -84,11 +64,6 @@ public abstract class ForwardingQueue<T> implements JobQueue<T> {
     @Override
     public List<Enqueued> importAll(Iterable<ImportedJob> jobs) {
         return delegate.importAll(jobs);
-    }
-
-    @Override
-    public List<Claim<T>> claim(int count, Duration wait) {
-        return delegate.claim(count, wait);
     }
 
     @Override

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A base for decorating a topic: it passes every call on, so a subclass keeps working as the interface grows. Each
- * overload is passed on by itself. Outboxes and the test kit take it for the topic inside.
+ * A base for decorating a topic: it passes every call on, so a subclass keeps working as the interface grows.
+ * Outboxes and the test kit take it for the topic inside.
  *
  * @param <T> the type of the payloads
  */
@@ -46,11 +46,6 @@ public abstract class ForwardingTopic<T> implements Topic<T> {
     @Override
     public List<Enqueued> publishAll(Iterable<? extends T> payloads) {
         return delegate.publishAll(payloads);
-    }
-
-    @Override
-    public Group<T> group(String name) {
-        return delegate.group(name);
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** Ways to observe jobs as they run. */
+/** Ways to observe and wrap jobs, queues and topics. */
 @NullMarked
 package dev.holdfast.hook;
 

@@ -46,7 +46,7 @@ class WhyTest extends FlowTest {
                     new CountDownLatch(1).await();
                 })
                 .start());
-        assertWhy(Waits.next(started), Explanation.Reason.RUNNING, "held by " + worker.name() + " since 20");
+        assertWhy(Waits.next(started), Explanation.Reason.ACTIVE, "held by " + worker.name() + " since 20");
         eventually().until(() -> queue.workerCount() == 1);
         return worker;
     }
@@ -71,11 +71,11 @@ class WhyTest extends FlowTest {
         String last = queue.enqueue("last").id();
         String urgent = queue.enqueue("urgent", PLAIN.priority(-1)).id();
 
-        assertWhy(urgent, Explanation.Reason.QUEUED, "it is next");
-        assertWhy(plain.get(1_233).id(), Explanation.Reason.QUEUED, "about 1,234 jobs ahead");
-        assertWhy(noted, Explanation.Reason.QUEUED, "about 2,001 jobs ahead");
-        assertWhy(last, Explanation.Reason.QUEUED, "about 2,002 jobs ahead");
-        assertWhy(low, Explanation.Reason.QUEUED, "about 2,003 jobs ahead");
+        assertWhy(urgent, Explanation.Reason.READY, "it is next");
+        assertWhy(plain.get(1_233).id(), Explanation.Reason.READY, "about 1,234 jobs ahead");
+        assertWhy(noted, Explanation.Reason.READY, "about 2,001 jobs ahead");
+        assertWhy(last, Explanation.Reason.READY, "about 2,002 jobs ahead");
+        assertWhy(low, Explanation.Reason.READY, "about 2,003 jobs ahead");
     }
 
     @Test
@@ -121,7 +121,7 @@ class WhyTest extends FlowTest {
         String id = queue.enqueue("job").id();
         abandon();
 
-        eventually().until(() -> queue.why(id).reason() != Explanation.Reason.RUNNING);
+        eventually().until(() -> queue.why(id).reason() != Explanation.Reason.ACTIVE);
         assertWhy(id, Explanation.Reason.LEASE_EXPIRED, "ran out at", "no live worker");
     }
 
@@ -136,7 +136,7 @@ class WhyTest extends FlowTest {
         String id = queue.enqueue("job").id();
         abandon();
 
-        eventually().until(() -> queue.why(id).reason() != Explanation.Reason.RUNNING);
+        eventually().until(() -> queue.why(id).reason() != Explanation.Reason.ACTIVE);
         assertWhy(id, Explanation.Reason.LEASE_EXPIRED, "ran out at", "a worker is about to rescue it");
         redis.proxy().heal();
     }
@@ -194,7 +194,7 @@ class WhyTest extends FlowTest {
         take();
         queue.cancel(id);
 
-        assertWhy(id, Explanation.Reason.RUNNING, "is being cancelled");
+        assertWhy(id, Explanation.Reason.ACTIVE, "is being cancelled");
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.holdfast.jdbc;
 
-import dev.holdfast.relay.Parcel;
+import dev.holdfast.internal.relay.Parcel;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -3,9 +3,9 @@ package dev.holdfast.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.HoldfastException;
-import dev.holdfast.relay.Handover;
-import dev.holdfast.relay.Parcel;
-import dev.holdfast.relay.Shipment;
+import dev.holdfast.internal.relay.Handover;
+import dev.holdfast.internal.relay.Parcel;
+import dev.holdfast.internal.relay.Shipment;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -4,7 +4,7 @@ import dev.holdfast.HoldfastException;
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.QueueFullException;
 import dev.holdfast.RedisUnavailableException;
-import dev.holdfast.relay.Handover;
+import dev.holdfast.internal.relay.Handover;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

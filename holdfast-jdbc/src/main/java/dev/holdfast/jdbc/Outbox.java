@@ -6,8 +6,8 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
-import dev.holdfast.relay.Handover;
-import dev.holdfast.relay.Parcel;
+import dev.holdfast.internal.relay.Handover;
+import dev.holdfast.internal.relay.Parcel;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ public final class Outbox {
     private final OutboxOptions options;
 
     private Outbox(Holdfast holdfast, DataSource dataSource, OutboxOptions options) {
-        this.handover = requireNonNull(holdfast, "holdfast").handover();
+        this.handover = Handover.of(holdfast);
         this.dataSource = requireNonNull(dataSource, "dataSource");
         this.options = requireNonNull(options, "options");
     }

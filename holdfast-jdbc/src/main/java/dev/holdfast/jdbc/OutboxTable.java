@@ -1,6 +1,6 @@
 package dev.holdfast.jdbc;
 
-import dev.holdfast.relay.Parcel;
+import dev.holdfast.internal.relay.Parcel;
 import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -1,7 +1,7 @@
 package dev.holdfast.jdbc;
 
 import dev.holdfast.HoldfastException;
-import dev.holdfast.relay.Handover;
+import dev.holdfast.internal.relay.Handover;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;

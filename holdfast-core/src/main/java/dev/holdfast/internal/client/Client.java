@@ -23,6 +23,7 @@ import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
 import dev.holdfast.internal.redis.Patience;
 import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.relay.Handover;
 import dev.holdfast.internal.topic.TopicStore;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
@@ -30,7 +31,6 @@ import dev.holdfast.internal.worker.Roster;
 import dev.holdfast.internal.worker.RunningWorker;
 import dev.holdfast.internal.worker.SteppedWorker;
 import dev.holdfast.internal.worker.WorkerBuilder;
-import dev.holdfast.relay.Handover;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Holdfast}: it owns the connections, and what its handles share. */
-final class Client implements Holdfast, WorkerBuilder.Host {
+final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host {
     private final Redis redis;
     private final Keyspace keyspace;
     private final Payloads payloads;

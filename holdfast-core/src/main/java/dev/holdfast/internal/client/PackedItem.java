@@ -1,8 +1,8 @@
 package dev.holdfast.internal.client;
 
 import dev.holdfast.internal.queue.NewJob;
+import dev.holdfast.internal.relay.Parcel;
 import dev.holdfast.internal.topic.EntryFields;
-import dev.holdfast.relay.Parcel;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

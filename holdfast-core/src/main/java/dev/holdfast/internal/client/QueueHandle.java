@@ -52,33 +52,13 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
     }
 
     @Override
-    public Enqueued enqueue(T payload) {
-        return enqueue(payload, JobOptions.defaults());
-    }
-
-    @Override
     public Enqueued enqueue(T payload, JobOptions options) {
         return open().spreader().add(newJob(payload, options));
     }
 
     @Override
-    public CompletableFuture<Enqueued> enqueueAsync(T payload) {
-        return enqueueAsync(payload, JobOptions.defaults());
-    }
-
-    @Override
     public CompletableFuture<Enqueued> enqueueAsync(T payload, JobOptions options) {
         return open().spreader().addAsync(newJob(payload, options), client.callbacks());
-    }
-
-    @Override
-    public List<Enqueued> enqueueAll(Iterable<? extends T> payloads) {
-        return enqueueAll(payloads, JobOptions.defaults());
-    }
-
-    @Override
-    public List<Enqueued> enqueueAll(Iterable<? extends T> payloads, JobOptions options) {
-        return enqueueAll(payloads, payload -> options);
     }
 
     @Override
@@ -96,11 +76,6 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
         return open().spreader()
                 .addAll(Payloads.convertAll(
                         jobs, job -> NewJob.imported(payloads.encode(asTheyAre, job.payload()), job)));
-    }
-
-    @Override
-    public List<Claim<T>> claim(int count, Duration wait) {
-        return claim(count, wait, ClaimOptions.defaults());
     }
 
     @Override

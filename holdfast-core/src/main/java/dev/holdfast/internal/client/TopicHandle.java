@@ -58,11 +58,6 @@ final class TopicHandle<T> implements Topic<T> {
     }
 
     @Override
-    public Group<T> group(String name) {
-        return group(name, GroupOptions.defaults());
-    }
-
-    @Override
     public Group<T> group(String name, GroupOptions options) {
         GroupStore group = open().group(Limits.name("group name", name), requireNonNull(options, "options"));
         group.create();

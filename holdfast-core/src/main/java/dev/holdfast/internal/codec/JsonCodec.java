@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.exc.InvalidFormatException;
 import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
 import dev.holdfast.Codec;
-import dev.holdfast.codec.UnknownKindException;
 import java.io.IOException;
 import java.lang.reflect.Type;
 
@@ -37,18 +36,14 @@ public final class JsonCodec<T> implements Codec<T> {
             return reader.readValue(bytes);
         } catch (InvalidTypeIdException e) {
             if (e.getTypeId() != null) {
-                throw unknown(e.getTypeId(), e.getBaseType().getRawClass(), e);
+                throw Kinds.unknown(e.getTypeId(), e.getBaseType().getRawClass(), e);
             }
             throw e;
         } catch (InvalidFormatException e) {
             if (e.getTargetType() != null && e.getTargetType().isEnum()) {
-                throw unknown(e.getValue(), e.getTargetType(), e);
+                throw Kinds.unknown(e.getValue(), e.getTargetType(), e);
             }
             throw e;
         }
-    }
-
-    private static UnknownKindException unknown(Object name, Class<?> type, IOException cause) {
-        return new UnknownKindException("This worker knows no '" + name + "' in " + type.getName() + ".", cause);
     }
 }

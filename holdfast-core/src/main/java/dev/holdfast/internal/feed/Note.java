@@ -1,6 +1,5 @@
 package dev.holdfast.internal.feed;
 
-import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.internal.util.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -98,8 +97,8 @@ public final class Note {
         return Optional.ofNullable(fields.text("id"));
     }
 
-    public DeadLetter.Failures failures(OptionalLong deliveries, String error) {
-        return new DeadLetter.Failures(
+    public StoredLetter.Failures failures(OptionalLong deliveries, String error) {
+        return new StoredLetter.Failures(
                 attempts(),
                 crashes(),
                 deliveries,

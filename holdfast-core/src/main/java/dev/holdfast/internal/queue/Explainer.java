@@ -82,7 +82,7 @@ final class Explainer {
         }
         String cancelled = lease.isCancelling() ? ", and is being cancelled" : "";
         return say(
-                Explanation.Reason.RUNNING,
+                Explanation.Reason.ACTIVE,
                 "It has been held by %s since %s%s.".formatted(lease.holder(), time(lease.since()), cancelled));
     }
 
@@ -113,7 +113,7 @@ final class Explainer {
                     "It was in a worker that crashed %d times, so it waits for one that runs nothing else."
                             .formatted(job.crashes()));
         }
-        return say(Explanation.Reason.QUEUED, "It waits for a free slot, and %s.".formatted(ahead));
+        return say(Explanation.Reason.READY, "It waits for a free slot, and %s.".formatted(ahead));
     }
 
     private String at(Instant time) {

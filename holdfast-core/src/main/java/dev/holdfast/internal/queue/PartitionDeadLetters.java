@@ -3,6 +3,7 @@ package dev.holdfast.internal.queue;
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.internal.feed.Note;
 import dev.holdfast.internal.feed.StoredDeadLetters;
+import dev.holdfast.internal.feed.StoredLetter;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.util.Json;
@@ -35,10 +36,11 @@ final class PartitionDeadLetters extends StoredDeadLetters {
         JobRecord record = new JobRecord(Objects.requireNonNullElse(letter.bytesOrNull(), new byte[0]));
         Note note = Note.parse(letter.bytesOrNull());
         String cause = Objects.requireNonNullElse(letter.textOrNull(), "The cause has been deleted.");
-        return new DeadLetter(
+        return new StoredLetter(
                 id,
                 record.payloadOrRecord(),
-                new DeadLetter.Origin(record.source().orElse(partition.queueName()), record.score(), record.headers()),
+                new StoredLetter.Origin(
+                        record.source().orElse(partition.queueName()), record.score(), record.headers()),
                 note.failures(OptionalLong.empty(), cause));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.internal.feed.StoredDeadLetters;
+import dev.holdfast.internal.feed.StoredLetter;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.util.Json;
 import java.time.Instant;
@@ -41,11 +42,11 @@ final class Quarantine extends StoredDeadLetters {
             failure.put(fields.text(), fields.text());
         }
         EntryFields entry = EntryFields.readCopy(fields);
-        return new DeadLetter(
+        return new StoredLetter(
                 text(failure, "id"),
                 entry.payloadForDisplay(),
-                new DeadLetter.Origin(scripts.topic().stream(), OptionalDouble.empty(), entry.headers()),
-                new DeadLetter.Failures(
+                new StoredLetter.Origin(scripts.topic().stream(), OptionalDouble.empty(), entry.headers()),
+                new StoredLetter.Failures(
                         (int) number(failure, "attempts"),
                         (int) number(failure, "crashes"),
                         OptionalLong.of(number(failure, "deliveries")),

@@ -4,7 +4,7 @@ import dev.holdfast.Enqueued;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
-import dev.holdfast.relay.Handover;
+import dev.holdfast.internal.relay.Handover;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.holdfast.spring.internal.inject;
 
 import dev.holdfast.HoldfastException;
 import dev.holdfast.OutcomeUnknownException;
-import dev.holdfast.relay.Handover;
-import dev.holdfast.relay.Parcel;
+import dev.holdfast.internal.relay.Handover;
+import dev.holdfast.internal.relay.Parcel;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -19,20 +19,10 @@ final class TransactionalQueue<T> extends ForwardingQueue<T> {
     }
 
     @Override
-    public Enqueued enqueue(T payload) {
-        return enqueue(payload, JobOptions.defaults());
-    }
-
-    @Override
     public Enqueued enqueue(T payload, JobOptions options) {
         return deferral.isNeeded()
                 ? enqueueAll(Collections.singletonList(payload), options).get(0)
                 : super.enqueue(payload, options);
-    }
-
-    @Override
-    public CompletableFuture<Enqueued> enqueueAsync(T payload) {
-        return enqueueAsync(payload, JobOptions.defaults());
     }
 
     /** A future that waited for the commit would hang a transaction that waits for it. */
@@ -41,16 +31,6 @@ final class TransactionalQueue<T> extends ForwardingQueue<T> {
         return deferral.isNeeded()
                 ? CompletableFuture.completedFuture(enqueue(payload, options))
                 : super.enqueueAsync(payload, options);
-    }
-
-    @Override
-    public List<Enqueued> enqueueAll(Iterable<? extends T> payloads) {
-        return enqueueAll(payloads, JobOptions.defaults());
-    }
-
-    @Override
-    public List<Enqueued> enqueueAll(Iterable<? extends T> payloads, JobOptions options) {
-        return enqueueAll(payloads, payload -> options);
     }
 
     @Override

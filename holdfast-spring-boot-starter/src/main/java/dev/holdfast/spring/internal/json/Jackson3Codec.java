@@ -1,7 +1,7 @@
 package dev.holdfast.spring.internal.json;
 
 import dev.holdfast.Codec;
-import dev.holdfast.codec.UnknownKindException;
+import dev.holdfast.internal.codec.Kinds;
 import java.lang.reflect.Type;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.ObjectReader;
@@ -32,18 +32,14 @@ final class Jackson3Codec<T> implements Codec<T> {
             return reader.readValue(bytes);
         } catch (InvalidTypeIdException e) {
             if (e.getTypeId() != null) {
-                throw unknown(e.getTypeId(), e.getBaseType().getRawClass(), e);
+                throw Kinds.unknown(e.getTypeId(), e.getBaseType().getRawClass(), e);
             }
             throw e;
         } catch (InvalidFormatException e) {
             if (e.getTargetType() != null && e.getTargetType().isEnum()) {
-                throw unknown(e.getValue(), e.getTargetType(), e);
+                throw Kinds.unknown(e.getValue(), e.getTargetType(), e);
             }
             throw e;
         }
-    }
-
-    private static UnknownKindException unknown(Object name, Class<?> type, RuntimeException cause) {
-        return new UnknownKindException("This worker knows no '" + name + "' in " + type.getName() + ".", cause);
     }
 }

@@ -1,5 +1,5 @@
 /** What an outbox is built on: jobs that are kept outside Redis for a while, and then added exactly once. */
 @NullMarked
-package dev.holdfast.relay;
+package dev.holdfast.internal.relay;
 
 import org.jspecify.annotations.NullMarked;

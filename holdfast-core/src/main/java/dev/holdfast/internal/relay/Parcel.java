@@ -1,4 +1,4 @@
-package dev.holdfast.relay;
+package dev.holdfast.internal.relay;
 
 import dev.holdfast.internal.client.PackedItem;
 import java.util.Optional;

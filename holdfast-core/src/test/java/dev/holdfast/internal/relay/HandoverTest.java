@@ -1,4 +1,4 @@
-package dev.holdfast.relay;
+package dev.holdfast.internal.relay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -39,7 +39,7 @@ class HandoverTest {
 
     @BeforeEach
     void connect() {
-        handover = redis.holdfast().handover();
+        handover = Handover.of(redis.holdfast());
         queue = redis.holdfast().queue("jobs", String.class);
     }
 
@@ -130,7 +130,7 @@ class HandoverTest {
         assertThat(handover.reserve(parcels).send().join()).isEmpty();
         queue.configure(QueueOptions.defaults().partitions(5));
 
-        move(redis.connect(builder -> builder).handover(), parcels);
+        move(Handover.of(redis.connect(builder -> builder)), parcels);
 
         assertThat(queue.stats().enqueued()).isEqualTo(3_500);
         assertThat(Partitions.recordKeys(redis.server())).hasSize(3);
@@ -161,7 +161,7 @@ class HandoverTest {
         Map<String, Parcel> parcels = Map.of("a", stored(handover.pack(topic, new Point(1, 2))));
 
         handover.reserve(parcels).send().join();
-        move(redis.connect(builder -> builder).handover(), parcels);
+        move(Handover.of(redis.connect(builder -> builder)), parcels);
 
         assertThat(redis.server().call("XLEN", key)).containsExactly("1");
         assertThat(redis.server().call("XRANGE", key, "-", "+")).endsWith("x", "1", "y", "2");
@@ -187,7 +187,7 @@ class HandoverTest {
         Holdfast other = redis.connect(builder -> builder.namespace("other"));
 
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> other.handover().pack(queue, "job", JobOptions.defaults()))
+                .isThrownBy(() -> Handover.of(other).pack(queue, "job", JobOptions.defaults()))
                 .withMessageContaining("another Holdfast");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Parcel.read("jobs", bytes))

@@ -1,5 +1,8 @@
-package dev.holdfast.relay;
+package dev.holdfast.internal.relay;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Holdfast;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
@@ -9,8 +12,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
- * Moves jobs from another store into Redis, each exactly once. Applications use the outbox in {@code holdfast-jdbc};
- * this is for building one on another kind of store.
+ * Moves jobs from another store into Redis, each exactly once. The outbox and the Spring starter are built on it.
  *
  * <p>Each stored parcel has a <em>marker</em>: printable ASCII with no space, which is never used for another. Markers
  * cost Redis least if they sort in the order in which their parcels are moved. A relay takes these steps, and may die
@@ -26,6 +28,19 @@ import java.util.function.UnaryOperator;
  * </ol>
  */
 public interface Handover {
+    /** A client. This is an interface so that a framework's proxy of a client is one too. */
+    interface Host {
+        Handover handover();
+    }
+
+    /** Returns the handover of a client. */
+    static Handover of(Holdfast holdfast) {
+        if (requireNonNull(holdfast, "holdfast") instanceof Host host) {
+            return host.handover();
+        }
+        throw new IllegalArgumentException("This needs a Holdfast from Holdfast.connect or Holdfast.builder, but got a "
+                + holdfast.getClass().getName() + ".");
+    }
 
     /**
      * Encodes a job with all its options, and checks it as an enqueue would. It does not touch Redis.
