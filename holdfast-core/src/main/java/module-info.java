@@ -23,6 +23,7 @@ module dev.holdfast {
     exports dev.holdfast.internal.client to
             dev.holdfast.testkit;
     exports dev.holdfast.internal.codec to
+            dev.holdfast.jdbc,
             dev.holdfast.spring;
     exports dev.holdfast.internal.relay to
             dev.holdfast.jdbc,

@@ -7,6 +7,7 @@ import dev.holdfast.guard.Guard;
 import dev.holdfast.hook.Interceptor;
 import dev.holdfast.hook.Listener;
 import dev.holdfast.internal.client.ClientBuilder;
+import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
@@ -76,6 +77,9 @@ public interface Holdfast extends AutoCloseable {
 
     /** Returns the codec that queues and topics of a class get, as for reading the bytes of a dead letter. */
     <T> Codec<T> codecFor(Class<T> type);
+
+    /** As {@link #codecFor}, for a type such as {@code List<Email>}. See {@link CodecFactory#codecForGeneric}. */
+    Codec<?> codecForGeneric(Type type);
 
     /** Returns a builder for a worker. */
     Worker.Builder worker();

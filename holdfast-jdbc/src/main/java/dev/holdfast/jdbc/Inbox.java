@@ -65,14 +65,14 @@ public final class Inbox {
      *
      * @param key reads the key from a payload. A job for which it gives null or nothing goes to the dead letters.
      */
-    public <T> Handler<T> once(String effect, Function<? super T, String> key, JdbcHandler<T> handler) {
+    public <T> Handler<T> once(String effect, Function<? super T, @Nullable String> key, JdbcHandler<T> handler) {
         requireNonNull(key, "key");
         return wrap(effect, job -> key.apply(job.payload()), handler);
     }
 
     /**
      * Records a key in a transaction that the caller manages. Make the changes only if this returns true, and else call
-     * {@link Job#markDuplicate()}. A caller that uses only this method must call {@link #prune()} now and then.
+     * {@link Job#markDuplicate()}. A caller that uses only this method calls {@link #pruneIfDue()} after its commit.
      *
      * @return false if the key had been recorded
      * @throws IllegalStateException if the connection is in auto-commit mode, where the record would commit by itself
@@ -125,8 +125,11 @@ public final class Inbox {
         }
     }
 
-    /** One job a minute takes a step, and after a full step the very next job does, so pruning keeps up at any rate. */
-    private void pruneIfDue() {
+    /**
+     * Deletes up to 1,000 expired records, on a connection of its own, and only logs a failure. One call a minute takes
+     * such a step, and after a full step the very next call does, so a call after each job keeps up at any rate.
+     */
+    public void pruneIfDue() {
         long now = System.nanoTime();
         long due = pruneAtNanos.get();
         if (now - due < 0 || !pruneAtNanos.compareAndSet(due, now + PRUNE_EVERY.toNanos())) {

@@ -6,11 +6,12 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
+import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.relay.Handover;
 import dev.holdfast.internal.relay.Parcel;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -21,8 +22,8 @@ import javax.sql.DataSource;
  * written to a table, from which a {@link Relay} moves it to Redis exactly once.
  *
  * <p>The methods that take a connection use only that one. They never commit or close it, and never touch Redis. They
- * refuse a job that breaks a limit with an {@link IllegalArgumentException}, before anything is written. An outbox is
- * safe for concurrent use.
+ * refuse a job that breaks a limit with an {@link IllegalArgumentException}, before anything is written. On a
+ * connection in auto-commit mode, a job commits by itself. An outbox is safe for concurrent use.
  */
 public final class Outbox {
     private final Handover handover;
@@ -87,7 +88,9 @@ public final class Outbox {
             Iterable<? extends T> payloads,
             Function<? super T, JobOptions> options)
             throws SQLException {
-        this.<T>insertAll(connection, payloads, payload -> handover.pack(queue, payload, options.apply(payload)));
+        table(connection)
+                .insert(Payloads.<T, Parcel>convertAll(
+                        payloads, payload -> handover.pack(queue, payload, options.apply(payload))));
     }
 
     /** Adds an entry, in the topic's key and layout, to the connection's transaction. */
@@ -97,14 +100,23 @@ public final class Outbox {
 
     /** As {@link #publish(Connection, Topic, Object)}. Relays keep the entries that share an order key in order. */
     public <T> void publish(Connection connection, Topic<T> topic, T payload, String orderKey) throws SQLException {
-        Optional<String> key = Optional.of(requireNonNull(orderKey, "orderKey"));
-        table(connection).insert(List.of(handover.pack(topic, payload)), parcel -> key);
+        publishAll(connection, topic, Collections.singletonList(payload), orderKey);
     }
 
     /** Adds entries, in order and in one batch of statements. */
     public <T> void publishAll(Connection connection, Topic<T> topic, Iterable<? extends T> payloads)
             throws SQLException {
-        this.<T>insertAll(connection, payloads, payload -> handover.pack(topic, payload));
+        table(connection).insert(Payloads.<T, Parcel>convertAll(payloads, payload -> handover.pack(topic, payload)));
+    }
+
+    /** As {@link #publishAll(Connection, Topic, Iterable)}, with one order key for all the entries. */
+    public <T> void publishAll(Connection connection, Topic<T> topic, Iterable<? extends T> payloads, String orderKey)
+            throws SQLException {
+        Optional<String> key = Optional.of(requireNonNull(orderKey, "orderKey"));
+        table(connection)
+                .insert(
+                        Payloads.<T, Parcel>convertAll(payloads, payload -> handover.pack(topic, payload)),
+                        parcel -> key);
     }
 
     /** Counts the rows that wait. It reads them all, so it suits a gauge better than a hot path. */
@@ -132,20 +144,6 @@ public final class Outbox {
 
     Sweeper sweeper() {
         return new Sweeper(handover, dataSource, options.table());
-    }
-
-    private <T> void insertAll(Connection connection, Iterable<? extends T> payloads, Function<T, Parcel> pack)
-            throws SQLException {
-        List<Parcel> parcels = new ArrayList<>();
-        for (T payload : payloads) {
-            try {
-                parcels.add(pack.apply(payload));
-            } catch (IllegalArgumentException e) {
-                throw new IllegalArgumentException(
-                        "Nothing was added, because of the item at index " + parcels.size() + ". " + e.getMessage(), e);
-            }
-        }
-        table(connection).insert(parcels);
     }
 
     private OutboxTable table(Connection connection) throws SQLException {

@@ -61,6 +61,7 @@ public @interface JobHandler {
     /**
      * Whether the method's changes to the database happen once for each job, however often that is delivered. The call
      * then runs in a transaction that also records the job in the inbox. It needs {@code holdfast.inbox.enabled}.
+     * If the method enqueues, turn the outbox on too: a repeat is skipped, so it cannot make up for a lost job.
      */
     boolean once() default false;
 }

@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HoldfastKit implements AutoCloseable {
     private static final int PAGE = 500;
+    private static final int DEFAULT_MAX_RUNS = 10_000;
 
     private final String url;
     private final @Nullable LocalServer server;
@@ -43,7 +44,7 @@ public final class HoldfastKit implements AutoCloseable {
     private final Simulation simulation = new Simulation(time);
     private final Recorder recorder = new Recorder();
     private @Nullable Holdfast holdfast;
-    private int maxRuns = 10_000;
+    private int maxRuns = DEFAULT_MAX_RUNS;
     private boolean twice;
     private boolean closed;
 
@@ -55,6 +56,8 @@ public final class HoldfastKit implements AutoCloseable {
     /**
      * Starts a throwaway server, which ends with the kit. Its program is the one that the environment variable {@code
      * HOLDFAST_REDIS_SERVER} names, or else {@code redis-server} or {@code valkey-server} on {@code PATH}.
+     *
+     * @throws RuntimeException if there is no such program, or it does not start; the message says which
      */
     public static HoldfastKit start() {
         LocalServer server = LocalServer.start();
@@ -209,11 +212,13 @@ public final class HoldfastKit implements AutoCloseable {
     }
 
     /**
-     * Readies a kit that outlives a test for the next one. It removes waiting jobs, dead letters and the entries of
-     * topics, and ends {@link #deliverTwice()}. Workers, options, schedules, counters and the time stay.
+     * Readies a kit that outlives a test for the next one. It removes waiting jobs, dead letters, and topics with
+     * their groups, and it undoes {@link #deliverTwice()} and {@link #maxRuns}. Workers, options, schedules, counters
+     * and the time stay.
      */
     public void clear() {
         twice = false;
+        maxRuns = DEFAULT_MAX_RUNS;
         remove(holdfast(), queue -> {
             queue.purge();
             queue.deadLetters().purgeAll();

@@ -203,7 +203,7 @@ class HoldfastKitTest {
         kit.clear();
         queue.enqueue("put off");
         assertThatThrownBy(() -> kit.advance(DAY))
-                .hasMessageContaining("maxRuns")
+                .hasMessageContainingAll("more than 10000 times", "maxRuns")
                 .hasCauseInstanceOf(RetryAfter.class);
     }
 

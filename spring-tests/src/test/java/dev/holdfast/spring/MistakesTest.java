@@ -5,15 +5,26 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.holdfast.Batch;
+import dev.holdfast.Codec;
 import dev.holdfast.Job;
+import dev.holdfast.JobQueue;
+import dev.holdfast.PlainKeys;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.codec.CodecFactory;
+import dev.holdfast.spring.internal.HoldfastProperties;
+import dev.holdfast.testkit.HoldfastKit;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.context.annotation.Bean;
 import org.springframework.transaction.annotation.Transactional;
 
 class MistakesTest {
@@ -52,6 +63,16 @@ class MistakesTest {
     static class BadTimeout {
         @JobHandler(queue = "q", timeout = "soon")
         void wrong(String one) {}
+    }
+
+    static class NoUnit {
+        @JobHandler(queue = "q", timeout = "30")
+        void wrong(String one) {}
+    }
+
+    static class EmptyBatch {
+        @JobHandler(queue = "q", batchSize = "0")
+        void wrong(Batch<String> batch) {}
     }
 
     static class NoInbox {
@@ -93,6 +114,8 @@ class MistakesTest {
                 arguments(Asynchronous.class, "asynchronous"),
                 arguments(NoGroup.class, "a topic and a group"),
                 arguments(BadTimeout.class, "timeout must be a duration"),
+                arguments(NoUnit.class, "timeout must be a duration such as 30s, but is '30'"),
+                arguments(EmptyBatch.class, "batchSize must be from 1 to 1000, but is 0"),
                 arguments(NoInbox.class, "holdfast.inbox.enabled"),
                 arguments(Twice.class, "Twice.other"),
                 arguments(OnlySchedule.class, "needs a @JobHandler"),
@@ -122,6 +145,86 @@ class MistakesTest {
                 .withUserConfiguration(Database.class, Final.class)
                 .run(app -> assertThatThrownBy(() -> Apps.ready(app))
                         .hasMessageContainingAll("Final.wrong", "must not be final"));
+    }
+
+    static class KeysTwice {
+        @Bean
+        @QueueName("q")
+        QueueOptions options() {
+            return QueueOptions.defaults().from(PlainKeys.list("mail").processingList("sending"));
+        }
+
+        @JobHandler(queue = "q", list = "mail")
+        void wrong(String one) {}
+    }
+
+    @Test
+    void plainKeysAreNamedInOnePlace() {
+        Apps.real()
+                .withUserConfiguration(KeysTwice.class)
+                .run(app -> assertThatThrownBy(() -> Apps.ready(app))
+                        .hasMessageContainingAll("KeysTwice.wrong", "Name them in one place"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            outbox.enabled=on     | holdfast.outbox.enabled must be true or false, but is 'on'.
+            testkit.enabled=1     | holdfast.testkit.enabled must be true or false, but is '1'.
+            worker.concurrency=0  | concurrency must be
+            max-payload-size=2GB  | holdfast.max-payload-size must be from 1B to 64MB
+            """)
+    void aBadPropertyFailsTheStart(String property, String reason) {
+        Apps.real()
+                .withPropertyValues("holdfast." + property)
+                .run(app -> assertThat(app).getFailure().hasStackTraceContaining(reason));
+    }
+
+    @Test
+    void aDurationWithNoUnitIsNotTakenForMilliseconds() {
+        Apps.real()
+                .withPropertyValues("holdfast.worker.shutdown-grace=25", "holdfast.inbox.keep-for=30")
+                .run(app -> {
+                    HoldfastProperties properties = app.getBean(HoldfastProperties.class);
+                    assertThat(properties.worker().shutdownGrace()).hasSeconds(25);
+                    assertThat(properties.inbox().keepFor()).hasDays(30);
+                });
+    }
+
+    static class ReturnsTooMuch {
+        @JobHandler(queue = "q")
+        String handle() {
+            return "x".repeat(2 << 20);
+        }
+    }
+
+    @Test
+    void aHandlerWhoseResultCannotBeStoredIsNotRunAgain() {
+        Apps.underKit().withBean(ReturnsTooMuch.class).run(app -> {
+            Apps.ready(app);
+            HoldfastKit kit = app.getBean(HoldfastKit.class);
+            JobQueue<String> queue = kit.holdfast().queue("q", String.class);
+            queue.enqueue("job");
+
+            assertThat(kit.advance(Duration.ofHours(1))).hasSize(1);
+            assertThat(queue.deadLetters().list(1).get(0).error()).contains("what it returned cannot be stored");
+        });
+    }
+
+    static class Generic {
+        @JobHandler(queue = "q")
+        void wrong(List<String> texts) {}
+    }
+
+    @Test
+    void aGenericPayloadDoesNotBypassTheApplicationsFormat() {
+        CodecFactory classesOnly = Codec::json;
+        Apps.real()
+                .withBean(HoldfastCustomizer.class, () -> builder -> builder.codec(classesOnly))
+                .withBean(Generic.class)
+                .run(app -> assertThat(app)
+                        .getFailure()
+                        .hasMessageContainingAll(
+                                "Generic.wrong", "java.util.List<java.lang.String>", "codecForGeneric"));
     }
 
     @ParameterizedTest

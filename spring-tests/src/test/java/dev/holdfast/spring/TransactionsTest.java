@@ -170,12 +170,32 @@ class TransactionsTest {
                                 @Override
                                 public void afterCompletion(int status) {
                                     sender.send("after completion");
+                                    sender.inTransaction(joined -> sender.send("joined too late"));
+                                    sender.rolledBack(TransactionDefinition.PROPAGATION_REQUIRED, "joined, fails");
                                 }
                             })))
                     .hasMessage("A callback fails.");
 
             assertThat(sender.arrived())
-                    .containsExactlyInAnyOrder("read-only", "before commit", "after commit", "after completion");
+                    .containsExactlyInAnyOrder(
+                            "read-only", "before commit", "after commit", "after completion", "joined too late");
+        });
+    }
+
+    @Test
+    void theOutboxKeepsATopicsEntriesInOneLine() {
+        app(true).run(app -> {
+            Sender sender = app.getBean(Sender.class);
+            sender.inTransaction(status -> {
+                sender.topic().publish("created");
+                sender.topic().publishAll(List.of("paid", "shipped"));
+
+                assertThat(app.getBean(JdbcClient.class)
+                                .sql("SELECT COUNT(order_hash), COUNT(DISTINCT order_hash) FROM holdfast_outbox")
+                                .query((row, number) -> List.of(row.getInt(1), row.getInt(2)))
+                                .single())
+                        .containsExactly(3, 1);
+            });
         });
     }
 

@@ -198,4 +198,16 @@ class WebTest {
         open.withPropertyValues("holdfast.dashboard.token=0123456789abcdef")
                 .run(on -> assertThat(on).hasSingleBean(Dashboard.class));
     }
+
+    @Test
+    void aDashboardThatWouldHideTheApplicationFailsTheStart() {
+        new WebApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(HoldfastAutoConfiguration.class))
+                .withPropertyValues(
+                        "holdfast.url=" + server.url(),
+                        "holdfast.dashboard.enabled=true",
+                        "holdfast.dashboard.token=0123456789abcdef",
+                        "holdfast.dashboard.path=/")
+                .run(app -> assertThat(app).getFailure().hasMessageContaining("would hide every controller"));
+    }
 }

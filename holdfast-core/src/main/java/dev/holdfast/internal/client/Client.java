@@ -31,6 +31,7 @@ import dev.holdfast.internal.worker.Roster;
 import dev.holdfast.internal.worker.RunningWorker;
 import dev.holdfast.internal.worker.SteppedWorker;
 import dev.holdfast.internal.worker.WorkerBuilder;
+import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -145,6 +146,11 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host {
     @Override
     public <T> Codec<T> codecFor(Class<T> type) {
         return payloads.codecFor(type);
+    }
+
+    @Override
+    public Codec<?> codecForGeneric(Type type) {
+        return payloads.codecForGeneric(type);
     }
 
     @Override

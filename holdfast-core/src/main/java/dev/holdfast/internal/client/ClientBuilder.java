@@ -9,6 +9,7 @@ import dev.holdfast.codec.CodecFactory;
 import dev.holdfast.hook.Interceptor;
 import dev.holdfast.hook.Listener;
 import dev.holdfast.internal.codec.Payloads;
+import dev.holdfast.internal.codec.StandardCodecs;
 import dev.holdfast.internal.job.Hooks;
 import dev.holdfast.internal.job.Interceptors;
 import dev.holdfast.internal.job.Listeners;
@@ -38,7 +39,7 @@ public final class ClientBuilder implements Holdfast.Builder {
     private TlsMaterial tls = TlsMaterial.NONE;
     private @Nullable String namespace;
     private @Nullable Simulation simulation;
-    private CodecFactory factory = Codec::json;
+    private CodecFactory factory = new StandardCodecs();
     private Durability durability = Durability.none();
     private Duration timeout = Duration.ofSeconds(15);
     private int maxPayloadBytes = Limits.DEFAULT_PAYLOAD_BYTES;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.Codec;
 import dev.holdfast.codec.CodecFactory;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +29,10 @@ public final class Payloads {
         @SuppressWarnings("unchecked") // The builder pairs each class with a codec of that class.
         Codec<T> known = (Codec<T>) byType.get(requireNonNull(type, "type"));
         return known != null ? known : factory.codecFor(type);
+    }
+
+    public Codec<?> codecForGeneric(Type type) {
+        return requireNonNull(type, "type") instanceof Class<?> plain ? codecFor(plain) : factory.codecForGeneric(type);
     }
 
     public <T> byte[] encode(Codec<T> codec, T payload) {

@@ -7,7 +7,6 @@ import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
-import dev.holdfast.codec.CodecFactory;
 import dev.holdfast.spring.QueueName;
 import dev.holdfast.spring.TopicName;
 import java.lang.annotation.Annotation;
@@ -22,13 +21,11 @@ import org.springframework.util.ClassUtils;
 /** Makes the plain handles of queues and topics, with the codec of their type and the options of their beans. */
 public final class Handles {
     private final Holdfast holdfast;
-    private final CodecFactory codecs;
     private final Map<String, QueueOptions> queueOptions;
     private final Map<String, TopicOptions> topicOptions;
 
-    Handles(Holdfast holdfast, CodecFactory codecs, ApplicationContext context) {
+    Handles(Holdfast holdfast, ApplicationContext context) {
         this.holdfast = holdfast;
-        this.codecs = codecs;
         this.queueOptions = byName(context, QueueOptions.class, QueueName.class, QueueName::value);
         this.topicOptions = byName(context, TopicOptions.class, TopicName.class, TopicName::value);
     }
@@ -55,7 +52,7 @@ public final class Handles {
         ResolvableType known = withoutVariables(type);
         return (Codec<Object>)
                 (known.hasGenerics()
-                        ? codecs.codecForGeneric(known.getType())
+                        ? holdfast.codecForGeneric(known.getType())
                         : holdfast.codecFor(ClassUtils.resolvePrimitiveIfNecessary(known.toClass())));
     }
 
@@ -81,6 +78,11 @@ public final class Handles {
     }
 
     public <T> JobQueue<T> queue(String name, Codec<T> codec, PlainKeys keys) {
+        if (optionsOf(name).from().isPresent()) {
+            throw new IllegalArgumentException(
+                    "Both it and the QueueOptions bean of '%s' name plain keys. Name them in one place."
+                            .formatted(name));
+        }
         return holdfast.queue(name, codec, optionsOf(name).from(keys));
     }
 

@@ -3,10 +3,12 @@ package dev.holdfast.spring.internal;
 import dev.holdfast.Schedule;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -24,7 +26,10 @@ public record HoldfastProperties(
         @Nullable String url,
         @Nullable String sslBundle,
         @Nullable String namespace,
-        @DefaultValue("15s") Duration timeout,
+
+        @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("15s")
+        Duration timeout,
+
         @DefaultValue("1MB") DataSize maxPayloadSize,
         @DefaultValue Durability durability,
         @DefaultValue Worker worker,
@@ -63,9 +68,15 @@ public record HoldfastProperties(
     public record Worker(
             @DefaultValue("true") boolean enabled,
             @DefaultValue("16") int concurrency,
-            @DefaultValue("10s") Duration lease,
-            @Nullable Duration timeout,
-            @DefaultValue("25s") Duration shutdownGrace,
+
+            @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("10s")
+            Duration lease,
+
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration timeout,
+
+            @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("25s")
+            Duration shutdownGrace,
+
             @DefaultValue("false") boolean strictOrder,
             @DefaultValue Retry retry) {}
 
@@ -78,8 +89,12 @@ public record HoldfastProperties(
      */
     public record Retry(
             @DefaultValue("10") int maxAttempts,
-            @DefaultValue("1s") Duration backoff,
-            @DefaultValue("1h") Duration maxBackoff) {}
+
+            @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("1s")
+            Duration backoff,
+
+            @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("1h")
+            Duration maxBackoff) {}
 
     /**
      * A recurring job.
@@ -95,7 +110,7 @@ public record HoldfastProperties(
     public record Recurring(
             @Nullable String queue,
             @Nullable String cron,
-            @Nullable Duration every,
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration every,
             @Nullable ZoneId zone,
             @DefaultValue("") String payload,
             Schedule.@Nullable Missed missed,
@@ -127,7 +142,9 @@ public record HoldfastProperties(
             @DefaultValue("false") boolean enabled,
             @DefaultValue("holdfast_inbox") String table,
             @DefaultValue("false") boolean createSchema,
-            @DefaultValue("30d") Duration keepFor) {}
+
+            @DurationUnit(ChronoUnit.DAYS) @DefaultValue("30d")
+            Duration keepFor) {}
 
     /**
      * The dashboard.

@@ -5,7 +5,7 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.stereotype.Component;
 import org.springframework.util.ClassUtils;
 
-/** A feature that is turned on must not be left out in silence because its library is missing. */
+/** A feature that is turned on must not be left out in silence, as when its library is missing. */
 @Component(Requirements.BEAN)
 @Lazy(false)
 public final class Requirements {
@@ -14,19 +14,32 @@ public final class Requirements {
     Requirements(HoldfastProperties properties, ApplicationContext context) {
         String jdbc = "org.springframework.jdbc.datasource.DataSourceUtils";
         if (properties.outbox().enabled()) {
+            checkSpelling(context, "outbox");
             need(context, "outbox", "dev.holdfast.jdbc.Outbox", "holdfast-jdbc");
             need(context, "outbox", jdbc, "spring-boot-starter-jdbc");
         }
         if (properties.inbox().enabled()) {
+            checkSpelling(context, "inbox");
             need(context, "inbox", "dev.holdfast.jdbc.Inbox", "holdfast-jdbc");
             need(context, "inbox", jdbc, "spring-boot-starter-jdbc");
         }
         if (properties.dashboard().enabled()) {
+            checkSpelling(context, "dashboard");
             need(context, "dashboard", "dev.holdfast.dashboard.Dashboard", "holdfast-dashboard");
             need(context, "dashboard", "jakarta.servlet.Servlet", "spring-boot-starter-web");
         }
         if (properties.testkit().enabled()) {
+            checkSpelling(context, "testkit");
             need(context, "testkit", "dev.holdfast.testkit.HoldfastKit", "holdfast-testkit");
+        }
+    }
+
+    /** Boot binds words such as "on" to true, but its conditions, which add the feature's beans, take only "true". */
+    private static void checkSpelling(ApplicationContext context, String feature) {
+        String property = "holdfast.%s.enabled".formatted(feature);
+        String value = context.getEnvironment().getProperty(property);
+        if (!"true".equalsIgnoreCase(value)) {
+            throw new IllegalStateException("%s must be true or false, but is '%s'.".formatted(property, value));
         }
     }
 

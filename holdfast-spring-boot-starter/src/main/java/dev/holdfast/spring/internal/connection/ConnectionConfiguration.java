@@ -20,10 +20,13 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
+import org.springframework.util.unit.DataSize;
 
 /** Makes the application's {@link Holdfast}, unless it has one of its own. */
 @Configuration(proxyBeanMethods = false)
 public final class ConnectionConfiguration {
+    private static final DataSize LARGEST_PAYLOAD = DataSize.ofMegabytes(64);
+
     ConnectionConfiguration() {}
 
     @Bean
@@ -34,7 +37,7 @@ public final class ConnectionConfiguration {
         Holdfast.Builder builder = Holdfast.builder()
                 .codec(codecs)
                 .timeout(properties.timeout())
-                .maxPayloadBytes(Math.toIntExact(properties.maxPayloadSize().toBytes()));
+                .maxPayloadBytes(maxPayloadBytes(properties.maxPayloadSize()));
         if (StringUtils.hasLength(properties.namespace())) {
             builder.namespace(properties.namespace());
         }
@@ -48,6 +51,14 @@ public final class ConnectionConfiguration {
         context.getBeanProvider(HoldfastCustomizer.class).orderedStream().forEach(each -> each.customize(builder));
         kit.ifPresent(attachment -> attachment.attach(builder));
         return builder.build();
+    }
+
+    private static int maxPayloadBytes(DataSize size) {
+        if (size.toBytes() < 1 || size.compareTo(LARGEST_PAYLOAD) > 0) {
+            throw new IllegalStateException("holdfast.max-payload-size must be from 1B to %dMB, but is %s."
+                    .formatted(LARGEST_PAYLOAD.toMegabytes(), size));
+        }
+        return (int) size.toBytes();
     }
 
     private static Server server(HoldfastProperties properties, ApplicationContext context) {

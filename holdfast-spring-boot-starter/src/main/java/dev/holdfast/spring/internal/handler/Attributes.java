@@ -25,7 +25,16 @@ final class Attributes {
     }
 
     Optional<Duration> duration(String name, String value) {
-        return parsed(name, value, "a duration such as 30s", DurationStyle::detectAndParse);
+        return parsed(name, value, "a duration such as 30s", Attributes::durationWithUnit);
+    }
+
+    /** Boot would take a bare number for milliseconds, which is seldom what is meant. */
+    private static Duration durationWithUnit(String text) {
+        Duration duration = DurationStyle.detectAndParse(text);
+        if (!duration.isZero() && Character.isDigit(text.charAt(text.length() - 1))) {
+            throw new IllegalArgumentException("It has no unit.");
+        }
+        return duration;
     }
 
     Optional<ZoneId> zone(String name, String value) {

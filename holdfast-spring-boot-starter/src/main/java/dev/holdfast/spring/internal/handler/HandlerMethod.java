@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.holdfast.Codec;
 import dev.holdfast.Handler;
 import dev.holdfast.HandlerOptions;
+import dev.holdfast.Job;
+import dev.holdfast.PermanentFailure;
 import dev.holdfast.RetryPolicy;
 import dev.holdfast.Source;
 import dev.holdfast.Worker;
@@ -28,6 +30,7 @@ import org.springframework.util.ReflectionUtils;
 /** One {@link JobHandler} method. All that can be checked without Redis is checked when it is made. */
 final class HandlerMethod {
     private static final int DEFAULT_BATCH_SIZE = 100;
+    private static final int LARGEST_BATCH = 1_000;
 
     private final ApplicationContext context;
     private final String beanName;
@@ -60,6 +63,10 @@ final class HandlerMethod {
             throw new IllegalArgumentException("It has a batchSize, so it must take a Batch.");
         }
         this.batchSize = size.orElse(DEFAULT_BATCH_SIZE);
+        if (batchSize < 1 || batchSize > LARGEST_BATCH) {
+            throw new IllegalArgumentException(
+                    "batchSize must be from 1 to %d, but is %d.".formatted(LARGEST_BATCH, batchSize));
+        }
         this.inbox = annotation.once() ? findInbox() : null;
     }
 
@@ -118,10 +125,19 @@ final class HandlerMethod {
         Handler<Object> handler = job -> {
             Object result = call(invocable, signature.argumentsFor(job));
             if (result != null) {
-                job.setResult(result);
+                setResult(job, result);
             }
         };
         return worker.handle(source, options, inbox == null ? handler : inbox.once(origin.effect(), handler));
+    }
+
+    /** The method's own transaction has committed by now, and each retry would only repeat that. */
+    private static void setResult(Job<?> job, Object result) {
+        try {
+            job.setResult(result);
+        } catch (IllegalArgumentException e) {
+            throw new PermanentFailure("The handler ran, but what it returned cannot be stored. " + e.getMessage(), e);
+        }
     }
 
     private Method invocable() {

@@ -26,7 +26,7 @@ import org.springframework.core.annotation.Order;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** Finds the {@link JobHandler} methods of all beans, lazy ones included. */
+/** Finds the {@link JobHandler} methods of all beans. A lazy one is known only by its declared type. */
 final class HandlerMethods {
     private HandlerMethods() {}
 

@@ -50,6 +50,7 @@ public final class ManagedWorker implements SmartInitializingSingleton, SmartApp
 
     @Override
     public void afterSingletonsInstantiated() {
+        withSettings(); // A bad setting must stop the application before its runners have run.
         handlers = HandlerMethods.find(context, handles, properties.worker().retry());
         schedules = new DeclaredSchedules(handlers, properties.schedules(), new Attributes(context.getEnvironment()));
     }
@@ -90,10 +91,16 @@ public final class ManagedWorker implements SmartInitializingSingleton, SmartApp
 
     private void startWorker() {
         requireNonNull(schedules).store(handles);
-        HoldfastProperties.Worker settings = properties.worker();
-        if (!settings.enabled() || handlers.isEmpty()) {
+        if (!properties.worker().enabled() || handlers.isEmpty()) {
             return;
         }
+        Worker.Builder builder = withSettings();
+        handlers.forEach(handler -> HandlerMethods.blaming(handler.method(), () -> handler.addTo(builder, handles)));
+        worker = builder.start();
+    }
+
+    private Worker.Builder withSettings() {
+        HoldfastProperties.Worker settings = properties.worker();
         Worker.Builder builder = holdfast.worker()
                 .concurrency(settings.concurrency())
                 .lease(settings.lease())
@@ -105,8 +112,7 @@ public final class ManagedWorker implements SmartInitializingSingleton, SmartApp
         if (settings.strictOrder()) {
             builder.strictOrder();
         }
-        handlers.forEach(handler -> HandlerMethods.blaming(handler.method(), () -> handler.addTo(builder, handles)));
-        worker = builder.start();
+        return builder;
     }
 
     /** It blocks, since Spring would give up on a callback after its own timeout, and close the DataSource. */

@@ -5,12 +5,8 @@ import dev.holdfast.Job;
 import dev.holdfast.jdbc.Inbox;
 import dev.holdfast.spring.internal.handler.TransactionalInbox;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.AtomicLong;
 import javax.sql.DataSource;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
@@ -19,13 +15,9 @@ import org.springframework.transaction.support.DefaultTransactionDefinition;
 
 /** Runs handlers in a transaction of Spring's, which their own {@code @Transactional} joins, and records their jobs. */
 final class SpringInbox implements TransactionalInbox {
-    private static final Logger LOG = LoggerFactory.getLogger(SpringInbox.class);
-    private static final Duration PRUNE_EVERY = Duration.ofMinutes(1);
-
     private final Inbox inbox;
     private final DataSource dataSource;
     private final PlatformTransactionManager transactions;
-    private final AtomicLong pruneAtNanos = new AtomicLong(System.nanoTime());
 
     SpringInbox(Inbox inbox, DataSource dataSource, PlatformTransactionManager transactions) {
         this.inbox = inbox;
@@ -46,7 +38,7 @@ final class SpringInbox implements TransactionalInbox {
                 throw e;
             }
             transactions.commit(transaction);
-            pruneIfDue();
+            inbox.pruneIfDue();
         };
     }
 
@@ -72,18 +64,6 @@ final class SpringInbox implements TransactionalInbox {
             transactions.rollback(transaction);
         } catch (RuntimeException e) {
             cause.addSuppressed(e);
-        }
-    }
-
-    private void pruneIfDue() {
-        long now = System.nanoTime();
-        long due = pruneAtNanos.get();
-        if (now - due >= 0 && pruneAtNanos.compareAndSet(due, now + PRUNE_EVERY.toNanos())) {
-            try {
-                inbox.prune();
-            } catch (SQLException | RuntimeException e) {
-                LOG.warn("The inbox could not prune its old records.", e);
-            }
         }
     }
 }

@@ -19,6 +19,9 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 
 /** Writes to the outbox on the connection of Spring's transaction, and wakes the relay after the commit. */
 final class SpringOutbox implements TransactionalOutbox {
+    /** The order key of every entry. An injected topic can pass none, and keeps its order without the outbox. */
+    private static final String WHOLE_TOPIC = "all";
+
     private interface Write {
         void on(Connection connection) throws SQLException;
     }
@@ -47,7 +50,7 @@ final class SpringOutbox implements TransactionalOutbox {
 
     @Override
     public <T> void publish(Topic<T> topic, List<T> payloads) {
-        write(connection -> outbox.publishAll(connection, topic, payloads));
+        write(connection -> outbox.publishAll(connection, topic, payloads, WHOLE_TOPIC));
     }
 
     private void write(Write write) {
@@ -69,7 +72,7 @@ final class SpringOutbox implements TransactionalOutbox {
     /** Follows one write to the end of its transaction. */
     private final class Written implements TransactionSynchronization {
         private final Connection connection;
-        private boolean beforeTheCommit;
+        private boolean heardOfCommit;
 
         Written(Connection connection) {
             this.connection = connection;
@@ -83,17 +86,22 @@ final class SpringOutbox implements TransactionalOutbox {
 
         @Override
         public void afterCommit() {
-            beforeTheCommit = true;
+            heardOfCommit = true;
         }
 
-        /** A write from an {@code afterCommit} callback is on the same connection, and Spring will not commit it. */
+        /**
+         * Spring does not commit a write that follows its commit on the same connection. One from an {@code
+         * afterCommit} callback hears only of the completion. One from a later callback, in a {@code @Transactional}
+         * that has joined the finished transaction, hears of a commit and then of an unknown outcome.
+         */
         @Override
         public void afterCompletion(int status) {
-            if (status != STATUS_COMMITTED) {
+            boolean completed = status == STATUS_COMMITTED;
+            if (!completed && !heardOfCommit) {
                 return;
             }
             try {
-                if (!beforeTheCommit) {
+                if (!completed || !heardOfCommit) {
                     connection.commit();
                 }
             } catch (SQLException e) {

@@ -1,9 +1,9 @@
 package dev.holdfast.spring.internal.json;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.holdfast.Codec;
 import dev.holdfast.codec.CodecFactory;
 import dev.holdfast.codec.JacksonCodecs;
+import dev.holdfast.internal.codec.StandardCodecs;
 import java.util.Optional;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.ApplicationContext;
@@ -30,6 +30,6 @@ public final class JsonConfiguration {
         ObjectMapper mapper = context.getBeanProvider(ObjectMapper.class).getIfUnique();
         return mapper != null && mapper.getFactory().getFormatName().equals("JSON")
                 ? new JacksonCodecs(mapper)
-                : Codec::json;
+                : new StandardCodecs();
     }
 }

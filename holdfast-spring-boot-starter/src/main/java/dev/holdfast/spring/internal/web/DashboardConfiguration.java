@@ -55,8 +55,11 @@ public final class DashboardConfiguration {
     ServletRegistrationBean<HttpServlet> holdfastDashboardServlet(
             ObjectProvider<Dashboard> dashboard, HoldfastProperties properties) {
         HoldfastProperties.Dashboard settings = properties.dashboard();
-        return new ServletRegistrationBean<>(
-                new DashboardServlet(dashboard::getObject, settings),
-                StringUtils.trimTrailingCharacter(settings.path(), '/') + "/*");
+        String folder = StringUtils.trimTrailingCharacter(settings.path(), '/');
+        if (folder.isEmpty()) {
+            throw new IllegalStateException(
+                    "holdfast.dashboard.path is the root, and would hide every controller. Set one such as /holdfast.");
+        }
+        return new ServletRegistrationBean<>(new DashboardServlet(dashboard::getObject, settings), folder + "/*");
     }
 }
