@@ -49,7 +49,7 @@ class HarnessTest {
     void ownerCheckThatLetsAnyoneSettleIsCaught() {
         Verdict verdict = play(
                 Fault.FREEZE_WORKER,
-                new Mutation("queue/include/claims", "if open ~= ids then", "if header and open ~= ids then"),
+                new Mutation("queue/include/claims", "if string.sub(open, 1,", "if header and string.sub(open, 1,"),
                 // Or a renewal might tell the former owner the truth before it settles.
                 new Mutation("queue/renew", "gone[#gone + 1] = token", ""),
                 new Mutation("group/include/pending", "owned[i] = deliveries == deliveriesAt(i)", "owned[i] = true"),

@@ -48,20 +48,23 @@ end
 -- still held, a set of those that it did not, and the claim's header.
 local function takeFromClaim(token, ids)
   local header, open = readClaim(token)
-  local owned, missing, rest = splitIds(ids), {}, {}
-  if open ~= ids then
+  local owned, missing, rest = splitIds(ids), {}, string.sub(open, #ids + 1)
+  -- Jobs mostly end in the order in which they were claimed, and then there is nothing to search for.
+  if string.sub(open, 1, #ids) ~= ids then
+    local others = {}
     for _, id in ipairs(owned) do missing[id] = true end
     owned = {}
     for _, id in ipairs(splitIds(open)) do
       if missing[id] then
         owned[#owned + 1], missing[id] = id, nil
       else
-        rest[#rest + 1] = id
+        others[#others + 1] = id
       end
     end
+    rest = table.concat(others)
   end
-  if #rest > 0 then
-    redis.call("HSET", K.claims, token, header .. table.concat(rest))
+  if rest ~= "" then
+    redis.call("HSET", K.claims, token, header .. rest)
   elseif header then
     dropClaim(token)
   end
