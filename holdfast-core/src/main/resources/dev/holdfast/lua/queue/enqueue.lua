@@ -14,16 +14,16 @@ if earlierAnswer then return answerAgain() end
 
 local jobCount = #ARGV - 1
 local first = reserve(jobCount)
-local listed, records, listedCount, notAdded, taken = {}, {}, 0, {}, jobCount
+local ids, listed, records, notAdded, taken = jobIds(first, jobCount), {}, {}, {}, jobCount
 noteLargest(args.largest)
 
-local function list(id, record)
-  listedCount = listedCount + 1
-  listed[listedCount], records[2 * listedCount - 1], records[2 * listedCount] = id, id, record
-end
-
 if not (args.options or meta.aging or meta.maxLength) then
-  for i = 1, jobCount do list(jobId(first + i - 1), ARGV[i + 1]) end
+  local values = ARGV
+  for i = 1, jobCount do
+    records[2 * i - 1] = ids[i]
+    records[2 * i] = values[i + 1]
+  end
+  listed = ids
 else
   -- It is included here so that plain jobs do not pay for building its functions.
 --#include queue/include/admit
@@ -34,12 +34,12 @@ else
   if present[K.expiring] then trimKept() end
 
   for i = 1, jobCount do
-    local id, options = jobId(first + i - 1), args.options and args.options[i] or {}
+    local id, options = ids[i], args.options and args.options[i] or {}
     local outcome, holder = "FULL", nil
     if i <= taken and (meta.aging or next(options)) then
       outcome, holder = admit(id, ARGV[i + 1], options)
     elseif i <= taken and takePlace() then
-      list(id, ARGV[i + 1])
+      listed[#listed + 1], records[#records + 1], records[#records + 2] = id, id, ARGV[i + 1]
       outcome = nil
     end
     if outcome then
@@ -49,7 +49,7 @@ else
     end
   end
 end
-if listedCount > 0 then
+if #listed > 0 then
   redis.call("HSET", K.jobs, unpack(records))
   redis.call("RPUSH", K.ready, unpack(listed))
   wake()

@@ -9,6 +9,18 @@ local function jobId(sequence)
   return string.format("%013x%s", sequence, args.partition)
 end
 
+-- Returns the ids of consecutive sequence numbers. Formatting is slow, and sixteen in a row differ only in one digit.
+local function jobIds(first, howMany)
+  local ids, endings, stem = {}, {}, nil
+  for i = 1, howMany do
+    local digit = (first + i - 1) % 16
+    if digit == 0 or i == 1 then stem = string.format("%012x", (first + i - 1 - digit) / 16) end
+    if i <= 16 then endings[digit] = string.format("%x%s", digit, args.partition) end
+    ids[i] = stem .. endings[digit]
+  end
+  return ids
+end
+
 local function sequenceOf(id)
   return tonumber(string.sub(id, 1, 13), 16) or 0
 end
