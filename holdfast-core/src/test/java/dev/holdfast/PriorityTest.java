@@ -2,13 +2,17 @@ package dev.holdfast;
 
 import static dev.holdfast.support.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfast.admin.JobInfo;
+import dev.holdfast.admin.JobState;
 import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.Verdict;
 import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.TestRedis;
 import dev.holdfast.support.Waits;
+import io.lettuce.core.ScoredValue;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -194,6 +199,30 @@ class PriorityTest {
         assertThat(queue.stats().oldestReadyAge()).isGreaterThanOrEqualTo(Duration.ofMillis(200));
         takeAll();
         assertThat(queue.stats().oldestReadyAge()).isZero();
+    }
+
+    @Test
+    void oldestReadyAgeFollowsTheOldestJobThroughEveryChange() {
+        Random random = new Random(10);
+        for (int step = 0; step < 150; step++) {
+            List<JobInfo> ready = queue.jobs(JobState.READY, 1_000).jobs();
+            switch (ready.isEmpty() ? 0 : random.nextInt(5)) {
+                case 0, 1 -> queue.enqueueAll(List.of("a", "b", "c"), job -> at(1 + random.nextInt(4)));
+                case 2 -> queue.claim(1 + random.nextInt(6), Duration.ZERO).forEach(Claim::complete);
+                case 3 -> queue.cancel(ready.get(random.nextInt(ready.size())).id());
+                default ->
+                    queue.changePriority(ready.get(random.nextInt(ready.size())).id(), 1 + random.nextInt(6));
+            }
+
+            Map<String, Long> oldestByRank = queue.jobs(JobState.READY, 1_000).jobs().stream()
+                    .collect(toMap(
+                            job -> Integer.toString(job.options().priority()),
+                            job -> job.dueAt().toEpochMilli(),
+                            Math::min));
+            assertThat(redis.commands().zrangeWithScores("holdfast:{" + queue.name() + "}:ages", 0, -1).stream()
+                            .collect(toMap(ScoredValue::getValue, age -> (long) age.getScore())))
+                    .isEqualTo(oldestByRank);
+        }
     }
 
     @Test

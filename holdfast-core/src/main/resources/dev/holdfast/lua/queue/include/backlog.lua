@@ -27,14 +27,8 @@ local function oldestListed()
   end
 end
 
--- The members of rank 0 start with the time at which they fell due, so `ages` does without them.
-local function oldestAtRankZero()
-  local member = present[K.ranked] and redis.call("ZRANGE", K.ranked, 0, 0, "BYSCORE", "LIMIT", 0, 1)[1]
-  return member and dueTime(member, {}) or nil
-end
-
 local function oldestReadyAge()
-  local oldest = sooner(sooner(now, oldestListed()), oldestAtRankZero())
+  local oldest = sooner(now, oldestListed())
   for _, key in ipairs({K.ages, K.suspects, K.delayed}) do
     oldest = sooner(oldest, (select(2, lowest(key))))
   end

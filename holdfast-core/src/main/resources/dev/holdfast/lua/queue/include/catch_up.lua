@@ -31,10 +31,8 @@ local function rerank()
   local cursor, page = unpack(redis.call("ZSCAN", K.ranked, meta.rerank, "COUNT", STEP))
   for i = 1, #page, 2 do
     local id = idOfMember(page[i])
-    local note = readNote(id)
-    local score = rank(id, note)
-    redis.call("ZADD", K.ranked, score, page[i])
-    if score == 0 then redis.call("ZREM", K.ages, id) else add("ZADD", K.ages, dueTime(id, note), id) end
+    addRanked({page[i]}, {rank(id, readNote(id))})
+    updateAge(page[i + 1])
   end
   set("rerank", cursor ~= "0" and cursor or nil)
 end

@@ -55,15 +55,14 @@ end
 local function checkMember(key, member, score)
   local id = idOfMember(member)
   if checkStored(id, key) then
-    redis.call("ZREM", key, member)
-    redis.call("ZREM", K.ages, id)
+    if key == K.ranked then removeRanked(member) else redis.call("ZREM", key, member) end
     return endJobs({id}, "removed")
   end
   if mends(redis.call("HEXISTS", K.notes, id) == 1, "Job %s is in %s, but has no note.", id, key) then
     writeNote(id, noteFrom(key, member, score))
   end
-  if key == K.ranked and mends(tonumber(score) == 0 or isIn(K.ages, id), "Job %s is missing from %s.", id, K.ages) then
-    add("ZADD", K.ages, dueTime(id, readNote(id)), id)
+  if key == K.ranked and mends(isIn(K.ages, rankText(score)), "The rank of job %s is missing from %s.", id, K.ages) then
+    updateAge(score)
   end
   checkState(id, key)
 end

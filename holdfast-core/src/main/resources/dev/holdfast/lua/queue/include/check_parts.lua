@@ -55,6 +55,13 @@ local function checkLeader(orderKey, id)
   end
 end
 
+local function checkAge(rank, since)
+  local isRank = tonumber(rank) and rankText(rank) == rank
+  if mends(isRank and oldestOfRank(rank) == tonumber(since), "The entry %s in %s is out of date.", rank, key) then
+    if isRank then updateAge(rank) else redis.call("ZREM", key, rank) end
+  end
+end
+
 -- Returns a check that removes what is left over of a job.
 local function leftover(command, isInUse)
   return function(id)
@@ -62,7 +69,6 @@ local function leftover(command, isInUse)
   end
 end
 
-local function isRanked(id) return isIn(K.ranked, id, readNote(id)) end
 local function isKept(id) return isIn(K.completed, id) or isIn(K.outcomeExpiry, id) end
 local function hasOutcome(id) return redis.call("HEXISTS", K.outcomes, id) == 1 end
 local function isUnderWay(id) return isStored(id) and not waitingIn(id) and not isIn(K.dead, id) end
@@ -83,7 +89,7 @@ local PARTS = {
   completed = function() return scan("ZSCAN", PAGE, leftover("ZREM", hasOutcome)) end,
   cancelling = function() return scan("SSCAN", PAGE, leftover("SREM", isUnderWay)) end,
   expiring = function() return scan("ZSCAN", PAGE, leftover("ZREM", isStored)) end,
-  ages = function() return scan("ZSCAN", PAGE, leftover("ZREM", isRanked)) end,
+  ages = function() return scan("ZSCAN", PAGE, checkAge) end,
 }
 
 -- Returns the cursor of the next page.

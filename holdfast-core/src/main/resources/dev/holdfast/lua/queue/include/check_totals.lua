@@ -20,8 +20,6 @@ local function checkTotals()
   end
   expect(claims == size("ZCARD", K.leases),
     "There are %d claims, but %d leases in %s.", claims, size("ZCARD", K.leases), K.leases)
-  local aged = size("ZCARD", K.ranked) - redis.call("ZCOUNT", K.ranked, 0, 0)
-  expect(aged == size("ZCARD", K.ages), "The keys %s and %s differ in size.", K.ranked, K.ages)
 
   local ids = meta.format and allActiveIds(100000)
   if ids and mends(#ids == number("active") * ID_LENGTH,

@@ -12,7 +12,7 @@ declare("callerExpiry", "zset")  -- caller by the time at which its record lapse
 
 declare("notes", "hash")         -- id -> priority, due time, attempts and so on, for the jobs that have any
 declare("ranked", "zset")        -- all other ready ids, by rank
-declare("ages", "zset")          -- the ranked ids again, apart from those of rank 0, by when they fell due
+declare("ages", "zset")          -- each rank in `ranked`, by the time at which its oldest job fell due
 declare("delayed", "zset")       -- id by due time
 declare("causes", "hash")        -- id -> the text of its last failure
 declare("dead", "zset")          -- id by a sequence number taken at death

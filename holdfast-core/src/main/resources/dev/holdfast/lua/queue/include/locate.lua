@@ -31,6 +31,6 @@ end
 local function unseat(id, key, note)
   -- LREM would scan the backlog.
   if key == K.ready then return add("SADD", K.tombstones, id) end
+  if key == K.ranked then return removeRanked(rankedMember(id, note)) end
   redis.call("ZREM", key, memberIn(key, id, note))
-  if key == K.ranked then redis.call("ZREM", K.ages, id) end
 end

@@ -39,11 +39,9 @@ local function merge(listed, ranked, want)
   return ids, isRanked
 end
 
-local function remove(listedCount, rankedIds)
+local function remove(listedCount, rankedCount)
   if listedCount > 0 then redis.call("LTRIM", K.ready, listedCount, -1) end
-  if #rankedIds == 0 then return end
-  redis.call("ZREMRANGEBYRANK", K.ranked, 0, #rankedIds - 1)
-  if present[K.ages] then redis.call("ZREM", K.ages, unpack(rankedIds)) end
+  if rankedCount > 0 then removeLowestRanked(rankedCount) end
 end
 
 local function takeReady(want)
@@ -52,19 +50,19 @@ local function takeReady(want)
   local ids
   if #ranked == 0 then
     ids = withinBytes(listed)
-    remove(#ids, {})
+    remove(#ids, 0)
   elseif #listed == 0 then
     for i = 1, #ranked do ranked[i] = idOfMember(ranked[i]) end
     ids = withinBytes(ranked)
-    remove(0, ids)
+    remove(0, #ids)
   else
     local merged, isRanked = merge(listed, ranked, limit)
-    local rankedIds = {}
+    local rankedCount = 0
     ids = withinBytes(merged)
     for _, id in ipairs(ids) do
-      if isRanked[id] then rankedIds[#rankedIds + 1] = id end
+      if isRanked[id] then rankedCount = rankedCount + 1 end
     end
-    remove(#ids - #rankedIds, rankedIds)
+    remove(#ids - rankedCount, rankedCount)
   end
   return ids
 end

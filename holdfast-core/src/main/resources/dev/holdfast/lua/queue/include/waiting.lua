@@ -2,7 +2,7 @@
 -- a job can be known to be in it without searching.
 --#include common/notes
 --#include common/wake
---#include queue/include/jobs
+--#include queue/include/ranking
 
 -- Lower runs first, and the list ranks as 0. With aging, a step of priority is worth a fixed head start in time, so
 -- waiting jobs gain on new ones without ever being touched.
@@ -26,17 +26,9 @@ local function turnOfThisCall()
   return callsTurn
 end
 
--- Redis would format a score anew for each job, and many jobs share one.
-local scoreTexts = {}
-local function scoreText(score)
-  local text = scoreTexts[score] or string.format("%.17g", score)
-  scoreTexts[score] = text
-  return text
-end
-
 -- Makes jobs ready, apart from those that are not due yet. A command costs more than its arguments, so they share one.
 local function makeReady(ids, notes)
-  local ranked, ages, n = {}, {}, 0
+  local members, ranks, n = {}, {}, 0
   for i = 1, #ids do
     local id, note = ids[i], notes[i]
     if note.due and note.due > now then
@@ -44,13 +36,11 @@ local function makeReady(ids, notes)
     elseif note.suspect then
       add("ZADD", K.suspects, dueTime(id, note), id)
     else
-      local score = rank(id, note)
-      ranked[n + 1], ranked[n + 2], n = scoreText(score), rankedMember(id, note), n + 2
-      if score ~= 0 then ages[#ages + 1], ages[#ages + 2] = scoreText(dueTime(id, note)), id end
+      n = n + 1
+      members[n], ranks[n] = rankedMember(id, note), rank(id, note)
     end
   end
-  if n > 0 then add("ZADD", K.ranked, unpack(ranked)) end
-  if #ages > 0 then add("ZADD", K.ages, unpack(ages)) end
+  addRanked(members, ranks)
 end
 
 local function watchExpiry(id, note)
