@@ -34,7 +34,7 @@ public final class RedissonExecutor implements BulkContender {
 
     @Override
     public Dial concurrency() {
-        return Dial.of("workers", 4, 16, 64, 256);
+        return Dial.of("workers", 16, 64, 256, 1_024);
     }
 
     @Override

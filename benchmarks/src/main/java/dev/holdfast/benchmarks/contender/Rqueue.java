@@ -23,7 +23,7 @@ public final class Rqueue implements QueueContender {
 
     @Override
     public Dial concurrency() {
-        return Dial.of("concurrency", 16, 64, 256);
+        return Dial.of("concurrency", 16, 64, 256, 1_024);
     }
 
     @Override

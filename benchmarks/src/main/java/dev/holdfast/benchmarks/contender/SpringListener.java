@@ -46,7 +46,7 @@ public final class SpringListener implements BulkContender {
 
     @Override
     public Dial concurrency() {
-        return Dial.of("consumers", 16, 32, 64);
+        return Dial.of("consumers", 32, 64, 128, 256);
     }
 
     @Override

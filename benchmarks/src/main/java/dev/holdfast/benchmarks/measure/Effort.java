@@ -15,6 +15,11 @@ public record Effort(int rounds, Duration round, boolean quick) {
         return quick ? Duration.ZERO : round.multipliedBy(3).dividedBy(2);
     }
 
+    /** Returns how much longer a warm-up may go on while the JIT compiler is still busy. */
+    public Duration extraWarmUp() {
+        return quick ? Duration.ZERO : round.multipliedBy(4);
+    }
+
     /** Returns how long each setting of a sweep is tried. */
     public Duration sweepStep() {
         return round.dividedBy(3);

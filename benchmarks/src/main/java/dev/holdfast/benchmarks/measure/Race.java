@@ -63,12 +63,15 @@ public final class Race {
         void warmUp() throws InterruptedException {
             double secondsLeft = seconds(effort.warmUp());
             long jobsLeft = warmUpJobs;
+            boolean compiling;
             do {
+                JitWatch jit = new JitWatch();
                 Outcome outcome = trial(setting, effort.sweepStep()).outcome();
+                compiling = jit.wasBusy();
                 expectedRate = outcome.rate();
                 secondsLeft -= outcome.seconds();
                 jobsLeft -= outcome.jobs();
-            } while (secondsLeft > 0 || jobsLeft > 0);
+            } while (secondsLeft > 0 || jobsLeft > 0 || (compiling && -secondsLeft < seconds(effort.extraWarmUp())));
         }
 
         void sweep() throws InterruptedException {
