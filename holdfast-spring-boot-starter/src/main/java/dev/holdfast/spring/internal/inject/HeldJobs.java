@@ -74,7 +74,8 @@ final class HeldJobs implements TransactionSynchronization {
             afterCommit();
         } else if (status == STATUS_UNKNOWN) {
             LOG.error(
-                    "It is not known whether a transaction committed, so its {} jobs were not added.", parcels.size());
+                    "It is not known whether a transaction committed, so its jobs ({}) were not added.",
+                    parcels.size());
         }
     }
 }
