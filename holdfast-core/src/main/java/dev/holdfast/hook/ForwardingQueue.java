@@ -29,7 +29,8 @@ import java.util.function.Function;
 
 /**
  * A base for decorating a queue: it passes every call on, so a subclass keeps working as the interface grows. The
- * short forms of an enqueue or a claim call the longest, so override that one. Workers, outboxes and the test kit take it for the queue inside.
+ * short forms of an enqueue or a claim call the longest, so override that one. Workers, outboxes and the test kit take
+ * it for the queue inside.
  *
  * @param <T> the type of the payloads
  */

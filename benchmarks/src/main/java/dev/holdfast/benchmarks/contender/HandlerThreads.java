@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** The threads on which a JVM peer's worker runs. They are virtual where the JDK has such threads, as Holdfast's are. */
+/** The threads on which a JVM peer's worker runs: virtual where the JDK has such threads, as Holdfast's are. */
 final class HandlerThreads implements AutoCloseable {
     private static final int FIRST_JDK_WITH_VIRTUAL_THREADS = 21;
 
