@@ -28,9 +28,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Three worker processes at full speed. */
+/** Three worker processes at full speed. {@link LongRun} kills them among more jobs. */
 class KillTest {
-    private static final int JOBS = 100_000;
+    private static final int JOBS = 50_000;
+    private static final int JOBS_OF_EACH_KIND = 20_000;
     private static final int WORKERS = 3;
     private static final int KILLS = 6;
     private static final int SLOTS = 16;
@@ -46,7 +47,8 @@ class KillTest {
         WorkerSettings settings = WorkerSettings.defaults().concurrency(SLOTS).lease(Duration.ofSeconds(6));
 
         try (Rig rig = new Rig(kind, folder)) {
-            Verdict verdict = Schedule.shuffle(kind.name(), JOBS, faults).play(rig, WORKERS, settings);
+            Verdict verdict =
+                    Schedule.shuffle(kind.name(), JOBS_OF_EACH_KIND, faults).play(rig, WORKERS, settings);
 
             System.out.printf("%s, %d worker kills and a server kill, %s%n", kind, KILLS, verdict);
             assertThat(verdict.findings()).isEmpty();
@@ -57,7 +59,7 @@ class KillTest {
                     .as("the repeats that each kill caused")
                     .hasSize(KILLS)
                     .allMatch(repeats -> repeats <= 2 * SLOTS);
-            assertThat(rig.completed()).allMatch(completed -> completed >= JOBS);
+            assertThat(rig.completed()).allMatch(completed -> completed >= JOBS_OF_EACH_KIND);
         }
     }
 
@@ -66,7 +68,7 @@ class KillTest {
         WorkerSettings settings = WorkerSettings.defaults().concurrency(SLOTS).lease(Duration.ofSeconds(6));
 
         try (Rig rig = new Rig(SourceKind.ORDERED, folder)) {
-            Verdict verdict = Schedule.shuffle("ordered", 50_000, Collections.nCopies(3, Fault.KILL_WORKER))
+            Verdict verdict = Schedule.shuffle("ordered", JOBS, Collections.nCopies(3, Fault.KILL_WORKER))
                     .play(rig, WORKERS, settings);
 
             Tally tally = rig.tallies().get(0);
@@ -83,7 +85,7 @@ class KillTest {
                     .distinct()
                     .flatMap(task -> tally.lines().keyOf(task).stream().boxed())
                     .toList();
-            assertThat(keysOfFinished.size()).isGreaterThanOrEqualTo(50_000);
+            assertThat(keysOfFinished.size()).isGreaterThanOrEqualTo(JOBS);
             assertThat(Set.copyOf(keysOfFinished)).hasSize(500);
         }
     }
