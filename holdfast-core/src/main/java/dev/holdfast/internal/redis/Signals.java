@@ -69,6 +69,9 @@ public final class Signals {
         volatile @Nullable Subscriber subscribedOn;
         volatile boolean denied;
 
+        /** The subscription may have ended. It may also still stand, so it must be both renewed and given up. */
+        volatile boolean inDoubt;
+
         Channel(String name) {
             this.name = name;
             this.bytes = name.getBytes(UTF_8);
@@ -97,7 +100,7 @@ public final class Signals {
         if (channel.listeners.remove(subscription) && channel.listeners.isEmpty()) {
             channels.remove(channel.name);
             Subscriber subscriber = channel.subscribedOn;
-            if (subscriber != null && !channel.denied) {
+            if (subscriber != null) {
                 subscriber.send(() -> subscriber.connection.async().sunsubscribe(channel.bytes));
             }
         }
@@ -125,8 +128,9 @@ public final class Signals {
         Subscriber subscriber =
                 known != null && known.connection.equals(connection) ? known : new Subscriber(node, connection);
         subscribers.put(node, subscriber);
-        if (!subscriber.equals(channel.subscribedOn) && !channel.listeners.isEmpty()) {
+        if ((channel.inDoubt || !subscriber.equals(channel.subscribedOn)) && !channel.listeners.isEmpty()) {
             channel.subscribedOn = subscriber;
+            channel.inDoubt = false;
             subscriber.subscribe(channel);
         }
     }
@@ -151,12 +155,15 @@ public final class Signals {
             }
         }
 
-        /** A node ends the subscriptions of a slot that it gives away. */
+        /**
+         * A node ends the subscriptions of a slot that it gives away. The late reply to an earlier listener's leaving
+         * looks the same.
+         */
         @Override
         public void sunsubscribed(byte[] name, long count) {
             Channel channel = channels.get(new String(name, UTF_8));
             if (channel != null && equals(channel.subscribedOn)) {
-                channel.subscribedOn = null;
+                channel.inDoubt = true;
             }
         }
 
@@ -173,7 +180,7 @@ public final class Signals {
 
         private void refused(Channel channel, Fault fault) {
             if (fault.isPassing()) {
-                channel.subscribedOn = null;
+                channel.inDoubt = true;
                 failed(fault);
             } else if (!channel.denied) {
                 channel.denied = true;
