@@ -19,6 +19,7 @@ import org.springframework.util.unit.DataSize;
  * @param namespace Prefix of every key, so that applications can share a server.
  * @param timeout How long a call is repeated while Redis does not answer.
  * @param maxPayloadSize Largest payload that may be enqueued or published.
+ * @param acceptEviction Whether to enqueue on a server whose maxmemory-policy may delete jobs.
  * @param schedules Recurring jobs, by name.
  */
 @ConfigurationProperties("holdfast")
@@ -31,6 +32,7 @@ public record HoldfastProperties(
         Duration timeout,
 
         @DefaultValue("1MB") DataSize maxPayloadSize,
+        @DefaultValue("false") boolean acceptEviction,
         @DefaultValue Durability durability,
         @DefaultValue Worker worker,
         @DefaultValue Map<String, Recurring> schedules,
@@ -48,11 +50,12 @@ public record HoldfastProperties(
     /**
      * What an enqueue waits for.
      *
-     * @param replicas Number of replicas that must have a job before its enqueue returns.
+     * @param replicas Number of replicas that must have a job before its enqueue returns. By default it waits for
+     *     those that are online, and with 0 for none.
      * @param appendOnlyFile Whether an enqueue waits until the job is in the append-only file.
      */
     public record Durability(
-            @DefaultValue("0") int replicas,
+            @Nullable Integer replicas,
             @DefaultValue("false") boolean appendOnlyFile) {}
 
     /**
