@@ -3,11 +3,11 @@
 
 tools_dir="$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)/.tools"
 
-# conda_program PACKAGE MAJOR_VERSION
-# Prints the path of the program that is named after PACKAGE, installing that first if it has not been
+# conda_program PACKAGE VERSION [PROGRAM]
+# Prints the path of PROGRAM, which is by default named after PACKAGE, installing that first if it has not been
 # done. Fails, with micromamba's reason on standard error, if it cannot be had.
 conda_program() {
-  local package=$1 version=$2
+  local package=$1 version=$2 program=${3:-$1}
   local home="$tools_dir/$package-$version"
   # An installation cannot be renamed into place, since it records its own path. A marker ends it instead.
   if [[ ! -e $home/.complete ]]; then
@@ -18,5 +18,5 @@ conda_program() {
       --override-channels --channel conda-forge "$package=$version" >&2 || return 1
     touch "$home/.complete"
   fi
-  echo "$home/bin/$package"
+  echo "$home/bin/$program"
 }

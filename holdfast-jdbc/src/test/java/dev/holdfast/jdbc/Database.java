@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 enum Database {
     POSTGRESQL,
     MARIADB,
+    MYSQL,
     H2;
 
     private static final Map<Database, HikariDataSource> POOLS = new ConcurrentHashMap<>();
@@ -27,6 +28,7 @@ enum Database {
         return switch (this) {
             case POSTGRESQL -> LocalDatabase.postgres("fsync=off").url();
             case MARIADB -> LocalDatabase.mariaDb().url();
+            case MYSQL -> LocalDatabase.mySql().url();
             case H2 -> "jdbc:h2:mem:contract;DB_CLOSE_DELAY=-1;LOCK_TIMEOUT=60000";
         };
     }

@@ -18,9 +18,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A throwaway PostgreSQL or MariaDB on a free loopback port, which takes any user's word. The programs are those that
- * {@code HOLDFAST_POSTGRES} and {@code HOLDFAST_MARIADB} name, or else those on {@code PATH}. One that is still open
- * when the JVM exits is closed then.
+ * A throwaway PostgreSQL, MariaDB or MySQL on a free loopback port, which asks for no password. The programs are those
+ * that {@code HOLDFAST_POSTGRES}, {@code HOLDFAST_MARIADB} and {@code HOLDFAST_MYSQL} name, or else those on {@code
+ * PATH}. One that is still open when the JVM exits is closed then.
  */
 public final class LocalDatabase implements AutoCloseable {
     private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
@@ -54,6 +54,11 @@ public final class LocalDatabase implements AutoCloseable {
     /** Starts a MariaDB that does not wait for its disk. */
     public static LocalDatabase mariaDb() {
         return start("KILL", LocalDatabase::startMariaDb);
+    }
+
+    /** Starts a MySQL that does not wait for its disk. Its URL is for MySQL Connector/J. */
+    public static LocalDatabase mySql() {
+        return start("KILL", LocalDatabase::startMySql);
     }
 
     /** Returns a JDBC URL, with the user in it, of a database that starts empty. */
@@ -120,6 +125,38 @@ public final class LocalDatabase implements AutoCloseable {
         }
         int port = serve(free -> concat(server, List.of("--port=" + free)), "ready for connections");
         url = "jdbc:mariadb://127.0.0.1:" + port + "/holdfast?user=root";
+    }
+
+    private void startMySql() throws IOException, InterruptedException {
+        List<String> server = new ArrayList<>(List.of(
+                find("HOLDFAST_MYSQL", "mysqld", "scripts/get-database mysql").toString(),
+                "--no-defaults",
+                "--datadir=" + directory.resolve("data"),
+                "--socket=" + directory.resolve("socket"),
+                "--bind-address=127.0.0.1",
+                "--character-set-server=utf8mb4",
+                "--collation-server=utf8mb4_0900_ai_ci",
+                // The rest saves time at the start: no flushes, no keys to generate, and no unused services.
+                "--innodb-flush-method=nosync",
+                "--innodb-flush-log-at-trx-commit=0",
+                "--innodb-doublewrite=OFF",
+                "--innodb-redo-log-capacity=64M",
+                "--skip-log-bin",
+                "--auto-generate-certs=OFF",
+                "--sha256-password-auto-generate-rsa-keys=OFF",
+                "--caching-sha2-password-auto-generate-rsa-keys=OFF",
+                "--performance-schema=OFF",
+                "--loose-mysqlx=OFF"));
+        if (isRoot()) {
+            server.add("--user=root");
+        }
+        Path setup = Files.writeString(directory.resolve("setup.sql"), "CREATE DATABASE holdfast;\n");
+        List<String> init = concat(server, List.of("--initialize-insecure", "--init-file=" + setup));
+        if (launch(init).waitFor() != 0) {
+            throw new IllegalStateException("MySQL could not make its data directory: " + log());
+        }
+        int port = serve(free -> concat(server, List.of("--port=" + free)), "ready for connections");
+        url = "jdbc:mysql://127.0.0.1:" + port + "/holdfast?user=root";
     }
 
     /** Goes by the server's own log, because an answer on the port could come from a process that took it first. */
