@@ -22,7 +22,9 @@ public final class JobOptions {
         KEEP,
         /**
          * Give that job the new payload, options and due time, and a fresh count of attempts. If it is running, add a
-         * job that is blocked until it has completed or died.
+         * successor that is blocked until that run ends. Unless the run completes it, the earlier job is then
+         * superseded, and does not run again. So is a dead letter with this key when it is retried. A successor that
+         * was cancelled or purged, or has expired, supersedes nothing.
          */
         REPLACE
     }

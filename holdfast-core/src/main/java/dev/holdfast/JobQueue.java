@@ -130,7 +130,7 @@ public non-sealed interface JobQueue<T> extends Source<T> {
      * by order key, dead ones oldest first, and completed ones newest first. Pages are counted from the front, so while
      * jobs come and go, a walk through them may miss some or meet some twice.
      *
-     * @throws IllegalArgumentException for cancelled and expired jobs, which are not listed
+     * @throws IllegalArgumentException for cancelled, expired and superseded jobs, which are not listed
      */
     JobPage jobs(JobState state, int limit);
 

@@ -20,6 +20,8 @@ public final class JobResult<R> {
         CANCELLED,
         /** It did not start within its {@linkplain JobOptions#expiresAfter(Duration) expiresAfter}. */
         EXPIRED,
+        /** A newer job took its unique key under {@link JobOptions.OnDuplicate#REPLACE}, so it was not run again. */
+        SUPERSEDED,
         /** It was still waiting or running when the wait ended. */
         PENDING,
         /** No job has this id: there never was one, or it has ended and nothing is kept of it. */

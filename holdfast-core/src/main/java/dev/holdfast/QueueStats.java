@@ -61,7 +61,7 @@ public final class QueueStats {
         return count("completed");
     }
 
-    /** Returns how many jobs have been removed without completing: cancelled, expired, purged or past keepDead. */
+    /** Returns how many jobs have been cancelled, purged or superseded, have expired, or are past keepDead. */
     public long removed() {
         return count("removed");
     }
@@ -74,6 +74,16 @@ public final class QueueStats {
     /** Returns how many of the removed jobs {@linkplain JobOptions#expiresAfter(Duration) expired}. */
     public long expired() {
         return count("expired");
+    }
+
+    /** Returns how many of the removed jobs gave way to a {@linkplain JobOptions.OnDuplicate#REPLACE newer one}. */
+    public long superseded() {
+        return count("superseded");
+    }
+
+    /** Returns how many times a waiting job has been replaced, given another priority, or told to run now. */
+    public long changed() {
+        return count("changed");
     }
 
     /** Returns how many items still wait in the queue's plain keys. They are not yet part of the balance. */

@@ -10,7 +10,7 @@ public final class Explanation {
     public enum Reason {
         /** No job has this id, or nothing is kept of it. */
         UNKNOWN,
-        /** It completed, was cancelled or expired. */
+        /** It completed, expired, or was cancelled or superseded. */
         ENDED,
         /** It is in the dead letters. */
         DEAD,

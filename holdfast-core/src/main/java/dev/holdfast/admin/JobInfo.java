@@ -41,8 +41,11 @@ public interface JobInfo {
     /** Returns the time after which it will not be started. */
     Optional<Instant> expiresAt();
 
-    /** Returns when it completed, was cancelled or expired. */
+    /** Returns when it completed, expired, or was cancelled or superseded. */
     Optional<Instant> endedAt();
+
+    /** Returns whether it was superseded or, for a dead letter, whether a retry would supersede it. */
+    boolean isSuperseded();
 
     /** Returns how many of its attempts have failed. */
     int attempts();

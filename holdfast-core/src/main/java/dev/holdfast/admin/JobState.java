@@ -17,5 +17,7 @@ public enum JobState {
     /** It was cancelled or purged. */
     CANCELLED,
     /** It did not start in time. */
-    EXPIRED
+    EXPIRED,
+    /** A newer job took its unique key under {@code REPLACE}, so it was not run again. */
+    SUPERSEDED
 }

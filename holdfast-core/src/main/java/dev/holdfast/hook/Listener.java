@@ -31,6 +31,9 @@ public interface Listener {
     /** A job was cancelled while it ran, and has been removed. */
     default void cancelled(Job<?> job) {}
 
+    /** A job has failed, was put off or was given back, and has been removed because a newer one has replaced it. */
+    default void superseded(Job<?> job) {}
+
     /** A job's lease had been taken over, so the result of this run does not count. */
     default void leaseLost(Job<?> job) {}
 

@@ -82,6 +82,11 @@ public final class JobMetrics implements Listener, Interceptor {
     }
 
     @Override
+    public void superseded(Job<?> job) {
+        meters(job.sourceId()).superseded.increment();
+    }
+
+    @Override
     public void leaseLost(Job<?> job) {
         meters(job.sourceId()).leaseLost.increment();
     }
@@ -127,6 +132,7 @@ public final class JobMetrics implements Listener, Interceptor {
         final Counter died;
         final Counter released;
         final Counter cancelled;
+        final Counter superseded;
         final Counter leaseLost;
         final Counter rescues;
         final Counter emptyClaims;
@@ -139,6 +145,7 @@ public final class JobMetrics implements Listener, Interceptor {
             this.died = outcome(tags, "died");
             this.released = outcome(tags, "released");
             this.cancelled = outcome(tags, "cancelled");
+            this.superseded = outcome(tags, "superseded");
             this.leaseLost = outcome(tags, "leaseLost");
             this.rescues = counter("holdfast.rescues", "Jobs taken back from an owner whose lease ran out", tags);
             this.emptyClaims = counter("holdfast.empty.claims", "Claims that found no job", tags);

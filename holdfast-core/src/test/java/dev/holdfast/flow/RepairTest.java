@@ -87,9 +87,16 @@ class RepairTest extends FlowTest {
 
         assertThat(report.problems()).isEmpty();
         List<String> ran = finishAll();
-        assertThat(ran).hasSize(10).doesNotHaveDuplicates().containsSubsequence(LINE.get(1), LINE.get(2));
+        // The running job has a successor, so it is not run again if its claim is lost.
+        int superseded = keys.contains("claims") ? 1 : 0;
+        assertThat(ran)
+                .hasSize(10 - superseded)
+                .contains("replacement")
+                .doesNotHaveDuplicates()
+                .containsSubsequence(LINE.get(1), LINE.get(2));
         assertThat(queue.stats().isDrained()).isTrue();
-        assertThat(queue.stats().removed()).isZero();
+        assertThat(queue.stats().removed()).isEqualTo(superseded);
+        assertThat(queue.stats().superseded()).isEqualTo(superseded);
     }
 
     @Test

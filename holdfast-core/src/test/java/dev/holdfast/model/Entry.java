@@ -15,6 +15,7 @@ final class Entry {
         COMPLETED,
         CANCELLED,
         EXPIRED,
+        SUPERSEDED,
         PURGED,
         /** It was dead, and keepDead did not keep it. */
         DISCARDED;
@@ -53,6 +54,9 @@ final class Entry {
     /** Whether it goes to the back when it is next ready. */
     boolean needsTurn;
 
+    /** When it got its payload. */
+    long revision;
+
     /** The call in which it ended or died. */
     long endedIn;
 
@@ -69,6 +73,7 @@ final class Entry {
         this.id = id;
         this.arrival = arrival;
         this.turn = arrival;
+        this.revision = arrival;
         takeOn(wish);
     }
 
@@ -94,7 +99,8 @@ final class Entry {
     /** Returns the state in which {@code find} shows it, if at all. */
     Optional<JobState> found() {
         return switch (state) {
-            case READY, DELAYED, BLOCKED, ACTIVE, DEAD, CANCELLED -> Optional.of(JobState.valueOf(state.name()));
+            case READY, DELAYED, BLOCKED, ACTIVE, DEAD, CANCELLED, SUPERSEDED ->
+                Optional.of(JobState.valueOf(state.name()));
             case COMPLETED -> Optional.of(JobState.COMPLETED).filter(kept -> wish.keepsResult() || listed);
             case EXPIRED -> Optional.of(JobState.EXPIRED).filter(kept -> wish.keepsResult());
             case PURGED -> Optional.of(JobState.CANCELLED).filter(kept -> wish.keepsResult());

@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a queue promises, written as plainly as it can be. It has no clock: a delay, a lease or an expiry is past or far
@@ -52,6 +53,10 @@ final class QueueModel {
             return alone;
         }
 
+        boolean isSuperseded() {
+            return job.state == State.SUPERSEDED;
+        }
+
         private boolean owns() {
             return equals(job.lease);
         }
@@ -72,6 +77,7 @@ final class QueueModel {
     private long lastArrival;
     private long retried;
     private long rescued;
+    private long changed;
 
     QueueModel(QueueOptions options) {
         Comparator<Entry> lowestFirst = Comparator.comparingInt(job -> job.priority);
@@ -108,11 +114,7 @@ final class QueueModel {
     /** Takes the id that a new job would get, since ids follow the server's clock. Returns nothing if it is full. */
     Optional<Enqueued> enqueue(Wish wish, String newId) {
         lastArrival++;
-        Entry holder = keyHolders.get(wish.uniqueKey());
-        while (holder != null && holder.late && holder.state.isWaiting()) {
-            end(List.of(holder), State.EXPIRED);
-            holder = keyHolders.get(wish.uniqueKey());
-        }
+        Entry holder = holderOf(wish.uniqueKey());
         if (holder != null && !wish.replace() && !holder.cancelling) {
             return Optional.of(new Enqueued(holder.id, Enqueued.Outcome.KEPT));
         }
@@ -133,7 +135,31 @@ final class QueueModel {
         return Optional.of(new Enqueued(newId, Enqueued.Outcome.ADDED));
     }
 
+    private @Nullable Entry holderOf(@Nullable String uniqueKey) {
+        Entry holder = keyHolders.get(uniqueKey);
+        while (holder != null && holder.late && holder.state.isWaiting()) {
+            end(List.of(holder), State.EXPIRED);
+            holder = keyHolders.get(uniqueKey);
+        }
+        return holder;
+    }
+
+    private boolean hasSuccessor(Entry job) {
+        return in(State.BLOCKED).anyMatch(next -> job.equals(next.behind) && !next.late);
+    }
+
+    /** Returns whether a newer replacement with the key of a dead job is under way, dead or completed. */
+    private boolean isOutdated(Entry job) {
+        return where(other -> other.uniqueKey != null && other.uniqueKey.equals(job.uniqueKey))
+                .filter(other -> other.wish.replace() && other.revision > job.revision)
+                .anyMatch(other -> other.state == State.DEAD
+                        || other.state == State.COMPLETED
+                        || (other.equals(keyHolders.get(job.uniqueKey)) && !other.cancelling));
+    }
+
     private void replace(Entry job, Wish wish) {
+        changed++;
+        job.revision = lastArrival;
         job.turn = job.state == State.DELAYED ? lastArrival : job.state == State.BLOCKED ? job.arrival : job.turn;
         String line = job.wish.orderKey();
         job.takeOn(wish);
@@ -193,6 +219,10 @@ final class QueueModel {
         }
         Entry job = lease.job;
         job.lease = null;
+        if (!verdict.completes() && !job.cancelling && hasSuccessor(job)) {
+            end(List.of(job), State.SUPERSEDED);
+            return true;
+        }
         if (verdict.action() != Verdict.Action.RELEASE) {
             job.needsTurn = true;
             job.suspect = false;
@@ -230,7 +260,9 @@ final class QueueModel {
             job.suspect = ++job.crashes >= 2;
             job.crashesAlone += job.lease.alone ? 1 : 0;
             job.lease = null;
-            if (job.cancelling || job.crashesAlone == 2) {
+            if (!job.cancelling && hasSuccessor(job)) {
+                end(List.of(job), State.SUPERSEDED);
+            } else if (job.cancelling || job.crashesAlone == 2) {
                 end(List.of(job), job.cancelling ? State.CANCELLED : State.DEAD);
             } else {
                 startWaiting(job);
@@ -256,6 +288,7 @@ final class QueueModel {
     boolean changePriority(Entry job, int priority) {
         if (job.state.isWaiting()) {
             job.priority = priority;
+            changed++;
         }
         return job.state.isWaiting();
     }
@@ -264,6 +297,7 @@ final class QueueModel {
         if (!job.state.isWaiting() || !job.delayed) {
             return false;
         }
+        changed++;
         job.delayed = false;
         job.needsTurn = true;
         startWaiting(job);
@@ -289,11 +323,19 @@ final class QueueModel {
         if (job.state != State.DEAD) {
             return false;
         }
+        Entry holder = holderOf(job.uniqueKey);
+        if (isOutdated(job)) {
+            job.state = State.SUPERSEDED;
+            return true;
+        }
         job.startAfresh();
         job.delayed = false;
         job.needsTurn = true;
-        if (job.uniqueKey != null && keyHolders.putIfAbsent(job.uniqueKey, job) != null) {
+        if (holder != null && !holder.cancelling) {
             job.uniqueKey = null;
+        } else if (job.uniqueKey != null) {
+            job.behind = holder;
+            keyHolders.put(job.uniqueKey, job);
         }
         startWaiting(job);
         return true;
@@ -311,6 +353,7 @@ final class QueueModel {
     Map<String, Long> counts() {
         Map<String, Long> counts =
                 new HashMap<>(Map.of("enqueued", (long) jobs.size(), "retried", retried, "rescued", rescued));
+        counts.put("changed", changed);
         counts.put("removed", where(job -> job.state.isRemoved()).count());
         for (State state : State.values()) {
             if (state != State.PURGED && state != State.DISCARDED) {

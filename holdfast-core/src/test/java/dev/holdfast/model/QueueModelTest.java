@@ -185,11 +185,14 @@ class QueueModelTest {
     private void exchange() {
         List<Feed.Settlement> settlements = new ArrayList<>();
         Set<Delivery> refused = new HashSet<>();
+        Set<Delivery> superseded = new HashSet<>();
         for (Held job : takeSomeHeld()) {
             Verdict verdict = random.nextInt(30) == 0 ? RETRY_LATER : pick(VERDICTS);
             settlements.add(new Feed.Settlement(job.real(), verdict));
             if (!model.settle(job.modelled(), verdict)) {
                 refused.add(job.real());
+            } else if (job.modelled().isSuperseded()) {
+                superseded.add(job.real());
             }
         }
         int want = random.nextInt(1, 6);
@@ -199,6 +202,9 @@ class QueueModelTest {
         Feed.Batch batch = feed.exchange(settlements, want, idle, expired ? MOMENT : FAR);
 
         assertThat(batch.refused()).as("refused at step %d", step).isEqualTo(refused);
+        assertThat(settlements.stream().map(Feed.Settlement::delivery).filter(job -> !refused.contains(job)))
+                .as("superseded at step %d", step)
+                .allMatch(job -> job.isSuperseded() == superseded.contains(job));
         Optional<String> first = batch.deliveries().stream().map(Delivery::id).findFirst();
         List<QueueModel.Lease> leases = model.claim(want, idle, first, expired);
         assertThat(batch.deliveries().stream().map(QueueModelTest::seen))

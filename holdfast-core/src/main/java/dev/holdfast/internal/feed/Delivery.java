@@ -63,6 +63,11 @@ public interface Delivery {
         return false;
     }
 
+    /** Returns whether the answer to its settlement said that the job has given way to its successor. */
+    default boolean isSuperseded() {
+        return false;
+    }
+
     default void progress(double percent, @Nullable String message) {}
 
     /** Keeps a result to go with the job's completion. With no codec, it gets that of its class. */

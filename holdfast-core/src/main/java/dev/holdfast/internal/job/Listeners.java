@@ -28,10 +28,14 @@ public final class Listeners {
     }
 
     /** Reports a verdict that Redis has accepted. */
-    public void settled(Job<?> job, Verdict verdict) {
+    public void settled(ClaimedJob<?> job, Verdict verdict) {
         Throwable cause = verdict.cause();
         if (verdict.action() == Verdict.Action.CANCEL) {
             tell(listener -> listener.cancelled(job));
+        } else if (job.delivery().isSuperseded()) {
+            String after = cause == null ? "its release" : cause.getClass().getName();
+            LOG.info("{} gives way to a newer job with its unique key, after {}.", job, after);
+            tell(listener -> listener.superseded(job));
         } else if (cause == null) {
             boolean released = verdict.action() == Verdict.Action.RELEASE;
             tell(released ? listener -> listener.released(job) : listener -> listener.completed(job));

@@ -37,6 +37,7 @@ final class Explainer {
             case COMPLETED -> ended("It completed %s.");
             case CANCELLED -> ended("It was cancelled %s.");
             case EXPIRED -> ended("It expired %s, before it could start.");
+            case SUPERSEDED -> ended("It was superseded %s, since a newer job has replaced it.");
         };
     }
 
@@ -45,10 +46,13 @@ final class Explainer {
     }
 
     private Explanation dead() {
+        String next = job.isSuperseded()
+                ? "a newer job has replaced it, so a retry would only remove it"
+                : "runs again only if it is retried";
         return say(
                 Explanation.Reason.DEAD,
-                "It went to the dead letters %s, and runs again only if it is retried."
-                        .formatted(at(job.lastFailedAt().orElse(job.dueAt()))));
+                "It went to the dead letters %s, and %s."
+                        .formatted(at(job.lastFailedAt().orElse(job.dueAt())), next));
     }
 
     private Explanation delayed() {

@@ -119,7 +119,7 @@ public final class JobReader {
     }
 
     public JobPage page(JobState state, int limit, @Nullable String cursor) {
-        if (state == JobState.CANCELLED || state == JobState.EXPIRED) {
+        if (state == JobState.CANCELLED || state == JobState.EXPIRED || state == JobState.SUPERSEDED) {
             throw new IllegalArgumentException(state + " jobs are counted, but not listed. Find one by its id.");
         }
         int wanted = Math.min(Limits.positive("limit", limit), Limits.CALL_JOBS);

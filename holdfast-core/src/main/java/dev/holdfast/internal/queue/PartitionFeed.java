@@ -133,6 +133,9 @@ final class PartitionFeed implements ExtensibleFeed {
         Reply records = reply.array();
         Reply notes = reply.array();
         Optional<Duration> nextTickIn = ticker.startIfDue(reply.waitTime());
+        if (reply.hasNext()) {
+            markSuperseded(Set.copyOf(reply.array().rest(Reply::text)), settlements);
+        }
         List<Delivery> deliveries = new ArrayList<>(records.size());
         for (int i = 0; i < records.size(); i++) {
             String id = ids.substring(i * JobIds.LENGTH, (i + 1) * JobIds.LENGTH);
@@ -155,6 +158,14 @@ final class PartitionFeed implements ExtensibleFeed {
                 .map(Settlement::delivery)
                 .filter(delivery -> names.contains(tokenOf(delivery) + "/" + delivery.id()))
                 .collect(Collectors.toSet());
+    }
+
+    private static void markSuperseded(Set<String> ids, List<Settlement> settlements) {
+        for (Settlement settled : settlements) {
+            if (ids.contains(settled.delivery().id())) {
+                ((QueueDelivery) settled.delivery()).markSuperseded();
+            }
+        }
     }
 
     private void report(List<String> found) {

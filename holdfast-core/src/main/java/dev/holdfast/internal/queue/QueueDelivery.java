@@ -30,6 +30,7 @@ final class QueueDelivery implements Delivery {
     private final Note note;
     private volatile long token;
     private volatile boolean cancelled;
+    private volatile boolean superseded;
     private volatile byte @Nullable [] result;
     private @Nullable ProgressReports progress;
 
@@ -59,6 +60,10 @@ final class QueueDelivery implements Delivery {
         cancelled = true;
     }
 
+    void markSuperseded() {
+        superseded = true;
+    }
+
     byte @Nullable [] result() {
         return result;
     }
@@ -66,6 +71,11 @@ final class QueueDelivery implements Delivery {
     @Override
     public boolean isCancelled() {
         return cancelled;
+    }
+
+    @Override
+    public boolean isSuperseded() {
+        return superseded;
     }
 
     @Override

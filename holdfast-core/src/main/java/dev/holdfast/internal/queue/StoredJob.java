@@ -30,6 +30,7 @@ final class StoredJob implements JobInfo {
     private final @Nullable Lease lease;
     private final long endedAt;
     private final byte @Nullable [] result;
+    private final boolean superseded;
     private final Instant readAt;
 
     StoredJob(String queue, Instant readAt, Reply reply) {
@@ -45,6 +46,7 @@ final class StoredJob implements JobInfo {
         this.lease = leaseOf(reply.array());
         this.endedAt = reply.number();
         this.result = reply.bytesOrNull();
+        this.superseded = reply.flag();
     }
 
     private static @Nullable Lease leaseOf(Reply reply) {
@@ -142,6 +144,11 @@ final class StoredJob implements JobInfo {
     @Override
     public Optional<Instant> endedAt() {
         return endedAt == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(endedAt));
+    }
+
+    @Override
+    public boolean isSuperseded() {
+        return superseded;
     }
 
     @Override

@@ -13,5 +13,6 @@ if not key then return rememberIdle({"NO_CHANGE"}) end
 unseat(args.id, key, note)
 note.priority = args.priority
 enter(args.id, note)
+count("changed", 1)
 finish()
 return remember({"OK"})

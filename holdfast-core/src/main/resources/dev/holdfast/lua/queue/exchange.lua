@@ -6,8 +6,8 @@
 --         renewed (whether the holder renews its leases), idle (whether it runs nothing, so may take a suspect),
 --         plan (to take only certain members of sorted sets; see intake.lua)
 -- Result: {"OK", refused settlements, now, wait, held back, suspects waiting, misfit keys, token, alone, ids, records,
---         notes, the time until a schedule is due}. `wait` is 0 if there may be more to claim, else the time until
---         there will be, or -1 if none is known.
+--         notes, the time until a schedule is due, superseded ids}. `wait` is 0 if there may be more to claim, else
+--         the time until there will be, or -1 if none is known. The fast lane leaves the last item out.
 -- Resend: numbered. A repeat gets the jobs of the claim that the first call made.
 --#include queue/include/layout
 --#include common/call
@@ -24,7 +24,7 @@ noteActivity()
 local KEPT_PLACE_POLL = 100
 
 -- `dry` says that no job was left to claim, and `kept` that the only place left is for a suspect.
-local function reply(refused, token, alone, ids, records, dry, kept)
+local function reply(refused, superseded, token, alone, ids, records, dry, kept)
   local _, limit, limitEndsIn = roomToClaim()
   local suspects = limit and 0 or size("ZCARD", K.suspects)
   if kept then limit, limitEndsIn = "KEPT", KEPT_PLACE_POLL end
@@ -37,19 +37,19 @@ local function reply(refused, token, alone, ids, records, dry, kept)
   local notes = present[K.notes] and #ids > 0 and redis.call("HMGET", K.notes, unpack(ids)) or {}
   return {
     "OK", refused, now, wait, limit and 1 or 0, suspects, misfits, token, alone, table.concat(ids), records, notes,
-    untilNextTick(),
+    untilNextTick(), superseded,
   }
 end
 
 if earlierAnswer then
-  local refused, token, alone = unpack(earlierAnswer)
+  local refused, token, alone, superseded = unpack(earlierAnswer)
   local header, open = readClaim(token)
   local ids = splitIds(open)
   if header then setDeadline(token, args.lease) end
-  return reply(refused, token, alone, ids, readRecords(ids), false)
+  return reply(refused, superseded or {}, token, alone, ids, readRecords(ids), false)
 end
 
-local refused = settle(args.settle)
+local refused, superseded = settle(args.settle)
 
 local room = roomToClaim()
 local keeping = room > 0 and room <= args.want and not args.idle and keepLastPlace()
@@ -62,5 +62,5 @@ if #ids > 0 then
   logClaim(#ids)
   if suspect and meta.placeKeptAt then set("placeKeptAt", nil) end
 end
-remember({refused, token, alone})
-return reply(refused, token, alone, ids, records, dry, keeping and #ids == want)
+remember({refused, token, alone, superseded})
+return reply(refused, superseded, token, alone, ids, records, dry, keeping and #ids == want)

@@ -26,6 +26,8 @@ local function rescue(token, claim, ids)
     note.progress, note.progressMessage = nil, nil
     if isCancelling(id) then
       endJobs({id}, "cancelled")
+    elseif hasSuccessor(id, note) then
+      endJobs({id}, "superseded")
     elseif noteCrash(note, claim.alone) then
       bury(id, note, CRASH_CAUSE)
     else

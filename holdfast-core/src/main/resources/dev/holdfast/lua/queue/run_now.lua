@@ -13,5 +13,6 @@ if not key or (note.due or 0) <= now then return rememberIdle({"NO_CHANGE"}) end
 unseat(args.id, key, note)
 note.due, note.turn = now, nil
 enter(args.id, note)
+count("changed", 1)
 finish()
 return remember({"OK"})

@@ -19,5 +19,7 @@ return {"OK", {
   "rescued", number("rescued"),
   "cancelled", number("cancelled"),
   "expired", number("expired"),
+  "superseded", number("superseded"),
+  "changed", number("changed"),
   "duplicatesSkipped", number("duplicatesSkipped"),
 }, oldestReadyAge(), misfits}

@@ -1,6 +1,6 @@
 -- Adds one job to the partition, unless it is full or the job's unique key is taken. The caller counts it as enqueued.
 --#include queue/include/share
---#include queue/include/upkeep
+--#include queue/include/unique
 
 -- Takes up one of the places that maxLength allows, and returns whether there was one.
 local placesLeft
@@ -14,24 +14,6 @@ local function takePlace()
   return placesLeft >= 0
 end
 
--- Returns the id that holds a unique key, if any, and whether that job has already completed.
-local function holderOf(uniqueKey)
-  local holder = redis.call("HGET", K.unique, uniqueKey)
-  if not holder then return false end
-  if isStored(holder) then
-    -- A new job must not give way to one that will never run.
-    local key, note
-    if present[K.expiring] then key, note = waitingIn(holder) end
-    if not (key and note.expires and note.expires <= now) then return holder, false end
-    unseat(holder, key, note)
-    endJobs({holder}, "expired")
-    return holderOf(uniqueKey)
-  end
-  if (tonumber(redis.call("ZSCORE", K.held, uniqueKey)) or 0) > now then return holder, true end
-  redis.call("ZREM", K.held, uniqueKey)
-  return false
-end
-
 -- Gives a waiting job the record and note of a new one, whose id goes unused.
 local function replace(id, key, old, unusedId, record, note)
   unseat(id, key, old)
@@ -41,10 +23,12 @@ local function replace(id, key, old, unusedId, record, note)
     if old.due and old.due > now then note.due, note.turn = now, string.sub(unusedId, 1, 13) end
   end
   note.behind, note.leads = old.behind, note.order == old.order and old.leads or nil
+  note.revision = note.revision or string.sub(unusedId, 1, 13)
   if old.leads and not note.leads then passOn({old.order}) end
   if old.expires then redis.call("ZREM", K.expiring, id) end
   redis.call("HSET", K.jobs, id, record)
   redis.call("HDEL", K.causes, id)
+  count("changed", 1)
   enter(id, note)
 end
 
@@ -54,6 +38,7 @@ local function noteOf(options)
   local note = {
     priority = options.priority, due = due, unique = options.unique, hold = options.hold, order = options.order,
     expires = options.expiresAfter and (due or now) + options.expiresAfter, keep = options.keep, tick = options.tick,
+    replace = options.replace,
   }
   if options.past then
     for field, value in pairs(options.past) do note[field] = value end
@@ -84,14 +69,8 @@ local function admit(id, record, options)
     end
   end
   if not takePlace() then return "FULL" end
-  if holder then
-    -- The holder is running with the old payload, so the new one runs after it.
-    local running = readNote(holder)
-    running.successor, note.behind = id, holder
-    writeNote(holder, running)
-  end
   add("HSET", K.jobs, id, record)
   if options.cause then add("HSET", K.causes, id, options.cause) end
-  if note.unique then add("HSET", K.unique, note.unique, id) end
+  if note.unique then takeUniqueKey(id, note, holder) end
   enter(id, note)
 end

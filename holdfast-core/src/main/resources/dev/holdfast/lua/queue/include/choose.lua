@@ -19,6 +19,17 @@ local function dropLost(ids)
   return kept, keptRecords
 end
 
+-- A job waits in spite of a successor only if an import, a repair or an earlier release has put it back.
+local function dropSuperseded(ids)
+  if #ids == 0 or not (present[K.blocked] and present[K.unique]) then return ids end
+  local kept, superseded = {}, {}
+  for i, note in ipairs(readNotes(ids)) do
+    table.insert(note.successor and hasSuccessor(ids[i], note) and superseded or kept, ids[i])
+  end
+  endJobs(superseded, "superseded")
+  return kept
+end
+
 -- Jobs that keep being put off must not shut the plain keys out, so after a claim that was full of them, new items get
 -- a turn. A script can tell that a job without a note is active only if the list is empty when it is made.
 local function isIntakesTurn()
@@ -37,7 +48,7 @@ local function choose(want)
   if not catchUp() then return {}, {}, false, false end
 
   local suspect = args.idle and present[K.suspects] and redis.call("ZPOPMIN", K.suspects)[1]
-  local ids, records = dropLost(suspect and {suspect} or takeReady(want))
+  local ids, records = dropLost(dropSuperseded(suspect and {suspect} or takeReady(want)))
   enterProcessing(ids)
   local more = suspect or #ids == want or anyReady()
   if plain then set("intakeOwed", more and 1 or nil) end

@@ -1,7 +1,7 @@
 -- Tells the client about one job, as StoredJob.java reads it:
--- {id, state, record, note, cause, {header, deadline, cancelling} if its claim is known, ended at, result}
+-- {id, state, record, note, cause, {header, deadline, cancelling} if its claim is known, ended at, result, superseded}
 --#include queue/include/claims
---#include queue/include/locate
+--#include queue/include/outdated
 
 local function describeLease(id, token, header)
   return {header, redis.call("ZSCORE", K.leases, token) or 0, redis.call("SISMEMBER", K.cancelling, id)}
@@ -9,14 +9,17 @@ end
 
 local function describeStored(id, state, lease)
   local record, note = redis.call("HGET", K.jobs, id), redis.call("HGET", K.notes, id)
-  return {id, state, record, note, redis.call("HGET", K.causes, id), lease or {}, 0, false}
+  local superseded = state == "DEAD" and isOutdated(id, readNote(id)) and 1 or 0
+  return {id, state, record, note, redis.call("HGET", K.causes, id), lease or {}, 0, false, superseded}
 end
 
 local function describeEnded(id)
   local outcome = redis.call("HGET", K.outcomes, id)
   if not outcome then return nil end
   local ending, at, note, record, result, cause = cmsgpack.unpack(outcome)
-  return {id, ending == "removed" and "CANCELLED" or string.upper(ending), record, note, cause or false, {}, at, result}
+  local superseded = cjson.decode(note).superseded
+  local state = superseded and "SUPERSEDED" or ending == "removed" and "CANCELLED" or string.upper(ending)
+  return {id, state, record, note, cause or false, {}, at, result, superseded and 1 or 0}
 end
 
 -- Returns the state of a stored job, and for one that waits its key and note. A delayed job that is due is ready.

@@ -14,7 +14,7 @@ local function isPlainCall()
   end
   -- These keys have no say in what is claimed, or in what a completion does. Any other may have.
   local others = unusualKeys
-  for _, key in ipairs({K.notes, K.causes, K.dead, K.ticks, K.markers}) do
+  for _, key in ipairs({K.notes, K.causes, K.dead, K.ticks, K.markers, K.revisions}) do
     if present[key] then others = others - 1 end
   end
   return others == 0

@@ -21,6 +21,7 @@ declare("leaders", "hash")       -- order key -> the one job with that key that 
 declare("unique", "hash")        -- unique key -> id
 declare("ticks", "zset")         -- the names of schedules, by the time at which each is due
 declare("markers", "hash")       -- what relays have reserved and added; see markers/reserve.lua
+declare("revisions", "zset")     -- the unique keys of dead jobs; see revisions.lua
 declare("suspects", "zset")      -- ready ids that must run alone, by the time at which they fell due
 declare("tombstones", "set")     -- ids still in `ready` that have moved elsewhere
 declare("held", "zset")          -- unique keys of completed jobs, by the time at which they are free

@@ -3,9 +3,14 @@
 --#include queue/include/mirror
 --#include queue/include/upkeep
 
-local function applyVerdict(id, verdict)
+-- Adds the job to `superseded` if it gives way to its successor.
+local function applyVerdict(id, verdict, superseded)
   if verdict.action == "CANCEL" or isCancelling(id) then return endJobs({id}, "cancelled") end
   local note = readNote(id)
+  if hasSuccessor(id, note) then
+    superseded[#superseded + 1] = id
+    return endJobs({id}, "superseded")
+  end
   if noteVerdict(note, verdict) then return bury(id, note, verdict.cause) end
   if verdict.cause then add("HSET", K.causes, id, verdict.cause) end
   note.progress, note.progressMessage = nil, nil
@@ -21,9 +26,9 @@ local function resultsById()
 end
 
 -- Each entry has a `claim` token, its `ids`, and `verdicts` by id for those that did not simply complete. Returns the
--- token and id of each job that its claim no longer held.
+-- token and id of each job that its claim no longer held, and the ids of those that were superseded.
 local function settle(entries)
-  local refused, completed = {}, {}
+  local refused, superseded, completed = {}, {}, {}
   for _, entry in ipairs(entries) do
     local owned = takeSettled(entry, refused)
     leaveProcessing(owned)
@@ -31,7 +36,7 @@ local function settle(entries)
     for i = 1, #owned do
       local verdict = verdicts and verdicts[owned[i]]
       if verdict and verdict.action ~= "SKIP" then
-        applyVerdict(owned[i], verdict)
+        applyVerdict(owned[i], verdict, superseded)
       else
         if verdict then count("duplicatesSkipped", 1) end
         completed[#completed + 1] = owned[i]
@@ -40,5 +45,5 @@ local function settle(entries)
   end
   endJobs(completed, "completed", resultsById())
   if #entries > 0 then trimKept() end
-  return refused
+  return refused, superseded
 end

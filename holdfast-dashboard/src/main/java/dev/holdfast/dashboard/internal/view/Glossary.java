@@ -15,7 +15,9 @@ public final class Glossary {
             case "upstream" -> "still in a plain list or set";
             case "lag" -> "not read yet";
             case "pending" -> "read, but not acknowledged";
-            case "removed" -> "cancelled, expired or purged";
+            case "removed" -> "cancelled, expired, superseded or purged";
+            case "superseded" -> "gave way to a newer job";
+            case "changed" -> "replaced or moved while waiting";
             case "retried" -> "after a failed attempt";
             case "rescued" -> "from a worker that was lost";
             case "claimed" -> "from an idle consumer";
