@@ -173,9 +173,22 @@ public interface Holdfast extends AutoCloseable {
         Builder maxPayloadBytes(int bytes);
 
         /**
+         * Sets whether a Redis that is down is an error at start. The default is true, and the Spring starter's is
+         * false.
+         *
+         * <p>With false, {@link #build()} and the calls that make a queue, a topic, a group or a worker succeed while
+         * Redis is down, and together wait for one {@linkplain #timeout timeout} at most. What they could not do is
+         * repeated in the background. Options and groups are stored before any job is added or claimed under them, and
+         * a worker is {@linkplain Worker#health() cut off} until it can start. If Redis then refuses something, the
+         * calls that depend on it fail with the reason. Other calls behave as in any outage.
+         */
+        Builder requireRedisAtStart(boolean required);
+
+        /**
          * Connects.
          *
-         * @throws HoldfastException if the server cannot be reached, refuses the credentials, or is older than 7.0
+         * @throws HoldfastException if the server refuses the credentials, is older than 7.0, or is {@linkplain
+         *     #requireRedisAtStart required} and cannot be reached
          */
         Holdfast build();
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.Codec;
 import dev.holdfast.Holdfast;
+import dev.holdfast.HoldfastException;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.Source;
@@ -23,7 +24,10 @@ import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
 import dev.holdfast.internal.redis.Patience;
 import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.Setup;
+import dev.holdfast.internal.redis.Setups;
 import dev.holdfast.internal.relay.Handover;
+import dev.holdfast.internal.relay.PendingSetup;
 import dev.holdfast.internal.topic.TopicStore;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
@@ -37,6 +41,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
@@ -46,7 +51,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Holdfast}: it owns the connections, and what its handles share. */
-final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host {
+final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, PendingSetup {
     private final Redis redis;
     private final Keyspace keyspace;
     private final Payloads payloads;
@@ -58,6 +63,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host {
     private final Doctor doctor;
     private final Map<String, QueueStore> queues = new ConcurrentHashMap<>();
     private final Map<List<String>, TopicStore> topics = new ConcurrentHashMap<>();
+    private final Map<String, Setup> topicSetups = new ConcurrentHashMap<>();
     private final Map<String, Puller> pullers = new ConcurrentHashMap<>();
     private final Set<RunningWorker> workers = ConcurrentHashMap.newKeySet();
 
@@ -135,12 +141,22 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host {
         checkOpen();
         Limits.name("topic name", name);
         requireNonNull(codec, "codec");
-        String stream = options.key().or(() -> topicCatalog.valueOf(name)).orElseGet(() -> keyspace.stream(name));
-        TopicStore store = topicStore(name, stream);
-        if (options.setsRetention()) {
-            store.setRetention(options);
-        }
-        return new TopicHandle<>(this, store, codec, options.layout());
+        Setup setup = topicSetup(name);
+        CompletableFuture<TopicStore> store = setup.get(() -> {
+            TopicStore found = topicStore(name, options.key().orElseGet(() -> streamOf(name)));
+            if (options.setsRetention()) {
+                found.setRetention(options);
+            }
+            return found;
+        });
+        return new TopicHandle<>(this, setup, store, destinationOf(name, options, store), codec, options.layout());
+    }
+
+    private Destination destinationOf(String topic, TopicOptions options, CompletableFuture<TopicStore> store) {
+        return options.key()
+                .or(() -> Futures.valueNow(store).map(TopicStore::stream))
+                .map(stream -> new Destination(topic, stream))
+                .orElseGet(() -> new Destination(topic, keyspace.stream(topic)).asGuess());
     }
 
     @Override
@@ -178,6 +194,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host {
     @Override
     public List<Finding> doctor() {
         checkOpen();
+        redis.awaitContact();
         return doctor.examine(this);
     }
 
@@ -232,6 +249,16 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host {
     }
 
     @Override
+    public Setups setups() {
+        return redis.setups();
+    }
+
+    @Override
+    public Optional<HoldfastException> setupProblem() {
+        return redis.setups().problem();
+    }
+
+    @Override
     public Optional<Consumer<SteppedWorker>> stepper() {
         return Optional.ofNullable(simulation).map(kit -> kit::add);
     }
@@ -262,7 +289,21 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host {
         return queues.computeIfAbsent(name, same -> new QueueStore(name, redis, keyspace, queueCatalog, payloads));
     }
 
-    TopicStore topicStore(String name, String stream) {
+    /** Returns the topic that a parcel goes to, once this client has stored its options and made its groups. */
+    TopicStore topicFor(Destination to) {
+        topicSetup(to.name()).await(redis.patience());
+        return topicStore(to.name(), to.isGuess() ? streamOf(to.name()) : requireNonNull(to.stream()));
+    }
+
+    private Setup topicSetup(String name) {
+        return topicSetups.computeIfAbsent(name, same -> redis.setups().create("topic '" + name + "'"));
+    }
+
+    private String streamOf(String topic) {
+        return topicCatalog.valueOf(topic).orElseGet(() -> keyspace.stream(topic));
+    }
+
+    private TopicStore topicStore(String name, String stream) {
         return topics.computeIfAbsent(
                 List.of(name, stream), same -> new TopicStore(name, stream, redis, keyspace, topicCatalog));
     }
@@ -276,6 +317,8 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host {
     }
 
     Puller puller(QueueStore queue) {
+        // It subscribes, and before the first contact a sentinel could be taken for the server.
+        redis.awaitContact();
         return pullers.computeIfAbsent(
                 queue.name(),
                 name -> new Puller(SourceId.ofQueue(name), queue::feeds, this::patience, hooks.listeners()));

@@ -42,6 +42,7 @@ public final class ClientBuilder implements Holdfast.Builder {
     private CodecFactory factory = new StandardCodecs();
     private Durability durability = Durability.none();
     private Duration timeout = Duration.ofSeconds(15);
+    private boolean requireRedisAtStart = true;
     private int maxPayloadBytes = Limits.DEFAULT_PAYLOAD_BYTES;
 
     @Override
@@ -111,6 +112,12 @@ public final class ClientBuilder implements Holdfast.Builder {
     }
 
     @Override
+    public Holdfast.Builder requireRedisAtStart(boolean required) {
+        this.requireRedisAtStart = required;
+        return this;
+    }
+
+    @Override
     public Holdfast build() {
         // A test kit brings its own server.
         if (simulation == null) {
@@ -118,7 +125,8 @@ public final class ClientBuilder implements Holdfast.Builder {
         }
         Payloads payloads = new Payloads(codecs, factory, maxPayloadBytes);
         Hooks hooks = new Hooks(new Listeners(listeners), new Interceptors(interceptors));
-        Redis redis = Redis.connect(server, tls, timeout, durability, hooks.listeners()::redisFailed);
+        Redis redis =
+                Redis.connect(server, tls, timeout, durability, requireRedisAtStart, hooks.listeners()::redisFailed);
         if (simulation != null) {
             redis.goBy(simulation.clock());
         }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The implementation of {@link Handover}. */
 final class ClientHandover implements Handover {
@@ -71,14 +72,12 @@ final class ClientHandover implements Handover {
     }
 
     private void send(Destination to, List<PackedItem> items) {
-        String stream = to.stream();
-        if (stream == null) {
+        if (to.stream() == null) {
             client.queueStore(to.name())
                     .spreader()
                     .addAll(items.stream().map(PackedItem::job).toList());
         } else {
-            Appender<EntryFields> appender =
-                    client.topicStore(to.name(), stream).appender();
+            Appender<EntryFields> appender = client.topicFor(to).appender();
             Bulk.add(items.stream().map(PackedItem::entry).toList(), entry -> appender);
         }
     }
@@ -93,11 +92,14 @@ final class ClientHandover implements Handover {
     public void sweep(String destination, String prefix, UnaryOperator<Set<String>> gone) {
         client.checkOpen();
         Destination to = Destination.parse(destination);
-        String stream = to.stream();
-        if (stream == null) {
+        if (to.stream() == null) {
             client.queueStore(to.name()).spreader().allMarkers().forEach(markers -> markers.sweep(prefix, gone));
         } else {
-            client.topicStore(to.name(), stream).markers().sweep(prefix, gone);
+            // A parcel whose key was a guess has left its marker beside the stream that the name led to.
+            Stream.of(to, to.asGuess())
+                    .map(client::topicFor)
+                    .distinct()
+                    .forEach(topic -> topic.markers().sweep(prefix, gone));
         }
     }
 

@@ -9,28 +9,35 @@ import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.History;
 import dev.holdfast.admin.PendingEntries;
 import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.redis.Setup;
 import dev.holdfast.internal.topic.GroupStore;
 import dev.holdfast.internal.util.Futures;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** A consumer group, seen through its topic's codec. */
 final class GroupHandle<T> implements Group<T>, Handle<T> {
     private final Client client;
     private final SourceId id;
-    private final GroupStore store;
+    private final Setup topicSetup;
+
+    /** It is complete once the topic's setup is done. */
+    private final CompletableFuture<GroupStore> store;
+
     private final Codec<T> codec;
 
-    GroupHandle(Client client, String topic, GroupStore store, Codec<T> codec) {
+    GroupHandle(Client client, SourceId id, Setup topicSetup, CompletableFuture<GroupStore> store, Codec<T> codec) {
         this.client = client;
-        this.id = SourceId.ofGroup(topic, store.name());
+        this.id = id;
+        this.topicSetup = topicSetup;
         this.store = store;
         this.codec = codec;
     }
 
     @Override
     public String name() {
-        return store.name();
+        return id.group().orElseThrow();
     }
 
     @Override
@@ -80,18 +87,18 @@ final class GroupHandle<T> implements Group<T>, Handle<T> {
 
     @Override
     public Object identity() {
-        return store.identity();
+        return Futures.valueNow(store).<Object>map(GroupStore::identity).orElse(id);
     }
 
     @Override
     public void check(Feed.Holder holder) {
         // An exchange of nothing fails for all the reasons that a real one would.
-        Futures.await(feeds().get(0).exchange(holder, List.of(), Feed.Demand.NOTHING, client.patience()));
+        Futures.await(open().feeds().get(0).exchange(holder, List.of(), Feed.Demand.NOTHING, client.patience()));
     }
 
     @Override
     public List<? extends Feed> feeds() {
-        return store.feeds();
+        return Futures.await(store).feeds();
     }
 
     @Override
@@ -105,7 +112,7 @@ final class GroupHandle<T> implements Group<T>, Handle<T> {
     }
 
     private GroupStore open() {
-        client.checkOpen();
-        return store;
+        topicSetup.await(client.patience());
+        return Futures.await(store);
     }
 }

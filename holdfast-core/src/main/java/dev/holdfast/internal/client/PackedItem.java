@@ -38,7 +38,8 @@ public final class PackedItem implements Parcel {
         if (bytes.length <= PARTS_AT || bytes[0] != VERSION || in.getInt(1) != checksum(bytes)) {
             throw new IllegalArgumentException("The parcel is damaged: its checksum does not match.");
         }
-        Destination to = Destination.parse(destination);
+        Destination named = Destination.parse(destination);
+        Destination to = bytes[KIND_AT] == kindFor(named.asGuess()) && named.stream() != null ? named.asGuess() : named;
         if (bytes[KIND_AT] != kindFor(to)) {
             throw new IllegalArgumentException("The parcel was packed for a %s, so it cannot go to '%s'."
                     .formatted(to.stream() == null ? "topic" : "queue", destination));
@@ -85,7 +86,10 @@ public final class PackedItem implements Parcel {
     }
 
     private static byte kindFor(Destination destination) {
-        return (byte) (destination.stream() == null ? 'J' : 'E');
+        if (destination.stream() == null) {
+            return 'J';
+        }
+        return (byte) (destination.isGuess() ? 'N' : 'E');
     }
 
     private static int checksum(byte[] bytes) {

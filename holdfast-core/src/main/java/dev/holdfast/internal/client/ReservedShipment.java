@@ -10,11 +10,10 @@ import dev.holdfast.internal.relay.Parcel;
 import dev.holdfast.internal.relay.Shipment;
 import dev.holdfast.internal.topic.EntryFields;
 import dev.holdfast.internal.util.Futures;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** The implementation of {@link Shipment}: a consignment for each partition and topic, all under way at once. */
@@ -23,19 +22,17 @@ final class ReservedShipment implements Shipment {
     private final Map<Markers<EntryFields>, Consignment<EntryFields>> entries = new HashMap<>();
     private final Map<String, HoldfastException> unrouted = new HashMap<>();
 
-    private record Marked(String marker, PackedItem item) {}
-
     private ReservedShipment() {}
 
     static Shipment reserve(Client client, Map<String, Parcel> parcels) {
-        Map<Destination, List<Marked>> byDestination = new HashMap<>();
-        parcels.forEach((marker, parcel) -> {
-            Markers.check(marker);
-            PackedItem item = (PackedItem) parcel;
-            byDestination.computeIfAbsent(item.to(), first -> new ArrayList<>()).add(new Marked(marker, item));
-        });
+        parcels.keySet().forEach(Markers::check);
         ReservedShipment shipment = new ReservedShipment();
-        byDestination.forEach((to, items) -> shipment.route(client, to, items));
+        Map<Destination, BiConsumer<String, PackedItem>> routes = new HashMap<>();
+        // In the parcels' order, since two destinations may lead to one stream.
+        parcels.forEach((marker, parcel) -> {
+            PackedItem item = (PackedItem) parcel;
+            routes.computeIfAbsent(item.to(), to -> shipment.route(client, to)).accept(marker, item);
+        });
         Futures.await(CompletableFuture.allOf(
                 shipment.consignments().map(Consignment::reserve).toArray(CompletableFuture<?>[]::new)));
         return shipment;
@@ -55,24 +52,21 @@ final class ReservedShipment implements Shipment {
         return CompletableFuture.allOf(consignments().map(Consignment::release).toArray(CompletableFuture<?>[]::new));
     }
 
-    private void route(Client client, Destination to, List<Marked> items) {
-        String stream = to.stream();
-        if (stream != null) {
-            Markers<EntryFields> markers = client.topicStore(to.name(), stream).markers();
-            items.forEach(marked ->
-                    consign(entries, markers, marked.marker(), marked.item().entry()));
-            return;
-        }
-        Spreader spreader = client.queueStore(to.name()).spreader();
+    /** Returns what consigns a destination's items, each with its marker. */
+    private BiConsumer<String, PackedItem> route(Client client, Destination to) {
         try {
+            if (to.stream() != null) {
+                Markers<EntryFields> markers = client.topicFor(to).markers();
+                return (marker, item) -> consign(entries, markers, marker, item.entry());
+            }
+            Spreader spreader = client.queueStore(to.name()).spreader();
             spreader.fixRouting();
+            return (marker, item) -> {
+                NewJob job = item.job();
+                consign(jobs, spreader.markersFor(job, marker), marker, job);
+            };
         } catch (HoldfastException e) {
-            items.forEach(marked -> unrouted.put(marked.marker(), e));
-            return;
-        }
-        for (Marked marked : items) {
-            NewJob job = marked.item().job();
-            consign(jobs, spreader.markersFor(job, marked.marker()), marked.marker(), job);
+            return (marker, item) -> unrouted.put(marker, e);
         }
     }
 

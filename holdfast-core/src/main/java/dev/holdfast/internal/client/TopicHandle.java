@@ -6,36 +6,53 @@ import dev.holdfast.Codec;
 import dev.holdfast.Enqueued;
 import dev.holdfast.Group;
 import dev.holdfast.GroupOptions;
+import dev.holdfast.SourceId;
 import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.feed.Appender;
 import dev.holdfast.internal.feed.Bulk;
+import dev.holdfast.internal.redis.Setup;
 import dev.holdfast.internal.topic.EntryFields;
 import dev.holdfast.internal.topic.GroupStore;
 import dev.holdfast.internal.topic.TopicStore;
+import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** A topic, seen through one codec and one layout. */
 final class TopicHandle<T> implements Topic<T> {
     private final Client client;
-    private final TopicStore store;
+    private final Setup setup;
+
+    /** It is complete once the setup is done, since the topic's key may have to be looked up. */
+    private final CompletableFuture<TopicStore> store;
+
+    private final Destination destination;
     private final Codec<T> codec;
     private final TopicOptions.Layout layout;
 
-    TopicHandle(Client client, TopicStore store, Codec<T> codec, TopicOptions.Layout layout) {
+    TopicHandle(
+            Client client,
+            Setup setup,
+            CompletableFuture<TopicStore> store,
+            Destination destination,
+            Codec<T> codec,
+            TopicOptions.Layout layout) {
         this.client = client;
+        this.setup = setup;
         this.store = store;
+        this.destination = destination;
         this.codec = codec;
         this.layout = layout;
     }
 
     @Override
     public String name() {
-        return store.name();
+        return destination.name();
     }
 
     @Override
@@ -59,15 +76,21 @@ final class TopicHandle<T> implements Topic<T> {
 
     @Override
     public Group<T> group(String name, GroupOptions options) {
-        GroupStore group = open().group(Limits.name("group name", name), requireNonNull(options, "options"));
-        group.create();
-        return new GroupHandle<>(client, name(), group, codec);
+        client.checkOpen();
+        Limits.name("group name", name);
+        requireNonNull(options, "options");
+        return groupHandle(name, setup.get(() -> {
+            GroupStore group = store().group(name, options);
+            group.create();
+            return group;
+        }));
     }
 
     @Override
     public Optional<Group<T>> findGroup(String name) {
         return groupNames().contains(requireNonNull(name, "name"))
-                ? Optional.of(new GroupHandle<>(client, name(), store.group(name, GroupOptions.defaults()), codec))
+                ? Optional.of(groupHandle(
+                        name, CompletableFuture.completedFuture(store().group(name, GroupOptions.defaults()))))
                 : Optional.empty();
     }
 
@@ -95,11 +118,14 @@ final class TopicHandle<T> implements Topic<T> {
     }
 
     TopicStore store() {
-        return store;
+        return Futures.await(store);
     }
 
+    /** A guess that was wrong stays, or later rows of the outbox could overtake those that were written with it. */
     Destination destination() {
-        return new Destination(name(), store.stream());
+        boolean wasRight = destination.isGuess()
+                && Futures.valueNow(store).map(TopicStore::stream).equals(Optional.ofNullable(destination.stream()));
+        return wasRight ? new Destination(name(), destination.stream()) : destination;
     }
 
     EntryFields fieldsOf(T payload) {
@@ -114,8 +140,12 @@ final class TopicHandle<T> implements Topic<T> {
         return client.hooks().interceptors().headers(name());
     }
 
+    private Group<T> groupHandle(String group, CompletableFuture<GroupStore> made) {
+        return new GroupHandle<>(client, SourceId.ofGroup(name(), group), setup, made, codec);
+    }
+
     private TopicStore open() {
-        client.checkOpen();
-        return store;
+        setup.await(client.patience());
+        return store();
     }
 }

@@ -9,6 +9,7 @@ import dev.holdfast.internal.redis.Keyspace;
 import dev.holdfast.internal.redis.Patience;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.redis.Setup;
 import dev.holdfast.internal.redis.Slots;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
@@ -38,6 +39,7 @@ final class Partitions {
     private final Partition home;
     private final int homeSlot;
     private final RankingFeed rankings;
+    private final Setup setup;
 
     /** What this process's code has set, to be put back if the queue is flushed. */
     private final Map<String, String> fromCode = new ConcurrentHashMap<>();
@@ -56,6 +58,7 @@ final class Partitions {
         this.homeSlot = Slots.of(keyspace.queue(name));
         this.home = new Partition(0, keyspace.queue(name), redis, this);
         this.rankings = new RankingFeed(redis, this);
+        this.setup = redis.setups().create("queue '" + name + "'");
         this.all = List.of(home);
         this.feeds = List.of(home.feed());
     }
@@ -85,8 +88,14 @@ final class Partitions {
         return Optional.ofNullable(settings);
     }
 
-    /** Returns the settings, after creating the queue if this is the client's first use of it. */
+    /**
+     * Returns the settings, after creating the queue if this is the client's first use of it. Whatever adds or claims a
+     * job comes through here, and so waits for options that could not be stored yet.
+     */
     CompletableFuture<Settings> open(Patience patience) {
+        if (!setup.isDone()) {
+            return setup.whenDone(patience).thenCompose(stored -> open(patience));
+        }
         Settings current = settings;
         return current != null ? CompletableFuture.completedFuture(current) : refresh(home, patience);
     }
@@ -139,8 +148,10 @@ final class Partitions {
     void setFromCode(QueueOptions options) {
         Map<String, String> values = StoredOptions.write(options);
         if (!values.isEmpty()) {
-            change("code", Json.of(values));
-            fromCode.putAll(values);
+            setup.run(() -> {
+                change("code", Json.of(values));
+                fromCode.putAll(values);
+            });
         }
     }
 

@@ -13,8 +13,12 @@ import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLException;
 
-/** Finds out what kind of server a URL names. It fails at once where waiting would not help, with one clear message. */
+/**
+ * Finds out what kind of server a URL names. It fails at once where waiting would not help, with one clear message, and
+ * can then be made again.
+ */
 final class FirstContact {
     /** Servers before 7.0 have no such field. INFO is not used, since an ACL may forbid it. */
     private static final String VERSION_NUMBER = "return rawget(redis, 'REDIS_VERSION_NUM') or 0";
@@ -27,6 +31,7 @@ final class FirstContact {
     private final Endpoint endpoint;
     private final Transport transport;
     private final Topology topology;
+    private boolean followsSentinels;
 
     FirstContact(Redis redis, Endpoint endpoint, Transport transport, Topology topology) {
         this.redis = redis;
@@ -38,9 +43,7 @@ final class FirstContact {
     void make(Durability durability) {
         Optional<String> primaryName = endpoint.primaryName();
         if (primaryName.isPresent()) {
-            Discovery sentinels = new SentinelDiscovery(endpoint, primaryName.get(), transport);
-            topology.adopt(Futures.await(sentinels.discover()));
-            topology.follow(sentinels);
+            followSentinels(primaryName.get());
             // The primary may have died just now, so this one call waits for a failover.
             checkServer(durability);
             return;
@@ -51,6 +54,15 @@ final class FirstContact {
             topology.adopt(cluster);
             topology.follow(new ClusterDiscovery(endpoint, transport));
         });
+    }
+
+    private void followSentinels(String primaryName) {
+        if (!followsSentinels) {
+            Discovery sentinels = new SentinelDiscovery(endpoint, primaryName, transport);
+            topology.adopt(Futures.await(sentinels.discover()));
+            topology.follow(sentinels);
+            followsSentinels = true;
+        }
     }
 
     /** Tries the seeds in turn, so that a silent one costs a handshake's wait and not the whole timeout. */
@@ -70,6 +82,12 @@ final class FirstContact {
                     // The server is there and will be ready; the request that follows waits for it.
                     return seed;
                 }
+                if (isTlsRefusal(fault)) {
+                    throw new HoldfastException(
+                            "Redis at %s refused the TLS handshake (%s). Check the certificate that this client shows."
+                                    .formatted(seed, fault.detail()),
+                            fault.cause());
+                }
                 // A JVM that is still starting on a busy machine can miss the handshake's short deadline.
                 boolean slow = fault.cause() instanceof RedisCommandTimeoutException;
                 // When a login is refused, Lettuce sometimes reports its own closing of the connection instead.
@@ -85,12 +103,18 @@ final class FirstContact {
         }
     }
 
+    /** An alert comes from a server that is up. A proxy whose server is down just closes the connection. */
+    private static boolean isTlsRefusal(Fault fault) {
+        return fault.cause() instanceof SSLException && fault.detail().contains("alert");
+    }
+
     private void checkServer(Durability durability) {
-        long version = redis.call(Request.read("EVAL", VERSION_NUMBER, "0")).number();
+        long version =
+                redis.callFirst(Request.read("EVAL", VERSION_NUMBER, "0")).number();
         Address server = topology.map().ownerOf(0);
         if (version == 0) {
-            Matcher text =
-                    VERSION.matcher(redis.call(Request.read("INFO", "server")).text());
+            Matcher text = VERSION.matcher(
+                    redis.callFirst(Request.read("INFO", "server")).text());
             throw new HoldfastException("Redis at %s is version %s, but Holdfast needs 7.0 or later. Upgrade it."
                     .formatted(server, text.find() ? text.group(1) : "unknown"));
         }
@@ -107,7 +131,7 @@ final class FirstContact {
 
     private void checkAppendOnlyFile() {
         try {
-            redis.call(Request.read("WAITAOF", "1", "0", "1"));
+            redis.callFirst(Request.read("WAITAOF", "1", "0", "1"));
         } catch (HoldfastException e) {
             // A seed may be a replica, which cannot answer for its primary.
             if (!String.valueOf(e.getMessage()).contains("replica instances")) {
@@ -118,7 +142,7 @@ final class FirstContact {
 
     private Optional<SlotMap> clusterOf(Address seed) {
         try {
-            return Optional.of(SlotMap.ofCluster(redis.call(Request.read("CLUSTER", "SLOTS")), seed));
+            return Optional.of(SlotMap.ofCluster(redis.callFirst(Request.read("CLUSTER", "SLOTS")), seed));
         } catch (RedisUnavailableException e) {
             throw e;
         } catch (HoldfastException notACluster) {

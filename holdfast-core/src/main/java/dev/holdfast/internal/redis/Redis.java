@@ -24,6 +24,8 @@ public final class Redis implements AutoCloseable {
     private final Attempts.Route renewals;
     private final Attempts.Route additions;
     private final Signals signals;
+    private final Setups setups;
+    private final Setup contact;
     private volatile @Nullable InstantSource testClock;
 
     private Redis(
@@ -31,6 +33,7 @@ public final class Redis implements AutoCloseable {
             TlsMaterial tls,
             Duration timeout,
             Durability durability,
+            boolean requiredAtStart,
             Consumer<HoldfastException> onFault) {
         this.timeout = timeout;
         this.transport = new Transport(tls, onFault);
@@ -41,12 +44,15 @@ public final class Redis implements AutoCloseable {
         this.additions =
                 confirmation.isNeeded() ? new Attempts.Route(topology, transport, Node::durable, confirmation) : main;
         this.signals = new Signals(topology, transport);
+        this.setups = new Setups(transport, !requiredAtStart);
+        this.contact = setups.create("its connection");
     }
 
     /**
      * Connects, and checks that the server is one that we can use.
      *
      * @param timeout how long a user's call is repeated
+     * @param requiredAtStart false to defer this, and every other {@link Setup}, while Redis is down
      * @param onFault hears of each try that fails
      */
     public static Redis connect(
@@ -54,10 +60,12 @@ public final class Redis implements AutoCloseable {
             TlsMaterial tls,
             Duration timeout,
             Durability durability,
+            boolean requiredAtStart,
             Consumer<HoldfastException> onFault) {
-        Redis redis = new Redis(endpoint, tls, timeout, durability, onFault);
+        Redis redis = new Redis(endpoint, tls, timeout, durability, requiredAtStart, onFault);
         try {
-            new FirstContact(redis, endpoint, redis.transport, redis.topology).make(durability);
+            FirstContact first = new FirstContact(redis, endpoint, redis.transport, redis.topology);
+            redis.contact.run(() -> first.make(durability));
             return redis;
         } catch (RuntimeException e) {
             redis.close();
@@ -79,6 +87,16 @@ public final class Redis implements AutoCloseable {
         return timeout;
     }
 
+    public Setups setups() {
+        return setups;
+    }
+
+    /** Waits until it is known what kind of server this is. Requests wait for that by themselves. */
+    public void awaitContact() {
+        contact.await(patience());
+    }
+
+    /** Returns which primary serves each slot. Before the first contact, that is only a guess. */
     public SlotMap slots() {
         return topology.map();
     }
@@ -104,6 +122,17 @@ public final class Redis implements AutoCloseable {
     }
 
     public CompletableFuture<Reply> send(Request request, Patience patience) {
+        return contact.isDone()
+                ? sendNow(request, patience)
+                : contact.whenDone(patience).thenCompose(made -> sendNow(request, patience));
+    }
+
+    /** Makes a call of the first contact, for which all others wait. */
+    Reply callFirst(Request request) {
+        return Futures.await(sendNow(request, patience()));
+    }
+
+    private CompletableFuture<Reply> sendNow(Request request, Patience patience) {
         InstantSource clock = testClock;
         Request timed = clock == null ? request : request.at(clock.instant());
         return Attempts.send(request.addsJobs() ? additions : main, timed, patience);

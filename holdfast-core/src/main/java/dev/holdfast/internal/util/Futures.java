@@ -2,6 +2,7 @@ package dev.holdfast.internal.util;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -33,6 +34,11 @@ public final class Futures {
         return future.handle((value, failure) -> failure == null)
                 .completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
+    }
+
+    /** Returns the value of a future that has one, without waiting. */
+    public static <T> Optional<T> valueNow(CompletableFuture<T> future) {
+        return future.isDone() && !future.isCompletedExceptionally() ? Optional.of(future.join()) : Optional.empty();
     }
 
     /** Starts all the calls, and returns their results in order once all have ended. */

@@ -13,6 +13,8 @@ import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.job.HolderNames;
 import dev.holdfast.internal.job.Hooks;
 import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.Setup;
+import dev.holdfast.internal.redis.Setups;
 import dev.holdfast.internal.util.Decorators;
 import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Gathers a worker's settings, and checks its sources before any job is claimed. */
 public final class WorkerBuilder implements Worker.Builder {
@@ -33,6 +36,8 @@ public final class WorkerBuilder implements Worker.Builder {
 
         /** Returns the patience of a user's call that starts now. */
         Patience patience();
+
+        Setups setups();
 
         /** Returns who takes the client's workers if they are to get no threads, as under the test kit. */
         Optional<Consumer<SteppedWorker>> stepper();
@@ -146,16 +151,28 @@ public final class WorkerBuilder implements Worker.Builder {
         Feed.Holder holder = new Feed.Holder(HolderNames.next(), lease, true);
         List<Binding<?>> bindings =
                 wishes.values().stream().<Binding<?>>map(this::bind).toList();
-        bindings.forEach(binding -> binding.source().check(holder));
+        Runnable checks = () -> bindings.forEach(binding -> binding.source().check(holder));
         Optional<Consumer<SteppedWorker>> stepper = host.stepper();
         if (stepper.isPresent()) {
+            checks.run();
             SteppedWorker stepped = new SteppedWorker(bindings, holder, host);
             stepper.get().accept(stepped);
             return stepped;
         }
-        RunningWorker worker = new RunningWorker(bindings, holder, concurrency, precedence, grace, host);
-        worker.start(shutdownHook, host);
-        return worker;
+        Setup setup = host.setups().createKeepingJvmAlive("worker " + holder.name());
+        return DeferredWorker.start(holder.name(), setup, checks, launcher(bindings, holder, precedence));
+    }
+
+    /** The launch may come later, so it takes the settings as they are now. */
+    private Supplier<RunningWorker> launcher(List<Binding<?>> bindings, Feed.Holder holder, Precedence precedence) {
+        int slots = concurrency;
+        Duration shutdownGrace = grace;
+        boolean withShutdownHook = shutdownHook;
+        return () -> {
+            RunningWorker worker = new RunningWorker(bindings, holder, slots, precedence, shutdownGrace, host);
+            worker.start(withShutdownHook, host);
+            return worker;
+        };
     }
 
     private Precedence precedence() {

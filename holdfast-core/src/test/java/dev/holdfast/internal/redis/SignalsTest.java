@@ -18,8 +18,8 @@ class SignalsTest {
     @Test
     void listenerThatComesAsAnotherGoesLeavesNoSubscriptionBehind() {
         Endpoint endpoint = Endpoint.parse(server.server().url());
-        try (Redis redis =
-                Redis.connect(endpoint, TlsMaterial.NONE, Duration.ofSeconds(30), Durability.none(), fault -> {})) {
+        try (Redis redis = Redis.connect(
+                endpoint, TlsMaterial.NONE, Duration.ofSeconds(30), Durability.none(), true, fault -> {})) {
             for (int i = 0; i < 50; i++) {
                 // The second listener is there before Redis confirms that the first has gone.
                 subscribed(redis, "channel " + i).close();

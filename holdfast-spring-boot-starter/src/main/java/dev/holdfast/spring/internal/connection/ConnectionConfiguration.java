@@ -44,6 +44,7 @@ public final class ConnectionConfiguration {
         // The kit's one server has no replicas, and a test need not have the production's certificates.
         if (kit.isEmpty()) {
             server(properties, context).applyTo(builder);
+            builder.requireRedisAtStart(false);
             builder.durability(durability(properties.durability()));
         }
         context.getBeanProvider(Listener.class).orderedStream().forEach(builder::listener);

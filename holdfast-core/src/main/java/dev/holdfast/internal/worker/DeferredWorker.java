@@ -1,0 +1,89 @@
+package dev.holdfast.internal.worker;
+
+import dev.holdfast.Worker;
+import dev.holdfast.admin.Health;
+import dev.holdfast.internal.redis.Setup;
+import dev.holdfast.internal.util.Futures;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Stands in for a worker whose sources could not be checked because Redis was down, and starts it once they are. */
+final class DeferredWorker implements Worker {
+    private final String name;
+    private final Setup setup;
+    private final CountDownLatch closed = new CountDownLatch(1);
+
+    // Written under this object's lock, so that no worker is launched after a close.
+    private volatile @Nullable RunningWorker running;
+    private volatile boolean closing;
+
+    private DeferredWorker(String name, Setup setup) {
+        this.name = name;
+        this.setup = setup;
+    }
+
+    /** Returns the worker that {@code launch} gives if the checks could be made at once, and a stand-in otherwise. */
+    static Worker start(String name, Setup setup, Runnable checks, Supplier<RunningWorker> launch) {
+        DeferredWorker deferred = new DeferredWorker(name, setup);
+        CompletableFuture<Worker> started = setup.get(() -> deferred.tryToStart(checks, launch));
+        Futures.whenDone(started, worker -> {}, clientClosed -> deferred.close());
+        return started.isDone() ? Futures.await(started) : deferred;
+    }
+
+    private Worker tryToStart(Runnable checks, Supplier<RunningWorker> launch) {
+        if (!closing) {
+            checks.run();
+        }
+        synchronized (this) {
+            if (closing) {
+                return this;
+            }
+            RunningWorker worker = launch.get();
+            running = worker;
+            Futures.whenDone(worker.closed(), nothing -> closed.countDown(), never -> {});
+            return worker;
+        }
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public Health health() {
+        RunningWorker worker = running;
+        if (worker != null) {
+            return worker.health();
+        }
+        String why = setup.problem().map(problem -> " " + problem.getMessage()).orElse("");
+        return closing ? Checkup.CLOSED : new Health(Health.Status.CUT_OFF, "The worker has yet to start." + why);
+    }
+
+    @Override
+    public void await() throws InterruptedException {
+        closed.await();
+    }
+
+    @Override
+    public boolean await(Duration timeout) throws InterruptedException {
+        return closed.await(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public void close() {
+        synchronized (this) {
+            closing = true;
+        }
+        RunningWorker worker = running;
+        if (worker != null) {
+            worker.close();
+        } else {
+            closed.countDown();
+        }
+    }
+}
