@@ -5,7 +5,9 @@ import dev.holdfast.admin.ImportedJob;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobPage;
 import dev.holdfast.admin.JobState;
+import dev.holdfast.admin.Snapshot;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -146,11 +148,22 @@ public non-sealed interface JobQueue<T> extends Source<T> {
     /** Ends a pause. */
     void resume();
 
+    /** Removes the jobs that are ready, delayed or blocked at this instant, as {@link #purgeWaiting(Snapshot)} does. */
+    default long purge() {
+        return purgeWaiting(snapshotWaiting());
+    }
+
+    /** Counts the ready, delayed and blocked jobs, so that a purge which is confirmed later takes no others. */
+    Snapshot snapshotWaiting();
+
     /**
-     * Removes the ready, delayed and blocked jobs, in small steps, and returns how many. It removes no more than were
-     * waiting at its start, though on a live queue some of them may be newer ones. Active and dead jobs stay.
+     * Removes the jobs of a snapshot that have been waiting ever since, in small steps, and returns how many. A job
+     * that has been enqueued, claimed or replaced since stays, and so do active and dead jobs.
      */
-    long purge();
+    long purgeWaiting(Snapshot waiting);
+
+    /** As {@link #purgeWaiting(Snapshot)}, for those of its jobs that have one of these ids. */
+    long purgeWaiting(Snapshot waiting, Collection<String> ids);
 
     /** Returns the queue's recurring jobs. */
     Schedules<T> schedules();

@@ -21,7 +21,9 @@ import dev.holdfast.admin.ImportedJob;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobPage;
 import dev.holdfast.admin.JobState;
+import dev.holdfast.admin.Snapshot;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -130,6 +132,21 @@ public abstract class ForwardingQueue<T> implements JobQueue<T> {
     @Override
     public long purge() {
         return delegate.purge();
+    }
+
+    @Override
+    public Snapshot snapshotWaiting() {
+        return delegate.snapshotWaiting();
+    }
+
+    @Override
+    public long purgeWaiting(Snapshot waiting) {
+        return delegate.purgeWaiting(waiting);
+    }
+
+    @Override
+    public long purgeWaiting(Snapshot waiting, Collection<String> ids) {
+        return delegate.purgeWaiting(waiting, ids);
     }
 
     @Override

@@ -21,11 +21,13 @@ import dev.holdfast.admin.ImportedJob;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobPage;
 import dev.holdfast.admin.JobState;
+import dev.holdfast.admin.Snapshot;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.feed.Feed;
 import dev.holdfast.internal.queue.NewJob;
 import dev.holdfast.internal.queue.QueueStore;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -139,9 +141,18 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
     }
 
     @Override
-    public long purge() {
-        QueueStats stats = stats();
-        return open().changes().purge(stats.ready() + stats.delayed() + stats.blocked());
+    public Snapshot snapshotWaiting() {
+        return open().changes().snapshotWaiting();
+    }
+
+    @Override
+    public long purgeWaiting(Snapshot waiting) {
+        return open().changes().purge(requireNonNull(waiting, "waiting"));
+    }
+
+    @Override
+    public long purgeWaiting(Snapshot waiting, Collection<String> ids) {
+        return open().changes().purge(requireNonNull(waiting, "waiting"), requireNonNull(ids, "ids"));
     }
 
     @Override

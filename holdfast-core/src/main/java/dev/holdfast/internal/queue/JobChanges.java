@@ -1,13 +1,25 @@
 package dev.holdfast.internal.queue;
 
+import dev.holdfast.admin.Snapshot;
+import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** What an operator or a producer may do to the jobs that a queue holds. */
 public final class JobChanges {
+    private static final int IDS_PER_CALL = 500;
+
+    private final Redis redis;
     private final Partitions partitions;
 
-    JobChanges(Partitions partitions) {
+    JobChanges(Redis redis, Partitions partitions) {
+        this.redis = redis;
         this.partitions = partitions;
     }
 
@@ -32,17 +44,66 @@ public final class JobChanges {
                 .isPresent();
     }
 
-    /** Deletes waiting jobs, but no more than {@code most}, so that it ends even while producers go on. */
-    public long purge(long most) {
+    public Snapshot snapshotWaiting() {
+        long count = 0;
+        List<String> positions = new ArrayList<>();
+        for (Reply reply : Futures.awaitAll(partitions.of(partitions.read()).stream()
+                .map(partition -> redis.send(partition.request("snapshot", new Json()), redis.patience())))) {
+            count += reply.ok().number();
+            positions.add(reply.text());
+        }
+        return new Snapshot(count, positions);
+    }
+
+    /** Deletes the jobs of a snapshot that have been waiting ever since. */
+    public long purge(Snapshot snapshot) {
         long deleted = 0;
-        for (Partition partition : partitions.of(partitions.read())) {
-            boolean more = true;
-            while (more && deleted < most) {
-                Reply step = partition.callNumbered("purge", new Json().put("most", most - deleted));
-                deleted += step.ok().number();
-                more = step.flag();
+        for (Partition partition : coveredBy(snapshot, partitions)) {
+            long part = 1;
+            String cursor = "0";
+            while (part != 0 && deleted < snapshot.count()) {
+                Reply step = purgeStep(
+                        partition,
+                        snapshot,
+                        deleted,
+                        new Json().put("part", part).put("cursor", cursor));
+                deleted += step.number();
+                part = step.number();
+                cursor = step.text();
             }
         }
         return deleted;
+    }
+
+    /** As {@link #purge(Snapshot)}, for some of them. */
+    public long purge(Snapshot snapshot, Collection<String> ids) {
+        Map<Integer, List<String>> byPartition =
+                ids.stream().distinct().collect(Collectors.groupingBy(JobIds::partitionOf));
+        long deleted = 0;
+        for (Partition partition : coveredBy(snapshot, partitions)) {
+            List<String> rest = byPartition.getOrDefault(partition.index(), List.of());
+            for (int from = 0; from < rest.size() && deleted < snapshot.count(); ) {
+                List<String> some = rest.subList(from, Math.min(from + IDS_PER_CALL, rest.size()));
+                Reply step = purgeStep(partition, snapshot, deleted, new Json().put("ids", some));
+                deleted += step.number();
+                from += (int) step.number();
+            }
+        }
+        return deleted;
+    }
+
+    /** Returns the partitions that a snapshot has a position for. Any other is newer, and so is all that it holds. */
+    static List<Partition> coveredBy(Snapshot snapshot, Partitions partitions) {
+        if (snapshot.positions().stream().anyMatch(position -> position.contains("-"))) {
+            throw new IllegalArgumentException("The snapshot is of a group. Take one of this queue.");
+        }
+        return partitions.of(partitions.read()).stream()
+                .limit(snapshot.positions().size())
+                .toList();
+    }
+
+    private static Reply purgeStep(Partition partition, Snapshot snapshot, long deleted, Json args) {
+        args.put("upTo", snapshot.positions().get(partition.index())).put("most", snapshot.count() - deleted);
+        return partition.callNumbered("purge", args).ok();
     }
 }

@@ -93,7 +93,7 @@ public final class QueueStore {
     }
 
     public JobChanges changes() {
-        return new JobChanges(partitions);
+        return new JobChanges(redis, partitions);
     }
 
     public QueueSchedules schedules() {

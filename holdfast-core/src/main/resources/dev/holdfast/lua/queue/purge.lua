@@ -1,27 +1,79 @@
 #!lua flags=allow-oom
--- Deletes some waiting jobs. State: ready, delayed or blocked -> removed.
--- Args:   most (how many)
--- Result: {"OK", jobs deleted, whether more may be waiting}
+-- Deletes some of the jobs that snapshot.lua counted. State: ready, delayed or blocked -> removed.
+-- Args:   upTo (the snapshot's sequence number), most (how many); and ids, to take only those, or else part and cursor,
+--         from the last result or 1 and "0"
+-- Result: {"OK", jobs deleted, ids got through} with ids, or else {"OK", jobs deleted, part or 0 at the end, cursor}
 -- Resend: numbered
 --#include queue/include/layout
 --#include common/call
 if earlierAnswer then return earlierAnswer end
 --#include queue/include/ending
+--#include queue/include/locate
 --#include queue/include/take
 
-local function takeFirst(key, most)
-  local ids = redis.call("ZRANGE", key, 0, most - 1)
-  for i, member in ipairs(ids) do ids[i] = idOfMember(member) end
-  ids = withinBytes(ids)
-  redis.call("ZREMRANGEBYRANK", key, 0, #ids - 1)
-  return ids
+local lastSequence, most = tonumber(args.upTo), math.min(args.most, 500)
+
+-- A job that was running or dead at the snapshot, or has been replaced since, has an old id but a later `entered`.
+local function wasCounted(id, note)
+  return sequenceOf(id) <= lastSequence and sequenceOf(note.entered or id) <= lastSequence
 end
 
--- The blocked go first, or each job that is deleted would let another become ready.
-local key = present[K.blocked] and K.blocked or present[K.delayed] and K.delayed or present[K.suspects] and K.suspects
-if not key and not anyReady() then return rememberIdle({"OK", 0, 0}) end
-local most = math.min(args.most, 500)
-local ids = key and takeFirst(key, most) or takeReady(most)
-endJobs(ids, "removed")
-finish()
-return remember({"OK", #ids, 1})
+local function answer(ids, ...)
+  endJobs(ids, "removed")
+  finish()
+  return rememberIdle({"OK", #ids, ...})
+end
+
+if args.ids then
+  local named, ids = withinBytes({unpack(args.ids, 1, math.min(#args.ids, most))}), {}
+  for _, id in ipairs(named) do
+    local key, note = waitingIn(id)
+    if key and wasCounted(id, note) then
+      unseat(id, key, note)
+      ids[#ids + 1] = id
+    end
+  end
+  return answer(ids, #named)
+end
+
+-- Each of these two returns the ids that it took, and the cursor at which to go on, or nil at the end of its key.
+local function takeListed()
+  local ids = {}
+  for _, id in ipairs((peekListed(most))) do
+    if wasCounted(id, {}) then ids[#ids + 1] = id end
+  end
+  ids = withinBytes(ids)
+  redis.call("LTRIM", K.ready, #ids, -1)
+  local head = redis.call("LINDEX", K.ready, 0)
+  return ids, head and wasCounted(head, {}) and "0" or nil
+end
+
+-- Newer jobs may lie anywhere in a sorted set, and claims shift its ranks. A scan misses no member that stays put.
+local function takeScanned(key)
+  local cursor, page = unpack(redis.call("ZSCAN", key, args.cursor, "COUNT", 400))
+  local counted, places = {}, {}
+  for i = 1, #page, 2 do
+    local id = idOfMember(page[i])
+    if wasCounted(id, {}) and wasCounted(id, readNote(id)) then counted[#counted + 1], places[id] = id, i end
+  end
+  local ids, members, ranks = withinBytes({unpack(counted, 1, math.min(#counted, most))}), {}, {}
+  for i, id in ipairs(ids) do members[i], ranks[page[places[id] + 1]] = page[places[id]], true end
+  if #ids > 0 then redis.call("ZREM", key, unpack(members)) end
+  if key == K.ranked then
+    for rank in pairs(ranks) do updateAge(rank) end
+  end
+  return ids, #ids < #counted and args.cursor or cursor ~= "0" and cursor or nil
+end
+
+-- A job that keeps waiting moves only to a later one of these keys, so it cannot slip behind the walk.
+local PARTS = {K.blocked, K.ready, K.delayed, K.suspects, K.ranked}
+
+for part = args.part, #PARTS do
+  local key = PARTS[part]
+  if present[key] then
+    local ids, cursor = (key == K.ready and takeListed or takeScanned)(key)
+    return answer(ids, cursor and part or (part + 1) % (#PARTS + 1), cursor or "0")
+  end
+  args.cursor = "0"
+end
+return answer({}, 0, "0")

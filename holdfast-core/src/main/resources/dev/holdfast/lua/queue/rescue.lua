@@ -31,6 +31,7 @@ local function rescue(token, claim, ids)
     elseif noteCrash(note, claim.alone) then
       bury(id, note, CRASH_CAUSE)
     else
+      note.entered = turnOfThisCall()
       place(id, note)
     end
   end

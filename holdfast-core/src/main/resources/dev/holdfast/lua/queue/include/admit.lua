@@ -29,6 +29,7 @@ local function replace(id, key, old, unusedId, record, note)
   redis.call("HSET", K.jobs, id, record)
   redis.call("HDEL", K.causes, id)
   count("changed", 1)
+  note.entered = turnOfThisCall()
   enter(id, note)
 end
 

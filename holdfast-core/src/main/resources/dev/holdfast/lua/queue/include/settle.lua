@@ -14,6 +14,7 @@ local function applyVerdict(id, verdict, superseded)
   if noteVerdict(note, verdict) then return bury(id, note, verdict.cause) end
   if verdict.cause then add("HSET", K.causes, id, verdict.cause) end
   note.progress, note.progressMessage = nil, nil
+  note.entered = turnOfThisCall()
   place(id, note)
 end
 
