@@ -1,8 +1,12 @@
 package dev.holdfast.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Set;
 
@@ -14,6 +18,12 @@ enum Dialect {
 
     private static final Set<String> NO_SUCH_TABLE = Set.of("42P01", "42S02", "42S03", "42S04");
     private static final int MYSQL_DUPLICATE_ENTRY = 1062;
+
+    /** A serialization failure, a deadlock, and a wait for a lock that timed out. */
+    private static final Set<String> LOCK_CONFLICT = Set.of("40001", "40P01", "55P03", "HYT00");
+
+    /** MariaDB gives these no state of their own: a row that changed after the snapshot, and a wait that timed out. */
+    private static final Set<Integer> MYSQL_LOCK_CONFLICT = Set.of(1020, 1205);
 
     static Dialect of(Connection connection) throws SQLException {
         String product = connection.getMetaData().getDatabaseProductName();
@@ -66,10 +76,34 @@ enum Dialect {
     }
 
     boolean isDuplicate(SQLException failure) {
-        return switch (this) {
-            case POSTGRESQL -> false;
-            case MYSQL -> failure.getErrorCode() == MYSQL_DUPLICATE_ENTRY;
-            case H2 -> "23505".equals(failure.getSQLState());
-        };
+        return this == MYSQL ? failure.getErrorCode() == MYSQL_DUPLICATE_ENTRY : "23505".equals(failure.getSQLState());
+    }
+
+    /** Returns whether a statement failed only because of another transaction. */
+    boolean isLockConflict(SQLException failure) {
+        return (failure.getSQLState() != null && LOCK_CONFLICT.contains(failure.getSQLState()))
+                || (this == MYSQL && MYSQL_LOCK_CONFLICT.contains(failure.getErrorCode()));
+    }
+
+    /**
+     * Returns the parameter for a text, to which {@link #bindText} gives the value. MySQL's driver would send a string in
+     * the connection's character set, with a question mark for each character that the set lacks, and the server may read
+     * bound bytes in that set too. So there a text travels as the hex digits of its UTF-8.
+     */
+    String textParameter() {
+        return this == MYSQL ? "UNHEX(?)" : "?";
+    }
+
+    String bindText(String text) {
+        return this == MYSQL ? HexFormat.of().formatHex(text.getBytes(UTF_8)) : text;
+    }
+
+    /** Returns what to select for a column of text, so that {@link #readText} gets it whole on any connection. */
+    String selectText(String column) {
+        return this == MYSQL ? "CAST(" + column + " AS BINARY)" : column;
+    }
+
+    String readText(ResultSet row, int column) throws SQLException {
+        return this == MYSQL ? new String(row.getBytes(column), UTF_8) : row.getString(column);
     }
 }

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.holdfast.Handler;
 import dev.holdfast.Job;
 import dev.holdfast.PermanentFailure;
+import dev.holdfast.RetryAfter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -25,6 +27,18 @@ import org.slf4j.LoggerFactory;
 public final class Inbox {
     private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
     private static final Duration PRUNE_EVERY = Duration.ofMinutes(1);
+
+    /**
+     * The changes that {@link #runOnce} makes once.
+     *
+     * @param <E> what it may throw
+     */
+    @FunctionalInterface
+    public interface Work<E extends Exception> {
+
+        /** Makes the changes, in the transaction that holds the record. */
+        void run() throws E;
+    }
 
     private final DataSource dataSource;
     private final InboxOptions options;
@@ -71,18 +85,45 @@ public final class Inbox {
     }
 
     /**
-     * Records a key in a transaction that the caller manages. Make the changes only if this returns true, and else call
-     * {@link Job#markDuplicate()}. A caller that uses only this method calls {@link #pruneIfDue()} after its commit.
+     * Does some work once for each key, in a transaction that the caller manages. Commit if this returns, and roll back
+     * if it throws. Call {@link #pruneIfDue()} after the commit.
+     *
+     * @return false if the key had been recorded, so that the work was skipped. Then call {@link Job#markDuplicate()}.
+     * @throws SQLException also if the work swallowed an error that ended the transaction, such as a deadlock
+     * @throws RetryAfter if another transaction holds the key, and the database ended the wait for it. Let it leave the
+     *     handler, and the job runs again with no attempt spent.
+     * @throws IllegalStateException if the connection is in auto-commit mode, where the record would commit by itself
+     */
+    public <E extends Exception> boolean runOnce(Connection connection, String effect, String key, Work<E> work)
+            throws SQLException, E {
+        requireNonNull(work, "work");
+        InboxTable table = inTransaction(connection);
+        Optional<InboxTable.Pending> pending =
+                table.addPending(storable("effect", effect), storable("key", key), options.keepFor());
+        if (pending.isEmpty()) {
+            return false;
+        }
+        work.run();
+        table.confirm(pending.get());
+        return true;
+    }
+
+    /**
+     * Only records a key, for a caller whose changes cannot be passed to {@link #runOnce}. Make them only if this returns
+     * true. It does not see how they end, so the caller must roll back after any database error.
      *
      * @return false if the key had been recorded
      * @throws IllegalStateException if the connection is in auto-commit mode, where the record would commit by itself
      */
     public boolean record(Connection connection, String effect, String key) throws SQLException {
+        return inTransaction(connection).add(storable("effect", effect), storable("key", key), options.keepFor());
+    }
+
+    private InboxTable inTransaction(Connection connection) throws SQLException {
         if (connection.getAutoCommit()) {
             throw new IllegalStateException("The connection is in auto-commit mode. Begin a transaction first.");
         }
-        return new InboxTable(connection, options.table())
-                .add(storable("effect", effect), storable("key", key), options.keepFor());
+        return new InboxTable(connection, options.table());
     }
 
     /** Deletes all expired records, 1,000 in a transaction, and returns how many there were. */
@@ -112,7 +153,8 @@ public final class Inbox {
     private <T> void run(Job<T> job, String effect, String key, JdbcHandler<T> handler) throws Exception {
         try (Transaction transaction = Transaction.begin(dataSource)) {
             InboxTable table = new InboxTable(transaction.connection(), options.table());
-            if (!table.add(effect, key, options.keepFor())) {
+            Optional<InboxTable.Pending> pending = table.addPending(effect, key, options.keepFor());
+            if (pending.isEmpty()) {
                 job.markDuplicate();
                 return;
             }
@@ -121,7 +163,7 @@ public final class Inbox {
                 // The handler may have returned early, with its work half done.
                 throw new CancellationException("The run was cancelled, so its changes were rolled back.");
             }
-            table.commitWithRecord(transaction, effect, key);
+            table.commit(transaction, pending.get());
         }
     }
 

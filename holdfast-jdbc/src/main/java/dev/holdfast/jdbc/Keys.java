@@ -9,8 +9,8 @@ import java.util.HexFormat;
 
 /** The forms in which keys are stored. */
 final class Keys {
-    private static final int COLUMN_BYTES = 255;
-    private static final String HASHED = "sha256:";
+    static final int COLUMN_BYTES = 255;
+    static final String HASHED = "sha256:";
 
     private Keys() {}
 

@@ -40,12 +40,13 @@ final class Routes {
     }
 
     private Sql select() {
-        return outbox.sql("SELECT destination, marker_prefix FROM " + name() + " WHERE ");
+        return outbox.sql(
+                "SELECT " + outbox.dialect().selectText("destination") + ", marker_prefix FROM " + name() + " WHERE ");
     }
 
-    private static Map<String, String> read(Sql query) throws SQLException {
+    private Map<String, String> read(Sql query) throws SQLException {
         Map<String, String> prefixes = new LinkedHashMap<>();
-        query.query(row -> Map.entry(row.getString(1), row.getString(2)))
+        query.query(row -> Map.entry(outbox.dialect().readText(row, 1), row.getString(2)))
                 .forEach(route -> prefixes.put(route.getKey(), route.getValue()));
         return prefixes;
     }

@@ -8,7 +8,9 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One statement, put together from text and the values that are bound in it. */
@@ -24,6 +26,8 @@ final class Sql {
 
         SQLException explain(SQLException failure);
     }
+
+    private static final Pattern PARAMETER = Pattern.compile("\\?");
 
     private final Connection connection;
     private final Target target;
@@ -55,7 +59,7 @@ final class Sql {
     }
 
     <T> List<T> query(Reader<T> reader) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(text.toString());
+        try (PreparedStatement statement = prepare(values);
                 ResultSet rows = bind(statement, values).executeQuery()) {
             List<T> read = new ArrayList<>();
             while (rows.next()) {
@@ -68,7 +72,7 @@ final class Sql {
     }
 
     int update() throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(text.toString())) {
+        try (PreparedStatement statement = prepare(values)) {
             return bind(statement, values).executeUpdate();
         } catch (SQLException e) {
             throw target.explain(e);
@@ -77,8 +81,13 @@ final class Sql {
 
     /** Runs an insert, and returns false if its key was taken. It waits for a transaction that is taking that key. */
     boolean insertUnlessPresent() throws SQLException {
+        return add(target.dialect().unlessPresent()).insertUnlessDuplicate();
+    }
+
+    /** As {@link #insertUnlessPresent}, but on PostgreSQL a taken key aborts the transaction. */
+    boolean insertUnlessDuplicate() throws SQLException {
         try {
-            return add(target.dialect().unlessPresent()).update() > 0;
+            return update() > 0;
         } catch (SQLException e) {
             if (target.dialect().isDuplicate(e)) {
                 return false;
@@ -89,7 +98,10 @@ final class Sql {
 
     /** Runs the statement once for each list of values, in which null stands for a missing number. */
     void updateEach(List<? extends List<? extends @Nullable Object>> rows) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(text.toString())) {
+        if (rows.isEmpty()) {
+            return;
+        }
+        try (PreparedStatement statement = prepare(rows.get(0))) {
             for (List<? extends @Nullable Object> row : rows) {
                 bind(statement, row).addBatch();
             }
@@ -99,14 +111,24 @@ final class Sql {
         }
     }
 
-    private static PreparedStatement bind(PreparedStatement statement, List<? extends @Nullable Object> values)
+    /** Prepares the statement for values of these types. Each question mark in its text is a parameter. */
+    private PreparedStatement prepare(List<? extends @Nullable Object> sample) throws SQLException {
+        Iterator<? extends @Nullable Object> value = sample.iterator();
+        return connection.prepareStatement(PARAMETER
+                .matcher(text)
+                .replaceAll(found ->
+                        value.next() instanceof String ? target.dialect().textParameter() : "?"));
+    }
+
+    private PreparedStatement bind(PreparedStatement statement, List<? extends @Nullable Object> values)
             throws SQLException {
         for (int i = 0; i < values.size(); i++) {
             Object value = values.get(i);
             if (value == null) {
                 statement.setNull(i + 1, Types.BIGINT);
             } else {
-                statement.setObject(i + 1, value);
+                statement.setObject(
+                        i + 1, value instanceof String string ? target.dialect().bindText(string) : value);
             }
         }
         return statement;

@@ -13,15 +13,19 @@ enum Database {
     H2;
 
     private static final Map<Database, HikariDataSource> POOLS = new ConcurrentHashMap<>();
+    private static final Map<Database, String> URLS = new ConcurrentHashMap<>();
 
     HikariDataSource pool() {
-        return POOLS.computeIfAbsent(this, database -> {
-            HikariDataSource pool = new HikariDataSource();
-            pool.setJdbcUrl(start());
-            pool.setMinimumIdle(0);
-            pool.setMaximumPoolSize(16);
-            return pool;
-        });
+        return POOLS.computeIfAbsent(this, database -> newPool(""));
+    }
+
+    /** Returns a pool that the caller must close, with further settings at the end of its URL. */
+    HikariDataSource newPool(String settings) {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(URLS.computeIfAbsent(this, Database::start) + settings);
+        pool.setMinimumIdle(0);
+        pool.setMaximumPoolSize(16);
+        return pool;
     }
 
     private String start() {
