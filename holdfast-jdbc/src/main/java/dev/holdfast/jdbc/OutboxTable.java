@@ -87,7 +87,8 @@ final class OutboxTable {
                     .add(" SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off")
                     .update();
         }
-        Sql sql = table.sql("SELECT id, nonce, destination, order_hash, failures, OCTET_LENGTH(parcel),")
+        Sql sql = table.sql("SELECT id, nonce, " + dialect.selectText("destination"))
+                .add(", order_hash, failures, OCTET_LENGTH(parcel),")
                 .add(" CASE WHEN OCTET_LENGTH(parcel) <= " + SMALL_BYTES + " THEN parcel END FROM " + name)
                 .add(" WHERE id > ? AND (retry_at IS NULL OR retry_at <= " + dialect.now() + ")", pass.position());
         if (!pass.skippedDestinations().isEmpty()) {
@@ -99,14 +100,14 @@ final class OutboxTable {
                     .add("))");
         }
         return sql.add(" ORDER BY id LIMIT " + limit + " FOR UPDATE SKIP LOCKED")
-                .query(OutboxTable::readRow);
+                .query(this::readRow);
     }
 
-    private static Row readRow(ResultSet row) throws SQLException {
+    private Row readRow(ResultSet row) throws SQLException {
         return new Row(
                 row.getLong(1),
                 row.getLong(2),
-                row.getString(3),
+                dialect.readText(row, 3),
                 row.getObject(4, Long.class),
                 row.getInt(5),
                 row.getInt(6),
