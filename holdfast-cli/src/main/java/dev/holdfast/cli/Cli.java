@@ -18,9 +18,9 @@ import dev.holdfast.cli.inspect.DoctorCommand;
 import dev.holdfast.cli.inspect.PendingCommand;
 import dev.holdfast.cli.inspect.StatsCommand;
 import dev.holdfast.cli.invocation.Invocation;
-import dev.holdfast.cli.invocation.NativeText;
 import dev.holdfast.cli.invocation.ServerOptions;
 import dev.holdfast.cli.invocation.StopSignal;
+import dev.holdfast.cli.invocation.Usage;
 import dev.holdfast.cli.job.CancelCommand;
 import dev.holdfast.cli.job.ExportCommand;
 import dev.holdfast.cli.job.ImportCommand;
@@ -55,7 +55,8 @@ final class Cli {
     int run(String... args) {
         ErrorReporter errors = new ErrorReporter(terminal);
         try {
-            List<String> arguments = NativeText.arguments(args);
+            List<String> arguments = List.of(args);
+            refuseGarbled(arguments);
             terminal.hidePasswordsIn(arguments);
             terminal.hidePasswordsIn(List.of(environment.getOrDefault(ServerOptions.URL_VARIABLE, "")));
             int status = commands()
@@ -74,6 +75,16 @@ final class Cli {
             return status;
         } catch (RuntimeException e) {
             return errors.failure(e);
+        }
+    }
+
+    /** The JVM decodes arguments by the locale, and puts U+FFFD for the bytes that it cannot read. */
+    private static void refuseGarbled(List<String> arguments) {
+        for (int i = 0; i < arguments.size(); i++) {
+            Usage.check(
+                    !arguments.get(i).contains("\uFFFD"),
+                    "Argument " + (i + 1) + " is not text in this locale. Write it in UTF-8, and start holdfast by its"
+                            + " script or with LC_ALL=C.UTF-8.");
         }
     }
 

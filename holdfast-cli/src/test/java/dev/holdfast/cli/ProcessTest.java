@@ -104,23 +104,11 @@ class ProcessTest {
 
     @Test
     @EnabledOnOs(OS.LINUX)
-    void textSurvivesTheCLocale() throws IOException {
-        Result result = rig.shell(
-                        directory,
-                        "export LC_ALL=C; holdfast enqueue $'caf\\xc3\\xa9' '' $'\\xe2\\x82\\xac' >/dev/null && holdfast stats")
+    void argumentThatTheJvmGarbledIsRefused() throws IOException {
+        Result result = rig.shell(directory, "LC_ALL=C holdfast enqueue q $'caf\\xc3\\xa9'")
                 .await();
 
-        assertThat(result.succeeded().out()).contains("café");
-        assertThat(rig.take("café")).containsExactly("", "€");
-    }
-
-    @Test
-    @EnabledOnOs(OS.LINUX)
-    void argumentThatIsNotTextIsRefusedRatherThanMangled() throws IOException {
-        Result result =
-                rig.shell(directory, "LC_ALL=C holdfast enqueue q $'\\xff'").await();
-
-        assertThat(result.failedWith(2)).contains("Argument 3 is not UTF-8");
+        assertThat(result.failedWith(2)).contains("Argument 3", "LC_ALL=C.UTF-8");
         assertThat(rig.redis().dbsize()).isZero();
     }
 }

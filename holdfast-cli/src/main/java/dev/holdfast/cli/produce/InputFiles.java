@@ -1,7 +1,6 @@
 package dev.holdfast.cli.produce;
 
 import dev.holdfast.cli.invocation.CommandFailure;
-import dev.holdfast.cli.invocation.NativeText;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.InputStream;
@@ -12,9 +11,6 @@ public final class InputFiles {
 
     /** Opens a file, or fails with the reason. */
     public static InputStream open(String name) {
-        if (!NativeText.survives(name)) {
-            throw new CommandFailure("This locale cannot spell the file name '" + name + "'. " + NativeText.FIX);
-        }
         try {
             // Unlike a channel's stream, this one can tell whether a named pipe is idle.
             return new FileInputStream(name);

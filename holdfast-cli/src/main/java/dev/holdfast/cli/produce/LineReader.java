@@ -1,49 +1,53 @@
 package dev.holdfast.cli.produce;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.cli.format.Numbers;
+import java.io.BufferedInputStream;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
-import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.CodingErrorAction;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.Charsets;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.apache.commons.io.input.ProxyReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads payloads from the lines of a stream, holding no more than one line. It drops a byte order mark, line ends and
- * blank lines, and turns UTF-16 into UTF-8. All other bytes are kept as they are.
+ * Reads UTF-8 payloads from the lines of a text, holding no more than one line. The text is UTF-8, or UTF-16 with a
+ * byte order mark. The mark, line ends and blank lines are dropped.
  */
 final class LineReader {
-    private static final int END = -1;
-    private static final Pattern EVERY_OTHER_BYTE_ZERO = Pattern.compile("\0?([^\0]\0){2}");
+    private static final String MARK = String.valueOf(ByteOrderMark.UTF_BOM);
+
+    /**
+     * What malformed bytes are decoded as: half of a surrogate pair, which no text holds. A decoder that threw would do
+     * so a whole buffer early, and take the good lines before them with it.
+     */
+    private static final char MALFORMED = Character.MIN_LOW_SURROGATE;
 
     private final InputStream in;
     private final int maxBytes;
-    private final Runnable beforeWaiting;
-    private final Consumer<String> warnings;
-
-    private final byte[] buffer = new byte[64 * 1024];
-    private int position;
-    private int limit;
-    private boolean ended;
-
-    private Encoding encoding = Encoding.BYTES;
-    private byte[] line = new byte[256];
-    private int length;
+    private @Nullable BufferedReader lines;
     private long number;
+    private long readForLine;
 
-    /**
-     * Creates a reader.
-     *
-     * @param beforeWaiting runs whenever the stream has nothing to give at once
-     * @param warnings hears of input that is taken as it is, but is probably not what was meant
-     */
-    LineReader(InputStream in, int maxBytes, Runnable beforeWaiting, Consumer<String> warnings) {
-        this.in = in;
+    /** Creates a reader. {@code beforeWaiting} runs whenever the stream has nothing to give at once. */
+    LineReader(InputStream source, int maxBytes, Runnable beforeWaiting) {
         this.maxBytes = maxBytes;
-        this.beforeWaiting = beforeWaiting;
-        this.warnings = warnings;
+        this.in = new BufferedInputStream(new ProxyInputStream(source) {
+            @Override
+            protected void beforeRead(int bytes) throws IOException {
+                if (available() == 0) {
+                    beforeWaiting.run();
+                }
+            }
+        });
     }
 
     /** Returns the number of the line that was read last, or that could not be read. Blank lines count. */
@@ -53,114 +57,67 @@ final class LineReader {
 
     /** Returns the next payload, or null at the end. */
     byte @Nullable [] next() throws IOException {
-        while (!ended || position < limit) {
-            if (++number == 1) {
-                skipByteOrderMark();
-            }
-            readLine();
-            byte[] payload = withoutCarriageReturn(encoding.toPayload(line, length));
+        for (String line = readLine(); line != null; line = readLine()) {
+            byte[] payload = line.getBytes(UTF_8);
             if (payload.length > maxBytes) {
                 throw tooLong();
             }
-            if (number == 1) {
-                warnOfUnknownForm(payload);
+            if (line.codePoints().anyMatch(character -> character == MALFORMED || character == 0)) {
+                throw new IOException("it is not text in UTF-8, or in UTF-16 with a byte order mark."
+                        + " Save the file as UTF-8, or give binary payloads to 'holdfast import' in Base64");
             }
-            if (!isBlank(payload)) {
+            if (!line.chars().allMatch(character -> character == ' ' || character == '\t')) {
                 return payload;
             }
         }
         return null;
     }
 
-    private void skipByteOrderMark() throws IOException {
-        for (Encoding candidate : Encoding.values()) {
-            byte[] mark = candidate.mark();
-            if (startsWith(mark)) {
-                encoding = candidate;
-                position = mark.length;
-                return;
+    private @Nullable String readLine() throws IOException {
+        readForLine = 0;
+        if (++number == 1) {
+            lines = new BufferedReader(refusingLongLines(decoded(in)));
+        }
+        String line = requireNonNull(lines).readLine();
+        return number == 1 && line != null && line.startsWith(MARK) ? line.substring(1) : line;
+    }
+
+    /** Looks at two bytes and puts them back, since asking for more would hold up a pipe whose first line is short. */
+    private static Reader decoded(InputStream in) throws IOException {
+        in.mark(2);
+        String announced = BOMInputStream.builder()
+                .setInputStream(in)
+                .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get()
+                .getBOMCharsetName();
+        in.reset();
+        return new InputStreamReader(
+                in,
+                Charsets.toCharset(announced, UTF_8)
+                        .newDecoder()
+                        .onMalformedInput(CodingErrorAction.REPLACE)
+                        .replaceWith(String.valueOf(MALFORMED)));
+    }
+
+    private Reader refusingLongLines(Reader text) {
+        return new ProxyReader(text) {
+            @Override
+            protected void beforeRead(int characters) throws IOException {
+                // Each character is at least a byte of the payload, but for the mark or the LF of the last CRLF.
+                if (readForLine > maxBytes + 1L) {
+                    throw tooLong();
+                }
             }
-        }
-    }
 
-    /** Reads only as far as it must to decide, since a pipe's first line may be shorter than the mark. */
-    private boolean startsWith(byte[] mark) throws IOException {
-        for (int i = 0; i < mark.length; i++) {
-            if (!fill(i + 1) || buffer[i] != mark[i]) {
-                return false;
+            @Override
+            protected void afterRead(int characters) {
+                readForLine += characters;
             }
-        }
-        return true;
-    }
-
-    private void readLine() throws IOException {
-        int width = encoding.width();
-        length = 0;
-        while (fill(width)) {
-            if (encoding.isLineFeed(buffer, position)) {
-                position += width;
-                return;
-            }
-            take(width);
-        }
-        take(limit - position); // Half a character, which the decoder will refuse.
-    }
-
-    private void take(int count) throws IOException {
-        // Each unit becomes at least one byte of the payload, and one more unit may be a carriage return.
-        if (length + count > (maxBytes + 1L) * encoding.width()) {
-            throw tooLong();
-        }
-        if (length + count > line.length) {
-            line = Arrays.copyOf(line, line.length * 2);
-        }
-        for (int i = 0; i < count; i++) {
-            line[length++] = buffer[position++];
-        }
-    }
-
-    /** Returns whether {@code count} bytes are at hand, waiting for them unless the stream ends. */
-    private boolean fill(int count) throws IOException {
-        while (limit - position < count && !ended) {
-            System.arraycopy(buffer, position, buffer, 0, limit - position);
-            limit -= position;
-            position = 0;
-            if (in.available() == 0) {
-                beforeWaiting.run();
-            }
-            int read = in.read(buffer, limit, buffer.length - limit);
-            ended = read == END;
-            limit += Math.max(read, 0);
-        }
-        return limit - position >= count;
-    }
-
-    private void warnOfUnknownForm(byte[] payload) {
-        String bytes = new String(payload, ISO_8859_1);
-        if (EVERY_OTHER_BYTE_ZERO.matcher(bytes).lookingAt()) {
-            warnings.accept("Line 1 looks like UTF-16 with no byte order mark, and is taken byte for byte."
-                    + " If it is text, save the file as UTF-8.");
-        } else if (bytes.contains("\r")) {
-            warnings.accept("Line 1 holds a carriage return, which is kept: only LF and CRLF end a line."
-                    + " If it was meant to end one, save the file with LF.");
-        }
+        };
     }
 
     private IOException tooLong() {
         return new IOException("it is over the limit of %s bytes for a payload, which --max-payload-bytes can raise"
                 .formatted(Numbers.grouped(maxBytes)));
-    }
-
-    private static byte[] withoutCarriageReturn(byte[] bytes) {
-        return bytes.length > 0 && bytes[bytes.length - 1] == '\r' ? Arrays.copyOf(bytes, bytes.length - 1) : bytes;
-    }
-
-    private static boolean isBlank(byte[] bytes) {
-        for (byte b : bytes) {
-            if (b != ' ' && b != '\t') {
-                return false;
-            }
-        }
-        return true;
     }
 }

@@ -28,7 +28,7 @@ final class Loader {
 
     private void addLines(Payloads payloads) {
         // A batch does not wait for a slow producer to fill it.
-        LineReader lines = new LineReader(payloads.stream(), payloads.maxBytes(), batcher::send, terminal::note);
+        LineReader lines = new LineReader(payloads.stream(), payloads.maxBytes(), batcher::send);
         try {
             for (byte[] line = lines.next(); line != null; line = lines.next()) {
                 batcher.add(line, line.length);

@@ -3,12 +3,14 @@ package dev.holdfast.cli.work;
 import dev.holdfast.Job;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Numbers;
-import dev.holdfast.cli.invocation.NativeText;
+import java.nio.charset.Charset;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The variables that tell a program about its job. */
 final class JobEnvironment {
+    private static final Charset LOCALE = Charset.forName(System.getProperty("native.encoding"));
+
     private final Terminal terminal;
     private final AtomicBoolean warned = new AtomicBoolean();
 
@@ -31,8 +33,9 @@ final class JobEnvironment {
 
     private String source(Job<?> job) {
         String source = job.source();
-        if (!NativeText.survives(source) && !warned.getAndSet(true)) {
-            terminal.note("This locale cannot spell '" + source + "' in HOLDFAST_SOURCE. " + NativeText.FIX);
+        // A key's name may come from Redis, and the jar may have been started without a launcher.
+        if (!LOCALE.newEncoder().canEncode(source) && !warned.getAndSet(true)) {
+            terminal.note("This locale cannot spell '" + source + "' in HOLDFAST_SOURCE. Set LC_ALL=C.UTF-8.");
         }
         // A Redis key may hold a NUL, and a variable may not.
         return source.replace("\0", "\\0");

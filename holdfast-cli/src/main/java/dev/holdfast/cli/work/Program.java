@@ -3,15 +3,18 @@ package dev.holdfast.cli.work;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.holdfast.cli.invocation.CommandFailure;
-import dev.holdfast.cli.invocation.NativeText;
 import java.io.File;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A program that is known to exist, with its arguments. */
 final class Program {
     private static final String DEFAULT_PATH = ":/bin:/usr/bin";
+
+    /** Where a launcher that has set {@code LC_ALL} keeps the value that it had, which is empty if it had none. */
+    private static final String CALLERS_LOCALE = "HOLDFAST_CALLER_LC_ALL";
 
     private final List<String> command;
 
@@ -25,9 +28,6 @@ final class Program {
      * @throws CommandFailure if it cannot be run
      */
     static Program find(List<String> command) {
-        if (!command.stream().allMatch(NativeText::survives)) {
-            throw new CommandFailure("COMMAND holds characters that this locale cannot pass on. " + NativeText.FIX);
-        }
         Program program = new Program(command);
         program.obstacle().ifPresent(obstacle -> {
             throw new CommandFailure("Cannot run '" + program.name() + "': " + obstacle);
@@ -39,9 +39,15 @@ final class Program {
         return command.get(0);
     }
 
-    /** Returns a builder for one run. */
+    /** Returns a builder for one run, in the locale of whoever started the launcher. */
     ProcessBuilder builder() {
-        return new ProcessBuilder(command);
+        ProcessBuilder builder = new ProcessBuilder(command);
+        Map<String, String> variables = builder.environment();
+        String locale = variables.remove(CALLERS_LOCALE);
+        if (locale != null) {
+            variables.compute("LC_ALL", (name, ours) -> locale.isEmpty() ? null : locale);
+        }
+        return builder;
     }
 
     private Optional<String> obstacle() {

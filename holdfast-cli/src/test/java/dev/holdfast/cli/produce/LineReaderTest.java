@@ -9,64 +9,86 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LineReaderTest {
     private static final int LIMIT = 16;
 
-    private final List<String> warnings = new ArrayList<>();
-
     @ParameterizedTest
-    @ValueSource(strings = {"a\n b é\n", "a\n b é", "a\r\n b é\r\n", "\n\na\n \t\r\n\n b é\n\n", "\ufeffa\r\n b é"})
+    @ValueSource(
+            strings = {
+                "a\n b é\n",
+                "a\n b é",
+                "a\r\n b é\r\n",
+                "a\r b é\r",
+                "a\r\r\n b é",
+                "\n\na\n \t\r\n\n b é\n\n",
+                "\ufeffa\r\n b é"
+            })
     void lineEndsBlankLinesAndTheMarkAreDropped(String text) throws IOException {
-        assertThat(read(text.getBytes(UTF_8), UTF_8)).containsExactly("a", " b é");
-        assertThat(warnings).isEmpty();
+        assertThat(read(text.getBytes(UTF_8))).containsExactly("a", " b é");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+    @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
     void wideTextWithAMarkBecomesUtf8(String charset) throws IOException {
         // In UTF-16 the first two characters hold the byte of a line feed.
         byte[] bytes = "\ufeff\u010a\u0a05\r\n\r\n\ud83d\ude00".getBytes(charset);
 
-        assertThat(read(bytes, UTF_8)).containsExactly("\u010a\u0a05", "\ud83d\ude00");
+        assertThat(read(bytes)).containsExactly("\u010a\u0a05", "\ud83d\ude00");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "\n", "\ufeff"})
     void emptyInputHasNoPayloads(String text) throws IOException {
-        assertThat(read(text.getBytes(UTF_8), UTF_8)).isEmpty();
+        assertThat(read(text.getBytes(UTF_8))).isEmpty();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"\u00ff", "\u00ef\u00bb", "\0\u00e9\u00ff", "a\rb"})
-    void otherBytesAreKept(String bytes) throws IOException {
-        assertThat(read(bytes.getBytes(ISO_8859_1), ISO_8859_1)).containsExactly(bytes);
+    @ValueSource(strings = {"caf\u00e9", "\u00ef\u00bb", "\u00ed\u00b0\u0080", "a\0b\0"})
+    void bytesThatAreNotTextAreRefusedAtTheirLineAfterTheLinesBefore(String bytes) throws IOException {
+        LineReader reader = reader(new ByteArrayInputStream(("a\n\n" + bytes + "\nb\n").getBytes(ISO_8859_1)));
+
+        assertThat(reader.next()).asString(UTF_8).isEqualTo("a");
+        assertThatThrownBy(reader::next).hasMessageContaining("Save the file as UTF-8");
+        assertThat(reader.number()).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ab,UTF-16LE", "ab,UTF-16BE", "\ufeffab,UTF-32LE", "\ufeffab,UTF-32BE"})
+    void otherWideTextIsRefused(String text, String charset) {
+        assertThatThrownBy(() -> read(text.getBytes(charset))).hasMessageContaining("Save the file as UTF-8");
     }
 
     @Test
-    void formsThatAreProbablyMistakesAreKeptWithAWarning() throws IOException {
-        read("ab\n".getBytes(UTF_16LE), ISO_8859_1);
-        read("a\rb\r".getBytes(UTF_8), UTF_8);
+    void everyCharacterButALineEndIsKept() throws IOException {
+        String line = "\ufffd\ud800\udc00\u2028\u0085\f";
 
-        assertThat(warnings)
-                .satisfiesExactly(
-                        warning -> assertThat(warning).contains("UTF-16"),
-                        warning -> assertThat(warning).contains("carriage return"));
+        assertThat(read(line.getBytes(UTF_8))).containsExactly(line);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1\n", "1\r", "12\n"})
+    void aShortFirstLineIsGivenWithoutWaitingForMore(String text) throws IOException {
+        LineReader reader = new LineReader(new ByteArrayInputStream(text.getBytes(UTF_8)), LIMIT, () -> {
+            throw new IllegalStateException("It would wait.");
+        });
+
+        assertThat(reader.next()).asString(UTF_8).isEqualTo(text.strip());
+        assertThatThrownBy(reader::next).hasMessage("It would wait.");
     }
 
     @Test
     void limitCountsThePayloadAndNotItsLineEnd() throws IOException {
         String longest = "x".repeat(LIMIT);
 
-        assertThat(read(("\ufeff" + longest + "\r\n").getBytes(UTF_16LE), UTF_8))
-                .containsExactly(longest);
-        assertThatThrownBy(() -> read((longest + "x\n").getBytes(UTF_8), UTF_8)).hasMessageContaining("16 bytes");
+        assertThat(read(("\ufeff" + longest + "\r\n").getBytes(UTF_16LE))).containsExactly(longest);
+        assertThatThrownBy(() -> read((longest + "x\n").getBytes(UTF_8))).hasMessageContaining("16 bytes");
     }
 
     @Test
@@ -87,12 +109,12 @@ class LineReaderTest {
         LineReader reader = reader(new ByteArrayInputStream(whole, 0, whole.length - 1));
 
         assertThat(reader.next()).asString(UTF_8).isEqualTo("a");
-        assertThatThrownBy(reader::next).hasMessageContaining("UTF-16LE");
+        assertThatThrownBy(reader::next).hasMessageContaining("UTF-16");
         assertThat(reader.number()).isEqualTo(3);
     }
 
     /** Reads through a stream that gives one byte at a time, so that every character is split between reads. */
-    private List<String> read(byte[] bytes, Charset charset) throws IOException {
+    private List<String> read(byte[] bytes) throws IOException {
         LineReader reader = reader(new ByteArrayInputStream(bytes) {
             @Override
             public synchronized int read(byte[] buffer, int offset, int length) {
@@ -101,12 +123,12 @@ class LineReaderTest {
         });
         List<String> lines = new ArrayList<>();
         for (byte[] line = reader.next(); line != null; line = reader.next()) {
-            lines.add(new String(line, charset));
+            lines.add(new String(line, UTF_8));
         }
         return lines;
     }
 
     private LineReader reader(InputStream in) {
-        return new LineReader(in, LIMIT, () -> {}, warnings::add);
+        return new LineReader(in, LIMIT, () -> {});
     }
 }
