@@ -14,18 +14,22 @@ final class Boot3Details {
 
     private Boot3Details() {}
 
-    /** Passes over Boot's own view of the properties, which leaves out the TLS of a {@code rediss} URL. */
-    static Optional<Server> find(ApplicationContext context) {
+    /**
+     * Passes over Boot's own view of the properties, so that they are read the same way with and without Spring Data.
+     *
+     * @param tls whether TLS is used even if the details have no SSL bundle
+     */
+    static Optional<Server> find(ApplicationContext context, boolean tls) {
         return Optional.ofNullable(
                         context.getBeanProvider(RedisConnectionDetails.class).getIfAvailable())
                 .filter(details -> !details.getClass().getPackageName().equals(ClassUtils.getPackageName(TYPE)))
-                .map(Boot3Details::server);
+                .map(details -> server(details, tls));
     }
 
-    private static Server server(RedisConnectionDetails details) {
+    private static Server server(RedisConnectionDetails details, boolean tls) {
         RedisConnectionDetails.Sentinel sentinel = details.getSentinel();
         if (sentinel != null) {
-            return parts(details, sentinel.getSslBundle())
+            return parts(details, tls, sentinel.getSslBundle())
                     .sentinels(
                             addresses(sentinel.getNodes()),
                             sentinel.getDatabase(),
@@ -35,15 +39,15 @@ final class Boot3Details {
         }
         RedisConnectionDetails.Cluster cluster = details.getCluster();
         if (cluster != null) {
-            return parts(details, cluster.getSslBundle()).nodes(addresses(cluster.getNodes()), 0);
+            return parts(details, tls, cluster.getSslBundle()).nodes(addresses(cluster.getNodes()), 0);
         }
         RedisConnectionDetails.Standalone one = details.getStandalone();
-        return parts(details, one.getSslBundle())
+        return parts(details, tls, one.getSslBundle())
                 .nodes(List.of(ServerUrl.node(one.getHost(), one.getPort())), one.getDatabase());
     }
 
-    private static ServerUrl parts(RedisConnectionDetails details, @Nullable SslBundle bundle) {
-        return new ServerUrl(details.getUsername(), details.getPassword(), bundle != null, bundle);
+    private static ServerUrl parts(RedisConnectionDetails details, boolean tls, @Nullable SslBundle bundle) {
+        return new ServerUrl(details.getUsername(), details.getPassword(), tls || bundle != null, bundle);
     }
 
     private static List<String> addresses(List<RedisConnectionDetails.Node> nodes) {

@@ -13,16 +13,16 @@ final class Boot4Details {
 
     private Boot4Details() {}
 
-    static Optional<Server> find(ApplicationContext context) {
+    static Optional<Server> find(ApplicationContext context, boolean tls) {
         return Optional.ofNullable(context.getBeanProvider(DataRedisConnectionDetails.class)
                         .getIfAvailable())
                 .filter(details -> !details.getClass().getPackageName().equals(ClassUtils.getPackageName(TYPE)))
-                .map(Boot4Details::server);
+                .map(details -> server(details, tls));
     }
 
-    private static Server server(DataRedisConnectionDetails details) {
+    private static Server server(DataRedisConnectionDetails details, boolean tls) {
         SslBundle bundle = details.getSslBundle();
-        ServerUrl parts = new ServerUrl(details.getUsername(), details.getPassword(), bundle != null, bundle);
+        ServerUrl parts = new ServerUrl(details.getUsername(), details.getPassword(), tls || bundle != null, bundle);
         DataRedisConnectionDetails.Sentinel sentinel = details.getSentinel();
         if (sentinel != null) {
             return parts.sentinels(

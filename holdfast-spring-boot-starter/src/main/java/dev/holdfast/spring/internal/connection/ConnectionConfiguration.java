@@ -73,15 +73,15 @@ public final class ConnectionConfiguration {
             throw new IllegalStateException(
                     "holdfast.ssl-bundle goes with holdfast.url. Set that, or use spring.data.redis.ssl.bundle.");
         }
+        DataRedisSettings settings =
+                Binder.get(context.getEnvironment()).bindOrCreate("spring.data.redis", DataRedisSettings.class);
         Optional<Server> details = Optional.empty();
         if (ClassUtils.isPresent(Boot4Details.TYPE, context.getClassLoader())) {
-            details = Boot4Details.find(context);
+            details = Boot4Details.find(context, settings.urlAsksForTls());
         } else if (ClassUtils.isPresent(Boot3Details.TYPE, context.getClassLoader())) {
-            details = Boot3Details.find(context);
+            details = Boot3Details.find(context, settings.urlAsksForTls());
         }
-        return details.orElseGet(() -> Binder.get(context.getEnvironment())
-                .bindOrCreate("spring.data.redis", DataRedisSettings.class)
-                .server(bundles));
+        return details.orElseGet(() -> settings.server(bundles));
     }
 
     private static Durability durability(HoldfastProperties.Durability wanted) {

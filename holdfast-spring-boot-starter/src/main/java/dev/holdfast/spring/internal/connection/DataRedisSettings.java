@@ -34,16 +34,24 @@ record DataRedisSettings(
 
     record Nodes(@DefaultValue List<String> nodes) {}
 
+    /** As in Boot, a URL stands in for the host, port, database and login, whichever kind of server they go with. */
     Server server(Function<String, SslBundle> bundles) {
         boolean tls = Objects.requireNonNullElse(ssl.enabled(), StringUtils.hasLength(ssl.bundle()));
         SslBundle bundle = tls && StringUtils.hasLength(ssl.bundle()) ? bundles.apply(ssl.bundle()) : null;
-        ServerUrl parts = new ServerUrl(username, password, tls, bundle);
+        DataRedisUrl given = StringUtils.hasText(url)
+                ? DataRedisUrl.parse(url)
+                : new DataRedisUrl(false, username, password, ServerUrl.node(host, port), database);
+        ServerUrl parts = new ServerUrl(given.user(), given.password(), tls || given.tls(), bundle);
         if (sentinel != null) {
             if (sentinel.master() == null || sentinel.nodes().isEmpty()) {
                 throw new IllegalStateException("spring.data.redis.sentinel needs both master and nodes.");
             }
             return parts.sentinels(
-                    addresses(sentinel.nodes()), database, sentinel.master(), sentinel.username(), sentinel.password());
+                    addresses(sentinel.nodes()),
+                    given.database(),
+                    sentinel.master(),
+                    sentinel.username(),
+                    sentinel.password());
         }
         if (cluster != null && !cluster.nodes().isEmpty()) {
             return parts.nodes(addresses(cluster.nodes()), 0);
@@ -51,16 +59,21 @@ record DataRedisSettings(
         if (masterreplica != null) {
             throw ServerUrl.noStaticReplicas();
         }
-        if (StringUtils.hasLength(url)) {
-            // Spring ignores a URL's parameters, and Holdfast would refuse them.
-            String bare = url.replaceFirst("\\?[^@]*$", "");
-            return new Server(tls ? bare.replaceFirst("^redis:", "rediss:") : bare, bundle);
-        }
-        return parts.nodes(List.of(ServerUrl.node(host, port)), database);
+        return parts.nodes(List.of(given.server()), given.database());
+    }
+
+    /** Returns whether the URL asks for TLS, which Boot then uses with a bean of connection details too. */
+    boolean urlAsksForTls() {
+        return url != null && url.startsWith("rediss:");
     }
 
     private static List<String> addresses(List<String> nodes) {
-        return nodes.stream().map(String::strip).toList();
+        return nodes.stream().map(String::strip).map(DataRedisSettings::address).toList();
+    }
+
+    /** The port follows the last colon, so an IPv6 address needs no brackets. */
+    private static String address(String node) {
+        return node.replaceFirst("^([^\\[]*:.*)(:\\d+)$", "[$1]$2");
     }
 
     /** It holds passwords. */
