@@ -2,6 +2,7 @@ package dev.holdfast.spring.internal.actuator;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.spring.internal.handler.ManagedWorker;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator;
 import org.springframework.boot.actuate.health.Health;
 import org.springframework.boot.actuate.health.HealthIndicator;
@@ -18,9 +19,10 @@ final class Boot3Health {
     @Bean
     @ConditionalOnEnabledHealthIndicator("holdfast")
     @ConditionalOnMissingBean(name = "holdfastHealthIndicator")
-    HealthIndicator holdfastHealthIndicator(Holdfast holdfast, ManagedWorker worker) {
+    HealthIndicator holdfastHealthIndicator(
+            Holdfast holdfast, ManagedWorker worker, ConfigurableListableBeanFactory beans) {
         return () -> {
-            Checkup checkup = Checkup.of(holdfast, worker);
+            Checkup checkup = Checkup.of(holdfast, worker, beans);
             return Health.status(checkup.status())
                     .withDetails(checkup.details())
                     .build();
