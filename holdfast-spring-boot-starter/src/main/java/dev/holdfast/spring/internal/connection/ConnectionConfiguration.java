@@ -85,7 +85,8 @@ public final class ConnectionConfiguration {
     }
 
     private static Durability durability(HoldfastProperties.Durability wanted) {
-        Durability durability = wanted.replicas() == 0 ? Durability.none() : Durability.replicas(wanted.replicas());
+        Integer replicas = wanted.replicas();
+        Durability durability = replicas == null || replicas == 0 ? Durability.none() : Durability.replicas(replicas);
         return wanted.appendOnlyFile() ? durability.andAppendOnlyFile() : durability;
     }
 }
