@@ -78,6 +78,19 @@
       <version>1.8.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- The two schedulers whose cron expressions people paste. -->
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>7.1.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.quartz-scheduler</groupId>
+      <artifactId>quartz</artifactId>
+      <version>2.5.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

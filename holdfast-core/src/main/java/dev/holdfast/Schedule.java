@@ -51,9 +51,18 @@ public final class Schedule {
 
     /**
      * Returns a schedule that follows a cron expression in UTC. The expression has 5 fields, or 6 with seconds first,
-     * or is a shorthand such as {@code @daily}. Sunday is 0 or 7. One that is malformed or never fires is refused.
+     * or is a shorthand such as {@code @daily}. Sunday is 0 or 7. One that is malformed or never fires is refused. So
+     * is one with seconds that Spring or Quartz reads differently; the message gives each meaning and how to write it.
      */
     public static Schedule cron(String expression) {
+        return new Schedule(Cron.parseUnambiguous(expression), Missed.ONE, Overlap.ALLOW);
+    }
+
+    /**
+     * As {@link #cron(String)}, for copying the {@linkplain #cron() expression} of a schedule that Holdfast has stored.
+     * It keeps the meaning that it has in Holdfast, whatever Spring or Quartz would make of it.
+     */
+    public static Schedule storedCron(String expression) {
         return new Schedule(Cron.parse(expression), Missed.ONE, Overlap.ALLOW);
     }
 
@@ -119,6 +128,15 @@ public final class Schedule {
      */
     public Stream<Instant> ticksAfter(Instant time) {
         return Stream.iterate(timing.after(requireNonNull(time, "time")), timing::after);
+    }
+
+    /**
+     * Says in English when the schedule ticks, such as {@code At 09:00 on the first Monday of the month}. Times are
+     * those of {@link #zone()}. The text is for people, and its wording may change.
+     */
+    public String describe() {
+        String phrase = timing.describe();
+        return Character.toUpperCase(phrase.charAt(0)) + phrase.substring(1);
     }
 
     @Override

@@ -57,6 +57,15 @@ class CronTest {
             0 0 * * SUN#1    | 01-03 02-07
             0 0 * * 7L       | 01-31 02-28
             0 0 * * 0L,0#1   | 01-03 01-31 02-07
+            0 0 * * FRIL     | 01-29 02-26
+            0 0 * * SUNL     | 01-31 02-28
+            0 0 LW * *       | 01-29 02-26 03-31
+            0 0 15W * *      | 01-15 02-15 03-15 04-15 05-14 06-15 07-15 08-16
+            0 0 1W 5,8 *     | 05-03 08-02
+            0 0 31W * *      | 01-29 03-31 05-31 07-30
+            0 0 15W * SAT    | 01-02 01-09 01-15 01-16
+            0 0 13 * +FRI    | 08-13
+            0 0 0 5 * ? *    | 01-05 02-05
             0 0 1 jul,MAR *  | 03-01 07-01
             @weekly          | 01-03 01-10
             @MONTHLY         | 02-01 03-01
@@ -222,7 +231,8 @@ class CronTest {
     @CsvSource(delimiter = '|', textBlock = """
             ''              | must have 5 fields
             * * * *         | must have 5 fields
-            * * * * * * *   | must have 5 fields
+            0 0 0 * * * * * | must have 5 fields
+            0 0 0 * * ? 2030 | as its year, which can only be *
             @reboot         | is not one of @annually
             60 * * * *      | '''60'' as its minute, which takes 0 to 59'
             60 * * * * *    | '''60'' as its second'
@@ -233,7 +243,11 @@ class CronTest {
             0 24 * * *      | '''24'' as its hour'
             0 22-2 * * *    | rising ranges
             0 0 0 * *       | as its day of month
-            0 0 15W * *     | as its day of month
+            0 0 32W * *     | as its day of month
+            0 0 1-5W * *    | as its day of month
+            0 0 +1 * *      | as its day of month
+            0 0 1 * +*      | as its day of week
+            0 0 30W 2 *     | never fires
             0 0 1 13 *      | as its month
             0 0 1 MON *     | as its month
             0 0 * * 8       | as its day of week

@@ -18,7 +18,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "preview",
         header = "Show when a schedule would tick.",
-        description = "Prints instants in UTC, one a line. It needs no server.",
+        description =
+                "Says in words what the schedule means, on standard error. Then prints instants in UTC, one a line. It needs no server.",
         sortOptions = false)
 final class PreviewCommand implements Runnable {
     private final Invocation invocation;
@@ -32,7 +33,7 @@ final class PreviewCommand implements Runnable {
     @Option(names = "--count", paramLabel = "N", description = "How many. Default: 10.")
     private int count = 10;
 
-    @Option(names = "--json", description = "Print a JSON object a line, with the local time too.")
+    @Option(names = "--json", description = "Print a JSON object a line, with the local time and the words too.")
     private boolean json;
 
     PreviewCommand(Invocation invocation) {
@@ -44,16 +45,24 @@ final class PreviewCommand implements Runnable {
         Usage.positive("--count", count);
         Schedule schedule = timing.schedule();
         Terminal terminal = invocation.terminal();
+        String words = schedule.describe();
+        if (!json) {
+            terminal.note(words
+                    + schedule.cron()
+                            .map(cron -> " (" + schedule.zone().getId() + ")")
+                            .orElse("") + ".");
+        }
         schedule.ticksAfter(requireNonNullElse(from, Instant.ofEpochMilli(System.currentTimeMillis())))
                 .limit(count)
                 .takeWhile(tick -> terminal.isOutputOpen())
-                .forEach(tick -> terminal.print(json ? toJson(tick, schedule.zone()) : tick.toString()));
+                .forEach(tick -> terminal.print(json ? toJson(tick, schedule.zone(), words) : tick.toString()));
     }
 
-    private static String toJson(Instant tick, ZoneId zone) {
+    private static String toJson(Instant tick, ZoneId zone, String words) {
         return new Fields()
                 .put("tick", tick)
                 .put("local", tick.atZone(zone).toOffsetDateTime().toString())
+                .put("description", words)
                 .json();
     }
 }

@@ -23,8 +23,20 @@ public final class Cron implements Timing {
         this.zone = zone;
     }
 
+    /** Reads an expression by Holdfast's own rules, whatever other schedulers make of it. */
     public static Cron parse(String expression) {
-        return new Cron(new CronPattern(expression), UTC);
+        CronPattern pattern = new CronPattern(expression);
+        if (!pattern.everMatches()) {
+            throw pattern.text().refusal("never fires, since no date matches its days and months.");
+        }
+        return new Cron(pattern, UTC);
+    }
+
+    /** As {@link #parse}, but refuses an expression to which Spring or Quartz gives another meaning. */
+    public static Cron parseUnambiguous(String expression) {
+        Cron cron = parse(expression);
+        CronAmbiguity.check(cron.pattern.text());
+        return cron;
     }
 
     /** UTC has several names, and a change between them must not count as a change of schedule. */
@@ -33,7 +45,7 @@ public final class Cron implements Timing {
     }
 
     public String expression() {
-        return pattern.expression();
+        return pattern.text().expression();
     }
 
     public ZoneId zone() {
@@ -53,7 +65,7 @@ public final class Cron implements Timing {
         }
         ZoneOffsetTransition ends = rules.nextTransition(time);
         while (true) {
-            LocalDateTime match = pattern.firstFrom(from);
+            LocalDateTime match = pattern.firstFrom(from).orElseThrow();
             if (ends == null || match.isBefore(ends.getDateTimeBefore())) {
                 return match.toInstant(offset);
             }
@@ -92,6 +104,11 @@ public final class Cron implements Timing {
             }
         }
         return low;
+    }
+
+    @Override
+    public String describe() {
+        return CronWords.of(pattern.text(), CronDialect.HOLDFAST.days(pattern.text()));
     }
 
     @Override

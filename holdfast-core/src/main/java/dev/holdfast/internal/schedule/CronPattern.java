@@ -1,47 +1,35 @@
 package dev.holdfast.internal.schedule;
 
-import static java.util.Objects.requireNonNull;
+import static dev.holdfast.internal.schedule.CronField.DAY_OF_MONTH;
+import static dev.holdfast.internal.schedule.CronField.DAY_OF_WEEK;
+import static dev.holdfast.internal.schedule.CronField.HOUR;
+import static dev.holdfast.internal.schedule.CronField.MINUTE;
 
 import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumMap;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The wall-clock times that a cron expression matches. cron-utils parses and matches, but is given one item of one day
- * field at a time: it drops an {@code L} from a list, and does not combine the two day fields as cron does.
+ * field at a time: it drops an {@code L} from a list, and does not combine the two day fields as cron does. It never
+ * sees a {@code W}, which it gets wrong at the end of a month.
  */
 final class CronPattern {
-    private static final int LONGEST_EXPRESSION = 1_000;
-
     /** Every pattern that ever matches does so within this many years of any day. */
     private static final int SEARCH_YEARS = 50;
 
     private static final LocalDateTime ANY_MIDNIGHT = LocalDateTime.of(2000, 1, 1, 0, 0);
-
-    private static final Map<String, String> SHORTHANDS = new TreeMap<>(Map.of(
-            "@yearly", "0 0 1 1 *",
-            "@annually", "0 0 1 1 *",
-            "@monthly", "0 0 1 * *",
-            "@weekly", "0 0 * * 0",
-            "@daily", "0 0 * * *",
-            "@midnight", "0 0 * * *",
-            "@hourly", "0 * * * *"));
 
     private static final CronParser PARSER = new CronParser(CronDefinitionBuilder.defineCron()
             .withSeconds()
@@ -69,51 +57,28 @@ final class CronPattern {
             .and()
             .instance());
 
-    /** The fields in order. Their grammar is narrower than the parser's, which reads some slips as something else. */
-    private enum Field {
-        SECOND("0 to 59", "\\d\\d?", null),
-        MINUTE("0 to 59", "\\d\\d?", null),
-        HOUR("0 to 23", "\\d\\d?", null),
-        DAY_OF_MONTH("1 to 31, or L for the last", "\\d\\d?", "L(-([1-9]|1\\d|2[0-7]))?"),
-        MONTH("1 to 12, or JAN to DEC", "(\\d\\d?|[A-Z]{3})", null),
-        DAY_OF_WEEK("0 to 7, or SUN to SAT", "(0?\\d|[A-Z]{3})", "(\\d|[A-Z]{3})#[1-5]|\\dL");
-
-        private final String values;
-        private final Pattern item;
-
-        Field(String values, String value, @Nullable String special) {
-            this.values = values;
-            String plain = "(\\*|%s(-%s)?)(/0?[1-9]\\d?)?".formatted(value, value);
-            this.item = Pattern.compile(special == null ? plain : plain + "|" + special);
-        }
+    /** Finds the times that one item of one day field allows. */
+    private interface Matcher {
+        Optional<LocalDateTime> firstFrom(LocalDateTime from);
     }
 
-    private final String expression;
-    private final Map<Field, String> fields;
-    private final List<ExecutionTime> byDayOfMonth;
-    private final List<ExecutionTime> byDayOfWeek;
+    private final CronText text;
+    private final List<Matcher> byDayOfMonth;
+    private final List<Matcher> byDayOfWeek;
     private final boolean hourly;
 
-    CronPattern(String text) {
-        if (requireNonNull(text, "expression").length() > LONGEST_EXPRESSION) {
-            throw new IllegalArgumentException("A cron expression may have %d characters, but has %d."
-                    .formatted(LONGEST_EXPRESSION, text.length()));
-        }
-        this.expression = text.strip().replaceAll("\\s+", " ");
-        this.fields = fieldsOf(expression);
-        Stream.of(Field.values()).forEach(this::check);
-        this.byDayOfMonth =
-                items(Field.DAY_OF_MONTH).map(day -> matcher(day, "*")).toList();
-        this.byDayOfWeek =
-                items(Field.DAY_OF_WEEK).map(day -> matcher("*", day)).toList();
-        ExecutionTime hours = alone(Field.HOUR, field(Field.HOUR));
-        this.hourly = IntStream.range(0, 24)
-                .allMatch(hour -> hours.isMatch(ANY_MIDNIGHT.withHour(hour).atZone(ZoneOffset.UTC)));
-        firstFrom(ANY_MIDNIGHT);
+    CronPattern(String expression) {
+        this.text = new CronText(expression);
+        Stream.of(CronField.values()).forEach(this::check);
+        this.byDayOfMonth = text.items(DAY_OF_MONTH)
+                .map(day -> day.endsWith("W") ? nearestWeekdayMatcher(day) : matcher(day, "*"))
+                .toList();
+        this.byDayOfWeek = text.items(DAY_OF_WEEK).map(day -> matcher("*", day)).toList();
+        this.hourly = HOUR.values(text.field(HOUR)).size() == HOUR.size();
     }
 
-    String expression() {
-        return expression;
+    CronText text() {
+        return text;
     }
 
     boolean isHourly() {
@@ -121,120 +86,99 @@ final class CronPattern {
     }
 
     boolean hasWildMinutes() {
-        return isWild(Field.MINUTE);
+        return text.isWild(MINUTE);
+    }
+
+    boolean everMatches() {
+        return firstFrom(ANY_MIDNIGHT).isPresent();
     }
 
     /** Returns the first match that is not before a whole second. */
-    LocalDateTime firstFrom(LocalDateTime from) {
-        // As in cron, a day needs only one of the day fields if both are restricted.
-        boolean either = !isWild(Field.DAY_OF_MONTH) && !isWild(Field.DAY_OF_WEEK);
-        Optional<LocalDateTime> match = either
+    Optional<LocalDateTime> firstFrom(LocalDateTime from) {
+        return text.needsOneDayField()
                 ? first(Stream.concat(byDayOfMonth.stream(), byDayOfWeek.stream()), from)
-                : firstOnBothDays(from);
-        return match.orElseThrow(() -> refusal(expression, "never fires, since no date matches its days and months."));
+                : firstOfBoth(
+                        time -> first(byDayOfMonth.stream(), time), time -> first(byDayOfWeek.stream(), time), from);
     }
 
-    private Optional<LocalDateTime> firstOnBothDays(LocalDateTime from) {
+    private static Optional<LocalDateTime> first(Stream<Matcher> matchers, LocalDateTime from) {
+        return matchers.flatMap(matcher -> matcher.firstFrom(from).stream()).min(Comparator.naturalOrder());
+    }
+
+    /** Lets each matcher go on from the other's answer, until they agree. */
+    private static Optional<LocalDateTime> firstOfBoth(Matcher one, Matcher other, LocalDateTime from) {
         LocalDateTime limit = from.plusYears(SEARCH_YEARS);
         Optional<LocalDateTime> candidate = Optional.of(from);
         while (candidate.filter(limit::isAfter).isPresent()) {
-            Optional<LocalDateTime> inMonth = first(byDayOfMonth.stream(), candidate.get());
-            candidate = inMonth.flatMap(time -> first(byDayOfWeek.stream(), time));
-            if (candidate.equals(inMonth)) {
+            Optional<LocalDateTime> proposed = one.firstFrom(candidate.get());
+            candidate = proposed.flatMap(other::firstFrom);
+            if (candidate.equals(proposed)) {
                 return candidate;
             }
         }
         return Optional.empty();
     }
 
-    private static Optional<LocalDateTime> first(Stream<ExecutionTime> matchers, LocalDateTime from) {
-        ZonedDateTime before = from.minusSeconds(1).atZone(ZoneOffset.UTC);
-        return matchers.flatMap(matcher -> matcher.nextExecution(before).stream())
-                .map(ZonedDateTime::toLocalDateTime)
-                .min(Comparator.naturalOrder());
+    private Matcher nearestWeekdayMatcher(String item) {
+        String day = item.substring(0, item.length() - 1);
+        Matcher anyDay = matcher("*", "*");
+        Matcher anyTime = from -> Stream.iterate(YearMonth.from(from), month -> month.plusMonths(1))
+                .flatMap(month -> nearestWeekday(month, day).stream())
+                .filter(date -> !date.isBefore(from.toLocalDate()))
+                .findFirst()
+                .map(date -> date.equals(from.toLocalDate()) ? from : date.atStartOfDay());
+        return from -> firstOfBoth(anyDay, anyTime, from);
     }
 
-    private static Map<Field, String> fieldsOf(String expression) {
-        String spelledOut =
-                expression.startsWith("@") ? SHORTHANDS.get(expression.toLowerCase(Locale.ROOT)) : expression;
-        if (spelledOut == null) {
-            throw refusal(expression, "is not one of " + String.join(", ", SHORTHANDS.keySet()) + ".");
+    /** Returns the nearest day from Monday to Friday in the same month, unless the month has no such day. */
+    private static Optional<LocalDate> nearestWeekday(YearMonth month, String dayOrL) {
+        int day = dayOrL.equals("L") ? month.lengthOfMonth() : Integer.parseInt(dayOrL);
+        if (!month.isValidDay(day)) {
+            return Optional.empty();
         }
-        List<String> fields =
-                new ArrayList<>(List.of(spelledOut.toUpperCase(Locale.ROOT).split(" ", -1)));
-        if (fields.size() == 5) {
-            fields.add(0, "0");
-        }
-        if (fields.size() != 6) {
-            throw refusal(
-                    expression,
-                    "must have 5 fields (minute, hour, day of month, month, day of week), or 6 with seconds first.");
-        }
-        Iterator<String> texts = fields.iterator();
-        Map<Field, String> byField = new EnumMap<>(Field.class);
-        Stream.of(Field.values()).forEach(field -> byField.put(field, texts.next()));
-        for (Field day : List.of(Field.DAY_OF_MONTH, Field.DAY_OF_WEEK)) {
-            byField.replace(day, "?", "*");
-        }
-        // The parser takes SUN for 7, which cannot start a range.
-        byField.computeIfPresent(Field.DAY_OF_WEEK, (field, text) -> text.replaceAll("SUN(?=[-/])", "0"));
-        return byField;
+        LocalDate date = month.atDay(day);
+        return Optional.of(
+                switch (date.getDayOfWeek()) {
+                    case SATURDAY -> date.plusDays(day == 1 ? 2 : -1);
+                    case SUNDAY -> date.plusDays(day == month.lengthOfMonth() ? -2 : 1);
+                    default -> date;
+                });
     }
 
-    private void check(Field field) {
-        items(field).filter(item -> !isValid(field, item)).findFirst().ifPresent(item -> {
-            String name = field.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-            throw refusal(
-                    expression,
+    private Matcher matcher(String dayOfMonth, String dayOfWeek) {
+        ExecutionTime times = parse(field -> switch (field) {
+            case DAY_OF_MONTH -> dayOfMonth;
+            case DAY_OF_WEEK -> dayOfWeek;
+            default -> text.field(field);
+        });
+        return from ->
+                times.nextExecution(from.minusSeconds(1).atZone(ZoneOffset.UTC)).map(ZonedDateTime::toLocalDateTime);
+    }
+
+    private void check(CronField field) {
+        text.items(field).filter(item -> !isValid(field, item)).findFirst().ifPresent(item -> {
+            throw text.refusal(
                     "has '%s' as its %s, which takes %s, in lists, rising ranges and steps within those values."
-                            .formatted(item, name, field.values));
+                            .formatted(item, field.label(), field.takes()));
         });
     }
 
-    private static boolean isValid(Field field, String item) {
-        if (!field.item.matcher(item).matches()) {
+    /** A field's own grammar is narrower than the parser's, which reads some slips as something else. */
+    private static boolean isValid(CronField field, String item) {
+        if (!field.isPlain(item) && !field.isSpecial(item)) {
             return false;
         }
         try {
-            alone(field, item);
+            parse(each -> each == field && !item.endsWith("W") ? item : "*");
             return true;
         } catch (IllegalArgumentException outOfRange) {
             return false;
         }
     }
 
-    /** Returns a matcher that looks at one field only. */
-    private static ExecutionTime alone(Field field, String text) {
-        return parse(Stream.of(Field.values()).map(each -> each == field ? text : "*"));
-    }
-
-    private ExecutionTime matcher(String dayOfMonth, String dayOfWeek) {
-        return parse(Stream.of(
-                field(Field.SECOND),
-                field(Field.MINUTE),
-                field(Field.HOUR),
-                dayOfMonth,
-                field(Field.MONTH),
-                dayOfWeek));
-    }
-
-    private static ExecutionTime parse(Stream<String> fields) {
-        return ExecutionTime.forCron(PARSER.parse(String.join(" ", fields.toList())));
-    }
-
-    private String field(Field field) {
-        return requireNonNull(fields.get(field));
-    }
-
-    private Stream<String> items(Field field) {
-        return Stream.of(field(field).split(",", -1));
-    }
-
-    private boolean isWild(Field field) {
-        return field(field).startsWith("*");
-    }
-
-    private static IllegalArgumentException refusal(String expression, String problem) {
-        return new IllegalArgumentException("The cron expression '" + expression + "' " + problem);
+    private static ExecutionTime parse(Function<CronField, String> fields) {
+        return ExecutionTime.forCron(PARSER.parse(Stream.of(CronField.values())
+                .map(field -> field.withNumbers(fields.apply(field)))
+                .collect(Collectors.joining(" "))));
     }
 }

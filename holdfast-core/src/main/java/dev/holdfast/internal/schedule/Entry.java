@@ -64,7 +64,7 @@ final class Entry {
     Schedule schedule() {
         try {
             Schedule timed = fields.has("cron")
-                    ? Schedule.cron(text("cron")).zone(ZoneId.of(text("zone")))
+                    ? Schedule.storedCron(text("cron")).zone(ZoneId.of(text("zone")))
                     : Schedule.every(Duration.ofMillis(fields.number("every", 0)));
             return timed.missed(Schedule.Missed.valueOf(text("missed")))
                     .overlap(Schedule.Overlap.valueOf(text("overlap")));

@@ -26,7 +26,12 @@ public record Interval(Duration length) implements Timing {
     }
 
     @Override
-    public String toString() {
+    public String describe() {
         return "every " + Durations.text(length);
+    }
+
+    @Override
+    public String toString() {
+        return describe();
     }
 }

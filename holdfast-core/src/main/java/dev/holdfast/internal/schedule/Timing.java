@@ -17,4 +17,7 @@ public sealed interface Timing permits Cron, Interval {
 
     /** Returns the latest tick up to {@code now}, given one that is no later, without visiting those in between. */
     Instant latest(Instant tick, Instant now);
+
+    /** Says when the ticks fall, as an English phrase that starts in lower case. */
+    String describe();
 }
