@@ -39,22 +39,31 @@
             <th scope="row">${row.name()}<small class="mono cut">${row.payload().text()}</small></th>
             <td data-label="Queue"><a href="${Url.of("source", row.source())}">@template.part.name(source = row.source())</a></td>
             @if(row.cron() != null)
-              <td data-label="When"><code>${row.cron()}</code><small>${row.zone()}</small></td>
+              <td data-label="When">${row.description()}<small><code>${row.cron()}</code> ${row.zone()}</small></td>
             @else
               <td data-label="When">Every ${Words.duration(row.everyMillis())}</td>
             @endif
             <td data-label="Next run">
-              @if(row.overdue())
-                <span class="state no-worker">Overdue</span>
+              @if(row.removedAt() != null)
+                <span class="state">Suspended</span>
+                <small>No live process declares it</small>
               @else
-                @template.part.time(time = row.nextRuns().get(0))
+                @if(row.overdue())
+                  <span class="state no-worker">Overdue</span>
+                @else
+                  @template.part.time(time = row.nextRuns().get(0))
+                @endif
+                <small>${Words.utc(row.nextRuns().get(0))}</small>
               @endif
-              <small>${Words.utc(row.nextRuns().get(0))}</small>
             </td>
             <td data-label="After that">
-              @for(Instant run : row.nextRuns().subList(1, row.nextRuns().size()))
-                <small>${Words.utc(run)}</small>
-              @endfor
+              @if(row.removedAt() != null)
+                <small>Removed at ${Words.utc(row.removedAt())}</small>
+              @else
+                @for(Instant run : row.nextRuns().subList(1, row.nextRuns().size()))
+                  <small>${Words.utc(run)}</small>
+                @endfor
+              @endif
             </td>
             <td data-label="Last run" class="number soft">
               @if(row.lastRun() == null)

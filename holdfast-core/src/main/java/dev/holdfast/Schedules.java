@@ -13,7 +13,8 @@ public interface Schedules<T> {
 
     /**
      * Adds a schedule, or replaces the one of this name. If the expression and zone, or the interval, are the same as
-     * before, the next tick stays where it is, so an application may put its schedules at every start.
+     * before, the next tick stays where it is, so an application may put its schedules at every start. It
+     * fires until it is removed, also if it replaces a {@linkplain ScheduleInfo#isDeclared() declared} one.
      *
      * @param name 1 to 200 characters
      * @return the schedule as it is now stored
@@ -30,13 +31,13 @@ public interface Schedules<T> {
     ScheduleInfo put(String name, Schedule schedule, T payload, JobOptions options);
 
     /**
-     * Removes a schedule. The jobs that it has made stay.
+     * Removes a schedule. The jobs that it has made stay. A process that declares it stores it again within seconds.
      *
      * @return false if there was none of this name
      */
     boolean remove(String name);
 
-    /** Returns the schedules in order of name, each with its next run. */
+    /** Returns the schedules in order of name, each with its next run. Suspended ones are among them. */
     List<ScheduleInfo> list();
 
     /**

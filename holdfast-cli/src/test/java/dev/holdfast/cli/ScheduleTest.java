@@ -2,6 +2,9 @@ package dev.holdfast.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.holdfast.Schedule;
+import dev.holdfast.internal.relay.Declarer;
 import java.io.IOException;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -55,6 +58,51 @@ class ScheduleTest {
                         .get("local")
                         .asText())
                 .isEqualTo("2026-03-28T02:30+01:00");
+    }
+
+    @Test
+    void previewSaysInWordsWhatTheExpressionMeans() throws IOException {
+        String preview = "schedule preview --zone Europe/Berlin --count 1";
+        String words = "At 09:00 on days 1 to 7 of the month and also on Monday";
+
+        assertThat(rig.run(preview + " --cron", "0 9 1-7 * MON").succeeded().err())
+                .contains(words + " (Europe/Berlin).");
+        assertThat(rig.run(preview + " --json --cron", "0 9 1-7 * MON")
+                        .onlyJson()
+                        .get("description")
+                        .asText())
+                .isEqualTo(words);
+    }
+
+    @Test
+    void expressionWithTwoMeaningsIsRefusedWithBoth() {
+        assertThat(rig.run("schedule add q a x --cron", "0 0 9 ? * 2-6").failedWith(2))
+                .contains("Tuesday to Saturday", "Monday to Friday", "'0 0 9 ? * MON-FRI'");
+        assertThat(rig.redis().dbsize()).isZero();
+    }
+
+    @Test
+    void listGivesNoNextRunForAScheduleThatNobodyDeclares() throws IOException {
+        Declarer application = Declarer.of(rig.queue("q").schedules());
+        application.declare("daily", Schedule.cron("@daily"), new byte[0]);
+        JsonNode live = rig.run("schedule list q --json").onlyJson();
+        application.withdraw().join();
+        JsonNode suspended = rig.run("schedule list q --json").onlyJson();
+
+        assertThat(live.fieldNames())
+                .toIterable()
+                .contains("declared", "nextRun")
+                .doesNotContain("suspended");
+        assertThat(suspended.fieldNames())
+                .toIterable()
+                .contains("suspended", "removedAt")
+                .doesNotContain("nextRun");
+        Result table = rig.run("schedule list q").succeeded();
+        assertThat(table.out()).contains("suspended");
+        assertThat(table.err())
+                .contains(
+                        "No live process declares 'daily'",
+                        suspended.get("removedAt").asText());
     }
 
     @Test

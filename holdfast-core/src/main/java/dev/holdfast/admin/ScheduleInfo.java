@@ -13,6 +13,19 @@ public final class ScheduleInfo {
     private final Instant nextRun;
     private final Optional<Instant> lastRun;
     private final Optional<String> lastJobId;
+    private final boolean declared;
+    private final Optional<Instant> removedAt;
+
+    /** Creates a snapshot of a schedule that was put. */
+    public ScheduleInfo(
+            String name,
+            Schedule schedule,
+            byte[] payload,
+            Instant nextRun,
+            Optional<Instant> lastRun,
+            Optional<String> lastJobId) {
+        this(name, schedule, payload, nextRun, lastRun, lastJobId, false, Optional.empty());
+    }
 
     /** Creates a snapshot. */
     public ScheduleInfo(
@@ -21,13 +34,17 @@ public final class ScheduleInfo {
             byte[] payload,
             Instant nextRun,
             Optional<Instant> lastRun,
-            Optional<String> lastJobId) {
+            Optional<String> lastJobId,
+            boolean declared,
+            Optional<Instant> removedAt) {
         this.name = name;
         this.schedule = schedule;
         this.payload = payload.clone();
         this.nextRun = nextRun;
         this.lastRun = lastRun;
         this.lastJobId = lastJobId;
+        this.declared = declared;
+        this.removedAt = removedAt;
     }
 
     /** Returns the name. */
@@ -45,15 +62,20 @@ public final class ScheduleInfo {
         return payload.clone();
     }
 
-    /** Returns the first tick that has not been dealt with. It is in the past while the queue has no consumer. */
+    /**
+     * Returns the first tick that has not been dealt with. It is in the past while the queue has no consumer. For a
+     * {@linkplain #isSuspended() suspended} schedule, it is where the schedule would resume.
+     */
     public Instant nextRun() {
         return nextRun;
     }
 
-    /** Returns {@link #nextRun()} and the ticks after it. The stream has no end, so limit it. */
+    /** Returns {@link #nextRun()} and the ticks after it, or none while suspended. Otherwise it has no end, so limit it. */
     public Stream<Instant> nextRuns() {
         return Stream.iterate(
-                nextRun, tick -> schedule.ticksAfter(tick).findFirst().orElseThrow());
+                nextRun,
+                tick -> !isSuspended(),
+                tick -> schedule.ticksAfter(tick).findFirst().orElseThrow());
     }
 
     /** Returns the latest tick that made a job. */
@@ -66,8 +88,23 @@ public final class ScheduleInfo {
         return lastJobId;
     }
 
+    /** Returns whether a Spring application declared it, so that it fires only while such a process is alive. */
+    public boolean isDeclared() {
+        return declared;
+    }
+
+    /** Returns whether it is a declared schedule that no live process declares, and so makes no jobs. */
+    public boolean isSuspended() {
+        return removedAt.isPresent();
+    }
+
+    /** Returns when a suspended schedule is removed, unless a process declares it again before. */
+    public Optional<Instant> removedAt() {
+        return removedAt;
+    }
+
     @Override
     public String toString() {
-        return "%s: %s, next at %s".formatted(name, schedule, nextRun);
+        return "%s: %s, %s".formatted(name, schedule, isSuspended() ? "suspended" : "next at " + nextRun);
     }
 }

@@ -12,7 +12,9 @@ import java.lang.annotation.Target;
  * Gives the queue of a {@link JobHandler} method a recurring job. Each tick makes one job, however many instances of
  * the application run. Every attribute that is text may hold {@code ${placeholders}}.
  *
- * <p>The schedule is stored in Redis, and outlives the annotation. To remove it, deploy {@code cron = "-"} first.
+ * <p>The schedule fires only while a live process declares it. It stops when the last such process shuts down, or 15
+ * seconds after that is killed. If one starts within 7 days, it goes on under {@link #missed()}; otherwise it is
+ * removed. So to remove or rename a schedule, change the annotation and deploy.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -10,6 +10,7 @@ import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.format.Table;
 import dev.holdfast.cli.format.Text;
 import dev.holdfast.cli.invocation.Invocation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -22,6 +23,8 @@ import picocli.CommandLine.Parameters;
 @Command(name = "list", header = "List schedules with their next runs.", sortOptions = false)
 final class ListCommand implements Runnable {
     private static final int PAYLOAD_LENGTH = 40;
+    private static final String SUSPENDED =
+            "No live process declares '%s' of queue '%s', so it makes no jobs. Unless one does, it is removed at %s.";
 
     private final Invocation invocation;
 
@@ -40,6 +43,7 @@ final class ListCommand implements Runnable {
         Terminal terminal = invocation.terminal();
         String[] headings = {"queue", "name", "when", "missed", "overlap", "nextRun", "lastRun", "payload"};
         Table table = new Table(headings.length, headings);
+        List<String> suspended = new ArrayList<>();
         try (Holdfast holdfast = invocation.server().connect()) {
             Catalog catalog = new Catalog(holdfast, terminal);
             for (JobQueue<?> queue : queues(holdfast, catalog)) {
@@ -48,6 +52,8 @@ final class ListCommand implements Runnable {
                         .flatMap(List::stream)
                         .toList()) {
                     Fields fields = fieldsOf(queue.name(), info);
+                    info.removedAt()
+                            .ifPresent(time -> suspended.add(SUSPENDED.formatted(info.name(), queue.name(), time)));
                     if (json) {
                         terminal.print(fields.json());
                     } else {
@@ -56,6 +62,7 @@ final class ListCommand implements Runnable {
                 }
             }
             table.lines().forEach(terminal::print);
+            suspended.forEach(terminal::note);
             catalog.failIfDamaged();
         }
     }
@@ -76,8 +83,16 @@ final class ListCommand implements Runnable {
                         fields.put("cron", cron).put("zone", schedule.zone().getId()));
         schedule.every().ifPresent(every -> fields.put("every", every));
         fields.put("missed", schedule.missed().name().toLowerCase(Locale.ROOT))
-                .put("overlap", schedule.overlap().name().toLowerCase(Locale.ROOT))
-                .put("nextRun", info.nextRun());
+                .put("overlap", schedule.overlap().name().toLowerCase(Locale.ROOT));
+        if (info.isDeclared()) {
+            fields.put("declared", true);
+        }
+        info.removedAt()
+                .ifPresentOrElse(
+                        time -> fields.put("suspended", true)
+                                .put("removedAt", time)
+                                .shownAs("nextRun", "suspended"),
+                        () -> fields.put("nextRun", info.nextRun()));
         info.lastRun().ifPresent(tick -> fields.put("lastRun", tick));
         info.lastJobId().ifPresent(id -> fields.put("lastJobId", id));
         fields.put("payload", info.payload());

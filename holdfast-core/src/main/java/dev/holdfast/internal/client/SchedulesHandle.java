@@ -8,11 +8,12 @@ import dev.holdfast.Schedule;
 import dev.holdfast.Schedules;
 import dev.holdfast.admin.ScheduleInfo;
 import dev.holdfast.internal.queue.QueueSchedules;
+import dev.holdfast.internal.relay.Declarer;
 import dev.holdfast.internal.util.Limits;
 import java.util.List;
 
 /** A queue's schedules, seen through one codec. */
-final class SchedulesHandle<T> implements Schedules<T> {
+final class SchedulesHandle<T> implements Schedules<T>, Declarer.Host {
     private final Client client;
     private final QueueSchedules schedules;
     private final Codec<T> codec;
@@ -36,6 +37,11 @@ final class SchedulesHandle<T> implements Schedules<T> {
             throw new IllegalArgumentException("A schedule's jobs cannot have a runAt. Drop it, or use a delay.");
         }
         return open().put(name, schedule, client.payloads().encode(codec, payload), options);
+    }
+
+    @Override
+    public Declarer declarer() {
+        return new QueueDeclarer(client, open());
     }
 
     @Override

@@ -4,9 +4,11 @@ import dev.holdfast.JobOptions;
 import dev.holdfast.Schedule;
 import dev.holdfast.admin.ScheduleInfo;
 import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.schedule.Declaration;
 import dev.holdfast.internal.schedule.Host;
 import dev.holdfast.internal.schedule.ScheduleStore;
 import dev.holdfast.internal.schedule.Template;
+import java.time.Duration;
 import java.util.List;
 
 /** Ties a queue's schedules to its partitions. */
@@ -28,9 +30,26 @@ public final class QueueSchedules {
     public ScheduleInfo put(String name, Schedule schedule, byte[] payload, JobOptions options) {
         NewJob job = new NewJob(payload, options);
         String key = job.routingKey();
-        Partition partition = key == null ? partitions.all().get(0) : spreader.byKey(key);
-        Template template = new Template(job.record(), job.record().length - payload.length, job.options());
-        return store.put(name, schedule, template, partition.schedules());
+        Partition partition = key == null ? home() : spreader.byKey(key);
+        return store.put(name, schedule, template(job, payload), partition.schedules());
+    }
+
+    /** A declared schedule has no options, and so no key that could lead it away from the home. */
+    public Declaration declaration(String name, Schedule schedule, byte[] payload, Duration lease) {
+        Template template = template(new NewJob(payload, JobOptions.defaults()), payload);
+        return new Declaration(store, home().schedules(), name, schedule, template, lease);
+    }
+
+    public String queueName() {
+        return partitions.name();
+    }
+
+    private Partition home() {
+        return partitions.all().get(0);
+    }
+
+    private static Template template(NewJob job, byte[] payload) {
+        return new Template(job.record(), job.record().length - payload.length, job.options());
     }
 
     /** Returns the home, which is the first that takes keyed jobs, and any others that do. */

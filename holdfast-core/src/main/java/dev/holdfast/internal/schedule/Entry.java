@@ -60,6 +60,15 @@ final class Entry {
         return time("firedAt");
     }
 
+    /** Returns whether it is a declared schedule whose time is up. It is as good as removed, and will be when due. */
+    boolean isExpired(Instant now) {
+        return removedAt().filter(time -> !time.isAfter(now)).isPresent();
+    }
+
+    private Optional<Instant> removedAt() {
+        return time("declaredUntil").map(end -> end.plusMillis(fields.number("keepFor", 0)));
+    }
+
     /** Fails if another version of Holdfast or of Java wrote what this one does not know, such as a new time zone. */
     Schedule schedule() {
         try {
@@ -76,7 +85,8 @@ final class Entry {
         }
     }
 
-    ScheduleInfo toInfo(byte[] template) {
+    ScheduleInfo toInfo(byte[] template, Instant now) {
+        boolean lapsed = time("declaredUntil").filter(end -> !end.isAfter(now)).isPresent();
         int payloadAt = (int) Math.min(fields.number("payloadAt", 0), template.length);
         return new ScheduleInfo(
                 name,
@@ -84,7 +94,9 @@ final class Entry {
                 Arrays.copyOfRange(template, payloadAt, template.length),
                 next(),
                 time("lastRun"),
-                Optional.ofNullable(fields.text("lastJob")));
+                Optional.ofNullable(fields.text("lastJob")),
+                fields.has("declaredUntil"),
+                removedAt().filter(time -> lapsed));
     }
 
     private Optional<Instant> time(String field) {

@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The schedules of one queue. A tick and its job are one script, so each schedule is kept in the partition that its job
@@ -49,6 +50,11 @@ public final class ScheduleStore {
      * old copy is held still, the new one takes over its next tick, and only then is the old one removed.
      */
     public ScheduleInfo put(String name, Schedule schedule, Template template, Host target) {
+        return put(name, schedule, template, target, null);
+    }
+
+    ScheduleInfo put(
+            String name, Schedule schedule, Template template, Host target, Declaration.@Nullable Lease lease) {
         Json hold = named(name).put("time", TIME_TO_MOVE);
         Optional<Entry> earlier = Futures.awaitAll(hosts.get().stream()
                         .filter(host -> host.index() != target.index())
@@ -60,12 +66,17 @@ public final class ScheduleStore {
                 .map(Copy::entry);
         Instant now =
                 Instant.ofEpochMilli(Futures.await(read(target, named(name))).number());
+        Json entry = Entry.write(schedule, template, now);
         Json args = named(name)
-                .put("entry", Entry.write(schedule, template, now))
+                .put("entry", entry)
                 .put("earlier", earlier.map(Entry::stored).orElse(null));
+        if (lease != null) {
+            entry.put("definition", lease.definition()).put("keepFor", Declaration.KEEP_FOR);
+            args.put("declarer", lease.declarer()).put("lease", lease.length());
+        }
         Reply stored = Futures.await(target.put(args, List.of(template.record()), patience.get()));
         removeAllButNewest(name);
-        return new Entry(name, stored.ok().text()).toInfo(template.record());
+        return new Entry(name, stored.ok().text()).toInfo(template.record(), now);
     }
 
     /** Of two puts that race into different partitions, the later to look sees both, and all agree on the newest. */
@@ -74,15 +85,7 @@ public final class ScheduleStore {
         if (all.size() == 1) {
             return;
         }
-        List<Copy> copies = Futures.awaitAll(all.stream()
-                        .map(host -> read(host, named(name)).thenApply(reply -> {
-                            reply.number();
-                            return copy(host, name, reply);
-                        })))
-                .stream()
-                .flatMap(Optional::stream)
-                .sorted(Copy.OLDEST_FIRST)
-                .toList();
+        List<Copy> copies = copies(name, all).sorted(Copy.OLDEST_FIRST).toList();
         Futures.awaitAll(copies.stream()
                 .limit(Math.max(copies.size() - 1, 0))
                 .map(old -> remove(
@@ -90,9 +93,29 @@ public final class ScheduleStore {
                         named(name).put("version", Long.toString(old.entry().version())))));
     }
 
+    /** Returns whether a put with a key has taken a name to another partition. */
+    boolean isElsewhere(String name, Host home) {
+        return copies(name, hosts.get()).anyMatch(copy -> copy.host().index() != home.index());
+    }
+
+    private Stream<Copy> copies(String name, List<Host> among) {
+        return Futures.awaitAll(among.stream()
+                        .map(host -> read(host, named(name)).thenApply(reply -> {
+                            reply.number();
+                            return copy(host, name, reply);
+                        })))
+                .stream()
+                .flatMap(Optional::stream);
+    }
+
     public boolean remove(String name) {
         return Futures.awaitAll(hosts.get().stream().map(host -> remove(host, named(name))))
                 .contains(true);
+    }
+
+    public void removeUnlessDeclared(String name) {
+        Futures.awaitAll(hosts.get().stream()
+                .map(host -> remove(host, named(name).put("unlessDeclared", true))));
     }
 
     private CompletableFuture<Boolean> remove(Host host, Json args) {
@@ -122,11 +145,12 @@ public final class ScheduleStore {
 
     private CompletableFuture<Optional<Listed>> find(Host host, String name) {
         return read(host, named(name).put("template", true)).thenApply(reply -> {
-            reply.number();
+            Instant now = Instant.ofEpochMilli(reply.number());
             return copy(host, name, reply)
                     .map(Copy::entry)
+                    .filter(entry -> !entry.isExpired(now))
                     .flatMap(entry -> Optional.ofNullable(reply.bytesOrNull())
-                            .map(template -> new Listed(entry.version(), entry.toInfo(template))));
+                            .map(template -> new Listed(entry.version(), entry.toInfo(template, now))));
         });
     }
 
@@ -134,6 +158,10 @@ public final class ScheduleStore {
         return hosts.get().stream()
                 .mapToInt(host -> new Ticker(host, patience).fireDue())
                 .sum();
+    }
+
+    Reply call(Host host, String script, Json args) {
+        return Futures.await(host.send(script, args, patience.get())).ok();
     }
 
     private CompletableFuture<Reply> read(Host host, Json args) {

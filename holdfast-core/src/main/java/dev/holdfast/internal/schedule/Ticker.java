@@ -113,11 +113,12 @@ public final class Ticker {
     private CompletableFuture<Pass> fireAll(Reply reply) {
         Instant now = Instant.ofEpochMilli(reply.ok().number());
         Optional<Duration> again = reply.waitTime();
+        int schedules = (int) reply.number();
         Map<String, String> due = reply.array().pairs(Reply::text);
         return Futures.all(due.entrySet().stream().map(found -> fire(found.getKey(), found.getValue(), now)))
                 .thenApply(fired -> new Pass(
                         now,
-                        fired.size(),
+                        schedules,
                         fired.stream().mapToInt(Fired::jobs).sum(),
                         fired.isEmpty() ? again : fired.get(fired.size() - 1).again()));
     }

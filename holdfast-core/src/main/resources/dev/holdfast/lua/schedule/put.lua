@@ -2,7 +2,7 @@
 -- Stores a schedule, in place of any of its name. A full Redis allows it, or an application that puts its schedules
 -- at every start could not start the workers that drain it.
 -- Args:   name; entry, with `next` as it would be for a new schedule; earlier, the entry in another partition that
---         this one takes over from. The template follows as ARGV[2].
+--         this one takes over from; declarer and lease, for a declared schedule. The template follows as ARGV[2].
 -- Result: {"OK", entry as stored}
 -- Resend: numbered
 --#include schedule/include/layout
@@ -10,6 +10,7 @@
 if earlierAnswer then return answerAgain() end
 --#include queue/include/current
 --#include common/wake
+--#include schedule/include/declared
 
 local entry, earlier = args.entry, readEntry(args.name)
 if args.earlier then
@@ -23,6 +24,10 @@ if entry.cron == earlier.cron and entry.zone == earlier.zone and entry.every == 
 end
 entry.lastRun, entry.lastJob = earlier.lastRun, earlier.lastJob
 entry.version = digits(math.max(nowMicros, (tonumber(earlier.version) or 0) + 1))
+if args.declarer then
+  entry.declarers = entry.definition == earlier.definition and earlier.declarers or nil
+  setLease(entry, args.declarer, args.lease)
+end
 
 redis.call("HSET", K.templates, args.name, ARGV[2])
 local stored = writeEntry(args.name, entry, entry.next)

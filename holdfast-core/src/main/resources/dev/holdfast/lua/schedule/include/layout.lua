@@ -19,3 +19,9 @@ local function writeEntry(name, entry, due)
   add("ZADD", K.ticks, due, name)
   return text
 end
+
+-- Returns whether there was anything to remove.
+local function removeEntry(name)
+  return redis.call("HDEL", K.schedules, name) + redis.call("HDEL", K.templates, name)
+      + redis.call("ZREM", K.ticks, name) > 0
+end

@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A page of the schedules, the next to run first.
+ * A page of the schedules, the next to run first and the suspended last.
  *
  * @param standing of the queue, if only one queue's schedules were asked for
  */
@@ -21,19 +21,28 @@ public record SchedulesPage(
     private static final int NEXT_RUNS = 3;
     private static final Duration OVERDUE_AFTER = Duration.ofSeconds(10);
 
+    /**
+     * One schedule.
+     *
+     * @param nextRuns empty while it is suspended
+     * @param removedAt set only while it is suspended
+     */
     public record Row(
             SourceId source,
             String name,
             @Nullable String cron,
             @Nullable String zone,
             @Nullable Long everyMillis,
+            String description,
             Excerpt payload,
             List<Instant> nextRuns,
             @Nullable Instant lastRun,
-            @Nullable String lastJobId) {
+            @Nullable String lastJobId,
+            boolean declared,
+            @Nullable Instant removedAt) {
 
         public boolean overdue() {
-            return nextRuns.get(0).plus(OVERDUE_AFTER).isBefore(Instant.now());
+            return !nextRuns.isEmpty() && nextRuns.get(0).plus(OVERDUE_AFTER).isBefore(Instant.now());
         }
     }
 
@@ -47,7 +56,8 @@ public record SchedulesPage(
         List<Found> all = new ArrayList<>();
         List<Unreadable> unreadable = Unreadable.among(
                 queues, id -> sources.listedQueue(id).schedules().list().forEach(info -> all.add(new Found(id, info))));
-        all.sort(Comparator.comparing(found -> found.info().nextRun()));
+        all.sort(Comparator.comparing(
+                Found::info, Comparator.comparing(ScheduleInfo::isSuspended).thenComparing(ScheduleInfo::nextRun)));
         Slice slice = Slice.in(params, all.size());
         return new SchedulesPage(
                 standing,
@@ -67,9 +77,12 @@ public record SchedulesPage(
                 schedule.cron().orElse(null),
                 schedule.cron().map(cron -> schedule.zone().getId()).orElse(null),
                 schedule.every().map(Duration::toMillis).orElse(null),
+                schedule.describe(),
                 Excerpt.forList(redacted.payload(payload), payload.length),
                 info.nextRuns().limit(NEXT_RUNS).toList(),
                 info.lastRun().orElse(null),
-                info.lastJobId().orElse(null));
+                info.lastJobId().orElse(null),
+                info.isDeclared(),
+                info.removedAt().orElse(null));
     }
 }

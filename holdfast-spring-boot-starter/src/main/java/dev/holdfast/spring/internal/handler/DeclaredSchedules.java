@@ -4,14 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.Codec;
 import dev.holdfast.Schedule;
-import dev.holdfast.Schedules;
+import dev.holdfast.internal.relay.Declarer;
 import dev.holdfast.spring.JobSchedule;
 import dev.holdfast.spring.internal.Handles;
 import dev.holdfast.spring.internal.HoldfastProperties.Recurring;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 
@@ -19,10 +22,14 @@ import org.springframework.core.annotation.AnnotatedElementUtils;
 final class DeclaredSchedules {
     private static final String NONE = "-";
 
+    /** A shutdown waits no longer for Redis. The declarations then run out by themselves. */
+    private static final Duration TIME_TO_WITHDRAW = Duration.ofSeconds(2);
+
     private record Key(String queue, String name) {}
 
-    private final Map<Key, Consumer<Schedules<byte[]>>> changes = new LinkedHashMap<>();
+    private final Map<Key, Consumer<Declarer>> changes = new LinkedHashMap<>();
     private final Map<String, Codec<?>> codecs = new HashMap<>();
+    private final Map<String, Declarer> declarers = new HashMap<>();
 
     DeclaredSchedules(List<HandlerMethod> handlers, Map<String, Recurring> properties, Attributes attributes) {
         for (HandlerMethod handler : handlers) {
@@ -70,12 +77,12 @@ final class DeclaredSchedules {
         }
         Key key = new Key(recurring.queue(), name);
         if (NONE.equals(recurring.cron())) {
-            changes.put(key, schedules -> schedules.remove(name));
+            changes.put(key, declarer -> declarer.remove(name));
         } else {
             Schedule schedule = scheduleOf(recurring);
             byte[] payload = recurring.payload().getBytes(UTF_8);
             checkReadable(key.queue(), payload);
-            changes.put(key, schedules -> schedules.put(name, schedule, payload));
+            changes.put(key, declarer -> declarer.declare(name, schedule, payload));
         }
         return key;
     }
@@ -103,8 +110,19 @@ final class DeclaredSchedules {
         }
     }
 
+    /** Stores the schedules, at once or when Redis answers, and keeps them firing until {@link #withdraw()}. */
     void store(Handles handles) {
-        changes.forEach((key, change) ->
-                change.accept(handles.queue(key.queue(), Codec.bytes()).schedules()));
+        changes.forEach((key, change) -> change.accept(declarers.computeIfAbsent(
+                key.queue(),
+                queue -> Declarer.of(handles.queue(queue, Codec.bytes()).schedules()))));
+    }
+
+    void withdraw() {
+        CompletableFuture<?>[] withdrawals =
+                declarers.values().stream().map(Declarer::withdraw).toArray(CompletableFuture<?>[]::new);
+        declarers.clear();
+        CompletableFuture.allOf(withdrawals)
+                .completeOnTimeout(null, TIME_TO_WITHDRAW.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 }

@@ -1,0 +1,112 @@
+package dev.holdfast.internal.client;
+
+import dev.holdfast.Codec;
+import dev.holdfast.OutcomeUnknownException;
+import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.Schedule;
+import dev.holdfast.internal.queue.QueueSchedules;
+import dev.holdfast.internal.redis.Setup;
+import dev.holdfast.internal.relay.Declarer;
+import dev.holdfast.internal.schedule.Declaration;
+import dev.holdfast.internal.util.Limits;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Renews the declarations of one queue. It has a thread of its own, so a node that is down holds up no other queue. */
+final class QueueDeclarer implements Declarer {
+    private static final Logger LOG = LoggerFactory.getLogger(QueueDeclarer.class);
+
+    /** How long a schedule goes on firing after its last declarer was killed. */
+    private static final Duration LEASE = Duration.ofSeconds(15);
+
+    /** Well inside the 10 seconds after which a tick is missed, so one that waits for a renewal is only late. */
+    private static final Duration RENEW_EVERY = Duration.ofSeconds(3);
+
+    /** The test kit's clock jumps, and a process that is alive before a jump is so after it. Nothing renews this. */
+    private static final Duration SIMULATED_LEASE = ChronoUnit.MILLENNIA.getDuration();
+
+    private final Client client;
+    private final QueueSchedules schedules;
+    private final boolean simulated;
+    private final Setup setup;
+    private final List<Declaration> stored = new CopyOnWriteArrayList<>();
+    private final ScheduledExecutorService renewer = Executors.newSingleThreadScheduledExecutor(task -> {
+        Thread thread = new Thread(task, "holdfast-declarer");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    /** Only the renewer's thread uses it. */
+    private boolean failing;
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A round catches its failures, and the shutdown cancels the rest.
+    QueueDeclarer(Client client, QueueSchedules schedules) {
+        this.client = client;
+        this.schedules = schedules;
+        this.simulated = client.stepper().isPresent();
+        this.setup = client.setups().create("the schedules of '" + schedules.queueName() + "'");
+        if (!simulated) {
+            long millis = RENEW_EVERY.toMillis();
+            renewer.scheduleWithFixedDelay(this::renewAll, millis, millis, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    @Override
+    public void declare(String name, Schedule schedule, byte[] payload) {
+        Declaration declaration = schedules.declaration(
+                Limits.name("schedule name", name),
+                schedule,
+                client.payloads().encode(Codec.bytes(), payload),
+                simulated ? SIMULATED_LEASE : LEASE);
+        setup.run(() -> {
+            if (!renewer.isShutdown()) {
+                declaration.put();
+                stored.add(declaration);
+            }
+        });
+    }
+
+    @Override
+    public void remove(String name) {
+        Limits.name("schedule name", name);
+        setup.run(() -> schedules.store().removeUnlessDeclared(name));
+    }
+
+    private void renewAll() {
+        boolean failed = false;
+        for (Declaration declaration : stored) {
+            try {
+                declaration.renew();
+            } catch (RedisUnavailableException | OutcomeUnknownException outage) {
+                // The client reports an outage once, and the others would only wait for it in turn.
+                return;
+            } catch (RuntimeException e) {
+                if (!failing && !failed) {
+                    LOG.error(
+                            "A declared schedule of '{}' cannot be renewed, and stops firing until it can. {}",
+                            schedules.queueName(),
+                            e.getMessage());
+                }
+                failed = true;
+            }
+        }
+        failing = failed;
+    }
+
+    /** It follows any round that is under way, which would otherwise take a lease again. */
+    @Override
+    public CompletableFuture<Void> withdraw() {
+        CompletableFuture<Void> done = CompletableFuture.runAsync(() -> stored.forEach(Declaration::withdraw), renewer);
+        renewer.shutdown();
+        // A lease that Redis was not told to end runs out.
+        return done.exceptionally(untold -> null);
+    }
+}
