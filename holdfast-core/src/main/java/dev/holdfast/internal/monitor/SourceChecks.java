@@ -12,6 +12,7 @@ import dev.holdfast.QueueStats;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.Source;
 import dev.holdfast.admin.Finding;
+import dev.holdfast.admin.ScheduleInfo;
 import dev.holdfast.internal.queue.QueueStore;
 import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
@@ -48,7 +49,8 @@ final class SourceChecks {
         long unfinished = stats.upstream() + stats.ready() + stats.delayed() + stats.blocked() + stats.active();
         int workers = queue.workerCount();
         String fix = "Start a worker for it, unless a program claims its jobs by hand.";
-        Finding served = workers + unfinished == 0 && !queue.schedules().list().isEmpty()
+        boolean idle = workers + unfinished == 0;
+        Finding served = idle && !queue.schedules().list().stream().allMatch(ScheduleInfo::isSuspended)
                 ? subject.warning(WORKERS, "No live worker serves it, so its schedules make no jobs.", fix)
                 : workers(workers, unfinished, fix);
         return List.of(served, leases(stores.apply(queue.name()).expiredLeases()));
