@@ -119,6 +119,7 @@ public final class ManagedWorker implements SmartInitializingSingleton, SmartApp
     @Override
     public synchronized void stop() {
         running = false;
+        requireNonNull(schedules).withdraw();
         worker().ifPresent(Worker::close);
     }
 
