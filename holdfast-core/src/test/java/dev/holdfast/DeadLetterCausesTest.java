@@ -9,6 +9,7 @@ import dev.holdfast.admin.CauseGroup;
 import dev.holdfast.admin.CauseSummary;
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.DeadLetters;
+import dev.holdfast.admin.Snapshot;
 import dev.holdfast.admin.SweepOptions;
 import dev.holdfast.internal.util.Fingerprints;
 import dev.holdfast.support.TestRedis;
@@ -119,6 +120,40 @@ class DeadLetterCausesTest {
                 .endsWith("No stock");
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void sweepWithinASnapshotLeavesThoseThatHaveDiedSince(Kind kind) {
+        DeadLetters dead = kill(kind, orders(8));
+        Snapshot counted = Snapshot.parse(dead.snapshot().toString());
+        SweepOptions within = SweepOptions.defaults().within(counted);
+        dead.retry(dead.list(1).get(0).id());
+        kill(kind, Collections.nCopies(5, "later"), 8 + 5);
+
+        assertThat(counted.count()).isEqualTo(8);
+        assertThat(dead.streamWithin(counted)).hasSize(7);
+        String one = dead.list(1).get(0).id();
+        assertThat(dead.purgeAll(within.filter(letter -> letter.id().equals(one))))
+                .isOne();
+        assertThat(dead.purgeAll(within)).isEqualTo(6);
+        assertThat(dead.retryAll(within.rate(1_000))).isZero();
+        assertThat(dead.count()).isEqualTo(6);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void letterThatDiesAgainBetweenItsReadingAndItsTurnStays(Kind kind) {
+        DeadLetters dead = kill(kind, orders(1));
+
+        long purged = dead.purgeAll(SweepOptions.defaults().filter(letter -> {
+            dead.retry(letter.id());
+            kill(kind, List.of(), 1);
+            return true;
+        }));
+
+        assertThat(purged).isZero();
+        assertThat(dead.count()).isOne();
+    }
+
     private static List<String> orders(int count) {
         return IntStream.range(0, count)
                 .mapToObj(i -> i % 4 == 0 ? "No stock" : "Order " + i + " was refused")
@@ -127,6 +162,10 @@ class DeadLetterCausesTest {
 
     /** Makes a dead letter of each payload, with its start as the message. */
     private DeadLetters kill(Kind kind, List<String> payloads) {
+        return kill(kind, payloads, payloads.size());
+    }
+
+    private DeadLetters kill(Kind kind, List<String> payloads, int deadInTheEnd) {
         Holdfast holdfast = redis.holdfast();
         Source<String> source;
         if (kind == Kind.GROUP) {
@@ -146,7 +185,7 @@ class DeadLetterCausesTest {
                             job.payload().substring(0, Math.min(job.payload().length(), 40)));
                 })
                 .start()) {
-            eventually().until(() -> source.deadLetters().count() == payloads.size());
+            eventually().until(() -> source.deadLetters().count() == deadInTheEnd);
         }
         return source.deadLetters();
     }

@@ -1,5 +1,6 @@
 package dev.holdfast.admin;
 
+import dev.holdfast.internal.util.Fingerprints;
 import java.time.Instant;
 import java.util.Map;
 import java.util.OptionalDouble;
@@ -10,6 +11,11 @@ import java.util.OptionalLong;
  * implement.
  */
 public interface DeadLetter {
+    /** Returns the {@link #cause()} that goes with the text of an error, as for grouping errors that were redacted. */
+    static String causeOf(String error) {
+        return Fingerprints.of(error);
+    }
+
     /** Returns the job's id, or for a group the id of the original entry. */
     String id();
 

@@ -14,10 +14,18 @@ public interface DeadLetters {
     /** Returns how many there are. */
     long count();
 
+    /** Counts them, so that a retry or a purge which is confirmed later can stay {@link SweepOptions#within} them. */
+    Snapshot snapshot();
+
     /**
      * Returns them oldest first, read page by page as the stream is consumed. It ends at the newest of this instant.
      */
-    Stream<DeadLetter> stream();
+    default Stream<DeadLetter> stream() {
+        return streamWithin(snapshot());
+    }
+
+    /** As {@link #stream()}, for those of a snapshot that have been dead ever since. */
+    Stream<DeadLetter> streamWithin(Snapshot snapshot);
 
     /** As {@link #stream()}, newest first. */
     Stream<DeadLetter> newestFirst();
@@ -54,7 +62,7 @@ public interface DeadLetters {
     }
 
     /**
-     * As {@link #retryAll()}, with a filter, a rate or a report of progress. It goes from the oldest to the newest.
+     * As {@link #retryAll()}, with a snapshot, a filter, a rate or a report of progress. The oldest go first.
      *
      * @throws dev.holdfast.HoldfastException if the thread is interrupted while it waits for the rate
      */

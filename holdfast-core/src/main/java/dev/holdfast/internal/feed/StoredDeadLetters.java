@@ -3,6 +3,7 @@ package dev.holdfast.internal.feed;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.admin.DeadLetter;
+import dev.holdfast.admin.Snapshot;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Pages;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The dead letters of a queue or a group, in terms of three scripts that both have: {@code dead_read}, {@code
@@ -29,16 +31,28 @@ public abstract class StoredDeadLetters extends AbstractDeadLetters {
     /** Parses one letter of {@code dead_read}'s reply, whose position has already been read. */
     protected abstract DeadLetter parse(Reply letter);
 
+    /** Returns the position of the newest letter of a snapshot. */
+    protected String positionIn(Snapshot snapshot) {
+        return snapshot.positions().get(0);
+    }
+
     @Override
     public final long count() {
         return read(new Json()).number();
     }
 
     @Override
-    public final Stream<DeadLetter> stream() {
-        String newest = newestPosition();
+    public final Snapshot snapshot() {
+        Reply totals = read(new Json());
+        return new Snapshot(totals.number(), List.of(totals.text()));
+    }
+
+    @Override
+    public final Stream<DeadLetter> streamWithin(Snapshot snapshot) {
+        String newest = positionIn(snapshot);
         return Pages.stream(
-                "", after -> page(new Json().put("upTo", newest).put("after", after.isEmpty() ? null : after)));
+                        "", after -> page(new Json().put("upTo", newest).put("after", after.isEmpty() ? null : after)))
+                .limit(snapshot.count());
     }
 
     @Override
@@ -53,29 +67,41 @@ public abstract class StoredDeadLetters extends AbstractDeadLetters {
     }
 
     @Override
-    public final long retry(Collection<String> ids) {
-        return changeEach("dead_retry", ids);
+    public final long changeEach(Change change, Collection<String> ids, @Nullable Snapshot snapshot) {
+        String newest = snapshot == null ? null : positionIn(snapshot);
+        List<String> distinct = ids.stream().distinct().toList();
+        long changed = 0;
+        int from = 0;
+        while (from < distinct.size()) {
+            List<String> some = distinct.subList(from, Math.min(from + IDS_PER_CALL, distinct.size()));
+            Reply reply = change(scriptOf(change), new Json().put("ids", some).put("upTo", newest));
+            changed += reply.number();
+            // Large payloads make a call stop early. One that gets through none has found no dead letters at all.
+            int seen = (int) reply.number();
+            from = seen == 0 ? distinct.size() : from + seen;
+        }
+        return changed;
     }
 
     @Override
-    protected final long retryUnread(LongConsumer progress) {
-        return changeAll("dead_retry", progress);
+    public final long changeAll(Change change, Snapshot snapshot, LongConsumer progress) {
+        long changed = 0;
+        while (changed < snapshot.count()) {
+            Json args = new Json()
+                    .put("upTo", positionIn(snapshot))
+                    .put("most", Math.min(snapshot.count() - changed, IDS_PER_CALL));
+            long step = change(scriptOf(change), args).number();
+            if (step == 0) {
+                break;
+            }
+            changed += step;
+            progress.accept(changed);
+        }
+        return changed;
     }
 
-    @Override
-    public final long purge(Collection<String> ids) {
-        return changeEach("dead_purge", ids);
-    }
-
-    @Override
-    protected final long purgeUnread(LongConsumer progress) {
-        return changeAll("dead_purge", progress);
-    }
-
-    private String newestPosition() {
-        Reply totals = read(new Json());
-        totals.number();
-        return totals.text();
+    private static String scriptOf(Change change) {
+        return change == Change.RETRY ? "dead_retry" : "dead_purge";
     }
 
     private Pages.Page<DeadLetter> page(Json args) {
@@ -89,34 +115,5 @@ public abstract class StoredDeadLetters extends AbstractDeadLetters {
             letters.add(parse(letter));
         }
         return new Pages.Page<>(letters, last);
-    }
-
-    private long changeEach(String script, Collection<String> ids) {
-        List<String> distinct = ids.stream().distinct().toList();
-        long changed = 0;
-        int from = 0;
-        while (from < distinct.size()) {
-            List<String> some = distinct.subList(from, Math.min(from + IDS_PER_CALL, distinct.size()));
-            Reply reply = change(script, new Json().put("ids", some));
-            changed += reply.number();
-            // Large payloads make a call stop early. One that gets through none has found no dead letters at all.
-            int seen = (int) reply.number();
-            from = seen == 0 ? distinct.size() : from + seen;
-        }
-        return changed;
-    }
-
-    private long changeAll(String script, LongConsumer progress) {
-        // A retried job that dies again is past this position, so the loop ends.
-        String newest = newestPosition();
-        long changed = 0;
-        while (true) {
-            long step = change(script, new Json().put("upTo", newest)).number();
-            if (step == 0) {
-                return changed;
-            }
-            changed += step;
-            progress.accept(changed);
-        }
     }
 }

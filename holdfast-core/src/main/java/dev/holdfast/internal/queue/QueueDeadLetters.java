@@ -2,7 +2,7 @@ package dev.holdfast.internal.queue;
 
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.DeadLetters;
-import dev.holdfast.admin.SweepOptions;
+import dev.holdfast.admin.Snapshot;
 import dev.holdfast.internal.feed.AbstractDeadLetters;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.util.Pages;
@@ -10,10 +10,10 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The dead letters of all of a queue's partitions. */
 final class QueueDeadLetters extends AbstractDeadLetters {
@@ -31,9 +31,20 @@ final class QueueDeadLetters extends AbstractDeadLetters {
     }
 
     @Override
-    public Stream<DeadLetter> stream() {
-        return Pages.merge(
-                all().stream().map(DeadLetters::stream).toList(), Comparator.comparing(DeadLetter::lastFailedAt));
+    public Snapshot snapshot() {
+        List<Snapshot> parts = all().stream().map(DeadLetters::snapshot).toList();
+        return new Snapshot(
+                parts.stream().mapToLong(Snapshot::count).sum(),
+                parts.stream().flatMap(part -> part.positions().stream()).toList());
+    }
+
+    @Override
+    public Stream<DeadLetter> streamWithin(Snapshot snapshot) {
+        List<Stream<DeadLetter>> parts = JobChanges.coveredBy(snapshot, queue).stream()
+                .map(partition -> in(partition).streamWithin(partOf(snapshot, partition, snapshot.count())))
+                .toList();
+        return Pages.merge(parts, Comparator.comparing(DeadLetter::lastFailedAt))
+                .limit(snapshot.count());
     }
 
     @Override
@@ -49,50 +60,39 @@ final class QueueDeadLetters extends AbstractDeadLetters {
     }
 
     @Override
-    public long retry(Collection<String> ids) {
-        return changeEach(ids, DeadLetters::retry);
-    }
-
-    @Override
-    protected long retryUnread(LongConsumer progress) {
-        return changeAll(progress, DeadLetters::retryAll);
-    }
-
-    @Override
-    public long purge(Collection<String> ids) {
-        return changeEach(ids, DeadLetters::purge);
-    }
-
-    @Override
-    protected long purgeUnread(LongConsumer progress) {
-        return changeAll(progress, DeadLetters::purgeAll);
-    }
-
-    private long changeEach(Collection<String> ids, BiFunction<DeadLetters, Collection<String>, Long> change) {
+    public long changeEach(Change change, Collection<String> ids, @Nullable Snapshot snapshot) {
         long changed = 0;
         for (List<String> some :
                 ids.stream().collect(Collectors.groupingBy(JobIds::partitionOf)).values()) {
             changed += queue.holding(some.get(0))
-                    .map(partition -> change.apply(in(partition), some))
+                    .map(partition -> in(partition)
+                            .changeEach(
+                                    change, some, snapshot == null ? null : partOf(snapshot, partition, some.size())))
                     .orElse(0L);
         }
         return changed;
     }
 
-    private long changeAll(LongConsumer progress, BiFunction<DeadLetters, SweepOptions, Long> change) {
+    @Override
+    public long changeAll(Change change, Snapshot snapshot, LongConsumer progress) {
         long changed = 0;
-        for (DeadLetters part : all()) {
+        for (Partition partition : JobChanges.coveredBy(snapshot, queue)) {
             long before = changed;
-            changed += change.apply(part, SweepOptions.defaults().progress(done -> progress.accept(before + done)));
+            Snapshot part = partOf(snapshot, partition, snapshot.count() - before);
+            changed += in(partition).changeAll(change, part, done -> progress.accept(before + done));
         }
         return changed;
     }
 
-    private List<DeadLetters> all() {
+    private static Snapshot partOf(Snapshot snapshot, Partition partition, long most) {
+        return new Snapshot(most, List.of(snapshot.positions().get(partition.index())));
+    }
+
+    private List<PartitionDeadLetters> all() {
         return queue.of(queue.read()).stream().map(this::in).toList();
     }
 
-    private DeadLetters in(Partition partition) {
+    private PartitionDeadLetters in(Partition partition) {
         return new PartitionDeadLetters(redis, partition);
     }
 }

@@ -3,6 +3,7 @@ package dev.holdfast.internal.topic;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.admin.DeadLetter;
+import dev.holdfast.admin.Snapshot;
 import dev.holdfast.internal.feed.StoredDeadLetters;
 import dev.holdfast.internal.feed.StoredLetter;
 import dev.holdfast.internal.redis.Reply;
@@ -32,6 +33,16 @@ final class Quarantine extends StoredDeadLetters {
     @Override
     protected Reply change(String script, Json args) {
         return scripts.callNumbered(script, args);
+    }
+
+    @Override
+    protected String positionIn(Snapshot snapshot) {
+        String position = super.positionIn(snapshot);
+        // A queue's position would pass for the id of an entry far in the future.
+        if (!position.contains("-")) {
+            throw new IllegalArgumentException("The snapshot is of a queue. Take one of this group.");
+        }
+        return position;
     }
 
     @Override

@@ -27,4 +27,4 @@ for _, id in ipairs(ids) do
   end
 end
 local newest = redis.call("ZRANGE", K.dead, -1, -1, "WITHSCORES")[2]
-return {"OK", size("ZCARD", K.dead), newest or "0", letters}
+return {"OK", size("ZCARD", K.dead), digits(tonumber(newest) or 0), letters}

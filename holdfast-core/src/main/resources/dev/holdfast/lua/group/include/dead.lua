@@ -1,16 +1,18 @@
 -- Takes entries out of the quarantine.
--- Args: ids (original ones), or upTo: the quarantine's id of the newest to take
+-- Args: ids (original ones), or most (how many); upTo, the quarantine's id of the newest to take, which may be left
+--       out with ids
 --#include group/include/quarantine
 
 local function findQuarantined(id)
   local position = redis.call("HGET", K.quarantined, id)
-  return position and redis.call("XRANGE", K.quarantine, position, position)[1]
+  local entry = position and redis.call("XRANGE", K.quarantine, position, args.upTo or position, "COUNT", 1)[1]
+  return entry and entry[1] == position and entry
 end
 
 -- Returns the entries taken, and how many candidates this call got through.
 local function takeDead()
   local entries, seen = {}, 0
-  if args.upTo then entries = readRange(K.quarantine, nil, args.upTo, 500) end
+  if not args.ids then entries = readRange(K.quarantine, nil, args.upTo, args.most) end
   while args.ids and args.ids[seen + 1] and bytesRead < CALL_BYTES do
     seen = seen + 1
     local entry = findQuarantined(args.ids[seen])
