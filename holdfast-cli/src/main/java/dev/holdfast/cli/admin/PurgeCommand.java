@@ -1,6 +1,8 @@
 package dev.holdfast.cli.admin;
 
 import dev.holdfast.JobQueue;
+import dev.holdfast.admin.Snapshot;
+import dev.holdfast.cli.catalog.PurgeQuestion;
 import dev.holdfast.cli.catalog.QueueCommand;
 import dev.holdfast.cli.console.Progress;
 import dev.holdfast.cli.console.Terminal;
@@ -8,15 +10,20 @@ import dev.holdfast.cli.format.JsonLine;
 import dev.holdfast.cli.invocation.Invocation;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Removes the jobs that wait in a queue. */
 @Command(
         name = "purge",
         header = "Remove a queue's waiting jobs for good.",
-        description = "Removes the ready, delayed and blocked jobs. Active and dead jobs, options and schedules stay.",
+        description = "Removes the ready, delayed and blocked jobs. In a terminal it asks first,"
+                + " and takes only those that it counted. Active and dead jobs, options and schedules stay.",
         sortOptions = false)
 public final class PurgeCommand extends QueueCommand {
+    @Mixin
+    private final PurgeQuestion question = new PurgeQuestion();
+
     @Option(names = "--json", description = "Print a JSON object.")
     private boolean json;
 
@@ -27,10 +34,12 @@ public final class PurgeCommand extends QueueCommand {
 
     @Override
     protected int run(JobQueue<?> queue, Terminal terminal) {
+        Snapshot waiting = queue.snapshotWaiting();
+        question.ask(terminal, waiting.count(), "waiting job", queue.name());
         long purged;
         try (Progress progress = new Progress(terminal)) {
             progress.show("Purging " + queue.name());
-            purged = queue.purge();
+            purged = queue.purgeWaiting(waiting);
         }
         terminal.print(json ? new JsonLine().put("purged", purged).toString() : purged + " purged");
         return ExitCode.OK;

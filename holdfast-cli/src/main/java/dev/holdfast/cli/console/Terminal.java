@@ -1,11 +1,15 @@
 package dev.holdfast.cli.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.holdfast.cli.format.Text;
+import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -22,6 +26,7 @@ public final class Terminal {
     private static final String ERASE_SCREEN = "\033[H\033[J";
 
     private final InputStream in;
+    private final boolean keyboard;
     private final Channel out;
     private final Channel err;
     private final Passwords passwords = new Passwords();
@@ -30,9 +35,19 @@ public final class Terminal {
     private volatile boolean statusShown;
     private boolean errMidLine;
 
-    /** Creates a terminal on the given streams. */
+    /** Creates a terminal whose input is a file or another program. */
     public Terminal(InputStream in, Channel out, Channel err) {
+        this(in, false, out, err);
+    }
+
+    /**
+     * Creates a terminal on the given streams.
+     *
+     * @param keyboard whether a person types the input
+     */
+    public Terminal(InputStream in, boolean keyboard, Channel out, Channel err) {
         this.in = in;
+        this.keyboard = keyboard;
         this.out = out;
         this.err = err;
     }
@@ -41,6 +56,7 @@ public final class Terminal {
     public static Terminal ofProcess() {
         return new Terminal(
                 new FileInputStream(FileDescriptor.in),
+                isScreen(0),
                 new Channel(new FileOutputStream(FileDescriptor.out), isScreen(1)),
                 new Channel(new FileOutputStream(FileDescriptor.err), isScreen(2)));
     }
@@ -66,6 +82,29 @@ public final class Terminal {
     /** Returns standard input. */
     public InputStream in() {
         return in;
+    }
+
+    /** Returns whether there is a person who can see a question and answer it. */
+    public boolean canAsk() {
+        return keyboard && (err.isScreen() || out.isScreen());
+    }
+
+    /** Asks a question, and returns whether the answer was yes. Any other answer is no, and so is the end of input. */
+    public boolean confirm(String question) {
+        clearStatus();
+        Channel screen = err.isScreen() ? err : out;
+        screen.write(Text.harmless(question) + " [y/N] ");
+        screen.flush();
+        try {
+            String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
+            if (answer == null) {
+                screen.write("\n");
+                screen.flush();
+            }
+            return answer != null && answer.strip().matches("(?i)y|yes");
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot read the answer: " + e.getMessage() + ".", e);
+        }
     }
 
     /** Adds a line of results. It may wait in a buffer until {@link #flush()}. */

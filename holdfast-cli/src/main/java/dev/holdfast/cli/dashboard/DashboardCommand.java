@@ -65,7 +65,10 @@ public final class DashboardCommand implements Callable<Integer> {
     @Option(names = "--read-only", description = "Refuse every change.")
     private boolean readOnly;
 
-    @Option(names = "--hide-payloads", description = "Show no payload or result.")
+    @Option(
+            names = "--hide-payloads",
+            description = "Show no payload or result, nor the error messages, headers, keys"
+                    + " and progress messages that can quote one.")
     private boolean hidePayloads;
 
     /** Creates the command. The token is never an argument, since other users can read those. */

@@ -1,5 +1,6 @@
 package dev.holdfast.cli.dead;
 
+import dev.holdfast.SourceId;
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.cli.catalog.Catalog;
@@ -51,6 +52,11 @@ final class DeadLetterOptions {
 
     DeadLetters open(Catalog catalog) {
         return (group == null ? catalog.queueToInspect(name) : catalog.group(name, key, group)).deadLetters();
+    }
+
+    /** Returns the name of the queue, or of the topic and the group. */
+    String source() {
+        return (group == null ? SourceId.ofQueue(name) : SourceId.ofGroup(name, group)).toString();
     }
 
     List<String> ids() {

@@ -2,15 +2,31 @@ package dev.holdfast.cli.dead;
 
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.SweepOptions;
+import dev.holdfast.cli.catalog.PurgeQuestion;
+import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.Invocation;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 /** Deletes dead letters. */
-@Command(name = "purge", header = "Delete dead letters for good.", sortOptions = false)
+@Command(
+        name = "purge",
+        header = "Delete dead letters for good.",
+        description = "In a terminal it asks first, and takes only those that it counted.",
+        sortOptions = false)
 final class PurgeCommand extends RemovalCommand {
+    @Mixin
+    private final PurgeQuestion question = new PurgeQuestion();
+
     PurgeCommand(Invocation invocation) {
         super(invocation, "purged");
+    }
+
+    @Override
+    Optional<PurgeQuestion> question(Terminal terminal) {
+        return Optional.of(question).filter(one -> one.isNeeded(terminal));
     }
 
     @Override
