@@ -107,6 +107,15 @@ public interface Holdfast extends AutoCloseable {
      */
     List<Finding> doctor();
 
+    /**
+     * Makes now the checks that come before every enqueue and publish, so that a producer can fail at its start. A
+     * primary that does not answer is passed over.
+     *
+     * @throws HoldfastException if a primary {@linkplain Builder#acceptEviction() would delete jobs}, or cannot give
+     *     the {@link Durability} that was asked for
+     */
+    void checkServers();
+
     /** Returns the names of the queues that have been used in this namespace, sorted. */
     List<String> queueNames();
 
@@ -157,8 +166,14 @@ public interface Holdfast extends AutoCloseable {
         /** Sets the codec of one payload class. */
         <T> Builder codec(Class<T> type, Codec<T> codec);
 
-        /** Sets what an enqueue or a publish waits for. The default is {@link Durability#none()}. */
+        /** Sets what an enqueue or a publish waits for. {@link Durability#defaults()} waits for the replicas online. */
         Builder durability(Durability durability);
+
+        /**
+         * Allows enqueues and publishes on a server that deletes jobs when it is full: one with a {@code maxmemory} and
+         * an {@code allkeys-*} policy. They are refused there otherwise.
+         */
+        Builder acceptEviction();
 
         /** Adds a listener to the jobs that this instance's workers and claims run. */
         Builder listener(Listener listener);

@@ -66,8 +66,7 @@ class UsageTest {
             enqueue q x --delay 5                          | Write it like 250ms
             enqueue q x --delay 40000d                     | 100 years
             enqueue q x --replace                          | --replace needs --unique-key
-            enqueue q x --replicas 0                       | --replicas must be at least 1
-            publish t x --replicas -1                      | --replicas must be at least 1
+            publish t x --replicas -1                      | --replicas must be at least 0
             configure q --partitions 0                     | partitions must be
             configure q --partitions 2 --unset partitions  | both set and unset
             work q                                         | COMMAND

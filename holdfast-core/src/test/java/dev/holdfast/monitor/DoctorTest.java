@@ -72,7 +72,7 @@ class DoctorTest {
     void onlyAPolicyThatEvictsAnyKeyIsADanger() {
         assertFinds(EVICTION, OK, "noeviction");
         set("maxmemory-policy", "volatile-lru");
-        assertFinds(EVICTION, WARNING, "volatile-lru", "a guard's records", "noeviction");
+        assertFinds(EVICTION, OK, "volatile-lru", "deletes no jobs");
         set("maxmemory-policy", "allkeys-lfu");
         assertFinds(EVICTION, DANGER, "allkeys-lfu", "CONFIG SET maxmemory-policy noeviction");
 

@@ -4,15 +4,12 @@ import static dev.holdfast.support.Waits.eventually;
 import static dev.holdfast.topology.Jobs.awaitDrained;
 import static dev.holdfast.topology.Jobs.numbered;
 import static dev.holdfast.topology.Jobs.partitioned;
-import static dev.holdfast.topology.Jobs.takeAll;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdfast.Durability;
 import dev.holdfast.Enqueued;
 import dev.holdfast.Holdfast;
-import dev.holdfast.HoldfastException;
-import dev.holdfast.Job;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.OutcomeUnknownException;
@@ -80,6 +77,26 @@ class DurabilityTest {
     }
 
     @Test
+    void oneWaitCoversThePendingWritesOfAllQueues() {
+        LocalServer replica = addReplica();
+        Holdfast holdfast = connect(Durability.replicas(1), Waits.DEADLINE);
+        List<JobQueue<String>> queues = numbered("queue", 24).stream()
+                .map(name -> holdfast.queue(name, String.class))
+                .toList();
+        queues.forEach(queue -> queue.enqueue("first"));
+        LongSupplier waits = countWaits();
+
+        replica.freeze();
+        List<CompletableFuture<Enqueued>> calls =
+                queues.stream().map(queue -> queue.enqueueAsync("second")).toList();
+        replica.thaw();
+        calls.forEach(CompletableFuture::join);
+
+        assertThat(Partitions.jobsOn(replica)).isEqualTo(48);
+        assertThat(waits.getAsLong()).isBetween(1L, 8L);
+    }
+
+    @Test
     void withTooFewReplicasTheOutcomeIsUnknownAndTheJobIsStoredOnce() {
         addReplica();
         JobQueue<String> queue = connect(Durability.replicas(2), SOON).queue("work", String.class);
@@ -125,7 +142,7 @@ class DurabilityTest {
         JobQueue<String> queue = connect(Durability.replicas(1), SOON).queue("work", String.class);
         JobOptions unique = JobOptions.defaults().uniqueKey("key");
         replica.freeze();
-        redis.holdfast().queue("work", String.class).enqueue("original", unique);
+        connect(Durability.none(), SOON).queue("work", String.class).enqueue("original", unique);
 
         assertThatThrownBy(() -> queue.enqueue("duplicate", unique)).isInstanceOf(OutcomeUnknownException.class);
     }
@@ -182,37 +199,6 @@ class DurabilityTest {
         }
     }
 
-    @Test
-    void theAppendOnlyFileIsRefusedOnAServerWithoutOne() {
-        assertThatThrownBy(() -> connect(Durability.appendOnlyFile(), Waits.DEADLINE))
-                .isInstanceOf(HoldfastException.class)
-                .hasMessageContaining(knowsWaitAof() ? "appendonly" : "7.2");
-    }
-
-    @Test
-    void aJobThatTheAppendOnlyFileConfirmedOutlastsAKillOrElseTheServerIsRefusedAsTooOld() {
-        try (LocalServer server = LocalServer.start("--appendonly", "yes")) {
-            Holdfast.Builder builder = Holdfast.builder().url(server.url()).durability(Durability.appendOnlyFile());
-            if (!knowsWaitAof()) {
-                assertThatThrownBy(builder::build)
-                        .isInstanceOf(HoldfastException.class)
-                        .hasMessageContaining("7.2");
-                return;
-            }
-            try (Holdfast holdfast = builder.build()) {
-                JobQueue<String> queue = holdfast.queue("work", String.class);
-                server.call("CONFIG", "RESETSTAT");
-                queue.enqueue("job");
-                assertThat(server.call("INFO", "commandstats").get(0)).contains("cmdstat_waitaof");
-
-                server.restart();
-
-                assertThat(takeAll(queue, 5)).extracting(Job::payload).containsExactly("job");
-                assertThat(queue.audit().problems()).isEmpty();
-            }
-        }
-    }
-
     private LocalServer addReplica() {
         LocalServer replica = redis.closeLater(LocalServer.start(
                 "--replicaof", "127.0.0.1", Integer.toString(redis.server().port())));
@@ -228,9 +214,5 @@ class DurabilityTest {
 
     private LongSupplier countWaits() {
         return redis.proxy().countRequests(request -> request.command().equals("WAIT"));
-    }
-
-    private boolean knowsWaitAof() {
-        return redis.server().call("COMMAND", "INFO", "WAITAOF").contains("waitaof");
     }
 }

@@ -59,7 +59,7 @@ class FaultTest {
     }
 
     @Test
-    void withDurabilitySentinelFailoversLoseNothingThatWasAccepted() {
+    void onDefaultSettingsSentinelFailoversLoseNothingThatWasAccepted() {
         Verdict verdict = play(
                 Setup.ofEveryKind(Topology.SENTINEL).with(SourceKind.FLOW),
                 Fault.KILL_PRIMARY,

@@ -41,7 +41,7 @@ public final class FaultProxy implements AutoCloseable {
     }
 
     private final ServerSocket listener;
-    private final InetSocketAddress target;
+    private volatile InetSocketAddress target;
     private final List<Trap> traps = new CopyOnWriteArrayList<>();
     private final List<Consumer<Request>> observers = new CopyOnWriteArrayList<>();
     private final AtomicLong requests = new AtomicLong();
@@ -111,6 +111,12 @@ public final class FaultProxy implements AutoCloseable {
     /** Closes every open connection. New ones are not affected. */
     public synchronized void cut() {
         links.forEach(link -> link.sever(Aftermath.CUT));
+    }
+
+    /** Closes every connection and leads new ones to another server, as a managed service does at a failover. */
+    public synchronized void redirectTo(int serverPort) {
+        target = new InetSocketAddress(InetAddress.getLoopbackAddress(), serverPort);
+        cut();
     }
 
     /** Makes every open connection swallow all traffic from now on, as when a firewall forgets it. */

@@ -35,6 +35,12 @@ public final class ServerOptions {
             description = "Put every key behind NAME:.")
     private @Nullable String namespace;
 
+    @Option(
+            names = "--accept-eviction",
+            scope = ScopeType.INHERIT,
+            description = "Add jobs even to a server that deletes them when it is full.")
+    private boolean acceptEviction;
+
     /** Creates options that fall back on the given environment. */
     public ServerOptions(Map<String, String> environment) {
         this.environment = environment;
@@ -54,6 +60,9 @@ public final class ServerOptions {
     /** Returns a builder that is set to this server and namespace. */
     public Holdfast.Builder builder() {
         Holdfast.Builder builder = Holdfast.builder().url(givenUrl().orElse(DEFAULT_URL));
+        if (acceptEviction) {
+            builder.acceptEviction();
+        }
         return namespace().map(builder::namespace).orElse(builder);
     }
 

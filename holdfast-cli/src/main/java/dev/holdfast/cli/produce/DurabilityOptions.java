@@ -7,7 +7,10 @@ import picocli.CommandLine.Option;
 
 /** The options that say where a payload must be before its id is printed. */
 public final class DurabilityOptions {
-    @Option(names = "--replicas", paramLabel = "N", description = "Print an id only once N replicas have the payload.")
+    @Option(
+            names = "--replicas",
+            paramLabel = "N",
+            description = "Print an id only once N replicas have the payload. The default is all that are online.")
     private @Nullable Integer replicas;
 
     @Option(
@@ -17,11 +20,15 @@ public final class DurabilityOptions {
 
     /** Returns what the options ask for. */
     public Durability chosen() {
-        if (replicas == null) {
-            return fsync ? Durability.appendOnlyFile() : Durability.none();
-        }
-        Usage.positive("--replicas", replicas);
-        Durability replicated = Durability.replicas(replicas);
+        Durability replicated = replicated();
         return fsync ? replicated.andAppendOnlyFile() : replicated;
+    }
+
+    private Durability replicated() {
+        if (replicas == null) {
+            return Durability.defaults();
+        }
+        Usage.check(replicas >= 0, "--replicas must be at least 0, but is " + replicas + ".");
+        return replicas == 0 ? Durability.none() : Durability.replicas(replicas);
     }
 }

@@ -199,6 +199,12 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, Pendi
     }
 
     @Override
+    public void checkServers() {
+        checkOpen();
+        redis.checkServers();
+    }
+
+    @Override
     public List<String> queueNames() {
         checkOpen();
         return queueCatalog.names();

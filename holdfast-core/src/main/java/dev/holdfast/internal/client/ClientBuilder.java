@@ -16,6 +16,7 @@ import dev.holdfast.internal.job.Listeners;
 import dev.holdfast.internal.redis.Endpoint;
 import dev.holdfast.internal.redis.Keyspace;
 import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.Safeguards;
 import dev.holdfast.internal.redis.TlsMaterial;
 import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
@@ -40,7 +41,8 @@ public final class ClientBuilder implements Holdfast.Builder {
     private @Nullable String namespace;
     private @Nullable Simulation simulation;
     private CodecFactory factory = new StandardCodecs();
-    private Durability durability = Durability.none();
+    private Durability durability = Durability.defaults();
+    private boolean acceptsEviction;
     private Duration timeout = Duration.ofSeconds(15);
     private boolean requireRedisAtStart = true;
     private int maxPayloadBytes = Limits.DEFAULT_PAYLOAD_BYTES;
@@ -88,6 +90,12 @@ public final class ClientBuilder implements Holdfast.Builder {
     }
 
     @Override
+    public Holdfast.Builder acceptEviction() {
+        this.acceptsEviction = true;
+        return this;
+    }
+
+    @Override
     public Holdfast.Builder listener(Listener listener) {
         listeners.add(requireNonNull(listener, "listener"));
         return this;
@@ -125,8 +133,9 @@ public final class ClientBuilder implements Holdfast.Builder {
         }
         Payloads payloads = new Payloads(codecs, factory, maxPayloadBytes);
         Hooks hooks = new Hooks(new Listeners(listeners), new Interceptors(interceptors));
+        Safeguards safeguards = new Safeguards(durability, acceptsEviction);
         Redis redis =
-                Redis.connect(server, tls, timeout, durability, requireRedisAtStart, hooks.listeners()::redisFailed);
+                Redis.connect(server, tls, timeout, safeguards, requireRedisAtStart, hooks.listeners()::redisFailed);
         if (simulation != null) {
             redis.goBy(simulation.clock());
         }

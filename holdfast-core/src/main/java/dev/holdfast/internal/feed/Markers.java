@@ -72,7 +72,7 @@ public final class Markers<I extends Appender.Item> {
 
     /** Returns the markers whose items have been added. Their rows will be deleted, so durability applies. */
     CompletableFuture<List<String>> reserve(String lot, MarkerList markers) {
-        Json args = markers.range().put("lot", lot).put("confirmed", redis.confirmsAdditions());
+        Json args = markers.range().put("lot", lot);
         return callers.numbered(
                         args, () -> redis.send(request("reserve", args, markers).adding(), briefly()))
                 .thenApply(reply -> reply.ok().array().rest(Reply::text));

@@ -9,6 +9,7 @@ import dev.holdfast.admin.Finding;
 import dev.holdfast.internal.queue.QueueStore;
 import dev.holdfast.internal.redis.Patience;
 import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.ServerFacts;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Ticks;
@@ -37,10 +38,10 @@ public final class Doctor {
     }
 
     public List<Finding> examine(Holdfast holdfast) {
-        Map<Subject, CompletableFuture<Facts>> answers = new LinkedHashMap<>();
+        Map<Subject, CompletableFuture<ServerFacts>> answers = new LinkedHashMap<>();
         redis.slots()
                 .keyByPrimary()
-                .forEach((name, key) -> answers.put(server(name), Facts.readAll(redis, key, redis.patience())));
+                .forEach((name, key) -> answers.put(server(name), facts(key, true, redis.patience())));
         List<Finding> findings = new ArrayList<>();
         List<Subject> down = new ArrayList<>();
         answers.forEach((server, answer) -> {
@@ -74,9 +75,13 @@ public final class Doctor {
         redis.slots()
                 .keyByPrimary()
                 .forEach((name, key) -> Futures.whenDone(
-                        Futures.start(() -> Facts.read(redis, key, patience)),
+                        Futures.start(() -> facts(key, false, patience)),
                         facts -> warnIfDanger(name, new ServerChecks(server(name), facts).eviction()),
                         failure -> LOG.debug("The eviction policy of {} could not be read.", name, failure)));
+    }
+
+    private CompletableFuture<ServerFacts> facts(String key, boolean withSettings, Patience patience) {
+        return ServerFacts.read(request -> redis.send(request.about(key), patience), withSettings);
     }
 
     private static void warnIfDanger(String name, Finding finding) {

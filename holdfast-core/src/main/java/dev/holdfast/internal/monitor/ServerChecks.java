@@ -7,6 +7,7 @@ import static dev.holdfast.admin.Finding.Check.REPLICAS;
 import static dev.holdfast.admin.Finding.Check.VERSION;
 
 import dev.holdfast.admin.Finding;
+import dev.holdfast.internal.redis.ServerFacts;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -26,9 +27,9 @@ final class ServerChecks {
     private static final String TURN_ON_AOF = "Run CONFIG SET appendonly yes, and set it in the server's file too.";
 
     private final Subject server;
-    private final Facts facts;
+    private final ServerFacts facts;
 
-    ServerChecks(Subject server, Facts facts) {
+    ServerChecks(Subject server, ServerFacts facts) {
         this.server = server;
         this.facts = facts;
     }
@@ -44,34 +45,26 @@ final class ServerChecks {
 
     /** A server that is too old is refused when Holdfast connects. */
     private Finding version() {
-        Optional<String> valkey = facts.info("valkey_version").map(version -> "Valkey " + version);
-        return server.ok(VERSION, valkey.orElse("Redis " + facts.version()) + " is supported.");
+        return server.ok(VERSION, facts.product() + " is supported.");
     }
 
     Finding eviction() {
-        String policy = facts.info("maxmemory_policy")
-                .or(() -> facts.setting("maxmemory-policy"))
-                .orElse(null);
+        String policy = facts.evictionPolicy().orElse(null);
         if (policy == null) {
             return server.unchecked(
                     EVICTION,
-                    "The eviction policy could not be read, since INFO and CONFIG are denied.",
-                    "Make sure that maxmemory-policy is noeviction.");
+                    "The eviction policy could not be read, since INFO and CONFIG are denied, so Holdfast cannot tell"
+                            + " whether this server deletes jobs.",
+                    "Allow this user +info, or make sure that maxmemory-policy is noeviction.");
         }
-        if (policy.startsWith("volatile")) {
-            return server.warning(
-                    EVICTION,
-                    "maxmemory-policy is " + policy + ", which deletes no jobs, but can delete a guard's records and"
-                            + " so let duplicates run.",
-                    TURN_OFF_EVICTION);
-        }
-        if (!policy.startsWith("allkeys")) {
+        if (!facts.mayEvictAnyKey()) {
             return server.ok(EVICTION, "maxmemory-policy is " + policy + ", which deletes no jobs.");
         }
         long evicted = facts.number("evicted_keys");
         return server.danger(
                 EVICTION,
                 "maxmemory-policy is " + policy + ", which deletes jobs once the server reaches a maxmemory."
+                        + (facts.evictsJobs() ? " Enqueues are refused, unless the application accepts that." : "")
                         + (evicted > 0 ? " Keys evicted so far: " + evicted + "." : ""),
                 TURN_OFF_EVICTION + (evicted > 0 ? " Then run an audit." : ""));
     }
@@ -130,6 +123,14 @@ final class ServerChecks {
 
     private Finding replicas() {
         String role = facts.info("role").orElse(null);
+        if (!facts.allowsWait() && !"slave".equals(role)) {
+            String text =
+                    "WAIT is forbidden, so enqueues wait for no replica, and a failover can lose the newest jobs.";
+            String fix = "Allow this user +wait, or ask your provider how it keeps writes through a failover.";
+            return facts.number("connected_slaves") > 0
+                    ? server.danger(REPLICAS, text, fix)
+                    : server.warning(REPLICAS, text, fix);
+        }
         if (role == null) {
             return server.unchecked(REPLICAS, "Replicas could not be checked, since INFO is denied.", ALLOW_INFO);
         }
@@ -154,10 +155,7 @@ final class ServerChecks {
                             .formatted(LAGGING_SECONDS, connected - healthy, connected),
                     "If that lasts, check their logs and their links to the primary.");
         }
-        return server.ok(
-                REPLICAS,
-                "Replicas in sync: " + healthy
-                        + ". A failover can lose the newest jobs, unless enqueues wait for one.");
+        return server.ok(REPLICAS, "Replicas in sync: " + healthy + ". By default, enqueues wait for them.");
     }
 
     private long healthyReplicas() {

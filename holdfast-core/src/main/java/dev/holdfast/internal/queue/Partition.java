@@ -201,8 +201,7 @@ final class Partition {
                 .put(
                         "options",
                         plain ? null : jobs.stream().map(NewJob::options).toList())
-                .put("marked", marked)
-                .put("confirmed", redis.confirmsAdditions());
+                .put("marked", marked);
         return callers.numbered(
                         args,
                         () -> send(

@@ -47,7 +47,6 @@ final class PartitionSchedules implements Host {
 
     @Override
     public CompletableFuture<Reply> put(Json args, List<byte[]> raw, Patience patience) {
-        args.put("confirmed", redis.confirmsAdditions());
         return callers.numbered(
                 args,
                 () -> partition.sendCurrent(

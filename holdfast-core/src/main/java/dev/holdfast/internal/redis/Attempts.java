@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The tries of one request. They follow one another until Redis answers or the caller's patience ends, and each goes to
@@ -26,13 +25,11 @@ final class Attempts {
      * How a kind of request travels.
      *
      * @param link which of a node's links it takes
-     * @param confirmation what it waits for after its reply, if anything
      */
     record Route(
             Topology topology,
             Transport transport,
-            Function<Node, Link<StatefulRedisConnection<byte[], byte[]>>> link,
-            @Nullable Confirmation confirmation) {}
+            Function<Node, Link<StatefulRedisConnection<byte[], byte[]>>> link) {}
 
     private final Route route;
     private final Request request;
@@ -43,6 +40,7 @@ final class Attempts {
     // One try ends before the next starts, and the futures between them order these fields.
     private Duration replyTimeout;
     private boolean withSource;
+    private boolean sent;
     private boolean mayHaveRun;
     private int faults;
     private long firstFaultAt;
@@ -71,7 +69,7 @@ final class Attempts {
             Node node,
             Link<StatefulRedisConnection<byte[], byte[]>> link,
             StatefulRedisConnection<byte[], byte[]> connection) {
-        Futures.whenDone(Futures.start(() -> dispatch(connection)), reply -> answered(node, reply), failure -> {
+        Futures.whenDone(Futures.start(() -> dispatch(node, connection)), reply -> answered(node, reply), failure -> {
             Fault fault = Fault.of(failure);
             if (fault.code().equals("NOSCRIPT") && !withSource) {
                 withSource = true;
@@ -85,17 +83,18 @@ final class Attempts {
         });
     }
 
-    private CompletableFuture<Reply> dispatch(StatefulRedisConnection<byte[], byte[]> connection) {
+    private CompletableFuture<Reply> dispatch(Node node, StatefulRedisConnection<byte[], byte[]> connection) {
         Duration wait = Durations.min(replyTimeout, Durations.max(patience.left(), SHORTEST_REPLY));
-        Confirmation confirmation = route.confirmation();
-        if (confirmation == null) {
+        if (!request.addsJobs()) {
+            sent = true;
             return route.transport().send(connection, request.toCommand(withSource), wait);
         }
-        // The waits of earlier calls may still be holding this connection up.
-        Duration longer = wait.plus(Confirmation.WAIT.multipliedBy(2));
-        return confirmation.confirm(
-                route.transport().send(connection, request.toCommand(withSource), longer),
-                command -> route.transport().send(connection, command.toCommand(false), longer));
+        sent = false;
+        Additions.Session session = node.additions().on(connection);
+        return session.check(wait).thenCompose(facts -> {
+            sent = true;
+            return session.send(request.toCommand(withSource), facts, wait);
+        });
     }
 
     private void answered(Node node, Reply reply) {
@@ -107,7 +106,7 @@ final class Attempts {
     }
 
     private void failed(Node node, Fault fault) {
-        mayHaveRun |= !fault.isRefusal();
+        mayHaveRun |= sent && !fault.isRefusal();
         if (fault.cause() instanceof TimeoutException) {
             // The link may only be slow, and a large request must get through in the end.
             replyTimeout = Durations.min(replyTimeout.multipliedBy(2), LONGEST_REPLY);

@@ -26,7 +26,7 @@ public final class BlockingRead implements AutoCloseable {
     private boolean closed;
 
     BlockingRead(Topology topology, Transport transport, Runnable wake) {
-        this.route = new Attempts.Route(topology, transport, this::linkTo, null);
+        this.route = new Attempts.Route(topology, transport, this::linkTo);
         this.wake = wake;
     }
 

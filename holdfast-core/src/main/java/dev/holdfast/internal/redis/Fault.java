@@ -15,6 +15,7 @@ import java.util.Set;
  */
 record Fault(String code, String detail, Throwable cause) {
     private static final String UNCONFIRMED = "UNCONFIRMED";
+    private static final String UNSAFE = "UNSAFE";
     private static final Set<String> NOT_READY = Set.of(
             "LOADING",
             "BUSY",
@@ -45,6 +46,9 @@ record Fault(String code, String detail, Throwable cause) {
         String detail = Objects.toString(root.getMessage(), root.getClass().getSimpleName());
         if (root instanceof Confirmation.Missing) {
             return new Fault(UNCONFIRMED, detail, root);
+        }
+        if (root instanceof Safeguards.Unmet) {
+            return new Fault(UNSAFE, detail, root);
         }
         return new Fault(root instanceof RedisCommandExecutionException ? detail.split(" ", 2)[0] : "", detail, root);
     }
@@ -80,6 +84,16 @@ record Fault(String code, String detail, Throwable cause) {
         return !isReply() || code.equals("READONLY");
     }
 
+    /** Returns whether a wait was refused by a replica, which says nothing of what its primary would do. */
+    boolean isFromReplica() {
+        return detail.contains("replica instances");
+    }
+
+    /** Returns the detail without the arguments that a server may have repeated, and without a full stop. */
+    String safeDetail() {
+        return (detail.contains(ECHO) ? detail.substring(0, detail.indexOf(ECHO)) : detail).replaceFirst("\\.$", "");
+    }
+
     private boolean isUntrusted() {
         return cause instanceof CertificateException;
     }
@@ -97,10 +111,10 @@ record Fault(String code, String detail, Throwable cause) {
             case "MOVED" -> "does not serve a key (%s). Check that this user may run CLUSTER SLOTS.";
             case "ASK", "TRYAGAIN" -> "is moving a slot (%s). Let the move end.";
             case UNCONFIRMED -> "took a write but could not confirm it (%s). Check its replicas and its disk.";
+            case UNSAFE -> "%s.";
             default -> isPassing() ? "is not ready (%s)." : "answered with an error (%s).";
         };
-        String safe = detail.contains(ECHO) ? detail.substring(0, detail.indexOf(ECHO)) : detail;
-        return "Redis at " + server + " " + problem.formatted(safe.replaceFirst("\\.$", ""));
+        return "Redis at " + server + " " + problem.formatted(safeDetail());
     }
 
     HoldfastException toException(Address server) {

@@ -1,6 +1,5 @@
 package dev.holdfast.internal.redis;
 
-import dev.holdfast.Durability;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.util.Futures;
@@ -24,7 +23,6 @@ final class FirstContact {
     private static final String VERSION_NUMBER = "return rawget(redis, 'REDIS_VERSION_NUM') or 0";
 
     private static final int MOST_CLOSINGS = 8;
-    private static final int VERSION_7_2 = 0x07_02_00;
     private static final Pattern VERSION = Pattern.compile("redis_version:(\\S+)");
 
     private final Redis redis;
@@ -40,16 +38,16 @@ final class FirstContact {
         this.topology = topology;
     }
 
-    void make(Durability durability) {
+    void make(Safeguards safeguards) {
         Optional<String> primaryName = endpoint.primaryName();
         if (primaryName.isPresent()) {
             followSentinels(primaryName.get());
             // The primary may have died just now, so this one call waits for a failover.
-            checkServer(durability);
+            checkServer(safeguards);
             return;
         }
         Address seed = connectToAny();
-        checkServer(durability);
+        checkServer(safeguards);
         clusterOf(seed).ifPresent(cluster -> {
             topology.adopt(cluster);
             topology.follow(new ClusterDiscovery(endpoint, transport));
@@ -108,7 +106,7 @@ final class FirstContact {
         return fault.cause() instanceof SSLException && fault.detail().contains("alert");
     }
 
-    private void checkServer(Durability durability) {
+    private void checkServer(Safeguards safeguards) {
         long version =
                 redis.callFirst(Request.read("EVAL", VERSION_NUMBER, "0")).number();
         Address server = topology.map().ownerOf(0);
@@ -118,24 +116,11 @@ final class FirstContact {
             throw new HoldfastException("Redis at %s is version %s, but Holdfast needs 7.0 or later. Upgrade it."
                     .formatted(server, text.find() ? text.group(1) : "unknown"));
         }
-        if (durability.waitsForAppendOnlyFile()) {
-            if (version < VERSION_7_2) {
-                throw new HoldfastException(
-                        ("Waiting for the append-only file needs WAITAOF, which came with Redis 7.2."
-                                        + " Upgrade the server at %s, or set appendfsync always there and do not wait.")
-                                .formatted(server));
-            }
-            checkAppendOnlyFile();
-        }
-    }
-
-    private void checkAppendOnlyFile() {
-        try {
-            redis.callFirst(Request.read("WAITAOF", "1", "0", "1"));
-        } catch (HoldfastException e) {
-            // A seed may be a replica, which cannot answer for its primary.
-            if (!String.valueOf(e.getMessage()).contains("replica instances")) {
-                throw e;
+        if (safeguards.canBeRefused()) {
+            try {
+                Futures.await(safeguards.inspect(redis::sendFirst));
+            } catch (Safeguards.Unmet e) {
+                throw Fault.of(e).toException(server);
             }
         }
     }

@@ -19,19 +19,20 @@ final class Node implements AutoCloseable {
     private final Outage outage;
     private final Link<StatefulRedisConnection<byte[], byte[]>> main;
     private final Link<StatefulRedisConnection<byte[], byte[]>> renewals;
-    private final Link<StatefulRedisConnection<byte[], byte[]>> durable;
+    private final Additions additions;
     private final Link<StatefulRedisPubSubConnection<byte[], byte[]>> subscriber;
     private final AtomicBoolean probing = new AtomicBoolean();
     private volatile boolean down;
 
-    Node(Address address, RedisURI uri, Transport transport) {
+    Node(Address address, Endpoint endpoint, Transport transport, Safeguards safeguards) {
         this.address = address;
-        this.uri = uri;
+        this.uri = endpoint.uriOf(address);
         this.transport = transport;
         this.outage = new Outage(address);
         this.main = newLink();
         this.renewals = newLink();
-        this.durable = newLink();
+        this.additions =
+                new Additions(transport, safeguards, endpoint.primaryName().isPresent(), this::newLink);
         this.subscriber = transport.subscriberLink(uri);
     }
 
@@ -52,9 +53,18 @@ final class Node implements AutoCloseable {
         return renewals;
     }
 
-    /** Returns the link that {@code WAIT} may hold up. */
-    Link<StatefulRedisConnection<byte[], byte[]>> durable() {
-        return durable;
+    Additions additions() {
+        return additions;
+    }
+
+    /** Fails only if the server answers, and is set up so that jobs are refused. */
+    CompletableFuture<Void> checkSafeguards() {
+        return additions.check().handle((facts, failure) -> {
+            if (failure != null && Fault.of(failure).cause() instanceof Safeguards.Unmet) {
+                throw Fault.of(failure).toException(address);
+            }
+            return null;
+        });
     }
 
     Link<StatefulRedisPubSubConnection<byte[], byte[]>> subscriber() {
@@ -101,6 +111,7 @@ final class Node implements AutoCloseable {
 
     @Override
     public void close() {
-        Stream.of(main, renewals, durable, subscriber).forEach(Link::close);
+        Stream.of(main, renewals, subscriber).forEach(Link::close);
+        additions.close();
     }
 }

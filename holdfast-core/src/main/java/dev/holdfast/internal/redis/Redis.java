@@ -1,6 +1,5 @@
 package dev.holdfast.internal.redis;
 
-import dev.holdfast.Durability;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
@@ -32,17 +31,16 @@ public final class Redis implements AutoCloseable {
             Endpoint endpoint,
             TlsMaterial tls,
             Duration timeout,
-            Durability durability,
+            Safeguards safeguards,
             boolean requiredAtStart,
             Consumer<HoldfastException> onFault) {
         this.timeout = timeout;
         this.transport = new Transport(tls, onFault);
-        this.topology = new Topology(endpoint, transport);
-        this.main = new Attempts.Route(topology, transport, Node::main, null);
-        this.renewals = new Attempts.Route(topology, transport, Node::renewals, null);
-        Confirmation confirmation = new Confirmation(durability);
+        this.topology = new Topology(endpoint, transport, safeguards);
+        this.main = new Attempts.Route(topology, transport, Node::main);
+        this.renewals = new Attempts.Route(topology, transport, Node::renewals);
         this.additions =
-                confirmation.isNeeded() ? new Attempts.Route(topology, transport, Node::durable, confirmation) : main;
+                new Attempts.Route(topology, transport, node -> node.additions().link());
         this.signals = new Signals(topology, transport);
         this.setups = new Setups(transport, !requiredAtStart);
         this.contact = setups.create("its connection");
@@ -59,13 +57,16 @@ public final class Redis implements AutoCloseable {
             Endpoint endpoint,
             TlsMaterial tls,
             Duration timeout,
-            Durability durability,
+            Safeguards safeguards,
             boolean requiredAtStart,
             Consumer<HoldfastException> onFault) {
-        Redis redis = new Redis(endpoint, tls, timeout, durability, requiredAtStart, onFault);
+        Redis redis = new Redis(endpoint, tls, timeout, safeguards, requiredAtStart, onFault);
         try {
             FirstContact first = new FirstContact(redis, endpoint, redis.transport, redis.topology);
-            redis.contact.run(() -> first.make(durability));
+            redis.contact.run(() -> {
+                first.make(safeguards);
+                redis.topology.watchReplicas();
+            });
             return redis;
         } catch (RuntimeException e) {
             redis.close();
@@ -96,6 +97,13 @@ public final class Redis implements AutoCloseable {
         contact.await(patience());
     }
 
+    /** Throws if a primary is set up so that jobs are refused there. One that does not answer is passed over. */
+    public void checkServers() {
+        if (contact.isDone()) {
+            Futures.awaitAll(topology.primaries().stream().map(Node::checkSafeguards));
+        }
+    }
+
     /** Returns which primary serves each slot. Before the first contact, that is only a guess. */
     public SlotMap slots() {
         return topology.map();
@@ -116,11 +124,6 @@ public final class Redis implements AutoCloseable {
         return topology.nodeFor(key).findOutIfUp();
     }
 
-    /** Returns whether a request that {@linkplain Request#adding() adds jobs} is followed by a wait. */
-    public boolean confirmsAdditions() {
-        return additions.confirmation() != null;
-    }
-
     public CompletableFuture<Reply> send(Request request, Patience patience) {
         return contact.isDone()
                 ? sendNow(request, patience)
@@ -129,7 +132,11 @@ public final class Redis implements AutoCloseable {
 
     /** Makes a call of the first contact, for which all others wait. */
     Reply callFirst(Request request) {
-        return Futures.await(sendNow(request, patience()));
+        return Futures.await(sendFirst(request));
+    }
+
+    CompletableFuture<Reply> sendFirst(Request request) {
+        return sendNow(request, patience());
     }
 
     private CompletableFuture<Reply> sendNow(Request request, Patience patience) {

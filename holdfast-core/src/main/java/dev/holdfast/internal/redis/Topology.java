@@ -25,17 +25,21 @@ final class Topology implements AutoCloseable {
     /** Trouble that an informant cannot explain for this long may be the informant's own. */
     private static final Duration TRUST = Duration.ofSeconds(2);
 
+    private static final Duration BETWEEN_REPLICA_COUNTS = Duration.ofSeconds(1);
+
     private final Endpoint endpoint;
     private final Transport transport;
+    private final Safeguards safeguards;
     private final Map<Address, Node> nodes = new ConcurrentHashMap<>();
     private final AtomicBoolean refreshing = new AtomicBoolean();
     private volatile SlotMap map;
     private volatile @Nullable Discovery discovery;
     private volatile long trustedUntil;
 
-    Topology(Endpoint endpoint, Transport transport) {
+    Topology(Endpoint endpoint, Transport transport, Safeguards safeguards) {
         this.endpoint = endpoint;
         this.transport = transport;
+        this.safeguards = safeguards;
         this.map = SlotMap.single(endpoint.addresses().get(0));
     }
 
@@ -45,11 +49,41 @@ final class Topology implements AutoCloseable {
 
     Node nodeFor(byte[] key) {
         SlotMap current = map;
-        Address owner = current.ownerOf(current.isCluster() ? Slots.of(key) : 0);
-        Node node = nodes.get(owner);
+        return nodeAt(current.ownerOf(current.isCluster() ? Slots.of(key) : 0));
+    }
+
+    List<Node> primaries() {
+        return map.primaries().stream().map(this::nodeAt).toList();
+    }
+
+    private Node nodeAt(Address primary) {
+        Node node = nodes.get(primary);
         return node != null
                 ? node
-                : nodes.computeIfAbsent(owner, address -> new Node(address, endpoint.uriOf(address), transport));
+                : nodes.computeIfAbsent(primary, address -> new Node(address, endpoint, transport, safeguards));
+    }
+
+    /**
+     * Counts each primary's replicas now, if writes wait for those, and then every second where a failover is possible.
+     * A lone server is left in peace.
+     */
+    void watchReplicas() {
+        if (safeguards.durability().waitsForOnlineReplicas()) {
+            watchReplicas(true);
+        }
+    }
+
+    private void watchReplicas(boolean first) {
+        if (transport.isClosed()) {
+            return;
+        }
+        for (Node primary : primaries()) {
+            Additions additions = primary.additions();
+            if (first || discovery != null || additions.hasHadReplicas()) {
+                additions.watchReplicas();
+            }
+        }
+        transport.later(BETWEEN_REPLICA_COUNTS, () -> watchReplicas(false));
     }
 
     /** Takes on a map, and drops the connections to servers that are no longer primaries. */

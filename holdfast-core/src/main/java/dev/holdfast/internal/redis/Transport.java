@@ -68,11 +68,17 @@ final class Transport implements AutoCloseable {
             StatefulRedisConnection<byte[], byte[]> connection,
             AsyncCommand<byte[], byte[], Reply> command,
             Duration wait) {
-        Timeout silence = timer.newTimeout(
-                expired ->
-                        command.completeExceptionally(new TimeoutException("no reply within " + Durations.text(wait))),
-                wait.toNanos(),
-                TimeUnit.NANOSECONDS);
+        Timeout silence;
+        try {
+            silence = timer.newTimeout(
+                    expired -> command.completeExceptionally(
+                            new TimeoutException("no reply within " + Durations.text(wait))),
+                    wait.toNanos(),
+                    TimeUnit.NANOSECONDS);
+        } catch (IllegalStateException timerStopped) {
+            command.completeExceptionally(timerStopped);
+            return command;
+        }
         connection.dispatch(command);
         return command.whenComplete((reply, failure) -> silence.cancel());
     }

@@ -157,7 +157,6 @@ public final class TopicStore {
                         "largest",
                         entries.stream().mapToInt(EntryFields::size).max().orElse(1))
                 .put("marked", marked)
-                .put("confirmed", redis.confirmsAdditions())
                 .put(
                         "lengths",
                         entries.stream().map(entry -> entry.parts().size()).toList());

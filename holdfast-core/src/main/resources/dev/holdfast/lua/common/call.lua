@@ -28,7 +28,9 @@ local function rememberIdle(answer)
 end
 
 -- WAIT confirms only what its own connection has written, and a repeat may come on a new one. So the repeat of a call
--- that is to be `confirmed` writes too, which replicas get after the first call's writes.
+-- that adds jobs writes too, which replicas get after the first call's writes. It deletes first, since a full Redis
+-- lets a script go on once it has begun to write.
 local function answerAgain()
-  return args.confirmed and remember(earlierAnswer) or earlierAnswer
+  redis.call("HDEL", K.callers, args.caller)
+  return remember(earlierAnswer)
 end

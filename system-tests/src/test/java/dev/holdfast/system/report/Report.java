@@ -39,7 +39,7 @@ public final class Report {
                 .filter(Row::isDurable)
                 .map(verdicts::get)
                 .toList();
-        return table.append(line("**All rows with `Durability`**", "", durable, ""))
+        return table.append(line("**All rows on default settings**", "", durable, ""))
                 .toString();
     }
 

@@ -21,7 +21,7 @@ public enum Row {
     MAXMEMORY("`maxmemory` reached", Fault.FILL_MEMORY, Topology.PROXIED),
     LAG("Replica cut off, then primary killed", Fault.KILL_PRIMARY_AHEAD_OF_REPLICA, Topology.SENTINEL),
     LAG_WITHOUT_DURABILITY(
-            "The same, **without `Durability`**", Fault.KILL_PRIMARY_AHEAD_OF_REPLICA, Topology.SENTINEL);
+            "The same, **with `Durability.none()`**", Fault.KILL_PRIMARY_AHEAD_OF_REPLICA, Topology.SENTINEL);
 
     private final String title;
     private final Fault fault;

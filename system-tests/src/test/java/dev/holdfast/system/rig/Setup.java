@@ -13,10 +13,10 @@ import java.util.stream.Stream;
  * What a rig is made of.
  *
  * @param kinds the kinds of source, all of which every worker serves
- * @param replicasAwaited how many replicas must have a task before it counts as accepted
+ * @param replicasAwaited how many replicas the producers of plain keys wait for; with 0, Holdfast waits for none
  */
 public record Setup(Topology topology, List<SourceKind> kinds, int replicasAwaited) {
-    /** Returns a setup whose producers wait for every replica. */
+    /** Returns a setup on default settings, whose producers of plain keys wait for every replica. */
     public static Setup of(Topology topology, SourceKind... kinds) {
         return new Setup(topology, List.of(kinds), topology.replicas());
     }
@@ -48,7 +48,7 @@ public record Setup(Topology topology, List<SourceKind> kinds, int replicasAwait
     }
 
     Durability durability() {
-        return replicasAwaited == 0 ? Durability.none() : Durability.replicas(replicasAwaited);
+        return replicasAwaited == 0 ? Durability.none() : Durability.defaults();
     }
 
     /** Returns every source, in the order by which the ledger numbers them. */

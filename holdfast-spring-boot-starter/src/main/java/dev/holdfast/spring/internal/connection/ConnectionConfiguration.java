@@ -46,12 +46,26 @@ public final class ConnectionConfiguration {
             server(properties, context).applyTo(builder);
             builder.requireRedisAtStart(false);
             builder.durability(durability(properties.durability()));
+            if (properties.acceptEviction()) {
+                builder.acceptEviction();
+            }
         }
         context.getBeanProvider(Listener.class).orderedStream().forEach(builder::listener);
         context.getBeanProvider(Interceptor.class).orderedStream().forEach(builder::interceptor);
         context.getBeanProvider(HoldfastCustomizer.class).orderedStream().forEach(each -> each.customize(builder));
         kit.ifPresent(attachment -> attachment.attach(builder));
-        return builder.build();
+        return checked(builder.build());
+    }
+
+    /** A server that would refuse every job stops the start, and not the first request. */
+    private static Holdfast checked(Holdfast holdfast) {
+        try {
+            holdfast.checkServers();
+            return holdfast;
+        } catch (RuntimeException e) {
+            holdfast.close();
+            throw e;
+        }
     }
 
     private static int maxPayloadBytes(DataSize size) {
@@ -86,7 +100,9 @@ public final class ConnectionConfiguration {
 
     private static Durability durability(HoldfastProperties.Durability wanted) {
         Integer replicas = wanted.replicas();
-        Durability durability = replicas == null || replicas == 0 ? Durability.none() : Durability.replicas(replicas);
+        Durability durability = replicas == null
+                ? Durability.defaults()
+                : replicas == 0 ? Durability.none() : Durability.replicas(replicas);
         return wanted.appendOnlyFile() ? durability.andAppendOnlyFile() : durability;
     }
 }

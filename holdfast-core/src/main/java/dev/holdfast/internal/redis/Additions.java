@@ -1,0 +1,184 @@
+package dev.holdfast.internal.redis;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Ticks;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.protocol.AsyncCommand;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way to one primary for the requests that add jobs. They have a connection of their own, which waits may hold up.
+ * Before a write, the server must meet the client's {@link Safeguards}. After it comes its {@link Confirmation}, for
+ * which the default durability needs a recent count of the replicas.
+ */
+final class Additions implements AutoCloseable {
+    /** Settings and ACLs can change under an open connection. */
+    private static final Duration BETWEEN_INSPECTIONS = Duration.ofSeconds(10);
+
+    /** So a replica that has been online for this long is always waited for. */
+    private static final Duration BETWEEN_COUNTS = Duration.ofMillis(100);
+
+    private static final Duration REPLY = Duration.ofSeconds(3).plus(Confirmation.HELD_UP);
+
+    private final Transport transport;
+    private final Safeguards safeguards;
+    private final Link<StatefulRedisConnection<byte[], byte[]>> link;
+    private final ReplicaCounter counter;
+    private final ReplicaQuorum quorum;
+    private final Recent<Integer> count = new Recent<>(BETWEEN_COUNTS);
+    private volatile @Nullable ServerFacts lastFacts;
+    private volatile boolean hasHadReplicas;
+    private @Nullable Session session;
+
+    Additions(
+            Transport transport,
+            Safeguards safeguards,
+            boolean underSentinel,
+            Supplier<Link<StatefulRedisConnection<byte[], byte[]>>> links) {
+        this.transport = transport;
+        this.safeguards = safeguards;
+        this.quorum = new ReplicaQuorum(Ticks::now, underSentinel);
+        this.link = links.get();
+        this.counter = new ReplicaCounter(transport, links);
+    }
+
+    Link<StatefulRedisConnection<byte[], byte[]>> link() {
+        return link;
+    }
+
+    /** Returns the state that goes with a connection of the {@link #link()}. */
+    synchronized Session on(StatefulRedisConnection<byte[], byte[]> connection) {
+        if (session == null || !session.connection.equals(connection)) {
+            session = new Session(connection);
+            count.expire();
+        }
+        return session;
+    }
+
+    /** Makes the check that a write would, once. */
+    CompletableFuture<ServerFacts> check() {
+        return link.connection().thenCompose(connection -> on(connection).check(REPLY));
+    }
+
+    boolean hasHadReplicas() {
+        return hasHadReplicas;
+    }
+
+    /**
+     * Counts the replicas between writes, so that the next write knows of one that has only just gone. A failure is
+     * left for that write to find.
+     */
+    void watchReplicas() {
+        Futures.whenDone(
+                link.connection().thenApply(this::on).thenCompose(Session::watchReplicas),
+                counted -> {},
+                failure -> {});
+    }
+
+    @Override
+    public void close() {
+        link.close();
+        counter.close();
+    }
+
+    /** One connection, and what has been found out on it. */
+    final class Session {
+        private final StatefulRedisConnection<byte[], byte[]> connection;
+        private final Confirmation confirmation;
+        private final Recent<ServerFacts> inspection = new Recent<>(BETWEEN_INSPECTIONS);
+
+        private Session(StatefulRedisConnection<byte[], byte[]> connection) {
+            this.connection = connection;
+            this.confirmation = new Confirmation(transport, connection, safeguards.durability(), quorum);
+        }
+
+        /** Returns the server's facts, or fails with {@link Safeguards.Unmet} if jobs must not be added there. */
+        CompletableFuture<ServerFacts> check(Duration usualReply) {
+            return inspect(allowingForWaits(usualReply)).thenApply(facts -> {
+                try {
+                    safeguards.checkEviction(facts);
+                    return facts;
+                } catch (Safeguards.Unmet e) {
+                    // The next call is let through as soon as the server is mended.
+                    inspection.expire();
+                    throw e;
+                }
+            });
+        }
+
+        /** Sends a write, and returns its reply once that is confirmed. {@code facts} are those of {@link #check}. */
+        CompletableFuture<Reply> send(
+                AsyncCommand<byte[], byte[], Reply> write, ServerFacts facts, Duration usualReply) {
+            Duration replyTimeout = allowingForWaits(usualReply);
+            CompletableFuture<Reply> written = transport.send(connection, write, replyTimeout);
+            CompletableFuture<?> counted = countReplicas(facts, replyTimeout);
+            // Only a count of none would let the write go unconfirmed, so only that must be fresh.
+            CompletableFuture<?> ready = quorum.online() == 0 ? counted : completedFuture(null);
+            if (ready.isDone()) {
+                confirmation.anticipate(replyTimeout);
+            }
+            // A script that refused has written nothing, and there is nothing to confirm.
+            return written.thenCompose(reply -> !reply.is("OK")
+                    ? completedFuture(reply)
+                    : ready.thenCompose(known -> confirmation.confirm(replyTimeout))
+                            .handle((confirmed, failure) -> {
+                                if (failure != null) {
+                                    throw unconfirmed(Fault.of(failure));
+                                }
+                                return reply;
+                            }));
+        }
+
+        /** Where nothing waits, a connection that has gone silent is noticed as soon as any other. */
+        private Duration allowingForWaits(Duration usualReply) {
+            return confirmation.isNeeded() ? usualReply.plus(Confirmation.HELD_UP) : usualReply;
+        }
+
+        /** The write has taken effect, so an error in answer to what followed it must not pass for its refusal. */
+        private RuntimeException unconfirmed(Fault fault) {
+            if (!fault.isRefusal()) {
+                return new CompletionException(fault.cause());
+            }
+            inspection.expire();
+            return new Confirmation.Missing(fault.safeDetail());
+        }
+
+        private CompletableFuture<?> watchReplicas() {
+            return inspect(REPLY).thenCompose(facts -> countReplicas(facts, REPLY));
+        }
+
+        private CompletableFuture<ServerFacts> inspect(Duration replyTimeout) {
+            return inspection.get(() -> safeguards.inspect(sender(replyTimeout)).thenApply(facts -> {
+                ServerFacts earlier = lastFacts;
+                if (!facts.allowsWait() || (earlier != null && facts.succeeds(earlier))) {
+                    quorum.reset();
+                }
+                lastFacts = facts;
+                return facts;
+            }));
+        }
+
+        private CompletableFuture<?> countReplicas(ServerFacts facts, Duration replyTimeout) {
+            if (!safeguards.durability().waitsForOnlineReplicas() || !facts.allowsWait()) {
+                return completedFuture(null);
+            }
+            return count.get(() -> counter.count(facts, sender(replyTimeout)).thenApply(online -> {
+                quorum.counted(online);
+                if (online > 0) {
+                    hasHadReplicas = true;
+                }
+                return online;
+            }));
+        }
+
+        private Sender sender(Duration replyTimeout) {
+            return request -> transport.send(connection, request.toCommand(false), replyTimeout);
+        }
+    }
+}
