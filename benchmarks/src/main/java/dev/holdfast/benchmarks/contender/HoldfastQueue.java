@@ -1,5 +1,6 @@
 package dev.holdfast.benchmarks.contender;
 
+import dev.holdfast.Durability;
 import dev.holdfast.Handler;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobOptions;
@@ -34,14 +35,25 @@ public final class HoldfastQueue implements BulkContender {
 
     private final String url;
     private final Workload workload;
+    private final Durability durability;
 
     public HoldfastQueue(String url) {
         this(url, Workload.PLAIN);
     }
 
     public HoldfastQueue(String url, Workload workload) {
+        this(url, workload, Durability.defaults());
+    }
+
+    private HoldfastQueue(String url, Workload workload, Durability durability) {
         this.url = url;
         this.workload = workload;
+        this.durability = durability;
+    }
+
+    /** Returns a contender whose timed enqueues wait for no replica, to show what the default costs. */
+    public HoldfastQueue withoutDurability() {
+        return new HoldfastQueue(url, workload, Durability.none());
     }
 
     /** Stores the number of partitions, which every later use of the queue follows. */
@@ -198,7 +210,8 @@ public final class HoldfastQueue implements BulkContender {
 
     private Outcome enqueue(int jobs, int callers, int jobsPerCall, ObjIntConsumer<JobQueue<String>> call)
             throws InterruptedException {
-        try (Holdfast holdfast = Holdfast.connect(url)) {
+        try (Holdfast holdfast =
+                Holdfast.builder().url(url).durability(durability).build()) {
             JobQueue<String> queue = queue(holdfast);
             return new Callers(callers, jobsPerCall)
                     .time(

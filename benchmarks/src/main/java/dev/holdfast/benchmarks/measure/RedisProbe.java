@@ -25,6 +25,14 @@ public final class RedisProbe implements AutoCloseable {
         redis.flushall(FlushMode.SYNC);
     }
 
+    /** Returns once a replica has confirmed a write. */
+    public void awaitReplica() {
+        redis.set("replicated", "");
+        if (redis.waitForReplication(1, 30_000) < 1) {
+            throw new IllegalStateException("No replica came online within 30 seconds.");
+        }
+    }
+
     /** Returns the processor time that the server has used so far. */
     public double cpuSeconds() {
         return number("cpu", "used_cpu_user") + number("cpu", "used_cpu_sys");

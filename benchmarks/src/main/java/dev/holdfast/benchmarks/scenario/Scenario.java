@@ -12,6 +12,7 @@ public enum Scenario {
     SLEEP,
     BULK,
     SINGLE,
+    REPLICA,
     LATENCY,
     DELAY,
     SERIAL,
@@ -42,6 +43,7 @@ public enum Scenario {
             case SLEEP -> Throughput.sleepingHandlers(rig);
             case BULK -> Throughput.bulkEnqueue(rig);
             case SINGLE -> Throughput.singleEnqueues(rig);
+            case REPLICA -> ReplicaCost.run(rig);
             case LATENCY -> Promptness.startLatency(rig);
             case DELAY -> Promptness.delayLateness(rig);
             case SERIAL -> Conditions.oneAtATime(rig);
