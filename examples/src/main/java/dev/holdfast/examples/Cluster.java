@@ -1,6 +1,5 @@
 package dev.holdfast.examples;
 
-import dev.holdfast.Durability;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
@@ -18,10 +17,7 @@ final class Cluster {
         try (LocalCluster cluster = LocalCluster.start(3, 1, ServerSettings.of())) {
             String url = cluster.url();
 
-            Holdfast holdfast = Holdfast.builder()
-                    .url(url)
-                    .durability(Durability.replicas(1))
-                    .build();
+            Holdfast holdfast = Holdfast.connect(url);
             JobQueue<String> clicks = holdfast.queue(
                     "clicks", String.class, QueueOptions.defaults().partitions(12));
 
