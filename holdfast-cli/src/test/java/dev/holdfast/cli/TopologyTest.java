@@ -69,6 +69,19 @@ class TopologyTest {
     }
 
     @Test
+    void aServerThatDeletesJobsGetsNoneUnlessThatIsAccepted() {
+        rig.redis().configSet("maxmemory", "100mb");
+        rig.redis().configSet("maxmemory-policy", "allkeys-lru");
+
+        assertThat(rig.run("enqueue q a").failedWith(1)).contains("allkeys-lru", "noeviction", "--accept-eviction");
+        assertThat(rig.run("publish t a").failedWith(1)).contains("allkeys-lru");
+        rig.run("enqueue q b --accept-eviction").succeeded();
+
+        rig.run("stats q").succeeded();
+        assertThat(rig.take("q")).containsExactly("b");
+    }
+
+    @Test
     void fsyncIsRefusedBeforeAnythingIsAddedWhereThereIsNoAppendOnlyFile() {
         assertThat(rig.run("enqueue q a --fsync").failedWith(1)).containsAnyOf("7.2", "appendonly");
         assertThat(rig.run("publish t a --fsync --replicas 1").failedWith(1)).containsAnyOf("7.2", "appendonly");

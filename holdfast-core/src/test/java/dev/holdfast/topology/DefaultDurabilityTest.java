@@ -11,6 +11,7 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.JobQueue;
 import dev.holdfast.OutcomeUnknownException;
+import dev.holdfast.Schedule;
 import dev.holdfast.admin.Finding;
 import dev.holdfast.server.LocalSentinel;
 import dev.holdfast.server.LocalServer;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -178,6 +180,23 @@ class DefaultDurabilityTest {
 
             assertThat(Partitions.jobsOn(failover.join())).isEqualTo(accepted.size());
         }
+    }
+
+    @Test
+    void whatStopsAJobFromRunningIsWaitedForToo() {
+        LocalServer replica = addReplica(1);
+        JobQueue<String> queue = connect("admin", SOON).queue("work", String.class);
+        String id = queue.enqueueAll(numbered("job", 2)).get(0).id();
+        queue.schedules().put("daily", Schedule.every(Duration.ofDays(1)), "tick");
+
+        replica.freeze();
+
+        assertThat(List.<ThrowingCallable>of(
+                        () -> queue.cancel(id),
+                        queue::purge,
+                        queue::pause,
+                        () -> queue.schedules().remove("daily")))
+                .allSatisfy(change -> assertThatThrownBy(change).isInstanceOf(OutcomeUnknownException.class));
     }
 
     @Test

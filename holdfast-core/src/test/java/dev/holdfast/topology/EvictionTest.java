@@ -59,6 +59,8 @@ class EvictionTest {
         redis.holdfast().worker().handle(queue, job -> {}).start();
 
         awaitDrained(queue, 1);
+        queue.pause();
+        assertThat(queue.stats().isPaused()).isTrue();
     }
 
     @Test

@@ -38,7 +38,7 @@ public final class JobChanges {
     private boolean change(String script, String id, Json args) {
         return partitions
                 .holding(id)
-                .map(partition -> partition.callNumbered(script, args.put("id", id)))
+                .map(partition -> partition.callConfirmed(script, args.put("id", id)))
                 .filter(reply -> !reply.is("NO_CHANGE"))
                 .map(Reply::ok)
                 .isPresent();
@@ -104,6 +104,6 @@ public final class JobChanges {
 
     private static Reply purgeStep(Partition partition, Snapshot snapshot, long deleted, Json args) {
         args.put("upTo", snapshot.positions().get(partition.index())).put("most", snapshot.count() - deleted);
-        return partition.callNumbered("purge", args).ok();
+        return partition.callConfirmed("purge", args).ok();
     }
 }

@@ -129,6 +129,12 @@ final class Partition {
         return Futures.await(callers.numbered(args, () -> redis.send(request(script, args), redis.patience())));
     }
 
+    /** As {@link #callNumbered}, for a change that a failover must not undo. The script must {@code answerAgain}. */
+    Reply callConfirmed(String script, Json args) {
+        return Futures.await(callers.numbered(
+                args, () -> redis.send(request(script, args).confirmed(), redis.patience())));
+    }
+
     CompletableFuture<Reply> sendNumbered(String script, Json args, List<byte[]> raw, Patience patience) {
         return callers.numbered(args, () -> send(current -> request(script, args, raw, current), patience));
     }

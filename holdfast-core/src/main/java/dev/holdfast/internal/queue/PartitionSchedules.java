@@ -42,7 +42,8 @@ final class PartitionSchedules implements Host {
 
     @Override
     public CompletableFuture<Reply> sendNumbered(String script, Json args, Patience patience) {
-        return callers.numbered(args, () -> send(script, args, patience));
+        return callers.numbered(
+                args, () -> redis.send(request(script, args, List.of()).confirmed(), patience));
     }
 
     @Override

@@ -171,8 +171,9 @@ final class Partitions {
             wanted.options().from().ifPresent(this::checkTypes);
             copyToOthers(wanted, true);
         }
-        Settings changed =
-                Futures.await(configure(new Json().put(kind, values), UnaryOperator.identity(), redis.patience()));
+        // A process puts back what its code has set, but nobody would repeat an override, such as a pause.
+        UnaryOperator<Request> marked = kind.equals("code") ? UnaryOperator.identity() : Request::confirmed;
+        Settings changed = Futures.await(configure(new Json().put(kind, values), marked, redis.patience()));
         if (differs) {
             copyToOthers(changed, false);
         }

@@ -85,13 +85,13 @@ final class Attempts {
 
     private CompletableFuture<Reply> dispatch(Node node, StatefulRedisConnection<byte[], byte[]> connection) {
         Duration wait = Durations.min(replyTimeout, Durations.max(patience.left(), SHORTEST_REPLY));
-        if (!request.addsJobs()) {
+        if (!request.isDurable()) {
             sent = true;
             return route.transport().send(connection, request.toCommand(withSource), wait);
         }
         sent = false;
-        Additions.Session session = node.additions().on(connection);
-        return session.check(wait).thenCompose(facts -> {
+        DurableWrites.Session session = node.durableWrites().on(connection);
+        return (request.addsJobs() ? session.checkForJobs(wait) : session.check(wait)).thenCompose(facts -> {
             sent = true;
             return session.send(request.toCommand(withSource), facts, wait);
         });

@@ -13,11 +13,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way to one primary for the requests that add jobs. They have a connection of their own, which waits may hold up.
+ * The way to one primary for enqueues and other writes that must last. Their connection is one that waits may hold up.
  * Before a write, the server must meet the client's {@link Safeguards}. After it comes its {@link Confirmation}, for
  * which the default durability needs a recent count of the replicas.
  */
-final class Additions implements AutoCloseable {
+final class DurableWrites implements AutoCloseable {
     /** Settings and ACLs can change under an open connection. */
     private static final Duration BETWEEN_INSPECTIONS = Duration.ofSeconds(10);
 
@@ -36,7 +36,7 @@ final class Additions implements AutoCloseable {
     private volatile boolean hasHadReplicas;
     private @Nullable Session session;
 
-    Additions(
+    DurableWrites(
             Transport transport,
             Safeguards safeguards,
             boolean underSentinel,
@@ -63,7 +63,7 @@ final class Additions implements AutoCloseable {
 
     /** Makes the check that a write would, once. */
     CompletableFuture<ServerFacts> check() {
-        return link.connection().thenCompose(connection -> on(connection).check(REPLY));
+        return link.connection().thenCompose(connection -> on(connection).checkForJobs(REPLY));
     }
 
     boolean hasHadReplicas() {
@@ -98,9 +98,14 @@ final class Additions implements AutoCloseable {
             this.confirmation = new Confirmation(transport, connection, safeguards.durability(), quorum);
         }
 
-        /** Returns the server's facts, or fails with {@link Safeguards.Unmet} if jobs must not be added there. */
+        /** Returns the server's facts, or fails with {@link Safeguards.Unmet} if it cannot confirm as was asked. */
         CompletableFuture<ServerFacts> check(Duration usualReply) {
-            return inspect(allowingForWaits(usualReply)).thenApply(facts -> {
+            return inspect(allowingForWaits(usualReply));
+        }
+
+        /** As {@link #check}, and it also fails if the server would delete jobs. */
+        CompletableFuture<ServerFacts> checkForJobs(Duration usualReply) {
+            return check(usualReply).thenApply(facts -> {
                 try {
                     safeguards.checkEviction(facts);
                     return facts;

@@ -19,7 +19,7 @@ final class Node implements AutoCloseable {
     private final Outage outage;
     private final Link<StatefulRedisConnection<byte[], byte[]>> main;
     private final Link<StatefulRedisConnection<byte[], byte[]>> renewals;
-    private final Additions additions;
+    private final DurableWrites durableWrites;
     private final Link<StatefulRedisPubSubConnection<byte[], byte[]>> subscriber;
     private final AtomicBoolean probing = new AtomicBoolean();
     private volatile boolean down;
@@ -31,8 +31,8 @@ final class Node implements AutoCloseable {
         this.outage = new Outage(address);
         this.main = newLink();
         this.renewals = newLink();
-        this.additions =
-                new Additions(transport, safeguards, endpoint.primaryName().isPresent(), this::newLink);
+        this.durableWrites =
+                new DurableWrites(transport, safeguards, endpoint.primaryName().isPresent(), this::newLink);
         this.subscriber = transport.subscriberLink(uri);
     }
 
@@ -53,13 +53,13 @@ final class Node implements AutoCloseable {
         return renewals;
     }
 
-    Additions additions() {
-        return additions;
+    DurableWrites durableWrites() {
+        return durableWrites;
     }
 
     /** Fails only if the server answers, and is set up so that jobs are refused. */
     CompletableFuture<Void> checkSafeguards() {
-        return additions.check().handle((facts, failure) -> {
+        return durableWrites.check().handle((facts, failure) -> {
             if (failure != null && Fault.of(failure).cause() instanceof Safeguards.Unmet) {
                 throw Fault.of(failure).toException(address);
             }
@@ -112,6 +112,6 @@ final class Node implements AutoCloseable {
     @Override
     public void close() {
         Stream.of(main, renewals, subscriber).forEach(Link::close);
-        additions.close();
+        durableWrites.close();
     }
 }

@@ -21,7 +21,7 @@ public final class Redis implements AutoCloseable {
     private final Topology topology;
     private final Attempts.Route main;
     private final Attempts.Route renewals;
-    private final Attempts.Route additions;
+    private final Attempts.Route durable;
     private final Signals signals;
     private final Setups setups;
     private final Setup contact;
@@ -39,8 +39,8 @@ public final class Redis implements AutoCloseable {
         this.topology = new Topology(endpoint, transport, safeguards);
         this.main = new Attempts.Route(topology, transport, Node::main);
         this.renewals = new Attempts.Route(topology, transport, Node::renewals);
-        this.additions =
-                new Attempts.Route(topology, transport, node -> node.additions().link());
+        this.durable = new Attempts.Route(
+                topology, transport, node -> node.durableWrites().link());
         this.signals = new Signals(topology, transport);
         this.setups = new Setups(transport, !requiredAtStart);
         this.contact = setups.create("its connection");
@@ -142,7 +142,7 @@ public final class Redis implements AutoCloseable {
     private CompletableFuture<Reply> sendNow(Request request, Patience patience) {
         InstantSource clock = testClock;
         Request timed = clock == null ? request : request.at(clock.instant());
-        return Attempts.send(request.addsJobs() ? additions : main, timed, patience);
+        return Attempts.send(request.isDurable() ? durable : main, timed, patience);
     }
 
     /** Sends a script that may answer {@code STALE}, and then repeats it after {@code refresh} has mended that. */

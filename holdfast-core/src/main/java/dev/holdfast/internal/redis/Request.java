@@ -24,6 +24,8 @@ public final class Request {
         /** The caller need not know whether it took effect. */
         NONE,
         CHANGES,
+        /** A change that must outlast a failover. */
+        CONFIRMED,
         ADDS_JOBS
     }
 
@@ -86,6 +88,11 @@ public final class Request {
         return new Request(command, script, keys, values, Effect.ADDS_JOBS);
     }
 
+    /** Marks a change, such as a cancellation, that adds no job and yet must not be undone by a failover. */
+    public Request confirmed() {
+        return new Request(command, script, keys, values, Effect.CONFIRMED);
+    }
+
     /** Tells a script what time it is. See {@code common/base.lua}. */
     Request at(Instant time) {
         if (script == null) {
@@ -106,6 +113,11 @@ public final class Request {
     /** Returns whether the caller needs to know if this took effect. */
     boolean matters() {
         return effect != Effect.NONE;
+    }
+
+    /** Returns whether the client's durability applies. */
+    boolean isDurable() {
+        return effect == Effect.CONFIRMED || addsJobs();
     }
 
     boolean addsJobs() {

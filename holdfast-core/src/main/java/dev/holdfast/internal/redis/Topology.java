@@ -78,9 +78,9 @@ final class Topology implements AutoCloseable {
             return;
         }
         for (Node primary : primaries()) {
-            Additions additions = primary.additions();
-            if (first || discovery != null || additions.hasHadReplicas()) {
-                additions.watchReplicas();
+            DurableWrites durableWrites = primary.durableWrites();
+            if (first || discovery != null || durableWrites.hasHadReplicas()) {
+                durableWrites.watchReplicas();
             }
         }
         transport.later(BETWEEN_REPLICA_COUNTS, () -> watchReplicas(false));

@@ -6,7 +6,7 @@
 -- Resend: numbered
 --#include queue/include/layout
 --#include common/call
-if earlierAnswer then return earlierAnswer end
+if earlierAnswer then return answerAgain() end
 --#include queue/include/upkeep
 
 if not isStored(args.id) or isIn(K.dead, args.id) then return rememberIdle({"NO_CHANGE"}) end

@@ -5,7 +5,7 @@
 -- Resend: numbered
 --#include queue/include/layout
 --#include common/call
-if earlierAnswer then return earlierAnswer end
+if earlierAnswer then return answerAgain() end
 --#include queue/include/locate
 
 local key, note = waitingIn(args.id)

@@ -6,7 +6,7 @@
 -- Resend: numbered
 --#include queue/include/layout
 --#include common/call
-if earlierAnswer then return earlierAnswer end
+if earlierAnswer then return answerAgain() end
 --#include queue/include/ending
 --#include queue/include/locate
 --#include queue/include/take
@@ -21,7 +21,7 @@ end
 local function answer(ids, ...)
   endJobs(ids, "removed")
   finish()
-  return rememberIdle({"OK", #ids, ...})
+  return (#ids > 0 and remember or rememberIdle)({"OK", #ids, ...})
 end
 
 if args.ids then

@@ -19,7 +19,12 @@ class SignalsTest {
     void listenerThatComesAsAnotherGoesLeavesNoSubscriptionBehind() {
         Endpoint endpoint = Endpoint.parse(server.server().url());
         try (Redis redis = Redis.connect(
-                endpoint, TlsMaterial.NONE, Duration.ofSeconds(30), new Safeguards(Durability.none(), false), true, fault -> {})) {
+                endpoint,
+                TlsMaterial.NONE,
+                Duration.ofSeconds(30),
+                new Safeguards(Durability.none(), false),
+                true,
+                fault -> {})) {
             for (int i = 0; i < 50; i++) {
                 // The second listener is there before Redis confirms that the first has gone.
                 subscribed(redis, "channel " + i).close();
