@@ -28,4 +28,6 @@ module dev.holdfast {
     exports dev.holdfast.internal.relay to
             dev.holdfast.jdbc,
             dev.holdfast.spring;
+    exports dev.holdfast.internal.signout to
+            dev.holdfast.dashboard;
 }

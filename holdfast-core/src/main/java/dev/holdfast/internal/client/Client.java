@@ -28,6 +28,7 @@ import dev.holdfast.internal.redis.Setup;
 import dev.holdfast.internal.redis.Setups;
 import dev.holdfast.internal.relay.Handover;
 import dev.holdfast.internal.relay.PendingSetup;
+import dev.holdfast.internal.signout.SignOuts;
 import dev.holdfast.internal.topic.TopicStore;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
@@ -51,7 +52,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Holdfast}: it owns the connections, and what its handles share. */
-final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, PendingSetup {
+final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, SignOuts.Host, PendingSetup {
     private final Redis redis;
     private final Keyspace keyspace;
     private final Payloads payloads;
@@ -184,6 +185,11 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, Pendi
     @Override
     public Handover handover() {
         return new ClientHandover(this);
+    }
+
+    @Override
+    public SignOuts signOuts() {
+        return new RedisSignOuts(redis, keyspace.catalog("signOuts"));
     }
 
     @Override

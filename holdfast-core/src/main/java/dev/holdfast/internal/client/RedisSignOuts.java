@@ -1,0 +1,45 @@
+package dev.holdfast.internal.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdfast.OutcomeUnknownException;
+import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.redis.Script;
+import dev.holdfast.internal.signout.SignOuts;
+import dev.holdfast.internal.util.Json;
+import java.time.Duration;
+import java.util.List;
+
+/** The implementation of {@link SignOuts}. */
+final class RedisSignOuts implements SignOuts {
+    private final Redis redis;
+    private final String key;
+
+    RedisSignOuts(Redis redis, String key) {
+        this.redis = redis;
+        this.key = key;
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The caller has been told, and does not wait for the second try.
+    public void add(String session, Duration keepFor) {
+        Request add = Request.script(
+                Script.named("signout/add"),
+                List.of(key.getBytes(UTF_8)),
+                new Json().put("session", session).put("keepFor", keepFor));
+        try {
+            redis.call(add).ok();
+        } catch (RedisUnavailableException | OutcomeUnknownException away) {
+            redis.send(add, Patience.endless());
+            throw away;
+        }
+    }
+
+    @Override
+    public boolean contains(String session) {
+        return redis.call(Request.read("ZSCORE", key, session)).textOrNull() != null;
+    }
+}

@@ -1,0 +1,16 @@
+#!lua flags=allow-oom
+-- Records that a dashboard session has ended, and clears away records that have lapsed. They have no TTL, since a
+-- server that evicts such keys would bring the sessions back.
+-- Keys:   the sorted set of sessions, by the time at which each record lapses
+-- Args:   session, keepFor
+-- Result: {"OK"}, or {"WRONG_TYPE", key, actual, expected}
+-- Resend: safe
+--#include common/base
+
+local actual = redis.call("TYPE", KEYS[1]).ok
+if actual ~= "zset" and actual ~= "none" then return {"WRONG_TYPE", KEYS[1], actual, "zset"} end
+
+local lapsed = upTo(KEYS[1], now, 500)
+if #lapsed > 0 then redis.call("ZREM", KEYS[1], unpack(lapsed)) end
+redis.call("ZADD", KEYS[1], digits(now + args.keepFor), args.session)
+return {"OK"}
