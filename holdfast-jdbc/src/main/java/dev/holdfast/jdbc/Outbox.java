@@ -51,7 +51,7 @@ public final class Outbox {
         return new Outbox(holdfast, dataSource, options);
     }
 
-    /** Creates the tables unless they exist, for an application that has no tool for migrations. */
+    /** Creates the tables unless they exist. Any number of processes may call it at once. */
     public void createSchema() throws SQLException {
         Table.create(dataSource, OutboxTable.KIND, options.table());
     }
@@ -129,7 +129,7 @@ public final class Outbox {
     /**
      * Starts a relay. Any number may run at once, in any processes.
      *
-     * @throws SQLException if the database cannot be reached now, or a table is missing
+     * @throws SQLException if the database cannot be reached now, a table is missing, or rows cannot be locked
      */
     public Relay startRelay() throws SQLException {
         try (Transaction transaction = Transaction.readCommitted(dataSource)) {

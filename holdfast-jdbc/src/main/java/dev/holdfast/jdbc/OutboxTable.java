@@ -43,9 +43,10 @@ final class OutboxTable {
         return new Routes(table);
     }
 
+    /** Tries a relay's query on no rows, so that a server that is too old or a missing right shows at once. */
     void check() throws SQLException {
-        table.sql("SELECT 1 FROM " + name + ", " + routes().name() + " WHERE 1 = 0")
-                .query(row -> true);
+        lock(new Pass(List.of()), 0);
+        table.sql("SELECT 1 FROM " + routes().name() + " WHERE 1 = 0").query(row -> true);
     }
 
     void insert(List<Parcel> parcels) throws SQLException {

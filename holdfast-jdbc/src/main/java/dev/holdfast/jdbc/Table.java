@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import javax.sql.DataSource;
 
 /**
@@ -21,6 +22,7 @@ record Table(Connection connection, Dialect dialect, String kind, String name) i
     /** Leaves room for the endings of index names within PostgreSQL's 63 characters. */
     private static final Pattern NAME = Pattern.compile("([A-Za-z_]\\w{0,62}\\.)?[A-Za-z_]\\w{0,47}");
 
+    private static final Pattern CREATED = Pattern.compile("CREATE TABLE IF NOT EXISTS (\\S+)");
     private static final int CREATE_TRIES = 3;
 
     static Table on(Connection connection, String kind, String name) throws SQLException {
@@ -36,22 +38,52 @@ record Table(Connection connection, Dialect dialect, String kind, String name) i
         return name;
     }
 
-    /** Runs the schema's file. PostgreSQL fails all but one of those who do so at once, and the rest try again. */
+    /**
+     * Runs the schema's file if a table is missing. It looks first, since even {@code IF NOT EXISTS} needs the right to
+     * create, and may wait for every open transaction. PostgreSQL fails all but one of those who create a table at once,
+     * and the rest try again.
+     */
     static void create(DataSource dataSource, String kind, String name) throws SQLException {
-        for (int tries = 1; ; tries++) {
+        for (int tries = 1; !exists(dataSource, kind, name); tries++) {
             try (Transaction transaction = Transaction.begin(dataSource)) {
                 Table table = on(transaction.connection(), kind, name);
-                for (String statement : table.schema()) {
-                    table.sql(statement).update();
-                }
-                transaction.commit();
-                return;
-            } catch (SQLException e) {
-                if (tries == CREATE_TRIES) {
-                    throw e;
+                try {
+                    for (String statement : table.schema()) {
+                        table.sql(statement).update();
+                    }
+                    transaction.commit();
+                    return;
+                } catch (SQLException e) {
+                    if (tries == CREATE_TRIES) {
+                        throw table.cannotBeCreated(e);
+                    }
                 }
             }
         }
+    }
+
+    private static boolean exists(DataSource dataSource, String kind, String name) throws SQLException {
+        try (Transaction transaction = Transaction.begin(dataSource)) {
+            Table table = on(transaction.connection(), kind, name);
+            String all = CREATED.matcher(String.join(";", table.schema()))
+                    .results()
+                    .map(found -> found.group(1))
+                    .collect(Collectors.joining(", "));
+            table.sql("SELECT 1 FROM " + all + " WHERE 1 = 0").query(row -> true);
+            return true;
+        } catch (SQLException e) {
+            if (Dialect.isMissingTable(e)) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private SQLException cannotBeCreated(SQLException failure) {
+        String message = ("The %s '%s' cannot be created (%s). Give the user the right to create tables, or run %s from"
+                        + " the holdfast-jdbc jar in a migration.")
+                .formatted(kind, name, failure.getMessage(), file());
+        return new SQLException(message, failure.getSQLState(), failure.getErrorCode(), failure);
     }
 
     Sql sql(String text, Object... values) {
