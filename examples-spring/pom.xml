@@ -36,10 +36,6 @@
       <artifactId>holdfast-spring-boot-starter</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.holdfast</groupId>
-      <artifactId>holdfast-jdbc</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-web</artifactId>
     </dependency>
@@ -52,10 +48,25 @@
       <artifactId>h2</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
+      <scope>runtime</scope>
+    </dependency>
 
     <dependency>
       <groupId>dev.holdfast</groupId>
       <artifactId>holdfast-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.holdfast</groupId>
+      <artifactId>test-support</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -37,16 +37,15 @@
       <artifactId>holdfast-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.holdfast</groupId>
+      <artifactId>holdfast-jdbc</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter</artifactId>
     </dependency>
 
     <!-- Each of these turns a feature on if the application has it. -->
-    <dependency>
-      <groupId>dev.holdfast</groupId>
-      <artifactId>holdfast-jdbc</artifactId>
-      <optional>true</optional>
-    </dependency>
     <dependency>
       <groupId>dev.holdfast</groupId>
       <artifactId>holdfast-dashboard</artifactId>

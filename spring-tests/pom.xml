@@ -38,7 +38,7 @@
     </dependency>
     <dependency>
       <groupId>dev.holdfast</groupId>
-      <artifactId>holdfast-jdbc</artifactId>
+      <artifactId>test-support</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -84,6 +84,22 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- A database that Holdfast does not know. -->
+    <dependency>
+      <groupId>org.hsqldb</groupId>
+      <artifactId>hsqldb</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-core</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -17,8 +17,11 @@ class Shipping {
         this.database = database;
     }
 
-    /** A job that is delivered again finds its record in the inbox, and is skipped. */
-    @JobHandler(queue = "shipping", once = true)
+    /**
+     * A job that is delivered again finds its record in the inbox, and is skipped. Each running job holds one of the
+     * pool's ten connections.
+     */
+    @JobHandler(queue = "shipping", once = true, concurrency = "4")
     void ship(Order order) throws InterruptedException {
         Thread.sleep(50); // Stands for the time that a warehouse takes to answer.
         database.sql("INSERT INTO shipments VALUES (:id)").paramSource(order).update();

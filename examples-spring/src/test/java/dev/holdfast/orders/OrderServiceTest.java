@@ -45,6 +45,15 @@ class OrderServiceTest {
     }
 
     @Test
+    void aCancelledOrderIsRefundedOnce(@Autowired @QueueName("refunds") JobQueue<String> refunds) {
+        orders.place(new Order("3", "Sail"));
+        orders.cancel("3");
+        orders.cancel("3");
+
+        assertThat(kit.waiting(refunds)).containsExactly("3");
+    }
+
+    @Test
     void aReportIsMadeEveryDay() {
         assertThat(kit.advance(Duration.ofDays(7))).hasSizeBetween(6, 8); // A week can have 167 or 169 hours.
     }

@@ -1,5 +1,6 @@
 package dev.holdfast.orders;
 
+import static dev.holdfast.orders.ServiceProcess.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -7,27 +8,10 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueStats;
 import dev.holdfast.server.LocalServer;
-import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,45 +22,26 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** Replaces the service as a deployment would: its process gets SIGTERM, and then another instance takes over. */
 class SigtermTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
-    private static final Pattern READY =
-            Pattern.compile("started on port (\\d+).*Started OrderService", Pattern.DOTALL);
     private static final int CUSTOMERS = 4;
-
-    private final Set<String> accepted = ConcurrentHashMap.newKeySet();
-    private final ExecutorService customers = Executors.newCachedThreadPool();
-    private Process service;
 
     @TempDir
     Path folder;
-
-    @AfterEach
-    void endEverything() {
-        customers.shutdownNow();
-        if (service != null) {
-            service.destroyForcibly().onExit().join();
-        }
-    }
 
     @Test
     @Timeout(600)
     void sigtermUnderLoadLosesAndRepeatsNothing() throws Exception {
         try (LocalServer server = LocalServer.start();
-                Holdfast holdfast = Holdfast.connect(server.url())) {
+                Holdfast holdfast = Holdfast.connect(server.url());
+                ServiceProcess service =
+                        new ServiceProcess(folder, settings(server, "--holdfast.worker.concurrency=2"))) {
             JobQueue<Order> shipping = holdfast.queue("shipping", Order.class);
-            service = start(settings(server, "--server.port=0", "--holdfast.worker.concurrency=2"));
-            URI orders = URI.create("http://127.0.0.1:" + port() + "/orders");
-            List<CompletableFuture<Void>> load = IntStream.range(0, CUSTOMERS)
-                    .mapToObj(customer -> CompletableFuture.runAsync(() -> orderUntilRefused(orders), customers))
-                    .toList();
+            service.admit(CUSTOMERS, Duration.ZERO);
             await().atMost(PATIENCE)
                     .until(shipping::stats, now -> now.completed() >= 20 && now.active() > 0 && now.ready() >= 50);
 
-            service.destroy();
-            assertThat(service.waitFor()).as("the status after SIGTERM").isEqualTo(143);
-            load.forEach(CompletableFuture::join);
+            assertThat(service.terminate()).as("the status after SIGTERM").isEqualTo(143);
             List<String> committed = column("SELECT id FROM orders");
-            assertThat(committed).containsAll(accepted);
+            assertThat(committed).containsAll(service.accepted());
             assertThat(shipping.stats().active())
                     .as("jobs left in the dead process's hands")
                     .isZero();
@@ -85,8 +50,7 @@ class SigtermTest {
                     .isPositive();
 
             try (ConfigurableApplicationContext next = SpringApplication.run(
-                    OrderService.class,
-                    settings(server, "--spring.main.web-application-type=none", "--holdfast.worker.concurrency=8"))) {
+                    OrderService.class, settings(server, "--spring.main.web-application-type=none"))) {
                 await().atMost(PATIENCE).until(() -> shipping.stats().completed() >= committed.size());
             }
 
@@ -101,41 +65,6 @@ class SigtermTest {
         }
     }
 
-    private void orderUntilRefused(URI orders) {
-        HttpClient client =
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-        try {
-            while (true) {
-                String id = UUID.randomUUID().toString();
-                HttpRequest request = HttpRequest.newBuilder(orders)
-                        .header("Content-Type", "application/json")
-                        .POST(HttpRequest.BodyPublishers.ofString("{\"id\":\"" + id + "\",\"item\":\"Anchor\"}"))
-                        .build();
-                if (client.send(request, HttpResponse.BodyHandlers.discarding()).statusCode() != 200) {
-                    return;
-                }
-                accepted.add(id);
-            }
-        } catch (IOException | InterruptedException gone) {
-            // The service has stopped listening.
-        }
-    }
-
-    private Process start(String... settings) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-cp",
-                System.getProperty("java.class.path"),
-                OrderService.class.getName()));
-        command.addAll(List.of(settings));
-        return new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(log().toFile())
-                .start();
-    }
-
     private String[] settings(LocalServer server, String... more) {
         Stream<String> shared = Stream.of(
                 "--spring.data.redis.url=" + server.url(),
@@ -143,16 +72,6 @@ class SigtermTest {
                 "--spring.datasource.username=sa",
                 "--spring.datasource.url=" + databaseUrl());
         return Stream.concat(shared, Stream.of(more)).toArray(String[]::new);
-    }
-
-    private Path log() {
-        return folder.resolve("service.log");
-    }
-
-    private String port() {
-        return await().atMost(PATIENCE)
-                .until(() -> READY.matcher(Files.readString(log())), Matcher::find)
-                .group(1);
     }
 
     /** H2 would otherwise close itself in a shutdown hook of its own, under the running jobs. */

@@ -13,6 +13,7 @@ import java.lang.annotation.Target;
 /**
  * Makes a bean's method the handler of a queue, or of a topic's group. Returning completes the job, and throwing fails
  * it as in a {@link Handler}. The call goes through the bean's proxy, so {@code @Transactional} and the like apply.
+ * A failed run rolls the method's transaction back, after a checked exception too, unless {@code noRollbackFor} names it.
  *
  * <p>The method takes the payload, its {@link Job}, both, a {@link Batch}, or nothing. What it returns, if anything, is
  * the job's {@linkplain Job#setResult(Object) result}. Every attribute that is text may hold {@code ${placeholders}}.
@@ -60,8 +61,8 @@ public @interface JobHandler {
 
     /**
      * Whether the method's changes to the database happen once for each job, however often that is delivered. The call
-     * then runs in a transaction that also records the job in the inbox. It needs {@code holdfast.inbox.enabled}.
-     * If the method enqueues, turn the outbox on too: a repeat is skipped, so it cannot make up for a lost job.
+     * then runs in a transaction that also records the job in the inbox. The jobs that it enqueues are rows
+     * of that transaction, so the application does not start if the outbox is turned off.
      */
     boolean once() default false;
 }

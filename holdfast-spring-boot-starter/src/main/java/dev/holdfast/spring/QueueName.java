@@ -15,8 +15,9 @@ import org.springframework.beans.factory.annotation.Qualifier;
  * On a field or parameter of type {@link JobQueue}, names the queue to inject. On a {@code @Bean} method that returns
  * {@link QueueOptions}, names the queue that gets them.
  *
- * <p>Inside a transaction, an injected queue checks and encodes a job at once, but adds it only if the transaction
- * commits. It answers {@link Enqueued#deferred()}, which has no id. A queue from {@link Holdfast} itself never waits.
+ * <p>Inside a transaction, an injected queue writes a job to the outbox, so that it is added if and only if the
+ * transaction commits. It answers {@link Enqueued#deferred()}, which has no id. In a writing transaction that the
+ * outbox cannot join, it throws an {@link IllegalStateException}. A queue from {@link Holdfast} itself never waits.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

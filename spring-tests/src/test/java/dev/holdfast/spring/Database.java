@@ -9,6 +9,8 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
+import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 
@@ -34,6 +36,21 @@ class Database {
     @Bean
     JdbcClient jdbc(DataSource dataSource) {
         return JdbcClient.create(dataSource);
+    }
+
+    static LocalContainerEntityManagerFactoryBean jpa(DataSource dataSource) {
+        LocalContainerEntityManagerFactoryBean jpa = new LocalContainerEntityManagerFactoryBean();
+        jpa.setDataSource(dataSource);
+        jpa.setJpaVendorAdapter(new HibernateJpaVendorAdapter());
+        jpa.setPackagesToScan("dev.holdfast.nothing");
+        return jpa;
+    }
+
+    static int rows(ApplicationContext context) {
+        return JdbcClient.create(context.getBean(DataSource.class))
+                .sql("SELECT COUNT(*) FROM holdfast_outbox")
+                .query(Integer.class)
+                .single();
     }
 
     static void note(JdbcClient jdbc, String text) {

@@ -116,7 +116,7 @@ class MistakesTest {
                 arguments(BadTimeout.class, "timeout must be a duration"),
                 arguments(NoUnit.class, "timeout must be a duration such as 30s, but is '30'"),
                 arguments(EmptyBatch.class, "batchSize must be from 1 to 1000, but is 0"),
-                arguments(NoInbox.class, "holdfast.inbox.enabled"),
+                arguments(NoInbox.class, "no primary DataSource"),
                 arguments(Twice.class, "Twice.other"),
                 arguments(OnlySchedule.class, "needs a @JobHandler"),
                 arguments(BadCron.class, "at noon"),
@@ -168,7 +168,7 @@ class MistakesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            outbox.enabled=on     | holdfast.outbox.enabled must be true or false, but is 'on'.
+            outbox.enabled=on     | no primary transaction manager and no primary DataSource
             testkit.enabled=1     | holdfast.testkit.enabled must be true or false, but is '1'.
             worker.concurrency=0  | concurrency must be
             max-payload-size=2GB  | holdfast.max-payload-size must be from 1B to 64MB
@@ -228,11 +228,10 @@ class MistakesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"outbox", "inbox", "dashboard", "testkit"})
+    @ValueSource(strings = {"dashboard", "testkit"})
     void aFeatureWithoutItsLibraryFailsTheStart(String feature) {
         Apps.real()
-                .withClassLoader(
-                        new FilteredClassLoader("dev.holdfast.jdbc", "dev.holdfast.dashboard", "dev.holdfast.testkit"))
+                .withClassLoader(new FilteredClassLoader("dev.holdfast.dashboard", "dev.holdfast.testkit"))
                 .withPropertyValues("holdfast." + feature + ".enabled=true")
                 .run(app -> assertThat(app)
                         .getFailure()

@@ -1,22 +1,20 @@
 package dev.holdfast.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.holdfast.Enqueued;
 import dev.holdfast.Group;
 import dev.holdfast.Job;
-import dev.holdfast.JobQueue;
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.QueueOptions;
-import dev.holdfast.Topic;
 import dev.holdfast.testkit.HoldfastKit;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,63 +26,18 @@ import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
-import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
-import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
-import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 class TransactionsTest {
-    record Sender(
-            @QueueName("jobs") JobQueue<List<String>> queue,
-            @TopicName("events") Topic<String> topic,
-            PlatformTransactionManager manager) {
-
-        void send(String text) {
-            queue.enqueue(List.of(text));
-        }
-
-        void inTransaction(Consumer<TransactionStatus> work) {
-            inTransaction(TransactionDefinition.PROPAGATION_REQUIRED, work);
-        }
-
-        void inTransaction(int propagation, Consumer<TransactionStatus> work) {
-            TransactionTemplate template = new TransactionTemplate(manager);
-            template.setPropagationBehavior(propagation);
-            template.executeWithoutResult(work);
-        }
-
-        void rolledBack(int propagation, String text) {
-            inTransaction(propagation, status -> {
-                send(text);
-                status.setRollbackOnly();
-            });
-        }
-
-        /** A last job shows that all before it have been relayed. */
-        List<String> arrived() {
-            inTransaction(status -> send("end"));
-            List<String> texts = new ArrayList<>();
-            await().until(() -> {
-                queue.claim(100, Duration.ZERO)
-                        .forEach(claim -> texts.addAll(claim.job().payload()));
-                return texts.remove("end");
-            });
-            return texts;
-        }
-    }
-
     /** The relay polls so rarely that only being woken makes it move a row. */
     private static ApplicationContextRunner app(boolean outbox) {
         return Apps.real()
                 .withUserConfiguration(Database.class)
                 .withBean(Sender.class)
-                .withPropertyValues(
-                        "holdfast.outbox.enabled=" + outbox,
-                        "holdfast.outbox.create-schema=true",
-                        "holdfast.outbox.poll-interval=1h");
+                .withPropertyValues(outbox ? "holdfast.outbox.poll-interval=1h" : "holdfast.outbox.enabled=false");
     }
 
     @ParameterizedTest
@@ -217,36 +170,37 @@ class TransactionsTest {
     }
 
     @Test
-    void aTransactionOnAnotherDatabaseCannotTakeTheOutboxsRowSoItHoldsTheJob() {
+    void aWritingTransactionOnAnotherDatabaseIsRefusedAtTheEnqueue() {
         app(true).run(app -> {
             Sender sender = app.getBean(Sender.class);
-            TransactionTemplate elsewhere = new TransactionTemplate(
-                    new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:")));
+            Sender elsewhere =
+                    sender.with(new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:")));
+            Runnable refused = () -> elsewhere.inTransaction(status -> {
+                assertThat(Database.notes(app)).isEmpty(); // This binds a connection of the outbox's database.
+                assertThatIllegalStateException()
+                        .isThrownBy(() -> sender.send("refused"))
+                        .withMessageContainingAll("Nothing was enqueued", "holdfast.outbox.enabled=false");
+                assertThatIllegalStateException()
+                        .isThrownBy(() -> sender.topic().publish("refused"));
+            });
 
-            for (String fate : List.of("commits", "rolls back")) {
-                elsewhere.executeWithoutResult(status -> {
-                    assertThat(Database.notes(app)).isEmpty();
-                    sender.send(fate);
-                    if (fate.equals("rolls back")) {
-                        status.setRollbackOnly();
-                    }
-                });
-            }
+            refused.run();
+            sender.inTransaction(outer -> {
+                refused.run();
+                sender.send("outer");
+            });
 
-            assertThat(sender.arrived()).containsExactly("commits");
+            assertThat(sender.arrived()).containsExactly("outer");
         });
     }
 
     @Test
-    void aJpaTransactionTakesTheOutboxsRow() {
+    void aSecondManagerOnTheSameDatabaseTakesTheOutboxsRow() {
         app(true).run(app -> {
             Sender sender = app.getBean(Sender.class);
-            LocalContainerEntityManagerFactoryBean jpa = new LocalContainerEntityManagerFactoryBean();
-            jpa.setDataSource(app.getBean(DataSource.class));
-            jpa.setJpaVendorAdapter(new HibernateJpaVendorAdapter());
-            jpa.setPackagesToScan("dev.holdfast.nothing");
+            LocalContainerEntityManagerFactoryBean jpa = Database.jpa(app.getBean(DataSource.class));
             jpa.afterPropertiesSet();
-            Sender byJpa = new Sender(sender.queue(), sender.topic(), new JpaTransactionManager(jpa.getObject()));
+            Sender byJpa = sender.with(new JpaTransactionManager(jpa.getObject()));
 
             byJpa.rolledBack(TransactionDefinition.PROPAGATION_REQUIRED, "rolls back");
             byJpa.inTransaction(status -> {
@@ -278,17 +232,14 @@ class TransactionsTest {
 
     @Test
     void onceCommitsTheChangesOfOneRun() {
-        Apps.underKit()
-                .withUserConfiguration(Database.class, Once.class)
-                .withPropertyValues("holdfast.inbox.enabled=true", "holdfast.inbox.create-schema=true")
-                .run(app -> {
-                    Apps.ready(app);
-                    HoldfastKit kit = app.getBean(HoldfastKit.class);
-                    kit.deliverTwice();
-                    kit.holdfast().queue("once", String.class).enqueue("attempt ");
+        Apps.underKit().withUserConfiguration(Database.class, Once.class).run(app -> {
+            Apps.ready(app);
+            HoldfastKit kit = app.getBean(HoldfastKit.class);
+            kit.deliverTwice();
+            kit.holdfast().queue("once", String.class).enqueue("attempt ");
 
-                    assertThat(kit.advance(Duration.ofMinutes(1))).hasSize(3);
-                    assertThat(Database.notes(app)).containsExactly("attempt 2");
-                });
+            assertThat(kit.advance(Duration.ofMinutes(1))).hasSize(3);
+            assertThat(Database.notes(app)).containsExactly("attempt 2");
+        });
     }
 }

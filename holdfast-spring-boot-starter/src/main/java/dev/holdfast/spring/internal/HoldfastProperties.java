@@ -122,29 +122,33 @@ public record HoldfastProperties(
     /**
      * The outbox.
      *
-     * @param enabled Whether jobs that are enqueued in a transaction go through a table. It needs holdfast-jdbc.
+     * @param enabled Whether jobs that are enqueued in a transaction go through a table. By default they do, if the
+     *     application has a DataSource and an injected queue or topic. With true, a relay runs even if none is injected.
      * @param table Name of the table.
      * @param createSchema Whether missing tables are created at start.
      * @param pollInterval How often the relay looks for rows that other processes have left.
      */
     public record Outbox(
-            @DefaultValue("false") boolean enabled,
+            @Nullable Boolean enabled,
             @DefaultValue("holdfast_outbox") String table,
-            @DefaultValue("false") boolean createSchema,
-            @DefaultValue("100ms") Duration pollInterval) {}
+            @DefaultValue("true") boolean createSchema,
+            @DefaultValue("100ms") Duration pollInterval) {
+
+        public boolean isOff() {
+            return Boolean.FALSE.equals(enabled);
+        }
+    }
 
     /**
-     * The inbox.
+     * The inbox, for handlers that take effect once.
      *
-     * @param enabled Whether there is an inbox, for handlers that take effect once. It needs holdfast-jdbc.
      * @param table Name of the table.
      * @param createSchema Whether a missing table is created at start.
      * @param keepFor How long a job is remembered.
      */
     public record Inbox(
-            @DefaultValue("false") boolean enabled,
             @DefaultValue("holdfast_inbox") String table,
-            @DefaultValue("false") boolean createSchema,
+            @DefaultValue("true") boolean createSchema,
 
             @DurationUnit(ChronoUnit.DAYS) @DefaultValue("30d")
             Duration keepFor) {}

@@ -12,16 +12,8 @@ public final class Requirements {
     public static final String BEAN = "holdfastRequirements";
 
     Requirements(HoldfastProperties properties, ApplicationContext context) {
-        String jdbc = "org.springframework.jdbc.datasource.DataSourceUtils";
-        if (properties.outbox().enabled()) {
-            checkSpelling(context, "outbox");
-            need(context, "outbox", "dev.holdfast.jdbc.Outbox", "holdfast-jdbc");
-            need(context, "outbox", jdbc, "spring-boot-starter-jdbc");
-        }
-        if (properties.inbox().enabled()) {
-            checkSpelling(context, "inbox");
-            need(context, "inbox", "dev.holdfast.jdbc.Inbox", "holdfast-jdbc");
-            need(context, "inbox", jdbc, "spring-boot-starter-jdbc");
+        if (Boolean.TRUE.equals(properties.outbox().enabled())) {
+            need(context, "outbox", "org.springframework.jdbc.datasource.DataSourceUtils", "spring-boot-starter-jdbc");
         }
         if (properties.dashboard().enabled()) {
             checkSpelling(context, "dashboard");

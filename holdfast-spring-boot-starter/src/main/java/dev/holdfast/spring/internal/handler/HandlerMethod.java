@@ -67,7 +67,7 @@ final class HandlerMethod {
             throw new IllegalArgumentException(
                     "batchSize must be from 1 to %d, but is %d.".formatted(LARGEST_BATCH, batchSize));
         }
-        this.inbox = annotation.once() ? findInbox() : null;
+        this.inbox = annotation.once() ? findInbox(beanType) : null;
     }
 
     private static HandlerOptions optionsOf(
@@ -92,15 +92,16 @@ final class HandlerMethod {
                 .orElse(options);
     }
 
-    private TransactionalInbox findInbox() {
+    private TransactionalInbox findInbox(Class<?> beanType) {
         if (signature.takesBatch()) {
             throw new IllegalArgumentException("once is for single jobs. For a Batch, call Inbox.record for each.");
         }
         TransactionalInbox found =
                 context.getBeanProvider(TransactionalInbox.class).getIfAvailable();
         if (found == null) {
-            throw new IllegalArgumentException("once needs an inbox. Set holdfast.inbox.enabled=true.");
+            throw new IllegalArgumentException("once needs a database. Add spring-boot-starter-jdbc and a DataSource.");
         }
+        found.checkJoins(method, beanType);
         return found;
     }
 
@@ -120,18 +121,19 @@ final class HandlerMethod {
         Method invocable = invocable();
         Source<Object> source = origin.open(handles, codec);
         if (signature.takesBatch()) {
-            return worker.handleBatches(source, batchSize, options, batch -> call(invocable, new Object[] {batch}));
+            return worker.handleBatches(
+                    source,
+                    batchSize,
+                    options,
+                    batch -> new CurrentRun(method, batch.jobs(), none -> {})
+                            .perform(() -> call(invocable, new Object[] {batch})));
         }
-        Handler<Object> handler = job -> {
-            Object result = call(invocable, signature.argumentsFor(job));
-            if (result != null) {
-                setResult(job, result);
-            }
-        };
+        Handler<Object> handler = job -> new CurrentRun(method, List.of(job), result -> setResult(job, result))
+                .perform(() -> call(invocable, signature.argumentsFor(job)));
         return worker.handle(source, options, inbox == null ? handler : inbox.once(origin.effect(), handler));
     }
 
-    /** The method's own transaction has committed by now, and each retry would only repeat that. */
+    /** Each retry would only repeat the work, and fail in the same way. */
     private static void setResult(Job<?> job, Object result) {
         try {
             job.setResult(result);

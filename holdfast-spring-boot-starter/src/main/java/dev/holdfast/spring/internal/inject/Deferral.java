@@ -5,57 +5,75 @@ import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
 import dev.holdfast.internal.relay.Handover;
+import dev.holdfast.internal.relay.Parcel;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Ties jobs to the transaction in progress: through the outbox if it can take them, and otherwise in memory. */
+/**
+ * Ties jobs to this thread's transaction. They are rows of the outbox, or wait in memory if the transaction only reads
+ * or the outbox is turned off.
+ */
 final class Deferral {
     static final String NEEDS = "org.springframework.transaction.support.TransactionSynchronizationManager";
 
     private final Handover handover;
-    private final @Nullable TransactionalOutbox outbox;
+    private final OutboxLookup outboxes;
 
-    Deferral(Handover handover, @Nullable TransactionalOutbox outbox) {
+    Deferral(Handover handover, OutboxLookup outboxes) {
         this.handover = handover;
-        this.outbox = outbox;
+        this.outboxes = outboxes;
     }
 
-    boolean isNeeded() {
+    /**
+     * Returns false if this thread is certainly in no transaction or callback of one. Spring's flag alone does not
+     * tell: it is cleared for the rest of a listener once that has called a {@code @Transactional} method.
+     */
+    boolean mayApply() {
         return TransactionSynchronizationManager.isActualTransactionActive()
+                || !TransactionSynchronizationManager.getResourceMap().isEmpty();
+    }
+
+    /** Returns false if the jobs were not taken, and are to go straight to Redis. */
+    <T> boolean enqueue(JobQueue<T> queue, List<T> payloads, Function<? super T, JobOptions> options) {
+        return defer(
+                outbox -> outbox.enqueue(queue, payloads, options),
+                payloads.stream().map(one -> handover.pack(queue, one, options.apply(one))));
+    }
+
+    /** As {@link #enqueue}, for entries. */
+    <T> boolean publish(Topic<T> topic, List<T> payloads) {
+        return defer(
+                outbox -> outbox.publish(topic, payloads), payloads.stream().map(one -> handover.pack(topic, one)));
+    }
+
+    private boolean defer(Predicate<TransactionalOutbox> writeRows, Stream<Parcel> parcels) {
+        boolean inTransaction = TransactionSynchronizationManager.isActualTransactionActive()
                 && TransactionSynchronizationManager.isSynchronizationActive();
-    }
-
-    <T> List<Enqueued> enqueue(
-            JobQueue<T> queue, Iterable<? extends T> payloads, Function<? super T, JobOptions> options) {
-        List<T> all = listOf(payloads);
-        if (outbox != null && outbox.joinsTransaction()) {
-            outbox.enqueue(queue, all, options);
-        } else {
-            HeldJobs.hold(
-                    handover,
-                    all.stream()
-                            .map(one -> handover.pack(queue, one, options.apply(one)))
-                            .toList());
+        if (outboxes.isWanted()) {
+            TransactionalOutbox outbox = outboxes.find();
+            if (outbox != null && writeRows.test(outbox)) {
+                return true;
+            }
+            if (outbox == null && inTransaction && !TransactionSynchronizationManager.isCurrentTransactionReadOnly()) {
+                throw TransactionalOutbox.refusal("the application has no DataSource under Spring's JDBC support");
+            }
         }
-        return Collections.nCopies(all.size(), Enqueued.deferred());
-    }
-
-    <T> List<Enqueued> publish(Topic<T> topic, Iterable<? extends T> payloads) {
-        List<T> all = listOf(payloads);
-        if (outbox != null && outbox.joinsTransaction()) {
-            outbox.publish(topic, all);
-        } else {
-            HeldJobs.hold(
-                    handover, all.stream().map(one -> handover.pack(topic, one)).toList());
+        if (inTransaction) {
+            HeldJobs.hold(handover, parcels.toList());
         }
-        return Collections.nCopies(all.size(), Enqueued.deferred());
+        return inTransaction;
     }
 
-    private static <T> List<T> listOf(Iterable<? extends T> payloads) {
+    static List<Enqueued> answers(List<?> payloads) {
+        return Collections.nCopies(payloads.size(), Enqueued.deferred());
+    }
+
+    static <T> List<T> listOf(Iterable<? extends T> payloads) {
         List<T> all = new ArrayList<>();
         payloads.forEach(all::add);
         return all;

@@ -58,8 +58,8 @@ final class HeldJobs implements TransactionSynchronization {
         } catch (HoldfastException e) {
             // The cause may say that nothing has changed, which is not so for the caller.
             throw new OutcomeUnknownException(
-                    "The transaction has committed, but some of its jobs may not have been added. With"
-                            + " holdfast.outbox.enabled they would wait for Redis. " + e.getMessage(),
+                    "The transaction has committed, but some of its jobs may not have been added. Only jobs in"
+                            + " the outbox wait for Redis. " + e.getMessage(),
                     e);
         }
     }

@@ -8,13 +8,14 @@ import dev.holdfast.internal.relay.Handover;
 import dev.holdfast.spring.QueueName;
 import dev.holdfast.spring.TopicName;
 import dev.holdfast.spring.internal.Handles;
+import dev.holdfast.spring.internal.HoldfastProperties;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.InjectionPoint;
 import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.DependencyDescriptor;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -26,27 +27,34 @@ import org.springframework.util.ClassUtils;
 /** Makes a queue or a topic for each place that asks for one by {@link QueueName} or {@link TopicName}. */
 @Configuration(proxyBeanMethods = false)
 public final class InjectionConfiguration {
+    static final String QUEUE = "holdfastQueue";
+    static final String TOPIC = "holdfastTopic";
+
     private final Handles handles;
     private final Environment environment;
     private final @Nullable Deferral deferral;
 
-    InjectionConfiguration(
-            Holdfast holdfast, Handles handles, Optional<TransactionalOutbox> outbox, ApplicationContext context) {
+    InjectionConfiguration(Holdfast holdfast, Handles handles, OutboxLookup outboxes, ApplicationContext context) {
         this.handles = handles;
         this.environment = context.getEnvironment();
         this.deferral = ClassUtils.isPresent(Deferral.NEEDS, context.getClassLoader())
-                ? new Deferral(Handover.of(holdfast), outbox.orElse(null))
+                ? new Deferral(Handover.of(holdfast), outboxes)
                 : null;
     }
 
-    @Bean(defaultCandidate = false)
+    @Bean
+    static OutboxLookup holdfastOutboxLookup(ConfigurableListableBeanFactory beans, HoldfastProperties properties) {
+        return new OutboxLookup(beans, properties);
+    }
+
+    @Bean(name = QUEUE, defaultCandidate = false)
     @Scope(BeanDefinition.SCOPE_PROTOTYPE)
     <T> JobQueue<T> holdfastQueue(InjectionPoint point) {
         JobQueue<T> queue = handles.queue(name(point, QueueName.class, QueueName::value), codec(point));
         return deferral == null ? queue : new TransactionalQueue<>(queue, deferral);
     }
 
-    @Bean(defaultCandidate = false)
+    @Bean(name = TOPIC, defaultCandidate = false)
     @Scope(BeanDefinition.SCOPE_PROTOTYPE)
     <T> Topic<T> holdfastTopic(InjectionPoint point) {
         Topic<T> topic = handles.topic(name(point, TopicName.class, TopicName::value), codec(point));

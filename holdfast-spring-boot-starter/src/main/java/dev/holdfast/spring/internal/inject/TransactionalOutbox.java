@@ -6,13 +6,27 @@ import dev.holdfast.Topic;
 import java.util.List;
 import java.util.function.Function;
 
-/** The outbox, as far as injected handles need it. They work without its libraries. */
+/** The outbox, as far as injected handles need it. They work without Spring's JDBC library. */
 public interface TransactionalOutbox {
+    /** The way out that every refusal offers. */
+    String OPT_OUT = "set holdfast.outbox.enabled=false, and accept that a job is lost if Redis is down or the process"
+            + " dies just after the commit.";
 
-    /** Returns whether the transaction in progress is one that can write to the outbox's database. */
-    boolean joinsTransaction();
+    /** Returns the error for an enqueue in a writing transaction that the outbox cannot join. */
+    static IllegalStateException refusal(String reason) {
+        return new IllegalStateException(
+                "Nothing was enqueued, since the outbox cannot join this transaction: " + reason + ". Enqueue in a"
+                        + " transaction on the outbox's database, or outside any transaction. Or " + OPT_OUT);
+    }
 
-    <T> void enqueue(JobQueue<T> queue, List<T> payloads, Function<? super T, JobOptions> options);
+    /**
+     * Writes jobs as rows if this thread is in a writing transaction, or in a callback of one that has ended.
+     *
+     * @return false if nothing was written, and the jobs are to go to Redis
+     * @throws IllegalStateException in a writing transaction that the outbox cannot join
+     */
+    <T> boolean enqueue(JobQueue<T> queue, List<T> payloads, Function<? super T, JobOptions> options);
 
-    <T> void publish(Topic<T> topic, List<T> payloads);
+    /** As {@link #enqueue}, for entries. */
+    <T> boolean publish(Topic<T> topic, List<T> payloads);
 }

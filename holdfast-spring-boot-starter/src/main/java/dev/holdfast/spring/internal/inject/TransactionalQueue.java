@@ -20,23 +20,27 @@ final class TransactionalQueue<T> extends ForwardingQueue<T> {
 
     @Override
     public Enqueued enqueue(T payload, JobOptions options) {
-        return deferral.isNeeded()
-                ? enqueueAll(Collections.singletonList(payload), options).get(0)
-                : super.enqueue(payload, options);
+        return defers(payload, options) ? Enqueued.deferred() : super.enqueue(payload, options);
     }
 
     /** A future that waited for the commit would hang a transaction that waits for it. */
     @Override
     public CompletableFuture<Enqueued> enqueueAsync(T payload, JobOptions options) {
-        return deferral.isNeeded()
-                ? CompletableFuture.completedFuture(enqueue(payload, options))
+        return defers(payload, options)
+                ? CompletableFuture.completedFuture(Enqueued.deferred())
                 : super.enqueueAsync(payload, options);
     }
 
     @Override
     public List<Enqueued> enqueueAll(Iterable<? extends T> payloads, Function<? super T, JobOptions> options) {
-        return deferral.isNeeded()
-                ? deferral.enqueue(delegate(), payloads, options)
-                : super.enqueueAll(payloads, options);
+        if (!deferral.mayApply()) {
+            return super.enqueueAll(payloads, options);
+        }
+        List<T> all = Deferral.listOf(payloads);
+        return deferral.enqueue(delegate(), all, options) ? Deferral.answers(all) : super.enqueueAll(all, options);
+    }
+
+    private boolean defers(T payload, JobOptions options) {
+        return deferral.mayApply() && deferral.enqueue(delegate(), Collections.singletonList(payload), one -> options);
     }
 }

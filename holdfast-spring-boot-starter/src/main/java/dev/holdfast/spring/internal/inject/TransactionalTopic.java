@@ -17,13 +17,17 @@ final class TransactionalTopic<T> extends ForwardingTopic<T> {
 
     @Override
     public Enqueued publish(T payload) {
-        return deferral.isNeeded()
-                ? publishAll(Collections.singletonList(payload)).get(0)
+        return deferral.mayApply() && deferral.publish(delegate(), Collections.singletonList(payload))
+                ? Enqueued.deferred()
                 : super.publish(payload);
     }
 
     @Override
     public List<Enqueued> publishAll(Iterable<? extends T> payloads) {
-        return deferral.isNeeded() ? deferral.publish(delegate(), payloads) : super.publishAll(payloads);
+        if (!deferral.mayApply()) {
+            return super.publishAll(payloads);
+        }
+        List<T> all = Deferral.listOf(payloads);
+        return deferral.publish(delegate(), all) ? Deferral.answers(all) : super.publishAll(all);
     }
 }

@@ -1,7 +1,5 @@
 package dev.holdfast.spring.internal.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.holdfast.Holdfast;
 import dev.holdfast.jdbc.Inbox;
 import dev.holdfast.jdbc.InboxOptions;
@@ -9,80 +7,92 @@ import dev.holdfast.jdbc.Outbox;
 import dev.holdfast.jdbc.OutboxOptions;
 import dev.holdfast.jdbc.Relay;
 import dev.holdfast.spring.internal.HoldfastProperties;
-import dev.holdfast.spring.internal.handler.TransactionalInbox;
 import dev.holdfast.spring.internal.inject.TransactionalOutbox;
 import java.sql.SQLException;
-import javax.sql.DataSource;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Fallback;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.jdbc.datasource.DataSourceUtils;
-import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
-import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionException;
+import org.springframework.util.ClassUtils;
 
-/** Sets up the outbox and the inbox on the application's primary {@link DataSource}, each if it is turned on. */
+/**
+ * Sets up the outbox and the inbox in the {@link PrimaryDatabase}. Every bean is lazy, so an application that uses
+ * neither has its database left alone. Those that it can inject give way to its own, and take no name that it may use.
+ */
 @Configuration(proxyBeanMethods = false)
-@ConditionalOnClass({Outbox.class, DataSourceUtils.class})
+@ConditionalOnClass(DataSourceUtils.class)
+@Lazy
 public final class JdbcConfiguration {
     JdbcConfiguration() {}
 
+    /** It is made after the DataSource and Holdfast, so its relay is closed before both. */
     @Bean
-    @ConditionalOnBooleanProperty("holdfast.outbox.enabled")
     @DependsOnDatabaseInitialization
-    Outbox holdfastOutbox(Holdfast holdfast, DataSource dataSource, HoldfastProperties properties) throws SQLException {
+    SpringOutbox holdfastTransactionalOutbox(
+            Holdfast holdfast, HoldfastProperties properties, ApplicationContext context) {
         HoldfastProperties.Outbox settings = properties.outbox();
-        OutboxOptions options = OutboxOptions.defaults().table(settings.table()).pollInterval(settings.pollInterval());
-        Outbox outbox = Outbox.of(holdfast, plain(dataSource), options);
-        if (settings.createSchema()) {
-            outbox.createSchema();
+        if (settings.isOff()) {
+            throw new IllegalStateException("The outbox is asked for, but holdfast.outbox.enabled is false.");
         }
-        return outbox;
+        OutboxOptions options = OutboxOptions.defaults().table(settings.table()).pollInterval(settings.pollInterval());
+        try {
+            PrimaryDatabase database = PrimaryDatabase.find(context);
+            Outbox outbox = Outbox.of(holdfast, database.dataSource(), options);
+            if (settings.createSchema()) {
+                outbox.createSchema();
+            }
+            if (ClassUtils.isPresent(OutboxMetrics.NEEDS, context.getClassLoader())) {
+                OutboxMetrics.bind(outbox, context);
+            }
+            return new SpringOutbox(outbox, database);
+        } catch (SQLException | TransactionException | IllegalStateException e) {
+            throw new IllegalStateException(
+                    "Holdfast cannot set up its outbox, which keeps the jobs that are enqueued in transactions. "
+                            + e.getMessage() + " To do without it, " + TransactionalOutbox.OPT_OUT,
+                    e);
+        }
     }
 
-    /** It depends on the DataSource and on Holdfast, so it is closed before both. */
-    @Bean
-    @Lazy(false)
-    @ConditionalOnBooleanProperty("holdfast.outbox.enabled")
-    Relay holdfastRelay(Outbox outbox) throws SQLException {
-        return outbox.startRelay();
+    @Bean("dev.holdfast.outbox")
+    @Fallback
+    Outbox outbox(SpringOutbox owner) {
+        return owner.outbox();
     }
 
-    /** Under the test kit, jobs go straight to Redis at the commit, so that a test need not wait for the relay. */
-    @Bean
-    @ConditionalOnBooleanProperty("holdfast.outbox.enabled")
-    @ConditionalOnBooleanProperty(name = "holdfast.testkit.enabled", havingValue = false, matchIfMissing = true)
-    TransactionalOutbox holdfastTransactionalOutbox(Outbox outbox, Relay relay, DataSource dataSource) {
-        return new SpringOutbox(outbox, relay, plain(dataSource));
+    @Bean("dev.holdfast.relay")
+    @Fallback
+    Relay relay(SpringOutbox owner) {
+        return owner.relay();
     }
 
     @Bean
-    @ConditionalOnBooleanProperty("holdfast.inbox.enabled")
     @DependsOnDatabaseInitialization
-    Inbox holdfastInbox(DataSource dataSource, HoldfastProperties properties) throws SQLException {
+    SpringInbox holdfastTransactionalInbox(HoldfastProperties properties, ApplicationContext context)
+            throws SQLException {
+        if (properties.outbox().isOff()) {
+            throw new IllegalStateException(
+                    "The inbox needs the outbox: a repeat is skipped, so it cannot make up for a"
+                            + " job that was lost after the commit. Remove holdfast.outbox.enabled=false.");
+        }
         HoldfastProperties.Inbox settings = properties.inbox();
+        PrimaryDatabase database = PrimaryDatabase.find(context);
         Inbox inbox = Inbox.of(
-                plain(dataSource),
+                database.dataSource(),
                 InboxOptions.defaults().table(settings.table()).keepFor(settings.keepFor()));
         if (settings.createSchema()) {
             inbox.createSchema();
         }
-        return inbox;
+        return new SpringInbox(inbox, database, context.getAutowireCapableBeanFactory());
     }
 
-    @Bean
-    @ConditionalOnBooleanProperty("holdfast.inbox.enabled")
-    TransactionalInbox holdfastTransactionalInbox(
-            Inbox inbox, DataSource dataSource, PlatformTransactionManager transactions) {
-        return new SpringInbox(inbox, plain(dataSource), transactions);
-    }
-
-    /** The proxy would hand out the connection of a transaction in progress, which Holdfast would then end. */
-    private static DataSource plain(DataSource dataSource) {
-        return dataSource instanceof TransactionAwareDataSourceProxy proxy
-                ? requireNonNull(proxy.getTargetDataSource())
-                : dataSource;
+    @Bean("dev.holdfast.inbox")
+    @Fallback
+    Inbox inbox(SpringInbox owner) {
+        return owner.inbox();
     }
 }

@@ -11,14 +11,21 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Function;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.core.Ordered;
 import org.springframework.jdbc.UncategorizedSQLException;
+import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Writes to the outbox on the connection of Spring's transaction, and wakes the relay after the commit. */
-final class SpringOutbox implements TransactionalOutbox {
+/** Writes to the outbox on the connection of Spring's transaction, and wakes its relay after the commit. */
+final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(SpringOutbox.class);
+
     /** The order key of every entry. An injected topic can pass none, and keeps its order without the outbox. */
     private static final String WHOLE_TOPIC = "all";
 
@@ -27,49 +34,164 @@ final class SpringOutbox implements TransactionalOutbox {
     }
 
     private final Outbox outbox;
-    private final Relay relay;
     private final DataSource dataSource;
     private final TransactionProbe probe;
+    private final PrimaryTransactions transactions;
+    private final Relay relay;
 
-    SpringOutbox(Outbox outbox, Relay relay, DataSource dataSource) {
+    /** The database that the relay reads, if the data source can lead to others. A row there would never be moved. */
+    private final @Nullable String relayUrl;
+
+    /** Starts a relay. */
+    SpringOutbox(Outbox outbox, PrimaryDatabase database) throws SQLException {
         this.outbox = outbox;
-        this.relay = relay;
-        this.dataSource = dataSource;
+        this.dataSource = database.dataSource();
         this.probe = new TransactionProbe(dataSource);
+        this.transactions = PrimaryTransactions.of(database);
+        this.relayUrl = dataSource.isWrapperFor(AbstractRoutingDataSource.class) ? urlOf(dataSource) : null;
+        this.relay = outbox.startRelay();
+    }
+
+    private static String urlOf(DataSource dataSource) throws SQLException {
+        try (Connection connection = dataSource.getConnection()) {
+            return connection.getMetaData().getURL();
+        }
+    }
+
+    Outbox outbox() {
+        return outbox;
+    }
+
+    Relay relay() {
+        return relay;
     }
 
     @Override
-    public boolean joinsTransaction() {
-        return !TransactionSynchronizationManager.isCurrentTransactionReadOnly() && probe.isInTransaction();
+    public void close() {
+        relay.close();
     }
 
     @Override
-    public <T> void enqueue(JobQueue<T> queue, List<T> payloads, Function<? super T, JobOptions> options) {
-        write(connection -> outbox.enqueueAll(connection, queue, payloads, options));
+    public <T> boolean enqueue(JobQueue<T> queue, List<T> payloads, Function<? super T, JobOptions> options) {
+        return write(connection -> outbox.enqueueAll(connection, queue, payloads, options));
     }
 
     @Override
-    public <T> void publish(Topic<T> topic, List<T> payloads) {
-        write(connection -> outbox.publishAll(connection, topic, payloads, WHOLE_TOPIC));
+    public <T> boolean publish(Topic<T> topic, List<T> payloads) {
+        return write(connection -> outbox.publishAll(connection, topic, payloads, WHOLE_TOPIC));
     }
 
-    private void write(Write write) {
-        Connection connection = DataSourceUtils.getConnection(dataSource);
+    private boolean write(Write write) {
+        PrimaryTransactions.State primary = transactions.current();
+        boolean actual = TransactionSynchronizationManager.isActualTransactionActive();
+        boolean inTransaction = actual && TransactionSynchronizationManager.isSynchronizationActive();
         try {
-            write.on(connection);
-            TransactionSynchronizationManager.registerSynchronization(new Written(connection));
+            if (primary != null && primary.hasEnded()) {
+                return writeAfter(primary, inTransaction && !primary.isInnermost(), write);
+            }
+            if (inTransaction) {
+                return writeIn(primary, write);
+            }
+            return actual && writeAfterAnother(write);
         } catch (SQLException e) {
             throw failure(e);
+        }
+    }
+
+    private boolean writeIn(PrimaryTransactions.@Nullable State primary, Write write) throws SQLException {
+        if (TransactionSynchronizationManager.isCurrentTransactionReadOnly()) {
+            return false;
+        }
+        if (primary == null ? !probe.isInTransaction() : !primary.isInnermost()) {
+            throw TransactionalOutbox.refusal("it is not on the DataSource of the primary transaction manager");
+        }
+        Connection connection = DataSourceUtils.getConnection(dataSource);
+        try {
+            writeJoined(connection, write);
+        } finally {
+            DataSourceUtils.releaseConnection(connection, dataSource);
+        }
+        if (primary == null) {
+            TransactionSynchronizationManager.registerSynchronization(new Written(connection));
+        } else {
+            primary.atCommit(relay::wake);
+        }
+        return true;
+    }
+
+    /**
+     * Writes from a callback of the primary manager, on the connection that its transaction still holds. To wait for a
+     * second one would hang once every connection of the pool was held by such a callback.
+     */
+    private boolean writeAfter(PrimaryTransactions.State primary, boolean inMethod, Write write) throws SQLException {
+        Connection connection = DataSourceUtils.getConnection(dataSource);
+        try {
+            if (!inMethod) {
+                return writeAndCommit(connection, primary.isReadOnly(), write);
+            }
+            if (TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder) {
+                holder.resetRollbackOnly(); // The mark of the transaction that has ended would fail the method too.
+            }
+            SecondCommit second = new SecondCommit(connection);
+            TransactionSynchronizationManager.registerSynchronization(second.endingWithMethod(relay::wake));
+            if (primary.isReadOnly() && connection.isReadOnly()) {
+                second.allowWrites();
+            }
+            writeJoined(connection, write);
+            return true;
         } finally {
             DataSourceUtils.releaseConnection(connection, dataSource);
         }
     }
 
-    private static UncategorizedSQLException failure(SQLException cause) {
+    /** Writes from a listener of another manager's transaction, which has no connection that is known to be free. */
+    private boolean writeAfterAnother(Write write) throws SQLException {
+        try (Connection connection = dataSource.getConnection()) {
+            return writeAndCommit(connection, false, write);
+        }
+    }
+
+    private void writeJoined(Connection connection, Write write) throws SQLException {
+        if (isRoutedElsewhere(connection)) {
+            throw TransactionalOutbox.refusal(
+                    "its DataSource has routed it to a database that the relay does not read");
+        }
+        write.on(connection);
+    }
+
+    /** Spring only logs what a listener throws, so a job that cannot be a row, as on a replica, is left to Redis. */
+    private boolean writeAndCommit(Connection connection, boolean readOnly, Write write) throws SQLException {
+        if (isRoutedElsewhere(connection)) {
+            return false;
+        }
+        try (SecondCommit second = new SecondCommit(connection)) {
+            try {
+                if (readOnly) {
+                    second.allowWrites();
+                }
+                write.on(connection);
+            } catch (SQLException e) {
+                second.rollBack();
+                LOG.warn(
+                        "A callback cannot write to the outbox, so its jobs go to Redis. SQL state: {}",
+                        e.getSQLState());
+                return false;
+            }
+            second.commit();
+        }
+        relay.wake();
+        return true;
+    }
+
+    private boolean isRoutedElsewhere(Connection connection) throws SQLException {
+        return relayUrl != null && !relayUrl.equals(connection.getMetaData().getURL());
+    }
+
+    static UncategorizedSQLException failure(SQLException cause) {
         return new UncategorizedSQLException("Writing to Holdfast's outbox", null, cause);
     }
 
-    /** Follows one write to the end of its transaction. */
+    /** Follows one write to the end of a transaction that a second manager has begun on the same data source. */
     private final class Written implements TransactionSynchronization {
         private final Connection connection;
         private boolean heardOfCommit;

@@ -1,0 +1,3 @@
+package dev.holdfast.orders;
+
+record OrderCancelled(String id) {}
