@@ -281,6 +281,10 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, SignO
         return redis.patience();
     }
 
+    String namespace() {
+        return keyspace.namespace();
+    }
+
     @Override
     public boolean owns(Source<?> source) {
         return source instanceof Handle<?> handle && equals(handle.client());

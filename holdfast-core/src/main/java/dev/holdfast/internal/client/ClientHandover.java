@@ -30,6 +30,11 @@ final class ClientHandover implements Handover {
     }
 
     @Override
+    public String namespace() {
+        return client.namespace();
+    }
+
+    @Override
     public <T> Parcel pack(JobQueue<T> queue, T payload, JobOptions options) {
         if (Decorators.strip(requireNonNull(queue, "queue")) instanceof QueueHandle<T> handle && client.owns(handle)) {
             return new PackedItem(

@@ -16,6 +16,11 @@ public final class Keyspace {
         this.prefix = (namespace == null ? "holdfast" : escape(namespace)) + ":";
     }
 
+    /** Returns the namespace, or an empty text if there is none. */
+    public String namespace() {
+        return namespace == null ? "" : namespace;
+    }
+
     /** Returns what every key of a queue's home partition starts with. */
     public String queue(String name) {
         return prefix + "{" + escape(name) + "}:";

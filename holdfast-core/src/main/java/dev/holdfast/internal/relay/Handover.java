@@ -42,6 +42,9 @@ public interface Handover {
                 + holdfast.getClass().getName() + ".");
     }
 
+    /** Returns the namespace in which parcels are added, or an empty text if there is none. */
+    String namespace();
+
     /**
      * Encodes a job with all its options, and checks it as an enqueue would. It does not touch Redis.
      *
