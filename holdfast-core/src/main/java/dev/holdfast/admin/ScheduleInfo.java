@@ -70,7 +70,7 @@ public final class ScheduleInfo {
         return nextRun;
     }
 
-    /** Returns {@link #nextRun()} and the ticks after it, or none while suspended. Otherwise it has no end, so limit it. */
+    /** Returns {@link #nextRun()} and the ticks after it, without end, so limit it. A suspended schedule has none. */
     public Stream<Instant> nextRuns() {
         return Stream.iterate(
                 nextRun,

@@ -18,8 +18,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "preview",
         header = "Show when a schedule would tick.",
-        description =
-                "Says in words what the schedule means, on standard error. Then prints instants in UTC, one a line. It needs no server.",
+        description = "Says in words what the schedule means, on standard error. Then prints instants in UTC, one a"
+                + " line. It needs no server.",
         sortOptions = false)
 final class PreviewCommand implements Runnable {
     private final Invocation invocation;

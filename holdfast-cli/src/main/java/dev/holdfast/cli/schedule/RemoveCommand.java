@@ -13,8 +13,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "remove",
         header = "Remove a schedule.",
-        description =
-                "The jobs that it has made stay. A live Spring application that declares it stores it again within seconds.",
+        description = "The jobs that it has made stay. A live Spring application that declares it stores it again"
+                + " within seconds.",
         sortOptions = false)
 final class RemoveCommand implements Runnable {
     private final Invocation invocation;

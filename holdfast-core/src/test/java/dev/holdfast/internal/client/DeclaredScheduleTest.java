@@ -147,6 +147,16 @@ class DeclaredScheduleTest {
     }
 
     @Test
+    void doctorAsksForNoWorkerOnAccountOfASuspendedSchedule() {
+        Declaration process = start("a", OFTEN, "x");
+        assertThat(holdfast.doctor().toString()).contains("its schedules make no jobs");
+
+        process.withdraw();
+
+        assertThat(holdfast.doctor().toString()).doesNotContain("its schedules make no jobs");
+    }
+
+    @Test
     void manyLapsedSchedulesDoNotHideOneThatIsDue() {
         for (int i = 0; i < 101; i++) {
             start("killed" + i, OFTEN, "x");
