@@ -5,12 +5,14 @@ import dev.holdfast.admin.ImportedJob;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobPage;
 import dev.holdfast.admin.JobState;
+import dev.holdfast.admin.QueueMetadata;
 import dev.holdfast.admin.Snapshot;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -72,6 +74,21 @@ public non-sealed interface JobQueue<T> extends Source<T> {
      * gets a new id, and counts as enqueued.
      */
     List<Enqueued> importAll(Iterable<ImportedJob> jobs);
+
+    /**
+     * Reads what a move needs besides the {@linkplain #jobs(JobState, int) jobs}: the options, the unique keys that
+     * completed jobs still hold, and the schedules. It reads a page at a time, and changes nothing.
+     */
+    void exportMetadata(Consumer<? super QueueMetadata> sink);
+
+    /**
+     * Adds what {@link #exportMetadata} gave. It is safe to repeat, and overwrites nothing that this queue has. Import
+     * the options before the jobs, since they decide how jobs are spread and ranked.
+     *
+     * @return the options and schedules that were left out, because this queue has different ones of their names
+     * @throws HoldfastException if the options cannot be used together with this queue's own
+     */
+    List<QueueMetadata> importMetadata(Iterable<QueueMetadata> items);
 
     /**
      * Takes jobs for a loop of the caller's own. It returns as soon as it has any.

@@ -9,18 +9,27 @@ import dev.holdfast.ClaimOptions;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.PermanentFailure;
+import dev.holdfast.QueueOptions;
 import dev.holdfast.RetryPolicy;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExportTest {
     private static final byte[] BINARY = {(byte) 0xff, 0, '\n', 27};
@@ -57,7 +66,7 @@ class ExportTest {
         assertThat(importInto("to", bytes(export.succeeded().out())).lines()).hasSize(8);
 
         assertThat(lasting(rig.run("export to"))).isEqualTo(lasting(export));
-        assertThat(export.json())
+        assertThat(jobsOf(export))
                 .extracting(job -> job.get("state").asText())
                 .containsExactly("ready", "ready", "ready", "delayed", "delayed", "blocked", "blocked", "dead");
         JobQueue<byte[]> copy = rig.holdfast().queue("to", byte[].class);
@@ -91,18 +100,24 @@ class ExportTest {
         importInto("to", bytes(rig.run("export from --state ready").succeeded().out()))
                 .succeeded();
 
-        assertThat(rig.run("export to").json())
+        assertThat(jobsOf(rig.run("export to")))
                 .extracting(job -> job.get("payload").asText())
                 .isEqualTo(payloads);
     }
 
-    @Test
-    void exportOfAQueueThatMovesUnderItFails() {
-        rig.run("enqueue q a b").succeeded();
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void exportOfAQueueThatMovesUnderItFailsAndIsRefused(boolean onlyChangesPlace) {
+        String id = rig.run("enqueue q a b").lines().get(1);
         ByteArrayOutputStream busy = new ByteArrayOutputStream() {
             @Override
             public void flush() {
-                if (size() > 0) {
+                if (!toString(UTF_8).contains("payload")) {
+                    return;
+                }
+                if (onlyChangesPlace) {
+                    rig.queue("q").changePriority(id, -1);
+                } else {
                     rig.take("q");
                 }
             }
@@ -112,6 +127,7 @@ class ExportTest {
                 .await();
 
         assertThat(result.failedWith(1)).contains("Pause the queue");
+        assertThat(importInto("to", bytes(result.out())).failedWith(1)).contains("cut short");
     }
 
     @Test
@@ -124,6 +140,65 @@ class ExportTest {
 
             assertThat(rig.take("q")).containsExactly("é", "b");
         }
+    }
+
+    @Test
+    void exportThatIsCutAnywhereAddsNothing(@TempDir Path directory) throws IOException {
+        rig.queue("from").configure(QueueOptions.defaults().maxActive(3));
+        rig.queue("from").enqueueAll(List.of("é", "b"));
+        byte[] whole = bytes(rig.run("export from").succeeded().out());
+        Path file = directory.resolve("cut.jsonl");
+        List<String> keys = rig.redis().keys("*");
+
+        for (int length = 1; length < whole.length - 1; length++) {
+            if (whole[length] == '\n' || whole[length - 1] == '\n' || whole[length] < 0 || length % 101 == 1) {
+                byte[] cut = Arrays.copyOf(whole, length);
+                Result result = length % 2 == 0
+                        ? importInto("to", cut)
+                        : rig.run("import to --file", Files.write(file, cut).toString());
+                assertThat(result.failedWith(1)).contains("Nothing was imported", "cut short");
+            }
+        }
+
+        assertThat(rig.redis().keys("*")).containsExactlyInAnyOrderElementsOf(keys);
+    }
+
+    @Test
+    void exportThatFailsBeforeItsFirstJobIsRefusedToo() {
+        rig.queue("from").enqueue("a");
+        rig.redis().set("holdfast:{from}:dead", "of the wrong type");
+        Result export = rig.run("export from");
+        rig.redis().del("holdfast:{from}:dead");
+
+        export.failedWith(1);
+        assertThat(importInto("to", bytes(export.out())).failedWith(1)).contains("cut short");
+    }
+
+    @Test
+    void emptyPipeIsRefusedButAnEmptyFileOrQueueIsNot(@TempDir Path directory) throws IOException {
+        Path empty = Files.createFile(directory.resolve("empty.jsonl"));
+
+        assertThat(importInto("to", new byte[0]).failedWith(1)).contains("standard input is empty");
+        assertThat(rig.run("import to --file", empty.toString()).lines()).isEmpty();
+        assertThat(importInto("to", bytes(rig.run("export unused").out())).lines())
+                .isEmpty();
+    }
+
+    @Test
+    void exportMayBeFilteredByJobOrJoinedWithAnother() {
+        rig.queue("from").enqueueAll(List.of("kept", "spam"));
+        List<String> lines = rig.run("export from").lines();
+        Map<Stream<String>, List<String>> files = Map.of(
+                lines.stream().filter(line -> !line.contains("spam")), List.of("kept"),
+                lines.stream().filter(line -> line.contains("from")), List.of("kept", "spam"),
+                lines.stream().skip(2), List.of("spam"),
+                Stream.concat(lines.stream(), lines.stream()), List.of("kept", "kept", "spam", "spam"));
+
+        files.forEach((file, expected) -> {
+            importInto("to", bytes(file.collect(Collectors.joining("\n")))).succeeded();
+
+            assertThat(rig.take("to")).containsExactlyInAnyOrderElementsOf(expected);
+        });
     }
 
     @ParameterizedTest
@@ -142,6 +217,14 @@ class ExportTest {
             {"payload":"a","dueAt":"2030-01-31 09:00"}    | its 'dueAt' must be an instant
             {"payload":"a","attempts":-1}                 | attempts must not be negative
             {"payload":"a","holdUniqueFor":5}             | needs a 'uniqueKey'
+            {"payload":"a","replace":true}                | needs a 'uniqueKey'
+            {"payload":"a","idempotencyKey":""}           | idempotencyKey must have 1 to 512 bytes
+            {"payload":"a","score":"high"}                | its 'score' must be a number
+            {"option":"maxActive","code":"0"}             | its 'code' is not as an export writes it
+            {"option":"colour","code":"red"}              | its 'option' is not as an export writes it
+            {"hold":"k","until":"soon"}                   | its 'until' is not as an export writes it
+            {"schedule":"s","entry":"{}","template":""}   | its 'template' is not as an export writes it
+            {"export":"middle"}                           | its 'export' must be
             {"payload":"12345678901"}                     | --max-payload-bytes
             """)
     void badLineIsNamedAndNothingIsImported(String line, String problem) {
@@ -159,9 +242,15 @@ class ExportTest {
 
     /** Returns the jobs without what a new queue gives them afresh. */
     private static List<ObjectNode> lasting(Result export) throws IOException {
+        return jobsOf(export).stream()
+                .map(job -> job.remove(List.of("id", "source")))
+                .toList();
+    }
+
+    private static List<ObjectNode> jobsOf(Result export) throws IOException {
         return export.json().stream()
-                .map(job -> ((ObjectNode) job).remove(List.of("id", "source", "enqueuedAt")))
-                .map(job -> job.get("state").asText().equals("delayed") ? job : job.remove(List.of("dueAt")))
+                .filter(line -> line.has("payload"))
+                .map(ObjectNode.class::cast)
                 .toList();
     }
 

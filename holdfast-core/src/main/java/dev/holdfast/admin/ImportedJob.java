@@ -6,6 +6,7 @@ import dev.holdfast.JobOptions;
 import dev.holdfast.internal.util.Limits;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Consumer;
 
 /**
@@ -38,6 +39,72 @@ public final class ImportedJob {
     /** Returns the options. */
     public JobOptions options() {
         return options;
+    }
+
+    /** Sets the {@link dev.holdfast.Job#idempotencyKey()} that it had, so that its effect is not repeated. */
+    public ImportedJob idempotencyKey(String key) {
+        return with(copy -> copy.idempotencyKey = Optional.of(Limits.key("idempotencyKey", key)));
+    }
+
+    /** Returns its idempotency key, if set. Otherwise it gets a new one. */
+    public Optional<String> idempotencyKey() {
+        return history.idempotencyKey;
+    }
+
+    /**
+     * Sets when it was first accepted. That also tells which of two jobs with one unique key is the newer: under {@code
+     * REPLACE}, this one becomes the successor of an older job that holds the key, and is kept out by a newer one.
+     */
+    public ImportedJob enqueuedAt(Instant time) {
+        return with(copy -> copy.enqueuedAt = checked("enqueuedAt", time));
+    }
+
+    /** Returns when it was first accepted, if set. */
+    public Optional<Instant> enqueuedAt() {
+        return history.enqueuedAt;
+    }
+
+    /** Sets when it fell due, which keeps its age and its place. Only its options can make it wait for a time. */
+    public ImportedJob dueAt(Instant time) {
+        return with(copy -> copy.dueAt = checked("dueAt", time));
+    }
+
+    /** Returns when it fell due, if set. */
+    public Optional<Instant> dueAt() {
+        return history.dueAt;
+    }
+
+    /** Sets the tick of the schedule that made it. */
+    public ImportedJob tick(Instant time) {
+        return with(copy -> copy.tick = checked("tick", time));
+    }
+
+    /** Returns the tick of the schedule that made it, if set. */
+    public Optional<Instant> tick() {
+        return history.tick;
+    }
+
+    /** Sets the plain key that it came from. */
+    public ImportedJob plainKey(String key) {
+        return with(copy -> copy.plainKey = Optional.of(Limits.redisKey(key)));
+    }
+
+    /** Returns the plain key that it came from, if set. */
+    public Optional<String> plainKey() {
+        return history.plainKey;
+    }
+
+    /** Sets the score that it had in a plain sorted set. */
+    public ImportedJob score(double score) {
+        if (Double.isNaN(score)) {
+            throw new IllegalArgumentException("score must be a number, but is NaN.");
+        }
+        return with(copy -> copy.score = OptionalDouble.of(score));
+    }
+
+    /** Returns the score that it had in a plain sorted set, if set. */
+    public OptionalDouble score() {
+        return history.score;
     }
 
     /** Sets the time after which it must not start, in place of any {@link JobOptions#expiresAfter()}. */
@@ -110,6 +177,16 @@ public final class ImportedJob {
         return history.dead;
     }
 
+    /** Sets whether a newer job has replaced this dead one, so that a retry would supersede it. */
+    public ImportedJob superseded(boolean superseded) {
+        return with(copy -> copy.superseded = superseded);
+    }
+
+    /** Returns whether a newer job has replaced this dead one; false unless set. */
+    public boolean isSuperseded() {
+        return history.superseded;
+    }
+
     private static Optional<Instant> checked(String what, Instant time) {
         return Optional.of(Limits.time(what, time));
     }
@@ -121,6 +198,12 @@ public final class ImportedJob {
     }
 
     private static final class History {
+        Optional<String> idempotencyKey = Optional.empty();
+        Optional<Instant> enqueuedAt = Optional.empty();
+        Optional<Instant> dueAt = Optional.empty();
+        Optional<Instant> tick = Optional.empty();
+        Optional<String> plainKey = Optional.empty();
+        OptionalDouble score = OptionalDouble.empty();
         Optional<Instant> expiresAt = Optional.empty();
         int attempts;
         int crashes;
@@ -128,9 +211,16 @@ public final class ImportedJob {
         Optional<Instant> firstFailedAt = Optional.empty();
         Optional<Instant> lastFailedAt = Optional.empty();
         boolean dead;
+        boolean superseded;
 
         History copy() {
             History copy = new History();
+            copy.idempotencyKey = idempotencyKey;
+            copy.enqueuedAt = enqueuedAt;
+            copy.dueAt = dueAt;
+            copy.tick = tick;
+            copy.plainKey = plainKey;
+            copy.score = score;
             copy.expiresAt = expiresAt;
             copy.attempts = attempts;
             copy.crashes = crashes;
@@ -138,6 +228,7 @@ public final class ImportedJob {
             copy.firstFailedAt = firstFailedAt;
             copy.lastFailedAt = lastFailedAt;
             copy.dead = dead;
+            copy.superseded = superseded;
             return copy;
         }
     }

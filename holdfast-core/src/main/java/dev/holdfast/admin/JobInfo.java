@@ -11,6 +11,9 @@ public interface JobInfo {
     /** Returns the job's id. */
     String id();
 
+    /** Returns the {@link dev.holdfast.Job#idempotencyKey()} of its runs, for as long as its payload is kept. */
+    Optional<String> idempotencyKey();
+
     /** Returns its state. */
     JobState state();
 
@@ -26,10 +29,13 @@ public interface JobInfo {
     /** Returns the plain key that it came from, or else the name of its queue. */
     String source();
 
+    /** Returns the plain key that it came from, if it did. */
+    Optional<String> plainKey();
+
     /** Returns the exact score of a job that came from a plain sorted set. */
     OptionalDouble score();
 
-    /** Returns when Redis accepted it. */
+    /** Returns when Redis accepted it. An imported job may bring that time from its earlier queue. */
     Instant enqueuedAt();
 
     /** Returns when it last fell due, or will: the end of its delay or backoff, or else {@link #enqueuedAt()}. */

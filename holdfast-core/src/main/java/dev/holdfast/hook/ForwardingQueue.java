@@ -21,12 +21,14 @@ import dev.holdfast.admin.ImportedJob;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobPage;
 import dev.holdfast.admin.JobState;
+import dev.holdfast.admin.QueueMetadata;
 import dev.holdfast.admin.Snapshot;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -67,6 +69,16 @@ public abstract class ForwardingQueue<T> implements JobQueue<T> {
     @Override
     public List<Enqueued> importAll(Iterable<ImportedJob> jobs) {
         return delegate.importAll(jobs);
+    }
+
+    @Override
+    public void exportMetadata(Consumer<? super QueueMetadata> sink) {
+        delegate.exportMetadata(sink);
+    }
+
+    @Override
+    public List<QueueMetadata> importMetadata(Iterable<QueueMetadata> items) {
+        return delegate.importMetadata(items);
     }
 
     @Override

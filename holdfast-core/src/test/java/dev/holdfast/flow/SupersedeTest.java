@@ -202,6 +202,18 @@ class SupersedeTest extends FlowTest {
         assertThat(drain()).containsExactly("v1");
     }
 
+    @Test
+    void theAuditFindsARevisionWhoseDeadLetterIsGoneAndARepairRemovesIt() {
+        String id = die("v1", REPLACE);
+        List<String> members = redis.commands().zrange("holdfast:{jobs}:revisions", 0, -1);
+        queue.deadLetters().purgeAll();
+        redis.commands().zadd("holdfast:{jobs}:revisions", 0, members.get(0));
+
+        assertThat(queue.audit().problems()).singleElement().asString().contains(id, "revisions");
+        assertThat(queue.repair().problems()).isEmpty();
+        assertThat(keysInUse()).isEmpty();
+    }
+
     private String die(String payload, JobOptions options) {
         String id = queue.enqueue(payload, options).id();
         take().fail(new PermanentFailure("for good"));

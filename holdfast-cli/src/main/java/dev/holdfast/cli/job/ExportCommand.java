@@ -2,6 +2,7 @@ package dev.holdfast.cli.job;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
+import dev.holdfast.QueueStats;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobPage;
 import dev.holdfast.admin.JobState;
@@ -13,31 +14,29 @@ import dev.holdfast.cli.invocation.CommandFailure;
 import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.Usage;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Writes a queue's jobs in the form that {@link ImportCommand} reads. */
+/** Writes a queue in the form that {@link ImportCommand} reads. */
 @Command(
         name = "export",
-        header = "Print a queue's jobs as JSON lines.",
+        header = "Print a queue's jobs, options and schedules as JSON lines.",
         description = "It changes nothing. Pause the queue and stop its producers first: it exits with 1 if jobs moved"
-                + " while it read them.",
+                + " while it read them, and import refuses what it wrote.",
         sortOptions = false)
 public final class ExportCommand implements Runnable {
     /** In this order, the job that holds an order key comes before those that it blocks. */
     private static final List<JobState> LISTED = List.of(
             JobState.ACTIVE, JobState.READY, JobState.DELAYED, JobState.BLOCKED, JobState.DEAD, JobState.COMPLETED);
 
-    /** The counts of which one changes whenever a job comes, goes or runs. */
+    /** The counts of which one changes whenever a job comes, goes, runs or changes its place. */
     private static final List<String> MOVES =
-            List.of("enqueued", "active", "dead", "completed", "removed", "retried", "rescued");
+            List.of("enqueued", "active", "dead", "completed", "removed", "retried", "rescued", "changed");
 
     private static final int PAGE = 1_000;
 
@@ -50,8 +49,12 @@ public final class ExportCommand implements Runnable {
             names = "--state",
             paramLabel = "S",
             split = ",",
-            description = "Only these: active, ready, delayed, blocked, dead or completed. Default: all but completed.")
+            description =
+                    "Only the jobs in these states: active, ready, delayed, blocked, dead or completed. Default: all"
+                            + " but completed, with the options, holds and schedules.")
     private List<JobState> states = new ArrayList<>();
+
+    private long exported;
 
     /** Creates the command. */
     public ExportCommand(Invocation invocation) {
@@ -62,46 +65,56 @@ public final class ExportCommand implements Runnable {
     public void run() {
         List<JobState> wanted = wanted();
         Terminal terminal = invocation.terminal();
+        // It goes out first, so that an import at the other end of a pipe learns of any failure from here on.
+        terminal.print(JobFile.BEGIN);
+        terminal.flush();
         try (Holdfast holdfast = invocation.server().connect()) {
             JobQueue<?> queue = new Catalog(holdfast, terminal).queueToInspect(queueName);
-            Map<String, Long> before = queue.stats().counts();
-            Set<String> seen = new HashSet<>();
+            QueueStats before = queue.stats();
+            if (states.isEmpty()) {
+                queue.exportMetadata(item -> terminal.print(item.toJson()));
+            }
             try (Progress progress = new Progress(terminal)) {
                 for (JobState state : wanted) {
-                    export(queue, state, seen, progress);
+                    export(queue, state, progress);
                 }
             }
             if (terminal.isOutputOpen()) {
-                checkWhole(wanted, seen.size(), before, queue.stats().counts());
+                checkWhole(wanted, before.counts(), queue.stats().counts());
+                terminal.print(JobFile.END);
+            }
+            if (states.isEmpty() && before.upstream() > 0) {
+                terminal.note("Left out %s still in the queue's plain keys. Copy those keys with Redis' own tools."
+                        .formatted(Numbers.count(before.upstream(), "item that is", "items that are")));
             }
         }
     }
 
     private List<JobState> wanted() {
         Usage.check(
-                LISTED.containsAll(states), "Cancelled and expired jobs are only counted, so they cannot be exported.");
+                LISTED.containsAll(states),
+                "Cancelled, expired and superseded jobs are only counted, so they cannot be exported.");
         return LISTED.stream()
                 .filter(state -> states.isEmpty() ? state != JobState.COMPLETED : states.contains(state))
                 .toList();
     }
 
-    private void export(JobQueue<?> queue, JobState state, Set<String> seen, Progress progress) {
+    private void export(JobQueue<?> queue, JobState state, Progress progress) {
         Terminal terminal = invocation.terminal();
         Optional<JobPage> page = Optional.of(queue.jobs(state, PAGE));
         while (page.isPresent() && terminal.isOutputOpen()) {
             for (JobInfo job : page.get().jobs()) {
-                if (seen.add(job.id())) {
-                    terminal.print(JobFields.of(job).json());
-                }
+                terminal.print(JobFields.of(job).json());
+                exported++;
             }
             terminal.flush();
-            progress.update(() -> Numbers.count(seen.size(), "job", "jobs") + " exported");
+            progress.update(() -> Numbers.count(exported, "job", "jobs") + " exported");
             page = page.get().next().map(cursor -> queue.jobs(state, PAGE, cursor));
         }
     }
 
     /** A file that lacks jobs must not pass for a backup. The completed jobs that are kept have no count to check. */
-    private void checkWhole(List<JobState> wanted, long exported, Map<String, Long> before, Map<String, Long> after) {
+    private void checkWhole(List<JobState> wanted, Map<String, Long> before, Map<String, Long> after) {
         long expected = wanted.stream()
                 .mapToLong(state -> before.getOrDefault(JobFields.nameOf(state), 0L))
                 .sum();

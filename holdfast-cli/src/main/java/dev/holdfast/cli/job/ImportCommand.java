@@ -2,28 +2,28 @@ package dev.holdfast.cli.job;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
-import dev.holdfast.admin.ImportedJob;
 import dev.holdfast.cli.catalog.Catalog;
 import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.invocation.CommandFailure;
 import dev.holdfast.cli.invocation.Invocation;
-import dev.holdfast.cli.produce.Batcher;
 import dev.holdfast.cli.produce.DurabilityOptions;
 import dev.holdfast.cli.produce.InputFiles;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Adds the jobs of an export to a queue. */
+/** Adds an export to a queue. */
 @Command(
         name = "import",
-        header = "Add the jobs of an export to a queue.",
-        description = "Jobs keep their payloads, options, failures and states, but active ones become ready. It checks"
-                + " the whole input first, and prints the new ids in order.",
+        header = "Add an export to a queue.",
+        description =
+                "Jobs keep their payloads, options, keys, times, failures and states, but active ones become ready."
+                        + " It checks the whole input first, refuses an export that was cut short, and prints the new ids in"
+                        + " order.",
         sortOptions = false,
         footer = {"", "Example:", "  holdfast export emails | holdfast import emails --redis redis://other:6379"})
 public final class ImportCommand implements Runnable {
@@ -53,7 +53,7 @@ public final class ImportCommand implements Runnable {
     public void run() {
         Terminal terminal = invocation.terminal();
         String origin = file.equals("-") ? "standard input" : file;
-        try (InputStream in = file.equals("-") ? terminal.in() : InputFiles.open(file);
+        try (InputStream in = file.equals("-") ? unlessEmpty(terminal.in()) : InputFiles.open(file);
                 Holdfast holdfast = invocation
                         .server()
                         .builder()
@@ -61,18 +61,21 @@ public final class ImportCommand implements Runnable {
                         .durability(durability.chosen())
                         .build()) {
             JobQueue<byte[]> queue = new Catalog(holdfast, terminal).queue(queueName);
-            try (JobFile jobs = new JobFile(in, origin, maxBytes);
-                    Batcher<ImportedJob> batcher = new Batcher<>(terminal, "job", "jobs", queue::importAll)) {
-                long ended = jobs.read(checked -> {});
-                jobs.read(job -> batcher.add(job, job.payload().length));
-                batcher.finish(origin);
-                if (ended > 0) {
-                    terminal.note(
-                            "Left out " + Numbers.count(ended, "job", "jobs") + " that had ended or been cancelled.");
-                }
-            }
+            new Importer(queue, terminal, origin, maxBytes).run(in);
         } catch (IOException e) {
             throw new CommandFailure("Cannot read " + origin + " through a temporary file: " + e.getMessage() + ".", e);
         }
+    }
+
+    /** A pipeline hides the status of an export that died before its first line, and this is all that it leaves. */
+    private static InputStream unlessEmpty(InputStream pipe) throws IOException {
+        PushbackInputStream in = new PushbackInputStream(pipe);
+        int first = in.read();
+        if (first < 0) {
+            throw new CommandFailure("Nothing was imported, because standard input is empty, as it is when an export is"
+                    + " cut short before it starts. If there may be nothing to import, give a file with --file.");
+        }
+        in.unread(first);
+        return in;
     }
 }

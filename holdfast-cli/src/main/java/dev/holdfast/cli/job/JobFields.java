@@ -18,9 +18,12 @@ final class JobFields {
         Fields fields = new Fields().put("id", job.id()).put("state", nameOf(job.state()));
         job.payload().ifPresent(payload -> fields.put("payload", payload));
         addOptions(fields, job.options());
+        job.idempotencyKey().ifPresent(key -> fields.put("idempotencyKey", key));
         fields.put("source", job.source());
+        job.plainKey().ifPresent(key -> fields.put("plainKey", key));
         job.score().ifPresent(score -> fields.put("score", score));
         fields.put("enqueuedAt", job.enqueuedAt()).put("dueAt", job.dueAt());
+        job.tick().ifPresent(time -> fields.put("tick", time));
         job.expiresAt().ifPresent(time -> fields.put("expiresAt", time));
         job.endedAt().ifPresent(time -> fields.put("endedAt", time));
         job.lease()
@@ -35,12 +38,15 @@ final class JobFields {
         job.firstFailedAt().ifPresent(time -> fields.put("firstFailedAt", time));
         job.lastFailedAt().ifPresent(time -> fields.put("lastFailedAt", time));
         job.error().ifPresent(error -> fields.put("error", error));
-        return fields;
+        return job.state() == JobState.DEAD && job.isSuperseded() ? fields.put("superseded", true) : fields;
     }
 
     private static void addOptions(Fields fields, JobOptions options) {
         fields.put("priority", options.priority());
         options.uniqueKey().ifPresent(key -> fields.put("uniqueKey", key));
+        if (options.onDuplicate() == JobOptions.OnDuplicate.REPLACE) {
+            fields.put("replace", true);
+        }
         if (!options.holdUniqueFor().isZero()) {
             fields.put("holdUniqueFor", options.holdUniqueFor());
         }

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.holdfast.JobOptions;
 import dev.holdfast.admin.ImportedJob;
 import dev.holdfast.admin.JobState;
-import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.format.Times;
 import dev.holdfast.cli.invocation.Usage;
 import java.time.Duration;
@@ -22,14 +21,12 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import picocli.CommandLine.TypeConversionException;
 
-/** One object of an export. Whatever is wrong with it is an {@link IllegalArgumentException} that names the field. */
+/** One job of an export. Whatever is wrong with it is an {@link IllegalArgumentException} that names the field. */
 final class JobLine {
     /** Fields that tell of the job's old queue and its last run, and have no meaning in a new one. */
     private static final Set<String> IGNORED = Set.of(
             "id",
             "source",
-            "score",
-            "enqueuedAt",
             "endedAt",
             "holder",
             "heldSince",
@@ -40,38 +37,32 @@ final class JobLine {
             "resultEncoding",
             "deliveries");
 
+    private static final Set<JobState> ENDED =
+            EnumSet.of(JobState.COMPLETED, JobState.CANCELLED, JobState.EXPIRED, JobState.SUPERSEDED);
+
     private final JsonNode object;
     private final Set<String> read = new HashSet<>(IGNORED);
 
     JobLine(JsonNode object) {
-        Usage.check(
-                object.isObject(),
-                "it is not a JSON object such as {\"payload\":\"hello\"}. For plain lines, use enqueue --file");
         this.object = object;
     }
 
     /**
      * Returns the job, or nothing if it has ended.
      *
-     * @param runningKeys the unique keys of the active jobs in earlier lines, to which this one's may be added
+     * @param startedKeys the unique keys of earlier lines that may have a successor, to which this one's may be added
      */
-    Optional<ImportedJob> toJob(Set<String> runningKeys, int maxBytes) {
+    Optional<ImportedJob> toJob(Set<String> startedKeys, int maxBytes) {
         JobState state = text("state").map(JobLine::state).orElse(JobState.DELAYED);
-        boolean cancelling = field("cancelling", JsonNode::isBoolean, "true or false")
-                .filter(JsonNode::booleanValue)
-                .isPresent();
-        if (cancelling
-                || EnumSet.of(JobState.COMPLETED, JobState.CANCELLED, JobState.EXPIRED)
-                        .contains(state)) {
+        if (flag("cancelling") || ENDED.contains(state)) {
             return Optional.empty();
         }
         byte[] payload = payload();
-        Usage.check(
-                payload.length <= maxBytes,
-                "its payload is over the limit of %s bytes, which --max-payload-bytes can raise"
-                        .formatted(Numbers.grouped(maxBytes)));
-        ImportedJob job = withHistory(ImportedJob.of(payload, options(state, runningKeys)), state == JobState.DEAD);
-        job = with(job, instant("expiresAt"), ImportedJob::expiresAt);
+        if (payload.length > maxBytes) {
+            throw JsonObjects.payloadTooLarge(maxBytes);
+        }
+        ImportedJob job = ImportedJob.of(payload, options(state, startedKeys));
+        job = withHistory(withOrigin(job), state == JobState.DEAD);
         object.fieldNames()
                 .forEachRemaining(name -> Usage.check(read.contains(name), "it has the unknown field '" + name + "'"));
         return Optional.of(job);
@@ -92,7 +83,7 @@ final class JobLine {
         }
     }
 
-    private JobOptions options(JobState state, Set<String> runningKeys) {
+    private JobOptions options(JobState state, Set<String> startedKeys) {
         JobOptions options = with(JobOptions.defaults(), integer("priority"), JobOptions::priority);
         boolean mayWait = state == JobState.DELAYED || state == JobState.BLOCKED;
         options = with(options, instant("dueAt").filter(due -> mayWait), JobOptions::runAt);
@@ -110,13 +101,47 @@ final class JobLine {
         }
         Optional<String> key = options.uniqueKey();
         Usage.check(key.isPresent() || options.holdUniqueFor().isZero(), "its 'holdUniqueFor' needs a 'uniqueKey'");
-        if (state == JobState.ACTIVE) {
-            key.ifPresent(runningKeys::add);
-        }
-        // This job was to replace one that was running. That one waits again, so now it can be replaced.
-        boolean replaces =
-                state == JobState.BLOCKED && key.filter(runningKeys::contains).isPresent();
+        Usage.check(key.isPresent() || !flag("replace"), "its 'replace' needs a 'uniqueKey'");
+        boolean replaces = flag("replace") || (key.isPresent() && isUnmarkedSuccessor(state, key.get(), startedKeys));
         return replaces ? options.onDuplicate(JobOptions.OnDuplicate.REPLACE) : options;
+    }
+
+    /**
+     * An export that has no idempotency keys does not mark successors either. There, a successor is a job that is
+     * blocked though it has no order key, or that shares its unique key with an earlier line. The keys of jobs that show
+     * no sign of having run or of leading a line are not kept, since there may be millions of them.
+     */
+    private boolean isUnmarkedSuccessor(JobState state, String key, Set<String> startedKeys) {
+        if (state == JobState.DEAD || text("idempotencyKey").isPresent()) {
+            return false;
+        }
+        boolean ordered = text("orderKey").isPresent();
+        if (state == JobState.BLOCKED) {
+            return !ordered || startedKeys.contains(key);
+        }
+        if (ordered
+                || state == JobState.ACTIVE
+                || integer("attempts").orElse(0) + integer("crashes").orElse(0) > 0) {
+            startedKeys.add(key);
+        }
+        return false;
+    }
+
+    private ImportedJob withOrigin(ImportedJob bare) {
+        ImportedJob job = with(bare, text("idempotencyKey"), ImportedJob::idempotencyKey);
+        job = with(job, instant("enqueuedAt"), ImportedJob::enqueuedAt);
+        job = with(job, instant("dueAt"), ImportedJob::dueAt);
+        job = with(job, instant("tick"), ImportedJob::tick);
+        job = with(job, instant("expiresAt"), ImportedJob::expiresAt);
+        Optional<Double> score = field("score", JobLine::isScore, "a number, \"inf\" or \"-inf\"")
+                .map(value -> Double.valueOf(value.asText().replace("inf", "Infinity")));
+        // The source of a job with a score can only be a sorted set.
+        job = with(job, text("plainKey").or(() -> score.flatMap(any -> text("source"))), ImportedJob::plainKey);
+        return with(job, score, ImportedJob::score);
+    }
+
+    private static boolean isScore(JsonNode value) {
+        return value.isNumber() || Set.of("inf", "-inf").contains(value.asText());
     }
 
     private ImportedJob withHistory(ImportedJob bare, boolean dead) {
@@ -125,7 +150,7 @@ final class JobLine {
         job = with(job, text("error"), ImportedJob::error);
         job = with(job, instant("firstFailedAt"), ImportedJob::firstFailedAt);
         job = with(job, instant("lastFailedAt"), ImportedJob::lastFailedAt);
-        return job.dead(dead);
+        return job.dead(dead).superseded(flag("superseded"));
     }
 
     private static JobState state(String name) {
@@ -138,6 +163,12 @@ final class JobLine {
 
     private Optional<String> text(String name) {
         return field(name, JsonNode::isTextual, "a string").map(JsonNode::textValue);
+    }
+
+    private boolean flag(String name) {
+        return field(name, JsonNode::isBoolean, "true or false")
+                .filter(JsonNode::booleanValue)
+                .isPresent();
     }
 
     private Optional<Integer> integer(String name) {
@@ -165,7 +196,9 @@ final class JobLine {
     private Optional<JsonNode> field(String name, Predicate<JsonNode> fits, String expected) {
         read.add(name);
         Optional<JsonNode> value = Optional.ofNullable(object.get(name)).filter(present -> !present.isNull());
-        Usage.check(value.map(fits::test).orElse(true), "its '" + name + "' must be " + expected);
+        if (value.isPresent() && !fits.test(value.get())) {
+            throw new IllegalArgumentException("its '" + name + "' must be " + expected);
+        }
         return value;
     }
 

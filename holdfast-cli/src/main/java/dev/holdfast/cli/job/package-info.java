@@ -1,4 +1,4 @@
-/** Commands about single jobs, and the export and import of a queue's jobs. */
+/** Commands about single jobs, and the export and import of a queue. */
 @NullMarked
 package dev.holdfast.cli.job;
 

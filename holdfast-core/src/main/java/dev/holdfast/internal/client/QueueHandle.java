@@ -21,6 +21,7 @@ import dev.holdfast.admin.ImportedJob;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobPage;
 import dev.holdfast.admin.JobState;
+import dev.holdfast.admin.QueueMetadata;
 import dev.holdfast.admin.Snapshot;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.feed.Feed;
@@ -31,6 +32,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -78,6 +80,16 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
         return open().spreader()
                 .addAll(Payloads.convertAll(
                         jobs, job -> NewJob.imported(payloads.encode(asTheyAre, job.payload()), job)));
+    }
+
+    @Override
+    public void exportMetadata(Consumer<? super QueueMetadata> sink) {
+        open().metadata().export(requireNonNull(sink, "sink"));
+    }
+
+    @Override
+    public List<QueueMetadata> importMetadata(Iterable<QueueMetadata> items) {
+        return open().metadata().restore(items);
     }
 
     @Override

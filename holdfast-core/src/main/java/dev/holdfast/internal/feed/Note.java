@@ -60,6 +60,11 @@ public final class Note {
         return Optional.ofNullable(fields.text("unique"));
     }
 
+    /** Returns whether the job took, or would have taken, the place of an earlier one with its unique key. */
+    public boolean replaces() {
+        return fields.has("unique") && (fields.has("replace") || fields.has("behind"));
+    }
+
     public Optional<Duration> holdUniqueFor() {
         return duration("hold");
     }

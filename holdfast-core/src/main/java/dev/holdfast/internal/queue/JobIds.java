@@ -1,8 +1,10 @@
 package dev.holdfast.internal.queue;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
+import java.util.concurrent.TimeUnit;
 
 /** Job ids, as {@code queue/include/jobs.lua} makes them: microseconds in 13 hex digits, then the partition in 3. */
 final class JobIds {
@@ -10,6 +12,7 @@ final class JobIds {
     static final int PARTITIONS = 4_096;
 
     private static final int SEQUENCE_DIGITS = 13;
+    private static final long LAST_SEQUENCE = (1L << (4 * SEQUENCE_DIGITS)) - 1;
     private static final HexFormat HEX = HexFormat.of();
 
     private JobIds() {}
@@ -29,6 +32,19 @@ final class JobIds {
     }
 
     static Instant arrival(String id) {
-        return Instant.EPOCH.plus(HexFormat.fromHexDigitsToLong(id, 0, SEQUENCE_DIGITS), ChronoUnit.MICROS);
+        return timeOf(HexFormat.fromHexDigitsToLong(id, 0, SEQUENCE_DIGITS));
+    }
+
+    static Instant timeOf(long sequence) {
+        return Instant.EPOCH.plus(sequence, ChronoUnit.MICROS);
+    }
+
+    static long sequenceAt(Instant time) {
+        return Math.min(TimeUnit.MICROSECONDS.convert(Duration.between(Instant.EPOCH, time)), LAST_SEQUENCE);
+    }
+
+    /** Returns the revision, as {@code queue/include/revisions.lua} has them, of a job enqueued at this time. */
+    static String revisionAt(Instant time) {
+        return HEX.toHexDigits(sequenceAt(time), SEQUENCE_DIGITS);
     }
 }

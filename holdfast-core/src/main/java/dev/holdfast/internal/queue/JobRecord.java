@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.JobOptions;
+import dev.holdfast.admin.ImportedJob;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Tokens;
 import java.io.ByteArrayOutputStream;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is stored of a job and never changes: a version byte, 8 random characters, fields, a zero byte, and the payload.
@@ -34,6 +37,8 @@ final class JobRecord {
     private static final byte HEADER_VALUE = 4;
     private static final byte SOURCE = 5;
     private static final byte SCORE = 6;
+    private static final byte IDEMPOTENCY_KEY = 7;
+    private static final byte ENQUEUED_AT = 8;
     private static final byte[] NO_FIELDS = {};
 
     private final byte[] bytes;
@@ -43,6 +48,8 @@ final class JobRecord {
     private Map<String, String> headers = Map.of();
     private Optional<String> source = Optional.empty();
     private OptionalDouble score = OptionalDouble.empty();
+    private @Nullable String idempotencyKey;
+    private @Nullable Instant enqueuedAt;
 
     /** Reads a record. One that is malformed can still be read, and only {@link #payload()} fails. */
     JobRecord(byte[] bytes) {
@@ -53,7 +60,20 @@ final class JobRecord {
     }
 
     static byte[] write(byte[] payload, JobOptions options) {
-        byte[] fields = fieldsOf(options);
+        return write(payload, fieldsOf(options));
+    }
+
+    static byte[] write(byte[] payload, ImportedJob job) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        out.writeBytes(fieldsOf(job.options()));
+        job.plainKey().ifPresent(key -> writeField(out, SOURCE, key));
+        job.score().ifPresent(score -> writeField(out, SCORE, score));
+        job.idempotencyKey().ifPresent(key -> writeField(out, IDEMPOTENCY_KEY, key));
+        job.enqueuedAt().ifPresent(time -> writeField(out, ENQUEUED_AT, JobIds.sequenceAt(time)));
+        return write(payload, out.toByteArray());
+    }
+
+    private static byte[] write(byte[] payload, byte[] fields) {
         byte[] record = new byte[FIELDS_AT + fields.length + 1 + payload.length];
         record[0] = VERSION;
         Tokens.fill(record, 1, SALT_LENGTH);
@@ -113,6 +133,8 @@ final class JobRecord {
                     case HEADER_VALUE -> found.put(headerName, text);
                     case SOURCE -> source = Optional.of(text);
                     case SCORE -> score = OptionalDouble.of(parseScore(text));
+                    case IDEMPOTENCY_KEY -> idempotencyKey = text;
+                    case ENQUEUED_AT -> enqueuedAt = JobIds.timeOf(Long.parseLong(text));
                     default -> {}
                 }
             }
@@ -139,8 +161,16 @@ final class JobRecord {
         return bytes.length;
     }
 
-    String salt() {
-        return payloadAt < 0 ? "" : new String(bytes, 1, SALT_LENGTH, US_ASCII);
+    /** An imported job keeps its key. Any other's is its id and the random characters. */
+    String idempotencyKey(String id) {
+        if (idempotencyKey != null) {
+            return idempotencyKey;
+        }
+        return id + "-" + (payloadAt < 0 ? "" : new String(bytes, 1, SALT_LENGTH, US_ASCII));
+    }
+
+    Instant enqueuedAt(String id) {
+        return enqueuedAt != null ? enqueuedAt : JobIds.arrival(id);
     }
 
     OptionalInt maxAttempts() {

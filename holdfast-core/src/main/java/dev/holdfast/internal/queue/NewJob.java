@@ -22,11 +22,7 @@ public final class NewJob implements Appender.Item {
     private final int size;
 
     public NewJob(byte[] payload, JobOptions options) {
-        if (options.uniqueKey().isEmpty()
-                && (options.onDuplicate() == JobOptions.OnDuplicate.REPLACE
-                        || !options.holdUniqueFor().isZero())) {
-            throw new IllegalArgumentException("onDuplicate and holdUniqueFor need a uniqueKey. Set one.");
-        }
+        check(options);
         this.record = JobRecord.write(payload, options);
         this.options = options.equals(JobOptions.defaults()) ? NO_OPTIONS : forScript(options);
         this.waitForRoom = options.waitForRoom();
@@ -42,11 +38,18 @@ public final class NewJob implements Appender.Item {
 
     /** Returns a job that brings its history, which {@code admit.lua} puts in its note. */
     public static NewJob imported(byte[] payload, ImportedJob job) {
-        NewJob bare = new NewJob(payload, job.options());
+        check(job.options());
+        byte[] record = JobRecord.write(payload, job);
+        Optional<Instant> revised = job.options().uniqueKey().flatMap(key -> job.enqueuedAt());
+        boolean fromList = job.plainKey().isPresent() && job.score().isEmpty();
         String cause = job.error()
                 .map(error -> Utf8.truncate(error, Limits.CAUSE_BYTES))
                 .orElse(null);
         Json past = new Json()
+                .put("revision", revised.map(JobIds::revisionAt).orElse(null))
+                .put("superseded", job.isDead() && job.isSuperseded())
+                .put("tick", millis(job.tick()))
+                .put("itemAt", fromList ? record.length - payload.length + 1 : null)
                 .put("expires", millis(job.expiresAt()))
                 .put("attempts", job.attempts() == 0 ? null : job.attempts())
                 .put("crashes", job.crashes() == 0 ? null : job.crashes())
@@ -54,9 +57,21 @@ public final class NewJob implements Appender.Item {
                 .put("lastFailedAt", millis(job.lastFailedAt()));
         Json options = forScript(job.options())
                 .put("past", past.isEmpty() ? null : past)
+                .put(
+                        "fellDueMicros",
+                        job.dueAt().or(job::enqueuedAt).map(JobIds::sequenceAt).orElse(null))
                 .put("cause", cause)
                 .put("dead", job.isDead());
-        return new NewJob(bare.record, options, bare.waitForRoom, bare.size + (cause == null ? 0 : Limits.CAUSE_BYTES));
+        return new NewJob(
+                record, options, job.options().waitForRoom(), record.length + (cause == null ? 0 : Limits.CAUSE_BYTES));
+    }
+
+    private static void check(JobOptions options) {
+        if (options.uniqueKey().isEmpty()
+                && (options.onDuplicate() == JobOptions.OnDuplicate.REPLACE
+                        || !options.holdUniqueFor().isZero())) {
+            throw new IllegalArgumentException("onDuplicate and holdUniqueFor need a uniqueKey. Set one.");
+        }
     }
 
     private static @Nullable Long millis(Optional<Instant> time) {
@@ -103,6 +118,10 @@ public final class NewJob implements Appender.Item {
 
     /** Returns the key that decides the job's partition, if it has one. */
     public @Nullable String routingKey() {
+        return routingKeyOf(options);
+    }
+
+    static @Nullable String routingKeyOf(Json options) {
         return options.text(options.has("order") ? "order" : "unique");
     }
 

@@ -31,6 +31,7 @@ final class QueueAudit {
             "notes",
             "causes",
             "unique",
+            "revisions",
             "expiring",
             "cancelling",
             "outcomes",

@@ -114,7 +114,7 @@ final class QueueDelivery implements Delivery {
 
     @Override
     public String idempotencyKey() {
-        return id + "-" + record.salt();
+        return record.idempotencyKey(id);
     }
 
     @Override
@@ -124,7 +124,7 @@ final class QueueDelivery implements Delivery {
 
     @Override
     public Instant enqueuedAt() {
-        return JobIds.arrival(id);
+        return record.enqueuedAt(id);
     }
 
     @Override

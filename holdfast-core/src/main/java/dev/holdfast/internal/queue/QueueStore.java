@@ -100,6 +100,10 @@ public final class QueueStore {
         return new QueueSchedules(redis, partitions, spreader);
     }
 
+    public MetadataTransfer metadata() {
+        return new MetadataTransfer(redis, partitions, spreader, schedules());
+    }
+
     public void pause() {
         partitions.change("override", new Json().put(StoredOptions.PAUSED, "1"));
     }

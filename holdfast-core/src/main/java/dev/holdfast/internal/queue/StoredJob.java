@@ -81,6 +81,11 @@ final class StoredJob implements JobInfo {
     }
 
     @Override
+    public Optional<String> idempotencyKey() {
+        return hasRecord ? Optional.of(record.idempotencyKey(id)) : Optional.empty();
+    }
+
+    @Override
     public JobState state() {
         return state;
     }
@@ -96,6 +101,7 @@ final class StoredJob implements JobInfo {
         options = with(options, note.due().filter(readAt::isBefore), JobOptions::runAt);
         options = with(options, note.uniqueKey(), JobOptions::uniqueKey);
         options = with(options, note.uniqueKey().flatMap(key -> note.holdUniqueFor()), JobOptions::holdUniqueFor);
+        options = note.replaces() ? options.onDuplicate(JobOptions.OnDuplicate.REPLACE) : options;
         options = with(options, note.orderKey(), JobOptions::orderKey);
         options = with(options, note.keepResult(), JobOptions::keepResult);
         options = with(options, record.maxAttempts().stream().boxed().findFirst(), JobOptions::maxAttempts);
@@ -117,18 +123,27 @@ final class StoredJob implements JobInfo {
     }
 
     @Override
+    public Optional<String> plainKey() {
+        return record.source();
+    }
+
+    @Override
     public OptionalDouble score() {
         return record.score();
     }
 
     @Override
     public Instant enqueuedAt() {
-        return JobIds.arrival(id);
+        return record.enqueuedAt(id);
     }
 
     @Override
     public Instant dueAt() {
-        return note.due().orElseGet(this::enqueuedAt);
+        // A note has only milliseconds, and an imported job that was due on arrival has that time in its note.
+        Instant arrival = enqueuedAt();
+        return note.due()
+                .filter(due -> due.toEpochMilli() != arrival.toEpochMilli())
+                .orElse(arrival);
     }
 
     @Override

@@ -42,6 +42,13 @@ final class StoredOptions {
         };
     }
 
+    static QueueOptions.Name named(String name) {
+        return Stream.of(QueueOptions.Name.values())
+                .filter(option -> nameOf(option).equals(name))
+                .findAny()
+                .orElseThrow(() -> new IllegalArgumentException("There is no option '" + name + "'."));
+    }
+
     /** Returns the options that are set. */
     static Map<String, String> write(QueueOptions options) {
         Map<String, String> stored = new LinkedHashMap<>();

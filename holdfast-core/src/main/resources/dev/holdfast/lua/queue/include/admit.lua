@@ -41,6 +41,10 @@ local function noteOf(options)
     expires = options.expiresAfter and (due or now) + options.expiresAfter, keep = options.keep, tick = options.tick,
     replace = options.replace,
   }
+  if options.fellDueMicros and not due then
+    local micros = math.min(options.fellDueMicros, nowMicros)
+    note.due, note.turn = math.floor(micros / 1000), string.format("%013x", micros)
+  end
   if options.past then
     for field, value in pairs(options.past) do note[field] = value end
   end
@@ -54,6 +58,14 @@ local function admitDead(id, record, note, cause)
   bury(id, note, cause or "It was imported as dead, with no cause.")
 end
 
+-- A waiting job is about to get an imported successor. It is superseded at its claim, which a backoff must not put off.
+local function endBackoff(id, note)
+  if (note.due or 0) <= now then return end
+  unseat(id, K.delayed, note)
+  note.due, note.turn = now, nil
+  enter(id, note)
+end
+
 -- `options` are as NewJob.java writes them. Returns nothing if the job was added, or else "FULL", or "KEPT" or
 -- "REPLACED" and the id of the job that holds the unique key.
 local function admit(id, record, options)
@@ -62,8 +74,15 @@ local function admit(id, record, options)
   if note.unique then holder, completed = holderOf(note.unique) end
   if holder then
     if completed or not (options.replace or isCancelling(holder)) then return "KEPT", holder end
+    -- Only an imported job brings a revision, and the queue may have a newer one.
+    local imported = note.replace and note.revision
+    if imported and sequenceOf(imported) <= sequenceOf(revisionOf(holder, readNote(holder))) then
+      return "KEPT", holder
+    end
     local key, old = waitingIn(holder)
-    if key then
+    if key and imported and key ~= K.blocked then
+      endBackoff(holder, old)
+    elseif key then
       replace(holder, key, old, id, record, note)
       if options.cause then add("HSET", K.causes, holder, options.cause) end
       return "REPLACED", holder

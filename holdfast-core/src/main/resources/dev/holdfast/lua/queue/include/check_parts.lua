@@ -62,6 +62,14 @@ local function checkAge(rank, since)
   end
 end
 
+local function checkRevision(member)
+  local uniqueKey, letter, revision, id = string.match(member, "^...(.*)([kr])(" .. string.rep("%x", 13) .. ")("
+    .. string.rep("%x", ID_LENGTH) .. ")$")
+  if id and mends(isIn(K.dead, id), "Job %s is in %s, where it no longer belongs.", id, key) then
+    updateRevisions(id, {unique = uniqueKey, replace = letter == "r", revision = revision})
+  end
+end
+
 -- Returns a check that removes what is left over of a job.
 local function leftover(command, isInUse)
   return function(id)
@@ -82,6 +90,7 @@ local PARTS = {
   leases = function() return scan("ZSCAN", PAGE, checkLease) end,
   unique = function() return scan("HSCAN", PAGE, checkUnique) end,
   leaders = function() return scan("HSCAN", PAGE, checkLeader) end,
+  revisions = function() return scan("ZSCAN", PAGE, checkRevision) end,
   notes = function() return scan("HSCAN", PAGE, leftover("HDEL", isStored)) end,
   causes = function() return scan("HSCAN", PAGE, leftover("HDEL", isStored)) end,
   outcomes = function() return scan("HSCAN", 4, leftover("HDEL", isKept)) end,

@@ -1,0 +1,151 @@
+package dev.holdfast.internal.queue;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdfast.admin.QueueMetadata.Kind;
+import dev.holdfast.internal.schedule.StoredSchedule;
+import dev.holdfast.internal.util.Json;
+import dev.holdfast.internal.util.Limits;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link dev.holdfast.admin.QueueMetadata} holds, and its JSON. */
+public sealed interface Metadata {
+
+    Kind kind();
+
+    String name();
+
+    Json toJson();
+
+    /** Refuses whatever the scripts, or a client that reads it back, could not use. */
+    static Metadata parse(String json) {
+        Json fields = convert("text", json, text -> Json.parse(text.getBytes(UTF_8)));
+        if (fields.has("option")) {
+            return Option.of(fields);
+        }
+        return fields.has("hold") ? Hold.of(fields) : Recurring.of(fields);
+    }
+
+    /** An option, with values as {@link StoredOptions} has them. */
+    record Option(
+            String name, @Nullable String code, @Nullable String override) implements Metadata {
+        private static Option of(Json fields) {
+            String name = read(fields, "option", known -> StoredOptions.nameOf(StoredOptions.named(known)));
+            Function<String, String> checked = value -> value.isEmpty()
+                    ? value
+                    : StoredOptions.write(StoredOptions.read(Map.of(name, value)))
+                            .getOrDefault(name, "");
+            boolean overridden = fields.has("override");
+            return new Option(
+                    name,
+                    fields.has("code") || !overridden ? read(fields, "code", checked) : null,
+                    overridden ? read(fields, "override", checked) : null);
+        }
+
+        @Override
+        public Kind kind() {
+            return Kind.OPTION;
+        }
+
+        @Override
+        public Json toJson() {
+            return new Json().put("option", name).put("code", code).put("override", override);
+        }
+    }
+
+    /**
+     * A held unique key.
+     *
+     * @param partition its place among the partitions that take keyed jobs
+     * @param partitions how many of those its queue had, or 0 if that is not known
+     */
+    record Hold(String name, Instant until, String job, long partition, long partitions) implements Metadata {
+        private static Hold of(Json fields) {
+            return new Hold(
+                    read(fields, "hold", key -> Limits.key("hold", key)),
+                    read(fields, "until", time -> Limits.time("until", Instant.parse(time))),
+                    read(fields, "job", Metadata::jobId),
+                    fields.number("partition", 0),
+                    fields.number("partitions", 0));
+        }
+
+        @Override
+        public Kind kind() {
+            return Kind.HOLD;
+        }
+
+        @Override
+        public Json toJson() {
+            return new Json()
+                    .put("hold", name)
+                    .put("until", until)
+                    .put("job", job)
+                    .put("partition", partition)
+                    .put("partitions", partitions);
+        }
+    }
+
+    /** A schedule. The id of its last job is a field of its own, since that job gets another id when it is moved. */
+    record Recurring(StoredSchedule schedule) implements Metadata {
+        private static Recurring of(Json fields) {
+            String name = read(fields, "schedule", text -> Limits.name("schedule name", text));
+            byte[] template = read(fields, "template", text -> {
+                byte[] record = Base64.getDecoder().decode(text);
+                new JobRecord(record).payload();
+                return record;
+            });
+            String lastJob = fields.has("lastJob") ? read(fields, "lastJob", Metadata::jobId) : null;
+            return new Recurring(read(fields, "entry", entry -> StoredSchedule.of(name, entry, template, lastJob)));
+        }
+
+        @Override
+        public Kind kind() {
+            return Kind.SCHEDULE;
+        }
+
+        @Override
+        public String name() {
+            return schedule.name();
+        }
+
+        @Override
+        public Json toJson() {
+            return new Json()
+                    .put("schedule", name())
+                    .put("entry", schedule.entry())
+                    .put(
+                            "template",
+                            Base64.getEncoder()
+                                    .encodeToString(schedule.template().record()))
+                    .put("lastJob", schedule.lastJob());
+        }
+    }
+
+    private static String jobId(String id) {
+        if (JobIds.partitionOf(id) < 0) {
+            throw new IllegalArgumentException("It is not the id of a job.");
+        }
+        return id;
+    }
+
+    private static <T> T read(Json fields, String name, Function<String, T> reader) {
+        String text = fields.text(name);
+        if (text == null) {
+            throw new IllegalArgumentException("its '" + name + "' must be a string");
+        }
+        return convert("'" + name + "'", text, reader);
+    }
+
+    private static <T> T convert(String what, String text, Function<String, T> reader) {
+        try {
+            return reader.apply(text);
+        } catch (RuntimeException e) {
+            throw new IllegalArgumentException(
+                    "its " + what + " is not as an export writes it, or needs a newer Holdfast or Java", e);
+        }
+    }
+}

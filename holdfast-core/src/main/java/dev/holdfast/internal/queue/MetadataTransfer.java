@@ -1,0 +1,193 @@
+package dev.holdfast.internal.queue;
+
+import dev.holdfast.QueueOptions;
+import dev.holdfast.admin.QueueMetadata;
+import dev.holdfast.admin.ScheduleInfo;
+import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.schedule.Host;
+import dev.holdfast.internal.schedule.StoredSchedule;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Json;
+import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.util.Pages;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and restores what a queue holds besides its jobs: its options, its held unique keys and its schedules. */
+public final class MetadataTransfer {
+    private record StoredValues(Map<String, String> code, Map<String, String> override) {}
+
+    private final Redis redis;
+    private final Partitions partitions;
+    private final Spreader spreader;
+    private final QueueSchedules schedules;
+
+    MetadataTransfer(Redis redis, Partitions partitions, Spreader spreader, QueueSchedules schedules) {
+        this.redis = redis;
+        this.partitions = partitions;
+        this.spreader = spreader;
+        this.schedules = schedules;
+    }
+
+    public void export(Consumer<? super QueueMetadata> sink) {
+        Consumer<Metadata> write = item -> sink.accept(toPublic(item));
+        StoredValues values = readOptions();
+        Stream.of(QueueOptions.Name.values())
+                .map(StoredOptions::nameOf)
+                .filter(name ->
+                        values.code().containsKey(name) || values.override().containsKey(name))
+                .forEach(name -> write.accept(new Metadata.Option(
+                        name, values.code().get(name), values.override().get(name))));
+        List<Partition> keyed = keyedPartitions(partitions.read());
+        for (int place = 0; place < keyed.size(); place++) {
+            holdsIn(keyed, place).forEach(write);
+        }
+        for (ScheduleInfo listed : schedules.store().list()) {
+            findSchedule(listed.name()).map(Metadata.Recurring::new).ifPresent(write);
+        }
+    }
+
+    private Stream<Metadata.Hold> holdsIn(List<Partition> keyed, int place) {
+        return Pages.stream("0", cursor -> {
+            Reply page = redis.call(keyed.get(place).request("holds", new Json().put("cursor", cursor)));
+            String next = page.ok().text();
+            List<Metadata.Hold> holds = page.array().rest(Reply::array).stream()
+                    .map(hold -> new Metadata.Hold(
+                            hold.text(), Instant.ofEpochMilli(hold.number()), hold.text(), place, keyed.size()))
+                    .toList();
+            return new Pages.Page<>(holds, next.equals("0") ? null : next);
+        });
+    }
+
+    /** Returns the options and schedules that were left out, because the queue has others of their names. */
+    public List<QueueMetadata> restore(Iterable<QueueMetadata> items) {
+        List<Metadata> all = new ArrayList<>();
+        items.forEach(item -> all.add(Metadata.parse(item.toJson())));
+        // The options go first, since they decide which partition the rest belongs to.
+        List<Metadata> leftOut = new ArrayList<>(restoreOptions(only(Metadata.Option.class, all)));
+        restoreHolds(only(Metadata.Hold.class, all));
+        for (Metadata.Recurring item : only(Metadata.Recurring.class, all)) {
+            if (!restoreSchedule(item.schedule())) {
+                leftOut.add(item);
+            }
+        }
+        return leftOut.stream().map(MetadataTransfer::toPublic).toList();
+    }
+
+    private List<Metadata.Option> restoreOptions(List<Metadata.Option> options) {
+        if (options.isEmpty()) {
+            return List.of();
+        }
+        StoredValues own = readOptions();
+        Json code = new Json();
+        Json override = new Json();
+        List<Metadata.Option> leftOut = new ArrayList<>();
+        for (Metadata.Option option : options) {
+            String name = option.name();
+            if (differ(option.code(), own.code().get(name))
+                    || differ(option.override(), own.override().get(name))) {
+                leftOut.add(option);
+            } else {
+                code.put(name, option.code());
+                override.put(name, option.override());
+            }
+        }
+        // An override may be what makes the values from code fit together.
+        if (!override.isEmpty()) {
+            partitions.change("override", override);
+        }
+        if (!code.isEmpty()) {
+            partitions.change("code", code);
+        }
+        return leftOut;
+    }
+
+    private static boolean differ(@Nullable String imported, @Nullable String own) {
+        return imported != null && own != null && !imported.equals(own);
+    }
+
+    /**
+     * A hold is in the partition of its job's order key, if it had one, and that key is not kept. So unless this queue
+     * routes keys as the old one did, every partition that might be asked gets the hold.
+     */
+    private void restoreHolds(List<Metadata.Hold> holds) {
+        if (holds.isEmpty()) {
+            return;
+        }
+        List<Partition> keyed = keyedPartitions(partitions.withKeyedRouting());
+        Map<Partition, List<Json>> byPartition = new LinkedHashMap<>();
+        for (Metadata.Hold hold : holds) {
+            Json stored = new Json()
+                    .put("key", hold.name())
+                    .put("ends", hold.until().toEpochMilli())
+                    .put("job", hold.job());
+            boolean sameRouting = hold.partitions() == keyed.size();
+            for (Partition partition :
+                    sameRouting ? List.of(keyed.get(Math.floorMod(hold.partition(), keyed.size()))) : keyed) {
+                byPartition
+                        .computeIfAbsent(partition, first -> new ArrayList<>())
+                        .add(stored);
+            }
+        }
+        byPartition.forEach((partition, its) -> Pages.split(its, Limits.CALL_JOBS)
+                .forEach(some -> {
+                    Json args = new Json().put("holds", some);
+                    Futures.await(partition.sendCurrent(
+                                    args,
+                                    () -> partition
+                                            .request("import_holds", args)
+                                            .adding(),
+                                    redis.patience()))
+                            .ok();
+                }));
+    }
+
+    /** Returns false if the queue has another schedule of this name. */
+    private boolean restoreSchedule(StoredSchedule schedule) {
+        Optional<StoredSchedule> own = findSchedule(schedule.name());
+        if (own.isEmpty()) {
+            String key = NewJob.routingKeyOf(schedule.template().options());
+            Partition partition = key == null ? partitions.all().get(0) : spreader.byKey(key);
+            schedule.putIn(partition.schedules(), redis.patience());
+        }
+        return own.map(schedule::isSameAs).orElse(true);
+    }
+
+    private Optional<StoredSchedule> findSchedule(String name) {
+        List<Host> hosts = keyedPartitions(partitions.read()).stream()
+                .<Host>map(Partition::schedules)
+                .toList();
+        return StoredSchedule.find(name, hosts, redis.patience());
+    }
+
+    private StoredValues readOptions() {
+        Reply reply = redis.call(partitions.all().get(0).request("stored_options", new Json()))
+                .ok();
+        return new StoredValues(reply.array().pairs(Reply::text), reply.array().pairs(Reply::text));
+    }
+
+    /** Returns the home, which is the first that takes keyed jobs, and any others that do. */
+    private List<Partition> keyedPartitions(Settings settings) {
+        List<Partition> all = partitions.of(settings);
+        return settings.layout().spread().stream()
+                .limit(Math.max(settings.layout().keyed(), 1))
+                .map(all::get)
+                .toList();
+    }
+
+    private static <T> List<T> only(Class<T> type, List<Metadata> items) {
+        return items.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    private static QueueMetadata toPublic(Metadata item) {
+        return QueueMetadata.parse(item.toJson().toString());
+    }
+}
