@@ -45,9 +45,10 @@ public interface DeadLetters {
     Optional<DeadLetter> find(String id);
 
     /**
-     * Makes jobs ready again, with a fresh count of attempts. An id that is not among the dead letters is skipped.
+     * Makes jobs ready again, with a fresh count of attempts. An id that is not among the dead letters is skipped. A
+     * job that a {@linkplain dev.holdfast.JobOptions.OnDuplicate#REPLACE newer one} has replaced is superseded instead.
      *
-     * @return how many were retried
+     * @return how many were retried or superseded
      */
     long retry(Collection<String> ids);
 
