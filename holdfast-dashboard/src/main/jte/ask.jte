@@ -4,9 +4,10 @@
 @import dev.holdfast.dashboard.internal.view.Visit
 @param Visit visit
 @param Question page
+!{Question.Many many = page.many();}
 @template.part.layout(visit = visit, title = page.title(), live = false, content = @`
   <div class="card alone">
-    <form id="question" class="question" method="post" action="${visit.url()}">
+    <form id="question" class="question" method="post" action="${many == null ? visit.url() : visit.url("snapshot", many.snapshot().toString())}">
       @template.part.hidden(fields = visit.postFields())
       <div>
         <p class="kind">@template.part.name(source = page.source())</p>
@@ -15,8 +16,11 @@
       @if(page.subject() != null)
         <p class="subject mono">${Words.shortError(page.subject())}</p>
       @endif
+      @if(many != null && !many.search().isEmpty())
+        <p>Only those that match <q class="mono">${many.search()}</q>.</p>
+      @endif
       <p>${page.consequence()}</p>
-      @if(page.paced())
+      @if(many != null && many.paced())
         <div class="field">
           <label for="rate">At most, each second</label>
           <input id="rate" name="rate" type="number" min="1" max="999999999" value="${page.destructive() ? "" : "100"}" placeholder="No limit" aria-describedby="rate-hint">

@@ -8,6 +8,8 @@
 @param Visit visit
 @param DeadPage page
 !{SourceId source = page.standing().source(); String chosen = visit.params().text("cause").orElse("");}
+!{String search = visit.params().search(); int listed = page.slice().total();}
+!{String which = chosen.isEmpty() && search.isEmpty() ? "all" : page.examined() < page.total() ? "these" : listed == 1 ? "this one" : "these " + Words.count(listed);}
 @template.part.layout(visit = visit, title = "Dead letters · " + source, content = @`
   @template.part.sourceHead(visit = visit, standing = page.standing())
   @if(page.sweep() != null)
@@ -19,22 +21,25 @@
     <div id="causes-bar" class="bar">
       <div>
         <h2>By cause</h2>
+        @if(!search.isEmpty())
+          <p class="soft">Only those that match <q>${search}</q>. <a href="${visit.url("q", "", "from", "")}">Clear the search</a></p>
+        @endif
         @if(page.examined() < page.total())
-          <p class="soft">Among the newest ${Words.count(page.examined())} of ${Words.count(page.total())}. Retry and purge reach the older ones too.
+          <p class="soft">Among the newest ${Words.count(page.examined())} of ${Words.count(page.total())}. Retry and purge count the older ones too, and ask first.
             @if(page.standing().ofQueue())
               <a href="${Url.of("jobs", source, "state", "dead")}">Browse from the oldest</a>
             @endif
           </p>
         @endif
       </div>
-      @if(visit.canWrite())
+      @if(visit.canWrite() && listed > 0)
         <div class="actions">
-          <a class="button" data-ask href="${Url.of(Action.RETRY_DEAD, source, "all", "true")}">Retry all…</a>
-          <a class="button risky" data-ask href="${Url.of(Action.PURGE_DEAD, source, "all", "true")}">Purge all…</a>
+          <a class="button" data-ask href="${Url.sweep(Action.RETRY_DEAD, page, chosen, search, listed)}">Retry ${which}…</a>
+          <a class="button risky" data-ask href="${Url.sweep(Action.PURGE_DEAD, page, chosen, search, listed)}">Purge ${which}…</a>
         </div>
       @endif
     </div>
-    <ul id="causes" class="card causes" aria-label="Causes">
+    <ul id="causes" class="card causes" aria-label="Causes" hidden="${page.causes().isEmpty()}">
       @for(Cause cause : page.causes())
         <li id="cause-${cause.key()}" class="${cause.key().equals(chosen) ? "chosen" : null}">
           <span class="tally">${Words.count(cause.count())}</span>
@@ -45,8 +50,8 @@
           <span class="soft latest">Latest: @template.part.time(time = cause.lastFailedAt())</span>
           @if(visit.canWrite())
             <div class="actions">
-              <a class="button" data-ask aria-describedby="text-${cause.key()}" href="${Url.of(Action.RETRY_DEAD, source, "cause", cause.key())}">Retry…</a>
-              <a class="button risky" data-ask aria-describedby="text-${cause.key()}" href="${Url.of(Action.PURGE_DEAD, source, "cause", cause.key())}">Purge…</a>
+              <a class="button" data-ask aria-describedby="text-${cause.key()}" href="${Url.sweep(Action.RETRY_DEAD, page, cause.key(), search, cause.count())}">Retry…</a>
+              <a class="button risky" data-ask aria-describedby="text-${cause.key()}" href="${Url.sweep(Action.PURGE_DEAD, page, cause.key(), search, cause.count())}">Purge…</a>
             </div>
           @endif
         </li>

@@ -1,4 +1,5 @@
 @import dev.holdfast.admin.JobState
+@import dev.holdfast.dashboard.internal.act.Action
 @import dev.holdfast.dashboard.internal.read.JobsPage
 @import dev.holdfast.dashboard.internal.read.Standing
 @import dev.holdfast.dashboard.internal.read.Words
@@ -10,7 +11,13 @@
 !{boolean searching = !visit.params().search().isEmpty(); boolean paged = visit.params().text("cursor").isPresent();}
 !{String timeHeading = switch (page.state()) { case ACTIVE -> "Started"; case DEAD -> "Died"; case COMPLETED -> "Completed"; default -> "Due"; };}
 @template.part.layout(visit = visit, title = Words.label(page.state()) + " jobs · " + standing.source(), live = !searching && !paged, content = @`
-  @template.part.sourceHead(visit = visit, standing = standing)
+  @template.part.sourceHead(visit = visit, standing = standing, actions = @`
+    @if(!searching)
+      <a class="button risky" data-ask href="${Url.of(Action.PURGE, standing.source(), "snapshot", page.snapshot())}">Purge waiting…</a>
+    @elseif(page.listsWaitingJobs())
+      <a class="button risky" data-ask href="${Url.purgeFound(page, visit.params().search())}">Purge the ${Words.count(page.jobs().size())} found…</a>
+    @endif
+  `)
   <div id="bar" class="bar">
     <nav class="segments" aria-label="State">
       @for(JobState choice : JobsPage.LISTED)

@@ -50,8 +50,8 @@
   @endif
 </header>
 <p id="trouble" class="trouble" role="alert"></p>
-@if(visit.outcome().isPresent())
-  <p class="outcome" role="status">${visit.outcome().get().message()}</p>
+@if(visit.result().isPresent())
+  <p class="outcome" role="status">${visit.result().get().message()}</p>
 @endif
 <main id="main" tabindex="-1" data-refresh="${live ? visit.url() : null}" hx-ext="patch">
   ${content}

@@ -4,8 +4,10 @@
 @import dev.holdfast.dashboard.internal.read.Words
 @import dev.holdfast.dashboard.internal.view.Url
 @import dev.holdfast.dashboard.internal.view.Visit
+@import gg.jte.Content
 @param Visit visit
 @param Standing standing
+@param Content actions = null
 !{SourceId source = standing.source();}
 <div id="head" class="head">
   <div>
@@ -22,9 +24,7 @@
       @else
         <a class="button" data-ask href="${Url.of(Action.PAUSE, source)}">Pause…</a>
       @endif
-      @if(visit.page().equals("jobs"))
-        <a class="button risky" data-ask href="${Url.of(Action.PURGE, source)}">Purge waiting…</a>
-      @endif
+      ${actions}
     </div>
   @endif
 </div>

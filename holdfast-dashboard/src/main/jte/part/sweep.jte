@@ -12,12 +12,12 @@
   <div>
     <p><strong id="sweep-title" role="status">${sweep.headline()}</strong>
       @if(running)
-        <span class="soft">${Words.count(sweep.done())}${sweep.total() == null ? " so far" : " of " + Words.count(sweep.total())}${sweep.rate() == null ? "" : ", at " + Words.count(sweep.rate()) + " a second"}</span>
+        <span class="soft">${Words.count(sweep.done())} of ${Words.count(sweep.total())}${sweep.rate() == null ? "" : ", at " + Words.count(sweep.rate()) + " a second"}</span>
       @endif
     </p>
-    <p class="soft cut">${sweep.error() != null ? sweep.error() : sweep.cause() == null ? "All causes" : Words.shortError(sweep.cause())}</p>
+    <p class="soft cut">${sweep.error() != null ? sweep.error() : sweep.cause() == null ? "All causes" : Words.shortError(sweep.cause())}${sweep.error() != null || sweep.search() == null ? "" : ", matching “" + sweep.search() + "”"}</p>
     @if(running)
-      <progress aria-labelledby="sweep-title" max="${sweep.total()}" value="${sweep.total() == null ? null : Long.valueOf(sweep.done())}"></progress>
+      <progress aria-labelledby="sweep-title" max="${sweep.total()}" value="${sweep.done()}"></progress>
     @endif
   </div>
   @if(running && visit.canWrite())

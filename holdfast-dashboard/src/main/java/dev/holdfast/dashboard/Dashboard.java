@@ -40,7 +40,8 @@ public interface Dashboard extends AutoCloseable {
         Builder readOnly(boolean readOnly);
 
         /**
-         * Demands a secret. A person types it into a sign-in page, and a program sends it as a bearer token.
+         * Demands a secret. A person types it into a sign-in page, and a program sends it as a bearer token. Sign-outs
+         * are recorded in Redis, even if the dashboard is read-only.
          *
          * @param token at least 16 printable ASCII characters, with no spaces
          */
@@ -60,7 +61,7 @@ public interface Dashboard extends AutoCloseable {
         /** Accepts any {@code Host}, as suits a dashboard behind an application's own login. */
         Builder allowAnyHost();
 
-        /** Sets what hides secrets in payloads, before they are shown or searched. */
+        /** Sets what hides secrets in payloads and in all that can quote them, before they are shown or searched. */
         Builder redactor(Redactor redactor);
 
         /**

@@ -7,7 +7,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import org.junit.jupiter.api.Test;
 
-/** That it uses only the public API of the core is the compiler's check, since both are modules. */
+/** That it uses only what the core exports to it is the compiler's check, since both are modules. */
 class ArchitectureTest {
     private static final JavaClasses DASHBOARD = new ClassFileImporter()
             .importUrl(Dashboard.class.getProtectionDomain().getCodeSource().getLocation());

@@ -12,7 +12,9 @@ import dev.holdfast.QueueStats;
 import dev.holdfast.Schedule;
 import dev.holdfast.Topic;
 import dev.holdfast.testsupport.FaultProxy;
+import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -98,6 +100,24 @@ class BrowserTest {
 
     private static long deadShown() {
         return Long.parseLong(browser.texts("#tabs [aria-current] .count").get(0));
+    }
+
+    @Test
+    void signingInAndOutOfOneDashboardLeavesAnotherOnTheHostAlone() {
+        List<URI> addresses = new ArrayList<>();
+        for (String prefix : List.of("", "/ops")) {
+            site.start(builder -> builder.pathPrefix(prefix).token(TOKEN));
+            addresses.add(site.uri("workers"));
+            browser.open(site.uri("workers"));
+            browser.element("#token").sendKeys(TOKEN + Keys.ENTER);
+            browser.element("#find");
+        }
+
+        browser.click("form[action=sign-out] button");
+        browser.element("#token");
+
+        browser.open(addresses.get(0));
+        browser.element("#find");
     }
 
     @Test

@@ -10,6 +10,8 @@ import dev.holdfast.dashboard.Redactor;
 import dev.holdfast.dashboard.internal.http.Gate;
 import dev.holdfast.dashboard.internal.http.JdkServer;
 import dev.holdfast.dashboard.internal.http.Origins;
+import dev.holdfast.dashboard.internal.http.Sessions;
+import dev.holdfast.internal.signout.SignOuts;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.HashSet;
@@ -26,7 +28,7 @@ public final class DashboardBuilder implements Dashboard.Builder {
     private boolean anyHost;
     private @Nullable String token;
     private @Nullable Authenticator authenticator;
-    private Redactor redactor = (source, payload) -> payload;
+    private @Nullable Redactor redactor;
 
     public DashboardBuilder(Holdfast holdfast) {
         this.holdfast = requireNonNull(holdfast, "holdfast");
@@ -108,7 +110,7 @@ public final class DashboardBuilder implements Dashboard.Builder {
         return new Router(
                 prefix,
                 new Origins(hosts, anyHost),
-                new Gate(token, authenticator, readOnly),
+                new Gate(token == null ? null : new Sessions(token, SignOuts.of(holdfast)), authenticator, readOnly),
                 new Routes(holdfast, redactor));
     }
 

@@ -8,10 +8,12 @@ import dev.holdfast.dashboard.Dashboard;
 import dev.holdfast.dashboard.DashboardRequest;
 import dev.holdfast.dashboard.DashboardResponse;
 import dev.holdfast.dashboard.internal.http.Assets;
+import dev.holdfast.dashboard.internal.http.Cookies;
 import dev.holdfast.dashboard.internal.http.Gate;
 import dev.holdfast.dashboard.internal.http.Origins;
 import dev.holdfast.dashboard.internal.http.Refusal;
 import dev.holdfast.dashboard.internal.http.Response;
+import dev.holdfast.dashboard.internal.http.Sessions;
 import dev.holdfast.dashboard.internal.view.Visit;
 import java.util.Set;
 import org.slf4j.Logger;
@@ -56,7 +58,7 @@ final class Router implements Dashboard {
         String route = path.substring(prefix.length() + 1);
         return route.startsWith(Assets.FOLDER)
                 ? Assets.serve(route.substring(Assets.FOLDER.length()))
-                : answer(new Visit(request, route));
+                : answer(new Visit(request, new Cookies(request, prefix), route));
     }
 
     private Response answer(Visit visit) {
@@ -77,32 +79,58 @@ final class Router implements Dashboard {
     }
 
     private Response admit(Visit visit) {
-        DashboardRequest request = visit.request();
+        Sessions sessions = gate.sessions().orElse(null);
         if (visit.isPost()) {
             visit.csrf().check();
-            if (gate.hasToken() && visit.route().equals("sign-in")) {
-                return signIn(visit);
+            if (sessions != null && visit.route().equals("sign-in")) {
+                return signIn(visit, sessions);
             }
-            if (visit.route().equals("sign-out")) {
-                return Response.seeOther("./").cookie(gate.signOut(request));
+            if (sessions != null && visit.route().equals("sign-out")) {
+                return signOut(visit, sessions);
             }
         }
-        Access access = gate.accessOf(request);
+        boolean signedIn = sessions != null && isSignedIn(visit, sessions);
+        Access access = gate.accessOf(visit.request(), signedIn);
         if (access == Access.NONE) {
             return challenge(visit);
         }
-        visit.admit(access == Access.WRITE, gate.hasSession(request));
+        visit.admit(access == Access.WRITE, signedIn);
         return routes.answer(visit);
     }
 
-    private Response signIn(Visit visit) {
+    private boolean isSignedIn(Visit visit, Sessions sessions) {
+        try {
+            return sessions.isSignedIn(visit.cookies());
+        } catch (HoldfastException unknown) {
+            // Only the error page follows. This gives it the updates that let it recover, and a way to sign out.
+            visit.admit(gate.accessOf(visit.request(), true) == Access.WRITE, true);
+            throw unknown;
+        }
+    }
+
+    private static Response signOut(Visit visit, Sessions sessions) {
+        Response response = Response.seeOther("./");
+        try {
+            sessions.signOut(visit.cookies());
+        } catch (HoldfastException e) {
+            LOG.warn("A sign-out from the dashboard could not be recorded. {}", e.getMessage());
+            response = visit.error(
+                    e instanceof RedisUnavailableException || e instanceof OutcomeUnknownException ? 503 : 502,
+                    "You are signed out here, but Redis has not recorded it. Until it has, another process of this"
+                            + " dashboard would accept a copy of your cookie. A new token ends every session. "
+                            + e.getMessage());
+        }
+        return sessions.erasure(visit.cookies()).map(response::cookie).orElse(response);
+    }
+
+    private static Response signIn(Visit visit, Sessions sessions) {
         // Only one of our own pages, so that a forged link cannot lead elsewhere after the sign-in.
         String next = visit.params()
                 .text("next")
                 .filter(url -> url.matches("[a-z-]*\\?[\\w%&=+*.-]*|workers|schedules|doctor"))
                 .orElse("./");
-        return gate.signIn(
-                        visit.request(), visit.params().text("token").orElse("").strip())
+        return sessions.signIn(
+                        visit.cookies(), visit.params().text("token").orElse("").strip())
                 .map(session -> Response.seeOther(next).cookie(session))
                 .orElseGet(() -> visit.signInPage(next, true).header("WWW-Authenticate", "Bearer"));
     }

@@ -6,7 +6,7 @@ import dev.holdfast.SourceId;
 import dev.holdfast.dashboard.Redactor;
 import dev.holdfast.dashboard.internal.act.Action;
 import dev.holdfast.dashboard.internal.act.Actions;
-import dev.holdfast.dashboard.internal.act.Outcome;
+import dev.holdfast.dashboard.internal.act.Result;
 import dev.holdfast.dashboard.internal.act.Sweeps;
 import dev.holdfast.dashboard.internal.http.Params;
 import dev.holdfast.dashboard.internal.http.Refusal;
@@ -29,6 +29,7 @@ import dev.holdfast.dashboard.internal.view.Visit;
 import java.security.Principal;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,7 +42,7 @@ final class Routes implements AutoCloseable {
     private final Sweeps sweeps = new Sweeps();
     private final Actions actions;
 
-    Routes(Holdfast holdfast, Redactor redactor) {
+    Routes(Holdfast holdfast, @Nullable Redactor redactor) {
         this.holdfast = holdfast;
         this.sources = new Sources(holdfast, redactor);
         this.actions = new Actions(sources, sweeps);
@@ -111,12 +112,12 @@ final class Routes implements AutoCloseable {
                     : visit.error(405, "A change must be posted.").header("Allow", "POST");
         }
         SourceId source = Sources.idIn(visit.params());
-        Outcome outcome = actions.perform(action, visit.params());
+        Result result = actions.perform(action, visit.params());
         String who = visit.request().principal().map(Principal::getName).orElse("an operator");
-        LOG.info("Dashboard: {} of '{}' by {}: {}", action.path(), source, who, outcome.message());
+        LOG.info("Dashboard: {} of '{}' by {}: {}", action.path(), source, who, result.message());
         return visit.isForPeople()
-                ? Response.seeOther(Url.after(action, outcome, source, visit.params()))
-                : Json.response(200, Map.of("outcome", outcome, "message", outcome.message()));
+                ? Response.seeOther(Url.after(action, result, source, visit.params()))
+                : Json.response(200, result);
     }
 
     @Override

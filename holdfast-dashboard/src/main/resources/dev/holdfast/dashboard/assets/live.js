@@ -4,6 +4,7 @@
   const REFRESH_EVERY = 3000;
   const REFRESH_DURING_SWEEP = 1000;
   const SLOW_AFTER = 4000;
+  const COUNT_SLOW_AFTER = 1000;
 
   const main = document.getElementById("main");
   const dialog = document.getElementById("dialog");
@@ -84,9 +85,12 @@
 
   async function ask(link) {
     dialog.replaceChildren();
+    const slow = setTimeout(() => report("Still counting…"), COUNT_SLOW_AFTER);
     await htmx
       .ajax("GET", link.href, {source: dialog, target: dialog, select: "#question", swap: "innerHTML ignoreTitle:true"})
       .catch(() => {});
+    clearTimeout(slow);
+    report("");
     // The page itself says best what is wrong, such as that the session has ended.
     if (dialog.querySelector("form")) dialog.showModal();
     else location.assign(link.href);
@@ -115,6 +119,7 @@
   const address = new URL(location.href);
   if (address.searchParams.has("outcome")) {
     address.searchParams.delete("outcome");
+    address.searchParams.delete("count");
     history.replaceState(null, "", address);
   }
 

@@ -1,7 +1,5 @@
 package dev.holdfast.dashboard.internal.act;
 
-import dev.holdfast.JobQueue;
-import dev.holdfast.QueueStats;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.dashboard.internal.http.Params;
@@ -9,6 +7,7 @@ import dev.holdfast.dashboard.internal.http.Refusal;
 import dev.holdfast.dashboard.internal.read.Sources;
 import dev.holdfast.dashboard.internal.read.Words;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Says what each action would do, and does it. */
@@ -35,7 +34,7 @@ public final class Actions {
                         "No worker will start another of its jobs until it is resumed. Running jobs finish, and new"
                                 + " ones are still accepted.");
             case RESUME -> askOfQueue(action, id, "Resume this queue?", null, "Workers will start its jobs again.");
-            case PURGE -> askToPurge(id);
+            case PURGE -> askToPurge(id, params);
             case CANCEL ->
                 askOfQueue(
                         action,
@@ -46,42 +45,46 @@ public final class Actions {
             case RUN_NOW ->
                 askOfQueue(action, id, "Run this job now?", params.required("id"), "Its delay or backoff ends.");
             case RETRY_DEAD, PURGE_DEAD -> askOfDead(action == Action.RETRY_DEAD, id, params);
-            case STOP_SWEEP -> new Question(id, "Stop?", null, "The rest stay dead letters.", "Stop", false, false);
+            case STOP_SWEEP -> new Question(id, "Stop?", null, "The rest stay dead letters.", "Stop", false, null);
         };
     }
 
-    public Outcome perform(Action action, Params params) {
+    public Result perform(Action action, Params params) {
         SourceId id = Sources.idIn(params);
         return switch (action) {
             case PAUSE -> {
                 sources.queue(id).pause();
-                yield Outcome.PAUSED;
+                yield Result.of(Outcome.PAUSED);
             }
             case RESUME -> {
                 sources.queue(id).resume();
-                yield Outcome.RESUMED;
+                yield Result.of(Outcome.RESUMED);
             }
-            case PURGE -> Outcome.PURGED.onlyIf(sources.queue(id).purge() > 0);
-            case CANCEL -> Outcome.CANCELLED.onlyIf(sources.queue(id).cancel(params.required("id")));
-            case RUN_NOW -> Outcome.MADE_DUE.onlyIf(sources.queue(id).runNow(params.required("id")));
+            case PURGE ->
+                Result.of(
+                        Outcome.PURGED,
+                        WaitingJobs.in(params, sources.queue(id)).purge());
+            case CANCEL -> Result.of(Outcome.CANCELLED.onlyIf(sources.queue(id).cancel(params.required("id"))));
+            case RUN_NOW -> Result.of(Outcome.MADE_DUE.onlyIf(sources.queue(id).runNow(params.required("id"))));
             case RETRY_DEAD, PURGE_DEAD -> changeDead(action == Action.RETRY_DEAD, id, params);
-            case STOP_SWEEP -> Outcome.STOPPING.onlyIf(sweeps.stop(id));
+            case STOP_SWEEP -> Result.of(Outcome.STOPPING.onlyIf(sweeps.stop(id)));
         };
     }
 
     private Question askOfQueue(Action action, SourceId id, String title, @Nullable String job, String consequence) {
         sources.queue(id);
         boolean cancel = action == Action.CANCEL;
-        return new Question(
-                id, title, job, consequence, cancel ? "Cancel the job" : Words.label(action), cancel, false);
+        return new Question(id, title, job, consequence, cancel ? "Cancel the job" : Words.label(action), cancel, null);
     }
 
-    private Question askToPurge(SourceId id) {
-        JobQueue<byte[]> queue = sources.queue(id);
-        QueueStats stats = queue.stats();
-        String jobs = Words.count(stats.ready() + stats.delayed() + stats.blocked(), "waiting job");
-        String consequence = "Ready, delayed and blocked jobs are deleted. Active and dead ones stay." + FOR_GOOD;
-        return new Question(id, "Purge " + jobs + "?", null, consequence, "Purge", true, false);
+    private Question askToPurge(SourceId id, Params params) {
+        WaitingJobs jobs = WaitingJobs.in(params, sources.queue(id));
+        String title = "Purge " + Words.count(jobs.count(), "waiting job") + "?";
+        String consequence = jobs.ids() == null
+                ? "The ready, delayed and blocked jobs that were counted are deleted. Newer, active and dead ones stay."
+                : "Those that were listed are deleted, unless they have started since.";
+        Question.Many many = new Question.Many(jobs.snapshot(), params.search(), false);
+        return new Question(id, title, null, consequence + FOR_GOOD, "Purge", true, many);
     }
 
     private Question askOfDead(boolean retry, SourceId id, Params params) {
@@ -92,25 +95,33 @@ public final class Actions {
         Optional<String> job = params.text("id");
         if (job.isPresent()) {
             String single = consequence.replace("Each", "It");
-            return new Question(id, verb + " this dead letter?", job.get(), single, verb, !retry, false);
+            return new Question(id, verb + " this dead letter?", job.get(), single, verb, !retry, null);
         }
-        Selection selection = Selection.in(params, letters, sources.redacted(id))
-                .orElseThrow(() -> Refusal.notFound("None of the newest dead letters has this cause any more."));
-        String older = selection.exact() ? "" : " Older ones with this cause, which were not counted, are taken too.";
+        Selection selection = Selection.in(params, letters, sources.redacted(id));
+        if (selection.count() == 0) {
+            throw Refusal.notFound("There are no such dead letters any more.");
+        }
+        long older = selection.count() - params.number("shown", 0).orElse(Integer.MAX_VALUE);
+        String unlisted = older > 0 ? "That includes " + Words.count(older) + " too old for the page to list. " : "";
         String title = verb + " " + selection.describe() + "?";
-        return new Question(id, title, selection.cause(), consequence + older, verb, !retry, true);
+        Question.Many many = new Question.Many(selection.snapshot(), params.search(), true);
+        return new Question(id, title, selection.cause(), unlisted + consequence, verb, !retry, many);
     }
 
-    private Outcome changeDead(boolean retry, SourceId id, Params params) {
+    private Result changeDead(boolean retry, SourceId id, Params params) {
         DeadLetters letters = sources.open(id).deadLetters();
         Optional<String> job = params.text("id");
         if (job.isPresent()) {
-            return retry
-                    ? Outcome.RETRIED.onlyIf(letters.retry(job.get()))
-                    : Outcome.DELETED.onlyIf(letters.purge(job.get()));
+            return Result.of(
+                    retry
+                            ? Outcome.RETRIED.onlyIf(letters.retry(job.get()))
+                            : Outcome.DELETED.onlyIf(letters.purge(job.get())));
         }
-        Optional<Selection> selection = Selection.in(params, letters, sources.redacted(id));
-        selection.ifPresent(chosen -> sweeps.start(id, letters, retry, chosen, params.number("rate", 1)));
-        return Outcome.STARTED.onlyIf(selection.isPresent());
+        OptionalInt rate = params.number("rate", 1);
+        Selection selection = Selection.in(params, letters, sources.redacted(id));
+        if (selection.count() > 0) {
+            sweeps.start(id, letters, retry, selection, rate);
+        }
+        return Result.of(Outcome.STARTED, selection.count());
     }
 }

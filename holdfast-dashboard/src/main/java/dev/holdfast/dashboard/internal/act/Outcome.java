@@ -4,7 +4,7 @@ import dev.holdfast.dashboard.internal.read.Words;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What came of an action. Only its name travels in a URL, so no link can make the dashboard say something else. */
+/** What came of an action. Only its name and a count travel in a URL, so no link can put other words on a page. */
 public enum Outcome {
     PAUSED("The queue is paused. Running jobs will finish."),
     RESUMED("The queue is running again."),

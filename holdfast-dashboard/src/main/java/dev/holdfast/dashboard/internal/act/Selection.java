@@ -1,55 +1,60 @@
 package dev.holdfast.dashboard.internal.act;
 
-import dev.holdfast.admin.CauseGroup;
-import dev.holdfast.admin.CauseSummary;
+import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.DeadLetters;
+import dev.holdfast.admin.Snapshot;
 import dev.holdfast.admin.SweepOptions;
 import dev.holdfast.dashboard.internal.http.Params;
 import dev.holdfast.dashboard.internal.http.Refusal;
-import dev.holdfast.dashboard.internal.read.Cause;
+import dev.holdfast.dashboard.internal.read.DeadFilter;
 import dev.holdfast.dashboard.internal.read.Redacted;
 import dev.holdfast.dashboard.internal.read.Words;
-import java.util.Optional;
+import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All the dead letters of a source, or those of one cause.
+ * The dead letters that a retry or a purge of many takes: those of a snapshot that have the cause and match the search.
  *
- * @param exact false if older ones, which were not examined, may have the cause too
+ * @param cause its text, if one was chosen
  */
-record Selection(SweepOptions options, @Nullable String cause, long count, boolean exact) {
+record Selection(
+        Snapshot snapshot, DeadFilter filter, @Nullable String cause, long count) {
 
-    /** Returns nothing if there are none of the cause any more. */
-    static Optional<Selection> in(Params params, DeadLetters letters, Redacted redacted) {
-        String key = params.text("cause").orElse(null);
-        if (key == null) {
-            // A parameter that got lost must not turn into "purge everything".
-            if (params.text("all").filter("true"::equals).isEmpty()) {
-                throw Refusal.badRequest("Say which dead letters are meant: give 'id', 'cause' or 'all=true'.");
-            }
-            return Optional.of(new Selection(SweepOptions.defaults(), null, letters.count(), true));
+    /** With a cause or a search, this reads every dead letter, since a count that is confirmed must be exact. */
+    static Selection in(Params params, DeadLetters letters, Redacted redacted) {
+        DeadFilter filter = DeadFilter.in(params, redacted);
+        // A parameter that got lost must not turn into "purge everything".
+        if (filter.passesAll() && params.text("all").filter("true"::equals).isEmpty()) {
+            throw Refusal.badRequest("Say which dead letters are meant: give 'id', 'cause', 'q' or 'all=true'.");
         }
-        CauseSummary summary = letters.byCause();
-        return summary.groups().stream()
-                .filter(group -> Cause.keyOf(group.cause()).equals(key))
-                .findFirst()
-                .map(group -> of(group, summary.isComplete(), redacted));
+        Snapshot snapshot = params.snapshot().orElseGet(letters::snapshot);
+        Iterator<DeadLetter> rest =
+                Refusal.ifIllegal(() -> letters.streamWithin(snapshot)).iterator();
+        if (filter.passesAll()) {
+            return new Selection(snapshot, filter, null, snapshot.count());
+        }
+        String cause = null;
+        long count = 0;
+        while (rest.hasNext()) {
+            DeadLetter letter = rest.next();
+            if (filter.passes(letter) && count++ == 0 && filter.causeKey() != null) {
+                cause = redacted.cause(letter);
+            }
+        }
+        return new Selection(snapshot, filter, cause, count);
     }
 
-    private static Selection of(CauseGroup group, boolean exact, Redacted redacted) {
-        String cause = group.cause();
-        return new Selection(
-                SweepOptions.defaults().filter(letter -> letter.cause().equals(cause)),
-                redacted.error(cause),
-                group.letters().size(),
-                exact);
+    SweepOptions options() {
+        SweepOptions counted = SweepOptions.defaults().within(snapshot);
+        return filter.passesAll() ? counted : counted.filter(filter::passes);
+    }
+
+    @Nullable
+    String search() {
+        return filter.search().isEmpty() ? null : filter.search();
     }
 
     String describe() {
-        String letters = Words.count(count, "dead letter");
-        if (cause == null) {
-            return count == 1 ? letters : "all " + letters;
-        }
-        return exact ? letters : "at least " + letters;
+        return (filter.passesAll() && count > 1 ? "all " : "") + Words.count(count, "dead letter");
     }
 }

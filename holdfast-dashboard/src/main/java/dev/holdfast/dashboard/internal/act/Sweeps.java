@@ -1,5 +1,6 @@
 package dev.holdfast.dashboard.internal.act;
 
+import dev.holdfast.HoldfastException;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.SweepOptions;
@@ -40,9 +41,9 @@ public final class Sweeps implements AutoCloseable {
                             ? "The dashboard is shutting down."
                             : "A retry or purge of these dead letters is under way. Wait for it, or stop it.");
         }
-        Long total = chosen.exact() ? chosen.count() : null;
         Integer perSecond = rate.isPresent() ? rate.getAsInt() : null;
-        Sweep sweep = new Sweep(new SweepStatus(retry, chosen.cause(), total, perSecond, State.RUNNING, 0, null));
+        Sweep sweep = new Sweep(new SweepStatus(
+                retry, chosen.cause(), chosen.search(), chosen.count(), perSecond, State.RUNNING, 0, null));
         SweepOptions options =
                 perSecond == null ? chosen.options() : chosen.options().rate(perSecond);
         ToLongFunction<SweepOptions> change = retry ? letters::retryAll : letters::purgeAll;
@@ -90,7 +91,9 @@ public final class Sweeps implements AutoCloseable {
             } catch (CancellationException stopped) {
                 status = status.at(State.STOPPED, status.done(), null);
             } catch (RuntimeException | Error e) {
-                status = status.at(State.FAILED, status.done(), e.getMessage());
+                // Only Holdfast's own messages are sure to quote no stored text.
+                String error = e instanceof HoldfastException ? e.getMessage() : "The cause is in the server's log.";
+                status = status.at(State.FAILED, status.done(), error);
                 LOG.warn("A retry or purge of the dead letters of '{}' failed.", source, e);
             } finally {
                 endedAtNanos.complete(System.nanoTime());

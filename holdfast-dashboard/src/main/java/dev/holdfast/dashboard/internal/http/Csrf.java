@@ -1,30 +1,35 @@
 package dev.holdfast.dashboard.internal.http;
 
 import dev.holdfast.dashboard.DashboardRequest;
-import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Optional;
 
 /**
- * A random value that a form must send both as a cookie and as a field. The server remembers nothing, so any instance
- * behind a load balancer can take the form.
+ * A random value that a form must send both as a cookie and as a field of the same name. The server remembers nothing,
+ * so any instance behind a load balancer can take the form.
  */
 public final class Csrf {
-    public static final String FIELD = "holdfast_csrf";
-
-    private static final SecureRandom RANDOM = new SecureRandom();
+    private static final String NAME = "holdfast_csrf_";
 
     private final DashboardRequest request;
+    private final Cookies cookies;
+    private final String name;
     private final String value;
     private final boolean isNew;
 
-    public Csrf(DashboardRequest request) {
-        Optional<String> sent = Cookies.read(request, FIELD)
-                .filter(cookie -> cookie.matches("\\p{XDigit}{32}"))
-                .findFirst();
+    public Csrf(DashboardRequest request, Cookies cookies) {
         this.request = request;
-        this.value = sent.orElseGet(Csrf::random);
+        this.cookies = cookies;
+        this.name = NAME + HexFormat.of().toHexDigits(cookies.address().hashCode());
+        Optional<String> sent = cookies.read(name)
+                .filter(cookie -> cookie.matches(Secrets.RANDOM_FORM))
+                .findFirst();
+        this.value = sent.orElseGet(Secrets::random);
         this.isNew = sent.isEmpty();
+    }
+
+    public String name() {
+        return name;
     }
 
     public String value() {
@@ -33,7 +38,12 @@ public final class Csrf {
 
     /** A program sends a header instead. No form can, and no script of another site is ever given leave to. */
     public void check() {
-        boolean fromOurForm = !isNew && Gate.same(value, request.parameters().getOrDefault(FIELD, ""));
+        // The instance that made the form may have been told of another address, and so have chosen another name.
+        boolean fromOurForm = cookies.all()
+                .filter(cookie ->
+                        cookie.getKey().startsWith(NAME) && cookie.getValue().matches(Secrets.RANDOM_FORM))
+                .anyMatch(cookie ->
+                        Secrets.same(request.parameters().getOrDefault(cookie.getKey(), ""), cookie.getValue()));
         if (!fromOurForm && request.header("X-Requested-With").isEmpty()) {
             throw Refusal.forbidden("The form is out of date, or cookies are off. Reload the page and try again."
                     + " A program must send an X-Requested-With header.");
@@ -42,12 +52,6 @@ public final class Csrf {
 
     /** Gives the browser the cookie, if it lacks it. */
     public Response keep(Response page) {
-        return isNew ? page.cookie(Cookies.write(request, FIELD, value)) : page;
-    }
-
-    private static String random() {
-        byte[] bytes = new byte[16];
-        RANDOM.nextBytes(bytes);
-        return HexFormat.of().formatHex(bytes);
+        return isNew ? page.cookie(cookies.write(name, value)) : page;
     }
 }

@@ -1,5 +1,6 @@
 package dev.holdfast.dashboard.internal.http;
 
+import dev.holdfast.admin.Snapshot;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -18,6 +19,11 @@ public record Params(Map<String, String> all) {
     /** Returns what was typed into the search box, without the spaces that come with pasting. */
     public String search() {
         return text("q").orElse("").strip();
+    }
+
+    /** An empty one is refused, since to do without would take newer jobs than were meant. */
+    public Optional<Snapshot> snapshot() {
+        return Optional.ofNullable(all.get("snapshot")).map(text -> Refusal.ifIllegal(() -> Snapshot.parse(text)));
     }
 
     public OptionalInt number(String name, int least) {

@@ -1,5 +1,7 @@
 package dev.holdfast.dashboard.internal.http;
 
+import java.util.function.Supplier;
+
 /** Ends a request with an error status, and a message for whoever sent it. */
 public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -21,6 +23,15 @@ public final class Refusal extends RuntimeException {
 
     public static Refusal notFound(String message) {
         return new Refusal(404, message);
+    }
+
+    /** Calls the core with what a request has sent, and refuses the request if the core refuses that. */
+    public static <T> T ifIllegal(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (IllegalArgumentException e) {
+            throw badRequest(String.valueOf(e.getMessage()));
+        }
     }
 
     public int status() {

@@ -4,17 +4,21 @@ import dev.holdfast.Source;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.CauseSummary;
 import dev.holdfast.admin.DeadLetter;
+import dev.holdfast.admin.Snapshot;
 import dev.holdfast.dashboard.internal.http.Params;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The newest dead letters by cause, and a page of those that have the chosen cause and match the search.
+ * The newest dead letters that match the search, by cause, and a page of those that have the chosen cause.
  *
  * @param causes the largest groups
  * @param otherCauses how many smaller groups are left out
+ * @param snapshot keeps an action to the dead letters that there were when this was read
  */
 public record DeadPage(
         Standing standing,
@@ -24,6 +28,7 @@ public record DeadPage(
         int otherCauses,
         List<JobRow> jobs,
         Slice slice,
+        String snapshot,
         @Nullable SweepStatus sweep) {
 
     private static final int MOST_CAUSES = 20;
@@ -32,17 +37,24 @@ public record DeadPage(
         SourceId id = Sources.idIn(params);
         Source<byte[]> source = sources.open(id);
         Redacted redacted = sources.redacted(id);
+        DeadFilter filter = DeadFilter.in(params, redacted);
+        Snapshot snapshot = source.deadLetters().snapshot();
         CauseSummary summary = source.deadLetters().byCause();
-        Optional<String> chosen = params.text("cause");
-        List<JobRow> rows = summary.groups().stream()
-                .filter(group -> chosen.map(Cause.keyOf(group.cause())::equals).orElse(true))
-                .flatMap(group -> group.letters().stream())
-                .sorted(Comparator.comparing(DeadLetter::lastFailedAt).reversed())
-                .flatMap(letter -> JobRow.matching(params.search(), letter, redacted).stream())
-                .toList();
-        List<Cause> causes = summary.groups().stream()
+        Map<String, List<JobRow>> byCause = new LinkedHashMap<>();
+        List<JobRow> rows = new ArrayList<>();
+        for (DeadLetter letter : newestFirst(summary)) {
+            JobRow.matching(filter.search(), letter, redacted).ifPresent(row -> {
+                String cause = redacted.cause(letter);
+                byCause.computeIfAbsent(cause, same -> new ArrayList<>()).add(row);
+                if (filter.passesCause(cause)) {
+                    rows.add(row);
+                }
+            });
+        }
+        List<Cause> causes = byCause.entrySet().stream()
+                .map(group -> Cause.of(group.getKey(), group.getValue()))
+                .sorted(Comparator.comparingInt(Cause::count).reversed())
                 .limit(MOST_CAUSES)
-                .map(group -> Cause.of(group, redacted))
                 .toList();
         Slice slice = Slice.in(params, rows.size());
         return new DeadPage(
@@ -50,9 +62,20 @@ public record DeadPage(
                 summary.total(),
                 summary.examined(),
                 causes,
-                summary.groups().size() - causes.size(),
+                byCause.size() - causes.size(),
                 slice.of(rows),
                 slice,
+                snapshot.toString(),
                 sweep);
+    }
+
+    /** The summary's own groups go by the text before redaction, so not even their order may show. */
+    private static List<DeadLetter> newestFirst(CauseSummary summary) {
+        return summary.groups().stream()
+                .flatMap(group -> group.letters().stream())
+                .sorted(Comparator.comparing(DeadLetter::lastFailedAt)
+                        .thenComparing(DeadLetter::id)
+                        .reversed())
+                .toList();
     }
 }

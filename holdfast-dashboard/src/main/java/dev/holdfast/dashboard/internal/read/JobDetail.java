@@ -78,8 +78,8 @@ public record JobDetail(
         options.maxAttempts().ifPresent(most -> facts.put("maxAttempts", most));
         facts.put("crashes", job.crashes());
         facts.put("priority", options.priority());
-        options.uniqueKey().ifPresent(key -> facts.put("uniqueKey", key));
-        options.orderKey().ifPresent(key -> facts.put("orderKey", key));
+        options.uniqueKey().ifPresent(key -> facts.put("uniqueKey", redacted.key(key)));
+        options.orderKey().ifPresent(key -> facts.put("orderKey", redacted.key(key)));
         options.timeout().ifPresent(limit -> facts.put("timeout", Words.duration(limit.toMillis())));
         job.score().ifPresent(score -> facts.put("score", score));
         if (!job.source().equals(source.name())) {
@@ -100,12 +100,12 @@ public record JobDetail(
                 source,
                 job.id(),
                 job.state(),
-                new Why(why.reason(), why.text(), why.blockedBy().orElse(null)),
+                new Why(why.reason(), redacted.why(why), why.blockedBy().orElse(null)),
                 excerpt(job.payload(), redacted),
                 excerpt(job.result(), redacted),
                 job.error().map(redacted::error).orElse(null),
-                letter.map(DeadLetter::cause).map(Cause::keyOf).orElse(null),
-                job.lease().map(lease -> leaseOf(job, lease)).orElse(null),
+                letter.map(redacted::cause).map(Cause::keyOf).orElse(null),
+                job.lease().map(lease -> leaseOf(job, lease, redacted)).orElse(null),
                 facts,
                 times,
                 redacted.headers(options.headers()));
@@ -130,14 +130,14 @@ public record JobDetail(
                 Excerpt.forPage(redacted, letter.payload()),
                 null,
                 redacted.error(letter.error()),
-                Cause.keyOf(letter.cause()),
+                Cause.keyOf(redacted.cause(letter)),
                 null,
                 facts,
                 times,
                 redacted.headers(letter.headers()));
     }
 
-    private static Lease leaseOf(JobInfo job, JobInfo.Lease lease) {
+    private static Lease leaseOf(JobInfo job, JobInfo.Lease lease, Redacted redacted) {
         Double progress = job.progress().isPresent() ? job.progress().getAsDouble() : null;
         return new Lease(
                 lease.holder(),
@@ -145,7 +145,7 @@ public record JobDetail(
                 lease.until(),
                 lease.isCancelling(),
                 progress,
-                job.progressMessage().orElse(null));
+                job.progressMessage().map(redacted::progress).orElse(null));
     }
 
     private static @Nullable Excerpt excerpt(Optional<byte[]> stored, Redacted redacted) {

@@ -5,6 +5,7 @@ import dev.holdfast.SourceId;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobPage;
 import dev.holdfast.admin.JobState;
+import dev.holdfast.admin.Snapshot;
 import dev.holdfast.dashboard.internal.http.Params;
 import dev.holdfast.dashboard.internal.http.Refusal;
 import java.util.ArrayList;
@@ -16,13 +17,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param examined how many jobs were read for it
  * @param next the cursor at which to go on
+ * @param waiting how many jobs are in the snapshot
+ * @param snapshot keeps a purge to the jobs that were waiting when this was read
  */
 public record JobsPage(
         Standing standing,
         JobState state,
         List<JobRow> jobs,
         int examined,
-        @Nullable String next) {
+        @Nullable String next,
+        long waiting,
+        String snapshot) {
 
     public static final List<JobState> LISTED = List.of(
             JobState.READY, JobState.ACTIVE, JobState.DELAYED, JobState.BLOCKED, JobState.DEAD, JobState.COMPLETED);
@@ -38,6 +43,7 @@ public record JobsPage(
         Redacted redacted = sources.redacted(id);
         String search = params.search();
         String cursor = params.text("cursor").orElse(null);
+        Snapshot waiting = queue.snapshotWaiting();
         List<JobRow> rows = new ArrayList<>();
         int examined = 0;
         long bytes = 0;
@@ -51,15 +57,15 @@ public record JobsPage(
             examined += page.jobs().size();
             cursor = page.next().orElse(null);
         } while (cursor != null && --stepsLeft > 0 && rows.size() < Slice.SIZE && bytes < SEARCH_BYTES);
-        return new JobsPage(Standing.of(queue), state, rows, examined, cursor);
+        return new JobsPage(Standing.of(queue), state, rows, examined, cursor, waiting.count(), waiting.toString());
+    }
+
+    public boolean listsWaitingJobs() {
+        return !jobs.isEmpty() && (state == JobState.READY || state == JobState.DELAYED || state == JobState.BLOCKED);
     }
 
     private static JobPage page(JobQueue<byte[]> queue, JobState state, int limit, @Nullable String cursor) {
-        try {
-            return cursor == null ? queue.jobs(state, limit) : queue.jobs(state, limit, cursor);
-        } catch (IllegalArgumentException e) {
-            throw Refusal.badRequest(String.valueOf(e.getMessage()));
-        }
+        return Refusal.ifIllegal(() -> cursor == null ? queue.jobs(state, limit) : queue.jobs(state, limit, cursor));
     }
 
     private static JobState stateIn(Params params) {

@@ -4,44 +4,85 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.holdfast.SourceId;
+import dev.holdfast.admin.DeadLetter;
+import dev.holdfast.admin.Explanation;
 import dev.holdfast.dashboard.Redactor;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one way in which a source's payloads, headers and errors become text to show. */
+/** The one way in which a payload, or whatever can quote one, becomes text to show, to search or to group by. */
 public final class Redacted {
+    public static final String HIDDEN = "(hidden)";
+
     private static final Logger LOG = LoggerFactory.getLogger(Redacted.class);
     private static final String FAILED = "(hidden, because the redactor failed)";
 
-    private final Redactor redactor;
+    /** Only the start of an error is surely not from its message, which can imitate a stack trace. */
+    private static final Pattern KIND = Pattern.compile("(?:(?:[a-z_][\\w$]*+\\.)++[A-Z][\\w$]*+|Crashed)(?=: |\\n|$)");
+
+    private final @Nullable Redactor redactor;
     private final SourceId source;
 
-    Redacted(Redactor redactor, SourceId source) {
+    /** With no redactor, everything is shown. */
+    Redacted(@Nullable Redactor redactor, SourceId source) {
         this.redactor = redactor;
         this.source = source;
     }
 
-    String payload(byte[] stored) {
-        return hideOnFailure(() -> redactor.redact(source, new String(stored, UTF_8)));
+    /** Returns an error with all but the class of its exception hidden. */
+    public static String kindOf(String error) {
+        Matcher kind = KIND.matcher(error);
+        return kind.lookingAt() ? kind.group() + ": " + HIDDEN : HIDDEN;
     }
 
-    public String error(String error) {
-        return hideOnFailure(() -> redactor.redactError(source, error));
+    String payload(byte[] stored) {
+        String payload = new String(stored, UTF_8);
+        return shown(payload, rules -> rules.redact(source, payload));
+    }
+
+    String error(String error) {
+        return shown(error, rules -> rules.redactError(source, error));
+    }
+
+    /**
+     * The letter's own cause would not do. Its stars and its cut can stop a redactor's patterns from matching, and
+     * grouping by it would tell whether hidden texts are equal.
+     */
+    public String cause(DeadLetter letter) {
+        return DeadLetter.causeOf(error(letter.error()));
+    }
+
+    String key(String key) {
+        return shown(key, rules -> rules.redactKey(source, key));
+    }
+
+    String progress(String message) {
+        return shown(message, rules -> rules.redactProgress(source, message));
+    }
+
+    /** All that an explanation quotes is a key. */
+    String why(Explanation why) {
+        String text = why.text();
+        int start = text.indexOf('\'') + 1;
+        int end = text.lastIndexOf('\'');
+        return start > end ? text : text.substring(0, start) + key(text.substring(start, end)) + text.substring(end);
     }
 
     Map<String, String> headers(Map<String, String> headers) {
-        Map<String, String> shown = new LinkedHashMap<>();
-        headers.forEach(
-                (name, value) -> shown.put(name, hideOnFailure(() -> redactor.redactHeader(source, name, value))));
-        return shown;
+        Map<String, String> all = new LinkedHashMap<>();
+        headers.forEach((name, value) -> all.put(name, shown(value, rules -> rules.redactHeader(source, name, value))));
+        return all;
     }
 
-    private String hideOnFailure(Supplier<String> redaction) {
+    private String shown(String text, Function<Redactor, String> redaction) {
         try {
-            return requireNonNullElse(redaction.get(), FAILED);
+            return redactor == null ? text : requireNonNullElse(redaction.apply(redactor), FAILED);
         } catch (RuntimeException | StackOverflowError e) { // The latter comes of a pattern on a long payload.
             // Its message may quote the very text that was to be hidden.
             LOG.debug("The redactor threw {} for '{}'.", e.getClass().getName(), source);

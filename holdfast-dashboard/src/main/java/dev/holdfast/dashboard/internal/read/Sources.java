@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the queues and groups of the namespace. It creates none, and opens none that the catalog does not name. */
 public final class Sources {
@@ -25,9 +26,9 @@ public final class Sources {
     private static final Pattern ENTRY_ID = Pattern.compile("\\d{1,20}-\\d{1,20}");
 
     private final Holdfast holdfast;
-    private final Redactor redactor;
+    private final @Nullable Redactor redactor;
 
-    public Sources(Holdfast holdfast, Redactor redactor) {
+    public Sources(Holdfast holdfast, @Nullable Redactor redactor) {
         this.holdfast = holdfast;
         this.redactor = redactor;
     }

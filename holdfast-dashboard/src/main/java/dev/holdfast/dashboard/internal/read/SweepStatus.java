@@ -5,14 +5,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far a retry or a purge of many dead letters has come.
  *
- * @param cause null if it takes them all
- * @param total null if only some were examined, so that their number is not known
+ * @param cause null if it takes every cause
+ * @param search null if it is not limited to one
  * @param rate null for as fast as possible
  */
 public record SweepStatus(
         boolean retry,
         @Nullable String cause,
-        @Nullable Long total,
+        @Nullable String search,
+        long total,
         @Nullable Integer rate,
         State state,
         long done,
@@ -26,7 +27,7 @@ public record SweepStatus(
     }
 
     public SweepStatus at(State state, long done, @Nullable String error) {
-        return new SweepStatus(retry, cause, total, rate, state, done, error);
+        return new SweepStatus(retry, cause, search, total, rate, state, done, error);
     }
 
     public String headline() {

@@ -5,7 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.holdfast.SourceId;
 import dev.holdfast.dashboard.internal.act.Action;
 import dev.holdfast.dashboard.internal.act.Outcome;
+import dev.holdfast.dashboard.internal.act.Result;
 import dev.holdfast.dashboard.internal.http.Params;
+import dev.holdfast.dashboard.internal.read.DeadPage;
+import dev.holdfast.dashboard.internal.read.JobRow;
+import dev.holdfast.dashboard.internal.read.JobsPage;
 import dev.holdfast.dashboard.internal.read.Words;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
@@ -50,6 +54,30 @@ public final class Url {
         };
     }
 
+    /** Returns the link that asks whether to retry or purge what a page of dead letters lists under one cause, or all. */
+    public static String sweep(Action action, DeadPage page, String causeKey, String search, int shown) {
+        SourceId source = page.standing().source();
+        return causeKey.isEmpty() && search.isEmpty()
+                ? of(action, source, "all", "true", "snapshot", page.snapshot())
+                : of(
+                        action,
+                        source,
+                        "cause",
+                        causeKey,
+                        "q",
+                        search,
+                        "snapshot",
+                        page.snapshot(),
+                        "shown",
+                        Integer.toString(shown));
+    }
+
+    /** Returns the link that asks whether to purge the jobs that a search has found. */
+    public static String purgeFound(JobsPage page, String search) {
+        String ids = page.jobs().stream().map(JobRow::id).collect(Collectors.joining(","));
+        return of(Action.PURGE, page.standing().source(), "q", search, "snapshot", page.snapshot(), "id", ids);
+    }
+
     /** Returns the parameters that name a source. */
     public static Map<String, String> naming(SourceId source) {
         Map<String, String> query = new LinkedHashMap<>();
@@ -59,12 +87,14 @@ public final class Url {
     }
 
     /** Returns the page that best shows what an action did. */
-    public static String after(Action action, Outcome outcome, SourceId source, Params params) {
+    public static String after(Action action, Result result, SourceId source, Params params) {
+        Outcome outcome = result.outcome();
         String said = Words.slug(outcome);
         Optional<String> job = params.text("id");
         return switch (action) {
             case PAUSE, RESUME -> of("source", source, "outcome", said);
-            case CANCEL, PURGE -> of("jobs", source, "outcome", said);
+            case CANCEL -> of("jobs", source, "outcome", said);
+            case PURGE -> of("jobs", source, "outcome", said, "count", String.valueOf(result.count()));
             case RUN_NOW -> of("job", source, "id", job.orElseThrow(), "outcome", said);
             case RETRY_DEAD, PURGE_DEAD, STOP_SWEEP ->
                 outcome == Outcome.STARTED || outcome == Outcome.STOPPING

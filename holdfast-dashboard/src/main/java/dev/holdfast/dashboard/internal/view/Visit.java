@@ -3,7 +3,8 @@ package dev.holdfast.dashboard.internal.view;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.holdfast.dashboard.DashboardRequest;
-import dev.holdfast.dashboard.internal.act.Outcome;
+import dev.holdfast.dashboard.internal.act.Result;
+import dev.holdfast.dashboard.internal.http.Cookies;
 import dev.holdfast.dashboard.internal.http.Csrf;
 import dev.holdfast.dashboard.internal.http.Params;
 import dev.holdfast.dashboard.internal.http.Response;
@@ -25,16 +26,18 @@ public final class Visit {
     private final DashboardRequest request;
     private final String route;
     private final Params params;
+    private final Cookies cookies;
     private final Csrf csrf;
     private boolean admitted;
     private boolean canWrite;
     private boolean signedIn;
 
-    public Visit(DashboardRequest request, String route) {
+    public Visit(DashboardRequest request, Cookies cookies, String route) {
         this.request = request;
         this.route = route;
         this.params = new Params(request.parameters());
-        this.csrf = new Csrf(request);
+        this.cookies = cookies;
+        this.csrf = new Csrf(request, cookies);
     }
 
     public void admit(boolean canWrite, boolean signedIn) {
@@ -49,6 +52,10 @@ public final class Visit {
 
     public Params params() {
         return params;
+    }
+
+    public Cookies cookies() {
+        return cookies;
     }
 
     public Csrf csrf() {
@@ -105,12 +112,12 @@ public final class Visit {
     /** Returns the hidden fields of a form that posts. */
     public Map<String, String> postFields() {
         Map<String, String> fields = new TreeMap<>(request.formFields());
-        fields.put(Csrf.FIELD, csrf.value());
+        fields.put(csrf.name(), csrf.value());
         return fields;
     }
 
-    public Optional<Outcome> outcome() {
-        return params.text("outcome").flatMap(Outcome::named);
+    public Optional<Result> result() {
+        return Result.in(params);
     }
 
     public Response show(String template, Object page) {
