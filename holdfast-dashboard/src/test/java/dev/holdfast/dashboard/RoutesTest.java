@@ -287,7 +287,7 @@ class RoutesTest {
         assertThat(source.at("/standing/source")).hasToString("{\"queue\":\"jobs\"}");
         assertThat(names(source.at("/history/0")))
                 .isEqualTo("time completedPerSecond failedPerSecond backlog waitingMillis estimated");
-        assertThat(names(dead)).isEqualTo("standing total examined causes otherCauses jobs slice");
+        assertThat(names(dead)).isEqualTo("standing total examined causes otherCauses jobs slice snapshot");
         assertThat(names(dead.at("/causes/0"))).isEqualTo("key text count lastFailedAt");
         assertThat(names(dead.at("/jobs/0"))).isEqualTo("id payload attempts time error");
         assertThat(names(job)).isEqualTo("source id state why payload error cause facts times headers");
