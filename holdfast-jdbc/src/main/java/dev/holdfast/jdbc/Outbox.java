@@ -129,11 +129,15 @@ public final class Outbox {
     /**
      * Starts a relay. Any number may run at once, in any processes.
      *
-     * @throws SQLException if the database cannot be reached now, a table is missing, or rows cannot be locked
+     * @throws SQLException if the database cannot be reached now, a table is missing, rows cannot be locked, or the
+     *     table serves another namespace
      */
     public Relay startRelay() throws SQLException {
         try (Transaction transaction = Transaction.readCommitted(dataSource)) {
-            table(transaction.connection()).check();
+            OutboxTable table = table(transaction.connection());
+            table.check();
+            table.claimFor(handover.namespace());
+            transaction.commit();
         }
         return Relay.start(mover(), sweeper(), options);
     }

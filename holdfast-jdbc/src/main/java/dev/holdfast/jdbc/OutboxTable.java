@@ -49,6 +49,25 @@ final class OutboxTable {
         table.sql("SELECT 1 FROM " + routes().name() + " WHERE 1 = 0").query(row -> true);
     }
 
+    /**
+     * Records which namespace the table serves, or fails if that is another. A row does not name its namespace, so a
+     * relay would add another application's jobs where no worker looks for them.
+     */
+    void claimFor(String namespace) throws SQLException {
+        String routes = routes().name();
+        String ours = Long.toHexString(Keys.orderHash("", namespace));
+        Sql owner = table.sql("SELECT marker_prefix FROM " + routes + " WHERE destination = ''");
+        if (owner.query(row -> true).isEmpty()) {
+            table.sql("INSERT INTO " + routes + " (destination, marker_prefix) VALUES ('', ?)", ours)
+                    .insertUnlessPresent();
+        }
+        if (!owner.query(row -> row.getString(1)).contains(ours)) {
+            throw new SQLException(("The outbox '%s' serves another namespace. Give each namespace a table of its own."
+                            + " If the other is out of use, run: DELETE FROM %s WHERE destination = '';")
+                    .formatted(name, routes));
+        }
+    }
+
     void insert(List<Parcel> parcels) throws SQLException {
         insert(parcels, Parcel::orderKey);
     }

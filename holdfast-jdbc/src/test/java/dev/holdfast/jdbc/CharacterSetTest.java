@@ -129,7 +129,7 @@ class CharacterSetTest {
                     .singleElement()
                     .asString()
                     .contains("{壊}");
-            assertThat(read("SELECT destination FROM " + table + "_routes"))
+            assertThat(read("SELECT destination FROM " + table + "_routes WHERE destination > ''"))
                     .hasSize(TEXTS.size() + 1)
                     .contains("queue 山田", "queue 😀");
         }
