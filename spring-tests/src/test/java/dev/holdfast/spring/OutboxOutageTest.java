@@ -5,19 +5,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.holdfast.Enqueued;
 import dev.holdfast.server.LocalServer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import jakarta.persistence.EntityManagerFactory;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -29,6 +33,8 @@ import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
+import org.springframework.scheduling.annotation.Async;
+import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
@@ -233,6 +239,37 @@ class OutboxOutageTest {
             redis.restart();
             await().until(() -> Database.rows(app) == 0);
             assertThat(sender.arrived()).containsExactly("inner");
+        });
+    }
+
+    record Later(CompletableFuture<Enqueued> answer) {}
+
+    @EnableAsync
+    static class OnAnotherThread {
+        @Autowired
+        Sender sender;
+
+        @Async
+        @TransactionalEventListener
+        void on(Later event) {
+            event.answer().complete(sender.queue().enqueue(List.of("later")));
+        }
+    }
+
+    @Test
+    void anAsynchronousListenersJobIsARow() {
+        app(Jdbc.class).withUserConfiguration(OnAnotherThread.class).run(app -> {
+            Sender sender = app.getBean(Sender.class);
+            Later event = new Later(new CompletableFuture<>());
+            redis.kill();
+
+            sender.inTransaction(status -> app.publishEvent(event));
+
+            assertThat(event.answer()).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(Enqueued.deferred());
+            assertThat(Database.rows(app)).isOne();
+            redis.restart();
+            await().until(() -> Database.rows(app) == 0);
+            assertThat(sender.arrived()).containsExactly("later");
         });
     }
 

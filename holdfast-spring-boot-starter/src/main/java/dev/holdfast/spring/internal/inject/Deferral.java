@@ -35,7 +35,8 @@ final class Deferral {
      */
     boolean mayApply() {
         return TransactionSynchronizationManager.isActualTransactionActive()
-                || !TransactionSynchronizationManager.getResourceMap().isEmpty();
+                || !TransactionSynchronizationManager.getResourceMap().isEmpty()
+                || ListenerCalls.inProgress();
     }
 
     /** Returns false if the jobs were not taken, and are to go straight to Redis. */

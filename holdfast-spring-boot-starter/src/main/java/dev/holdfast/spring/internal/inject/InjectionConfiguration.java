@@ -15,8 +15,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.InjectionPoint;
 import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.DependencyDescriptor;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -45,6 +47,12 @@ public final class InjectionConfiguration {
     @Bean
     static OutboxLookup holdfastOutboxLookup(ConfigurableListableBeanFactory beans, HoldfastProperties properties) {
         return new OutboxLookup(beans, properties);
+    }
+
+    @Bean
+    @ConditionalOnClass(name = Deferral.NEEDS)
+    static BeanPostProcessor holdfastListenerCalls() {
+        return new ListenerCalls();
     }
 
     @Bean(name = QUEUE, defaultCandidate = false)

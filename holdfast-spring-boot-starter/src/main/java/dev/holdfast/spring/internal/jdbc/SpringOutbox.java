@@ -5,6 +5,7 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
 import dev.holdfast.jdbc.Outbox;
 import dev.holdfast.jdbc.Relay;
+import dev.holdfast.spring.internal.inject.ListenerCalls;
 import dev.holdfast.spring.internal.inject.TransactionalOutbox;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -92,7 +93,7 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
             if (inTransaction) {
                 return writeIn(primary, write);
             }
-            return actual && writeAfterAnother(write);
+            return (actual || ListenerCalls.inProgress()) && writeApart(write);
         } catch (SQLException e) {
             throw failure(e);
         }
@@ -144,8 +145,8 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
         }
     }
 
-    /** Writes from a listener of another manager's transaction, which has no connection that is known to be free. */
-    private boolean writeAfterAnother(Write write) throws SQLException {
+    /** Writes from a listener that has no connection to reuse: one on another thread, or of another manager. */
+    private boolean writeApart(Write write) throws SQLException {
         try (Connection connection = dataSource.getConnection()) {
             return writeAndCommit(connection, false, write);
         }
