@@ -140,8 +140,8 @@ class ConnectionTest {
 
             server.call("CONFIG", "SET", "tls-auth-clients", "yes");
             runner = runner.withPropertyValues("holdfast.url=" + server.url());
-            runner.withPropertyValues("holdfast.ssl-bundle=trusting", "holdfast.timeout=1s")
-                    .run(app -> assertThat(app).hasFailed());
+            runner.withPropertyValues("holdfast.ssl-bundle=trusting")
+                    .run(app -> assertThat(app).getFailure().hasMessageContaining("refused the TLS handshake"));
             enqueue(runner.withPropertyValues("holdfast.ssl-bundle=both"));
 
             runner.withPropertyValues("holdfast.ssl-bundle=both", "holdfast.url=" + Apps.SERVER.url())
