@@ -33,6 +33,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 
 class StartWithoutRedisTest {
@@ -228,7 +229,7 @@ class StartWithoutRedisTest {
         }
     }
 
-    @Test
+    @RepeatedTest(5) // The close races with the first wait.
     void aWorkerThatHasYetToStartCanBeClosedAndClosesWithItsClient() throws InterruptedException {
         try (LocalServer server = LocalServer.start()) {
             server.kill();

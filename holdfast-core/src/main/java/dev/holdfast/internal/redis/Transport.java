@@ -84,13 +84,12 @@ final class Transport implements AutoCloseable {
     }
 
     /** Runs a task after a delay, or when this closes. Returns false, and never runs it, if this is closed. */
-    boolean later(Duration delay, Runnable task) {
-        try {
+    synchronized boolean later(Duration delay, Runnable task) {
+        // The lock orders this before the timer's stop, which would miss a task that is added at the same moment.
+        if (!closed) {
             timer.newTimeout(expired -> task.run(), delay.toNanos(), TimeUnit.NANOSECONDS);
-            return true;
-        } catch (IllegalStateException timerStopped) {
-            return false;
         }
+        return !closed;
     }
 
     /** Passes on the news of a failed try, unless closing is what made it fail. */
@@ -105,7 +104,7 @@ final class Transport implements AutoCloseable {
     }
 
     /** Refuses new connections. Call it before closing the links, so that no request makes another. */
-    void beginClose() {
+    synchronized void beginClose() {
         closed = true;
     }
 
