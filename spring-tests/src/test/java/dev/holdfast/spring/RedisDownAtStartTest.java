@@ -33,8 +33,6 @@ import org.springframework.test.util.ReflectionTestUtils;
 import org.springframework.transaction.annotation.Transactional;
 
 class RedisDownAtStartTest {
-    private static final String[] OUTBOX = {"holdfast.outbox.enabled=true", "holdfast.outbox.create-schema=true"};
-
     private final HttpClient browser = HttpClient.newHttpClient();
 
     static class Orders {
@@ -69,6 +67,10 @@ class RedisDownAtStartTest {
         void bill(String entry) {
             handled.add(entry);
         }
+
+        @JobHandler(queue = "reports")
+        @JobSchedule(every = "1h")
+        void report() {}
 
         @JobHandler(queue = "mail", list = "mail:outgoing")
         void mail(String item) {
@@ -122,10 +124,10 @@ class RedisDownAtStartTest {
         try (LocalServer server = LocalServer.start()) {
             server.kill();
             try (ConfigurableApplicationContext app = new SpringApplicationBuilder(Shop.class)
-                    .properties(OUTBOX)
                     .properties(
                             "server.address=127.0.0.1",
                             "server.port=0",
+                            "spring.flyway.enabled=false",
                             "spring.data.redis.url=" + server.url(),
                             "management.endpoint.health.probes.enabled=true",
                             "management.endpoint.health.show-details=always",
@@ -162,7 +164,6 @@ class RedisDownAtStartTest {
             server.kill();
 
             patientWith(server)
-                    .withPropertyValues(OUTBOX)
                     .withUserConfiguration(Database.class, Orders.class)
                     .run(app -> {
                         assertThat(health(app)).startsWith("UP").contains("cannot be reached");
@@ -181,7 +182,6 @@ class RedisDownAtStartTest {
             server.kill();
 
             patientWith(server)
-                    .withPropertyValues(OUTBOX)
                     .withUserConfiguration(Database.class, Orders.class)
                     .run(app -> {
                         server.restart();
