@@ -6,7 +6,6 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CodingErrorAction;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** UTF-8 that never changes text silently. The conversions of {@link String} put a stand-in for what is malformed. */
@@ -18,8 +17,10 @@ public final class Utf8 {
         // The encoder's fast path needs an array.
         CharBuffer characters = CharBuffer.wrap(text.toCharArray());
         try {
-            ByteBuffer bytes = UTF_8.newEncoder().encode(characters);
-            return Arrays.copyOf(bytes.array(), bytes.limit());
+            ByteBuffer encoded = UTF_8.newEncoder().encode(characters);
+            byte[] bytes = new byte[encoded.remaining()];
+            encoded.get(bytes);
+            return bytes;
         } catch (CharacterCodingException e) {
             throw new IllegalArgumentException(
                     "%s has half of a surrogate pair at index %d, which UTF-8 cannot hold."
