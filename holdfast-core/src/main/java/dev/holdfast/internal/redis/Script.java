@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -20,7 +21,8 @@ import java.util.stream.Stream;
 
 /**
  * A Lua script from this module's resources. A line {@code --#include path} stands for that file, the first time it is
- * named. Each {@code declare("name", ...)} names the next key that the script expects.
+ * named. Each {@code declare("name", ...)} names the next key that the script expects. Checks of the user's
+ * permissions are added at the start and for each line {@code --#permit}, as {@link PermissionChecks} describes.
  */
 public final class Script {
     private static final String ROOT = "/dev/holdfast/lua/";
@@ -35,14 +37,15 @@ public final class Script {
     private final boolean usesHistory;
 
     private Script(String path) {
-        StringBuilder text = new StringBuilder();
+        List<String> lines = new ArrayList<>();
         Set<String> included = new HashSet<>();
-        append(path, included, text);
-        this.source = text.toString().getBytes(UTF_8);
+        append(path, included, lines);
+        this.writes = !lines.get(0).startsWith("#!lua flags=no-writes");
+        String text = withPermissionChecks(lines, writes);
+        this.source = text.getBytes(UTF_8);
         this.sha = sha1(source);
         this.keyNames =
                 DECLARED_KEY.matcher(text).results().map(key -> key.group(1)).toList();
-        this.writes = !text.toString().startsWith("#!lua flags=no-writes");
         this.usesHistory = included.contains("common/history");
     }
 
@@ -74,15 +77,33 @@ public final class Script {
         return writes;
     }
 
-    private static void append(String path, Set<String> included, StringBuilder text) {
+    private static String withPermissionChecks(List<String> lines, boolean writes) {
+        PermissionChecks checks = new PermissionChecks(lines);
+        int flagLines = lines.get(0).startsWith("#!") ? 1 : 0;
+        List<String> all = new ArrayList<>(lines.subList(0, flagLines));
+        append("common/permissions", new HashSet<>(), all);
+        if (writes) {
+            all.add(checks.refuseAtStart());
+        } else {
+            all.add(checks.findAtStart());
+            append("common/name_denied", new HashSet<>(), all);
+        }
+        for (String line : lines.subList(flagLines, lines.size())) {
+            all.add(line.startsWith(PermissionChecks.DIRECTIVE) ? checks.refuseAt(line) : line);
+        }
+        return String.join("\n", all);
+    }
+
+    private static void append(String path, Set<String> included, List<String> lines) {
         if (!included.add(path)) {
             return;
         }
         for (String line : read(path).lines().toList()) {
             if (line.startsWith(INCLUDE)) {
-                append(line.substring(INCLUDE.length()), included, text);
-            } else if (!line.isBlank() && !line.stripLeading().startsWith("--")) {
-                text.append(line).append('\n');
+                append(line.substring(INCLUDE.length()), included, lines);
+            } else if (line.startsWith(PermissionChecks.DIRECTIVE)
+                    || !(line.isBlank() || line.stripLeading().startsWith("--"))) {
+                lines.add(line);
             }
         }
     }

@@ -10,6 +10,10 @@ if not meta.format then return {"STALE"} end
 --#include common/marked
 --#include topic/include/retention
 
+if meta.retention then
+--#permit applyRetention
+end
+
 local ids, from = {}, 2
 for i, length in ipairs(args.lengths) do
   ids[i] = add("XADD", K.stream, "*", unpack(ARGV, from, from + length - 1))

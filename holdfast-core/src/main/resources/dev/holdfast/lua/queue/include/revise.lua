@@ -46,3 +46,11 @@ local function enact(wanted)
   end
   return revised
 end
+
+-- Producers run this too, and most never need these commands.
+if present[K.jobs] and not meta.format then
+--#permit create
+end
+if present[K.claimLog] then
+--#permit UNLINK
+end
