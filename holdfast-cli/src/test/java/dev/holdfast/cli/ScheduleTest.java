@@ -1,10 +1,15 @@
 package dev.holdfast.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.holdfast.Schedule;
+import dev.holdfast.Schedules;
+import dev.holdfast.admin.ScheduleInfo;
 import dev.holdfast.internal.relay.Declarer;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -103,6 +108,29 @@ class ScheduleTest {
                 .contains(
                         "No live process declares 'daily'",
                         suspended.get("removedAt").asText());
+    }
+
+    @Test
+    void moveKeepsAnExpressionWithTwoMeaningsAndLeavesADeclaredScheduleDeclared() {
+        Schedules<String> from = rig.queue("from").schedules();
+        Schedules<String> to = rig.queue("to").schedules();
+        Schedule daily = Schedule.cron("@daily");
+        Declarer before = Declarer.of(from);
+        before.declare("declared", daily, new byte[0]);
+        before.withdraw().join();
+        from.put("old", Schedule.storedCron("0 0 9 ? * 2-6"), "x");
+
+        byte[] export = rig.run("export from").succeeded().out().getBytes(UTF_8);
+        rig.run(new ByteArrayInputStream(export), "import to").succeeded();
+
+        assertThat(to.list())
+                .extracting(ScheduleInfo::schedule, ScheduleInfo::isSuspended)
+                .containsExactly(tuple(daily, true), tuple(Schedule.storedCron("0 0 9 ? * 2-6"), false));
+        Declarer after = Declarer.of(to);
+        after.declare("declared", daily, new byte[0]);
+        assertThat(to.list()).noneMatch(ScheduleInfo::isSuspended);
+        assertThat(to.list().get(0).nextRun()).isEqualTo(from.list().get(0).nextRun());
+        after.withdraw().join();
     }
 
     @Test

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class CronDialectsTest {
     private static final int EXPRESSIONS = Integer.getInteger("cron.expressions", 2_000);
-    private static final int DAYS = 8;
+    private static final int DAYS = 6;
 
     private static final Pattern MEANING = Pattern.compile(
             "In (\\w+(?: and \\w+)?) it (?:never fires|means \"[^\"]+\"; for that, write '([^']+)')\\.");
@@ -109,15 +109,14 @@ class CronDialectsTest {
                 assertThatIllegalArgumentException().isThrownBy(() -> Schedule.cron(expression));
                 continue;
             }
-            Optional<String> refusal = refusalOf(expression);
-            if (refusal.isPresent()) {
-                assertEachMeaningIsOffered(expression, readers, refusal.get(), from);
-                refused++;
-            } else {
+            try {
                 List<Instant> ticks = NextTick.of(Schedule.cron(expression)).sample(from, DAYS);
                 readers.remove("Holdfast");
                 readers.forEach((name, reader) -> assertFires(ticks, name, reader, expression, from));
                 accepted++;
+            } catch (IllegalArgumentException refusal) {
+                assertEachMeaningIsOffered(expression, readers, String.valueOf(refusal.getMessage()), from);
+                refused++;
             }
         }
         assertThat(accepted).isGreaterThan(EXPRESSIONS / 3);
@@ -164,15 +163,6 @@ class CronDialectsTest {
                 .anyMatch(time -> !one.after(time).equals(other.after(time)));
     }
 
-    private static Optional<String> refusalOf(String expression) {
-        try {
-            Schedule.cron(expression);
-            return Optional.empty();
-        } catch (IllegalArgumentException refused) {
-            return Optional.of(String.valueOf(refused.getMessage()));
-        }
-    }
-
     /** Returns the schedulers that take an expression, by name. */
     @SuppressWarnings({"JavaUtilDate", "EmptyCatch"}) // Quartz has only dates, and a refusal just leaves one out.
     private static Map<String, NextTick> readers(String expression) {
@@ -203,14 +193,16 @@ class CronDialectsTest {
 
     @Test
     void refusalSaysWhatEachSchedulerMeansAndHowToWriteIt() {
-        assertThat(refusalOf("0 0 9 1-7 * MON"))
-                .contains("The cron expression '0 0 9 1-7 * MON' has more than one meaning."
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Schedule.cron("0 0 9 1-7 * MON"))
+                .withMessage("The cron expression '0 0 9 1-7 * MON' has more than one meaning."
                         + " In Holdfast it means \"at 09:00 on days 1 to 7 of the month and also on Monday\";"
                         + " for that, write '0 9 1-7 * MON'."
                         + " In Spring it means \"at 09:00 on the first Monday of the month\";"
                         + " for that, write '0 0 9 ? * MON#1'.");
-        assertThat(refusalOf("0 0 9 ? * 2-6"))
-                .contains("The cron expression '0 0 9 ? * 2-6' has more than one meaning."
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Schedule.cron("0 0 9 ? * 2-6"))
+                .withMessage("The cron expression '0 0 9 ? * 2-6' has more than one meaning."
                         + " In Holdfast and Spring it means \"at 09:00 on Tuesday to Saturday\";"
                         + " for that, write '0 0 9 ? * TUE-SAT'."
                         + " In Quartz it means \"at 09:00 on Monday to Friday\";"

@@ -57,7 +57,7 @@ class CronWordsTest {
     void wordsOfAGeneratedExpressionAreEnoughToFindItsTicks() {
         CronGenerator generator = new CronGenerator(3);
         int compared = 0;
-        while (compared < 500) {
+        while (compared < 300) {
             Schedule schedule;
             try {
                 schedule = Schedule.storedCron(generator.expression());

@@ -168,8 +168,11 @@ final class CronPattern {
         if (!field.isPlain(item) && !field.isSpecial(item)) {
             return false;
         }
+        if (item.equals("*") || item.endsWith("W")) {
+            return true;
+        }
         try {
-            parse(each -> each == field && !item.endsWith("W") ? item : "*");
+            parse(each -> each == field ? item : "*");
             return true;
         } catch (IllegalArgumentException outOfRange) {
             return false;
