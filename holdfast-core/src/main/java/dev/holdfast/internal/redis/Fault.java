@@ -63,7 +63,15 @@ record Fault(String code, String detail, Throwable cause) {
 
     /** Returns whether Redis refused the request, which then had no effect. */
     boolean isRefusal() {
-        return isReply() && !code.equals(UNCONFIRMED);
+        return isReply() && !code.equals(UNCONFIRMED) && !isDeniedWithinScript();
+    }
+
+    /**
+     * A script asks for its commands on its first key before it starts. An ACL selector that allows one there, and not on
+     * another of its keys, still stops it half-way. Redis 7.0 and later servers word that differently.
+     */
+    private boolean isDeniedWithinScript() {
+        return detail.startsWith("ERR The user executing the script") || detail.startsWith("ERR ACL failure in script");
     }
 
     /** Returns whether the same request may well work in a moment. */

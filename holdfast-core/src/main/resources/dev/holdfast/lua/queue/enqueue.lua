@@ -27,6 +27,7 @@ if not (args.options or meta.aging or meta.maxLength) then
 else
   -- It is included here so that plain jobs do not pay for building its functions.
 --#include queue/include/admit
+--#include queue/include/permit_options
   -- The first write must be one that a full Redis refuses.
   if args.options or present[K.expiring] then saveMeta() end
   if meta.maxLength then dropExpired() end

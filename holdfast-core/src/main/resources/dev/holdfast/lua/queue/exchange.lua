@@ -21,6 +21,12 @@ noteActivity()
 --#include queue/include/settle
 --#include queue/include/choose
 
+-- The fast lane needs few commands, so the others are checked only here.
+--#permit choose keepLastPlace logClaim reply roomToClaim settle
+if plain then
+--#permit enterProcessing leaveProcessing takePlain
+end
+
 local KEPT_PLACE_POLL = 100
 
 -- `dry` says that no job was left to claim, and `kept` that the only place left is for a suspect.

@@ -1,0 +1,126 @@
+package dev.holdfast.internal.redis;
+
+import dev.holdfast.Claim;
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobOptions.OnDuplicate;
+import dev.holdfast.JobQueue;
+import dev.holdfast.PermanentFailure;
+import dev.holdfast.PlainKeys;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.Schedule;
+import dev.holdfast.Topic;
+import dev.holdfast.TopicOptions;
+import dev.holdfast.admin.JobState;
+import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.worker.Served;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Steps that take a queue, plain keys and a topic through most of the scripts. A step that failed can be run again. */
+final class Workload {
+    private static final Duration HOUR = Duration.ofHours(1);
+    private static final JobOptions PLAIN = JobOptions.defaults();
+    private static final JobOptions REPLACING = PLAIN.uniqueKey("key").onDuplicate(OnDuplicate.REPLACE);
+
+    private final Holdfast holdfast;
+    private final RedisCommands<String, String> others;
+    private final String name;
+    private final JobQueue<String> queue;
+    private String id = "";
+
+    Workload(Holdfast holdfast, RedisCommands<String, String> others, String name) {
+        this.holdfast = holdfast;
+        this.others = others;
+        this.name = name;
+        this.queue = holdfast.queue(name, String.class);
+    }
+
+    List<Runnable> steps() {
+        return List.of(
+                () -> queue.enqueueAll(List.of("a", "b")),
+                () -> settle(queue, Claim::complete),
+                () -> id = queue.enqueue("listed").id(),
+                () -> queue.changePriority(id, 3),
+                () -> id = queue.enqueue("later", PLAIN.delay(HOUR)).id(),
+                () -> queue.runNow(id),
+                () -> queue.enqueueAll(List.of("first", "second"), PLAIN.orderKey("order")),
+                () -> queue.enqueue("kept", PLAIN.uniqueKey("key").orderKey("order")),
+                () -> queue.enqueue("kept", PLAIN.uniqueKey("key")),
+                () -> queue.enqueue("replacing", REPLACING.delay(HOUR)),
+                () -> queue.enqueue("brief", PLAIN.uniqueKey("brief").expiresAfter(Duration.ofMillis(1))),
+                () -> queue.configure(
+                        QueueOptions.defaults().maxLength(100).keepCompleted(1).rateLimit(100, HOUR)),
+                () -> queue.enqueue("again", PLAIN.uniqueKey("brief")),
+                () -> settle(queue, claim -> claim.extend(HOUR), Claim::release),
+                () -> settle(queue, claim -> queue.cancel(claim.job().id()), claim -> queue.enqueue("r", REPLACING)),
+                () -> settle(queue, claim -> claim.fail(new PermanentFailure("never"))),
+                () -> queue.deadLetters().retryAll(),
+                () -> settle(queue, claim -> claim.fail(new PermanentFailure("never"))),
+                () -> queue.deadLetters().purgeAll(),
+                () -> settle(queue, Claim::complete),
+                () -> queue.unset(QueueOptions.Name.RATE_LIMIT),
+                () -> queue.schedules().put("tick", Schedule.every(HOUR), "tick"),
+                () -> queue.schedules().remove("tick"),
+                () -> queue.cancel(id),
+                () -> queue.jobs(JobState.READY, 10),
+                queue::stats,
+                queue::repair,
+                queue::purge,
+                this::takeFromPlainKeys,
+                () -> topic().group("group"),
+                () -> topic().publishAll(List.of("a", "b", "c", "d")),
+                () -> topic().group("group").stats(),
+                () -> topic().group("group").repair(),
+                () -> consumeGroup(Verdict.COMPLETE),
+                () -> consumeGroup(new Verdict(Verdict.Action.RETRY, HOUR, null, "later")),
+                () -> consumeGroup(new Verdict(Verdict.Action.DIE, Duration.ZERO, null, "never")),
+                () -> topic().group("group").deadLetters().retryAll(),
+                () -> consumeGroup(Verdict.COMPLETE),
+                () -> Futures.await(groupFeed().rescue(Patience.endless())));
+    }
+
+    @SafeVarargs
+    private static void settle(JobQueue<String> from, Consumer<Claim<String>>... actions) {
+        for (Claim<String> claim : from.claim(1, Duration.ZERO)) {
+            for (Consumer<Claim<String>> action : actions) {
+                action.accept(claim);
+            }
+        }
+    }
+
+    private void takeFromPlainKeys() {
+        others.lpush(name + ":list", "item");
+        PlainKeys list = PlainKeys.list(name + ":list").processingList(name + ":processing");
+        settle(
+                holdfast.queue(
+                        name + "-list", String.class, QueueOptions.defaults().from(list)),
+                Claim::complete);
+    }
+
+    private Topic<String> topic() {
+        return holdfast.topic(
+                name + "-topic", String.class, TopicOptions.defaults().hardCap(3));
+    }
+
+    private Feed groupFeed() {
+        return ((Served<?>) topic().group("group")).feeds().get(0);
+    }
+
+    /** Takes a worker's steps by hand, since a worker would wait out a refusal. */
+    private void consumeGroup(Verdict verdict) {
+        Feed feed = groupFeed();
+        Feed.Holder holder = new Feed.Holder("worker", HOUR, true);
+        Feed.Batch batch =
+                Futures.await(feed.exchange(holder, List.of(), new Feed.Demand(1, 1, true), Patience.endless()));
+        Futures.await(feed.renew(holder, batch.deliveries()));
+        List<Feed.Settlement> settlements = batch.deliveries().stream()
+                .map(delivery -> new Feed.Settlement(delivery, verdict))
+                .toList();
+        Futures.await(feed.exchange(holder, settlements, Feed.Demand.NOTHING, Patience.endless()));
+    }
+}
