@@ -6,10 +6,11 @@ import java.time.Duration;
 import java.util.function.Function;
 
 /**
- * Remembers in Redis which keys have been handled, and skips jobs that repeat one. It is immutable.
+ * Remembers in Redis which keys have been handled, and skips jobs that repeat one. It is immutable. Its records
+ * have no TTL, so a {@code volatile-*} eviction policy deletes none. Workers clear them away once they have lapsed.
  *
  * <p>It makes repeats rare, and cannot rule them out: the effect and the record are two steps. A worker that dies
- * between them, or a Redis that loses the record, lets the effect happen again. For changes to a database, the inbox in
+ * between them, or a failover that loses the record, lets the effect happen again. For changes to a database, the inbox in
  * {@code holdfast-jdbc} has no such gap.
  */
 public interface Guard {

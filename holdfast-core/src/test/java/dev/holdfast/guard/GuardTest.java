@@ -10,10 +10,12 @@ import dev.holdfast.Job;
 import dev.holdfast.JobQueue;
 import dev.holdfast.PermanentFailure;
 import dev.holdfast.RetryAfter;
+import dev.holdfast.internal.redis.Slots;
 import dev.holdfast.support.TestRedis;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -21,6 +23,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class GuardTest {
     private static final String RECORD = "holdfast:%guard:mail:a";
+    private static final String INDEX = "holdfast:%guard:{" + Slots.tagFor(Slots.of(RECORD)) + "}:index";
 
     @RegisterExtension
     final TestRedis redis = new TestRedis();
@@ -45,7 +48,7 @@ class GuardTest {
         assertThat(sent).containsExactlyInAnyOrder("a", "b");
         assertThat(queue.stats().duplicatesSkipped()).isEqualTo(3);
         assertThat(queue.stats().retried()).isZero();
-        assertThat(redis.commands().ttl(RECORD)).isBetween(3_000L, 3_600L);
+        assertThat(timeLeft()).isBetween(Duration.ofMinutes(50), Duration.ofHours(1));
     }
 
     @Test
@@ -92,7 +95,7 @@ class GuardTest {
         Handler<String> guarded = guard.once(key -> key, send);
 
         Handler<String> overtaken = guard.exclusiveFor(Duration.ofMinutes(1)).once(key -> key, job -> {
-            assertThat(redis.commands().ttl(RECORD)).isBetween(1L, 60L);
+            assertThat(timeLeft()).isBetween(Duration.ofSeconds(1), Duration.ofMinutes(1));
             assertThatThrownBy(() -> guarded.handle(other)).isInstanceOf(RetryAfter.class);
             running.release();
             guarded.handle(queue.claim(1, Duration.ofSeconds(30)).get(0).job());
@@ -124,6 +127,76 @@ class GuardTest {
                     .isInstanceOf(PermanentFailure.class)
                     .hasMessageContaining("1 to 512 bytes");
         }
+    }
+
+    @Test
+    void aServerThatEvictsEveryKeyWithATtlKeepsTheRecords() throws Exception {
+        Job<String> other = claim("b").job();
+        Handler<String> guarded = guard.once(key -> key, send);
+        guarded.handle(claim("a").job());
+
+        guard.<String>once(key -> key, job -> {
+                    evictAllThatMayBe();
+                    assertThatThrownBy(() -> guarded.handle(other)).isInstanceOf(RetryAfter.class);
+                })
+                .handle(claim("b").job());
+        guarded.handle(claim("a").job());
+
+        assertThat(sent).containsExactly("a");
+    }
+
+    @Test
+    void aRecordWithATtlCountsForThatLongAndLosesItsTtlOnceSeen() throws Exception {
+        redis.commands().setex(RECORD, 600, "done");
+        redis.commands().setex("holdfast:%guard:mail:b", 600, "1 another job");
+        Handler<String> guarded = guard.once(key -> key, send);
+
+        for (int round = 0; round < 2; round++) {
+            guarded.handle(claim("a").job());
+            assertThatThrownBy(() -> guarded.handle(claim("b").job())).isInstanceOf(RetryAfter.class);
+            evictAllThatMayBe();
+        }
+
+        assertThat(sent).isEmpty();
+        assertThat(timeLeft()).isBetween(Duration.ofMinutes(5), Duration.ofMinutes(10));
+    }
+
+    @Test
+    void theFirstReleaseReadsOurRecordsAndNoSweepTakesOneThatItHasWrittenOver() throws Exception {
+        guard.once(key -> key, send).handle(claim("b").job());
+        assertThat(redis.commands().get("holdfast:%guard:mail:b")).isEqualTo("done");
+
+        Handler<String> overtaken = guard.exclusiveFor(Duration.ofMillis(200)).once(key -> key, job -> {
+            redis.commands().setex(RECORD, 600, "done");
+            throw new IOException("too late");
+        });
+        assertThatThrownBy(() -> overtaken.handle(claim("a").job())).isInstanceOf(IOException.class);
+        redis.awaitServerTime(Duration.ofMillis(200));
+        guard.once(key -> key, send).handle(claim("a").job());
+
+        assertThat(sent).containsExactly("b");
+    }
+
+    @Test
+    void aRecordThatHasLapsedCountsForNothingEvenBeforeItIsClearedAway() throws Exception {
+        guard.once(key -> key, send).handle(claim("a").job());
+        redis.commands().zadd(INDEX, 1, RECORD);
+        guard.once(key -> key, send).handle(claim("a").job());
+
+        assertThat(sent).containsExactly("a", "a");
+    }
+
+    private Duration timeLeft() {
+        assertThat(redis.commands().ttl(RECORD)).isEqualTo(-1);
+        long lapsesAt = redis.commands().zscore(INDEX, RECORD).longValue();
+        return Duration.ofMillis(lapsesAt - redis.serverTime().toEpochMilli());
+    }
+
+    private void evictAllThatMayBe() {
+        redis.commands().setex("cached", 600, "value");
+        redis.commands().configSet(Map.of("maxmemory-policy", "volatile-lru", "maxmemory", "1"));
+        eventually().until(() -> redis.commands().info("keyspace").contains("expires=0"));
+        redis.commands().configSet("maxmemory", "0");
     }
 
     private Claim<String> claim(String payload) {

@@ -62,6 +62,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, SignO
     private final Catalog topicCatalog;
     private final Roster roster;
     private final Doctor doctor;
+    private final GuardSweeper guardSweeper;
     private final Map<String, QueueStore> queues = new ConcurrentHashMap<>();
     private final Map<List<String>, TopicStore> topics = new ConcurrentHashMap<>();
     private final Map<String, Setup> topicSetups = new ConcurrentHashMap<>();
@@ -95,6 +96,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, SignO
         this.queueCatalog = new Catalog(redis, keyspace.catalog("queues"));
         this.topicCatalog = new Catalog(redis, keyspace.catalog("topics"));
         this.roster = new Roster(redis, keyspace);
+        this.guardSweeper = new GuardSweeper(redis, keyspace, callbacks);
         this.doctor = new Doctor(redis, this::queueStore);
     }
 
@@ -179,7 +181,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, SignO
     @Override
     public Guard guard(String name, Duration remember) {
         checkOpen();
-        return new RedisGuard(redis, keyspace.guard(Limits.name("guard name", name)), remember);
+        return new RedisGuard(redis, guardSweeper, keyspace.guard(Limits.name("guard name", name)), remember);
     }
 
     @Override
@@ -246,6 +248,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, SignO
         queues.values().forEach(queue -> queue.spreader().flush(longest));
         topics.values().forEach(topic -> Futures.await(topic.appender().flushed(), longest));
         pullers.values().forEach(Puller::close);
+        guardSweeper.close();
         redis.close();
     }
 
@@ -293,6 +296,8 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, SignO
     @Override
     public void adopt(RunningWorker worker) {
         workers.add(worker);
+        // The records of a guard that nobody uses any more must go too.
+        guardSweeper.start();
         Futures.whenDone(worker.closed(), nothing -> workers.remove(worker), never -> {});
         if (closing.get()) {
             worker.beginClose();

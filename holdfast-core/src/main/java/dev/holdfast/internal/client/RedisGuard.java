@@ -13,8 +13,7 @@ import dev.holdfast.RetryAfter;
 import dev.holdfast.guard.Guard;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
-import dev.holdfast.internal.redis.Request;
-import dev.holdfast.internal.redis.Script;
+import dev.holdfast.internal.redis.Slots;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
@@ -25,23 +24,25 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The implementation of {@link Guard}. Each key has a record of its own in Redis, which expires. */
+/** The implementation of {@link Guard}. Each key has a record of its own in Redis, which {@link GuardSweeper} clears away. */
 final class RedisGuard implements Guard {
     private static final Logger LOG = LoggerFactory.getLogger(RedisGuard.class);
     private static final Duration USUALLY_EXCLUSIVE_FOR = Duration.ofMinutes(5);
     private static final Duration LOOK_AGAIN = Duration.ofSeconds(1);
 
     private final Redis redis;
+    private final GuardSweeper sweeper;
     private final String prefix;
     private final Duration remember;
     private final Duration exclusiveFor;
 
-    RedisGuard(Redis redis, String prefix, Duration remember) {
-        this(redis, prefix, remember, USUALLY_EXCLUSIVE_FOR);
+    RedisGuard(Redis redis, GuardSweeper sweeper, String prefix, Duration remember) {
+        this(redis, sweeper, prefix, remember, USUALLY_EXCLUSIVE_FOR);
     }
 
-    private RedisGuard(Redis redis, String prefix, Duration remember, Duration exclusiveFor) {
+    private RedisGuard(Redis redis, GuardSweeper sweeper, String prefix, Duration remember, Duration exclusiveFor) {
         this.redis = redis;
+        this.sweeper = sweeper;
         this.prefix = prefix;
         this.remember = Limits.positive("remember", remember);
         this.exclusiveFor = Limits.positive("exclusiveFor", exclusiveFor);
@@ -49,7 +50,7 @@ final class RedisGuard implements Guard {
 
     @Override
     public Guard exclusiveFor(Duration time) {
-        return new RedisGuard(redis, prefix, remember, time);
+        return new RedisGuard(redis, sweeper, prefix, remember, time);
     }
 
     @Override
@@ -83,25 +84,25 @@ final class RedisGuard implements Guard {
     private boolean enter(Job<?> job, String key) {
         Reply reply;
         try {
-            reply = call("enter", job, key, new Json().put("exclusiveFor", exclusiveFor));
+            reply = call(
+                    "enter",
+                    job,
+                    key,
+                    new Json().put("exclusiveFor", exclusiveFor).put("remember", remember));
         } catch (RedisUnavailableException | OutcomeUnknownException e) {
             throw new RetryAfter(LOOK_AGAIN, "The guard cannot be read. " + e.getMessage());
         }
-        if (reply.is("BUSY")) {
-            throw new RetryAfter(LOOK_AGAIN, "Another job with the same key is running.");
-        }
-        if (reply.is("DONE")) {
-            return false;
-        }
-        reply.ok();
-        return true;
+        return switch (reply.text()) {
+            case "BUSY" -> throw new RetryAfter(LOOK_AGAIN, "Another job with the same key is running.");
+            case "DONE" -> false;
+            default -> true;
+        };
     }
 
     /** It never throws: to fail a job whose work is done would bring about the very repeat that is to be avoided. */
     private void leave(Job<?> job, String key, boolean succeeded) {
         try {
-            call("leave", job, key, new Json().put("remember", succeeded ? remember : null))
-                    .ok();
+            call("leave", job, key, new Json().put("remember", succeeded ? remember : null));
         } catch (HoldfastException e) {
             LOG.warn(
                     "The guard could not record the end of job {} of '{}'. {}", job.id(), job.source(), e.getMessage());
@@ -110,8 +111,12 @@ final class RedisGuard implements Guard {
 
     private Reply call(String script, Job<?> job, String key, Json args) {
         args.put("job", job.idempotencyKey()).put("fence", Long.toString(job.fence()));
-        return redis.call(
-                Request.script(Script.named("guard/" + script), List.of((prefix + key).getBytes(UTF_8)), args));
+        String record = prefix + key;
+        int slot = Slots.of(record);
+        Reply reply = redis.call(sweeper.request(script, slot, List.of(record.getBytes(UTF_8)), args))
+                .ok();
+        reply.waitTime().ifPresent(time -> sweeper.plan(slot, time));
+        return reply;
     }
 
     private static String checked(@Nullable String key) {

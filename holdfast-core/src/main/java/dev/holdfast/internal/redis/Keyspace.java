@@ -54,6 +54,11 @@ public final class Keyspace {
         return prefix + "%guard:" + escapePart(name) + ":";
     }
 
+    /** Returns a key that all guards share in one slot. No escaped name starts with a brace. */
+    public String guardSlot(int slot, String part) {
+        return prefix + "%guard:{" + Slots.tagFor(slot) + "}:" + part;
+    }
+
     /** Returns the key of a topic's stream, where its options name no other. */
     public String stream(String topic) {
         return namespace == null ? topic : namespace + ":" + topic;

@@ -1,14 +1,15 @@
 #!lua flags=allow-oom
 -- Ends a run. State: any -> done after a success; running -> none after a failure, if the record is still this run's.
--- Keys:   the guard's record of the key
+-- Keys:   one record
 -- Args:   job, fence; remember, after a success
--- Result: {"OK"}
+-- Result: {"OK", the time until the record lapses, or -1 after a failure}
 -- Resend: safe
---#include common/base
+--#include guard/include/records
 
+local key = KEYS[FIRST_RECORD]
 if args.remember then
-  redis.call("SET", KEYS[1], "done", "PX", digits(args.remember))
-elseif redis.call("GET", KEYS[1]) == args.fence .. " " .. args.job then
-  redis.call("DEL", KEYS[1])
+  redis.call("SET", key, "done")
+  return {"OK", keep(key, args.remember)}
 end
-return {"OK"}
+if redis.call("GET", key) == args.fence .. " " .. args.job then forget(key) end
+return {"OK", -1}
