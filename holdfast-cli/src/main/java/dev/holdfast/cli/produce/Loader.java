@@ -9,12 +9,10 @@ import java.util.function.Function;
 
 /** Sends the payloads of a command: its arguments, and then the lines of its file. */
 final class Loader {
-    private final Terminal terminal;
     private final Batcher<byte[]> batcher;
 
     /** Creates a loader of things that are called {@code one} or {@code many}, such as job and jobs. */
     Loader(Terminal terminal, String one, String many, Function<List<byte[]>, List<Enqueued>> sender) {
-        this.terminal = terminal;
         this.batcher = new Batcher<>(terminal, one, many, sender);
     }
 
