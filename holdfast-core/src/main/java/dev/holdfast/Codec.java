@@ -3,7 +3,7 @@ package dev.holdfast;
 import dev.holdfast.codec.TypeRef;
 import dev.holdfast.codec.UnknownKindException;
 import dev.holdfast.internal.codec.BytesCodec;
-import dev.holdfast.internal.codec.JsonCodec;
+import dev.holdfast.internal.codec.JsonCodecs;
 import dev.holdfast.internal.codec.TextCodec;
 
 /**
@@ -25,15 +25,16 @@ public interface Codec<T> {
 
     /**
      * Returns a JSON codec. It handles records, {@code java.time} and sealed types, and ignores fields that it does not
-     * know. Each kind of a sealed type is stored under its simple name, or under its {@code @JsonTypeName}.
+     * know. Each kind of a sealed type is stored under its simple name, or under its {@code @JsonTypeName}. It
+     * refuses to encode a value that would not be decoded as an equal one, and its errors never quote a value.
      */
     static <T> Codec<T> json(Class<T> type) {
-        return new JsonCodec<>(type);
+        return JsonCodecs.standard().codec(type);
     }
 
     /** As {@link #json(Class)}, for a generic type such as {@code new TypeRef<List<Email>>() {}}. */
     static <T> Codec<T> json(TypeRef<T> type) {
-        return new JsonCodec<>(type.type());
+        return JsonCodecs.standard().codec(type.type());
     }
 
     /** Encodes a payload. If it throws, the enqueue is refused. */
@@ -42,9 +43,11 @@ public interface Codec<T> {
     /**
      * Decodes a payload.
      *
-     * @throws UnknownKindException if a newer version of the program could read it; the job then waits for one
+     * @throws UnknownKindException if another version of the program could read it; the job then waits for one
      * @throws RetryAfter if decoding may work later
-     * @throws Exception anything else means that the payload is corrupt, and the job goes to the dead letters
+     * @throws Exception anything else means that the payload is corrupt, and the job goes to the dead letters. The
+     *     job's error has its class and stack, but not its message, which might quote the payload. To give a reason,
+     *     throw a {@link PermanentFailure}
      */
     T decode(byte[] bytes) throws Exception;
 }

@@ -80,9 +80,10 @@ public interface Job<T> {
 
     /**
      * Sets what {@link JobQueue#awaitResult} gives if this run completes the job. It is encoded now, as a payload of
-     * its class would be, and stored in the step that completes the job. A group keeps no results.
+     * its type would be, and stored in the step that completes the job. The type of a list, a map or a generic class is
+     * taken from what it holds. A group keeps no results.
      *
-     * @throws IllegalArgumentException if the result is too large or cannot be encoded
+     * @throws IllegalArgumentException if the result is too large, or would not be read as an equal value
      */
     void setResult(Object result);
 

@@ -3,7 +3,7 @@ package dev.holdfast.codec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Thrown by a codec for a payload that a newer version of the program could read. The job is put off with no attempt
+ * Thrown by a codec for a payload that another version of the program could read. The job is put off with no attempt
  * spent, so that a gradual rollout kills no jobs. If no worker has read it after a day, it goes to the dead letters.
  */
 public final class UnknownKindException extends RuntimeException {

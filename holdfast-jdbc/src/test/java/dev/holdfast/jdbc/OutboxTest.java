@@ -7,6 +7,7 @@ import dev.holdfast.Claim;
 import dev.holdfast.Holdfast;
 import dev.holdfast.Job;
 import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
 import dev.holdfast.JobResult;
 import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
@@ -124,6 +125,23 @@ class OutboxTest extends OutboxContract {
         assertThat(REDIS.call("XRANGE", key, "-", "+"))
                 .filteredOn(word -> !word.contains("-"))
                 .containsExactly("x", "1", "y", "2", "x", "3", "y", "4", "x", "5", "y", "6");
+    }
+
+    @Test
+    void aPayloadThatWouldArriveChangedIsRefusedBeforeItIsARow() throws SQLException {
+        JobQueue<Object> untyped = holdfast.queue("untyped", Object.class);
+        Topic<Object> events = holdfast.topic("untyped", Object.class);
+        Connection connection = begin();
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> outbox.enqueue(connection, untyped, new Point(1, 2)))
+                .withMessageContaining("Declare its type");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> outbox.publish(connection, events, new Point(1, 2)))
+                .withMessageContaining("Declare its type");
+        connection.commit();
+
+        assertThat(outbox.backlog().size()).isZero();
     }
 
     @Test

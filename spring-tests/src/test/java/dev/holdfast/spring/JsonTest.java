@@ -68,8 +68,9 @@ class JsonTest {
                             .startsWith("{\"@kind\":\"wipe\",")
                             .contains("\"file_name\":\"a\"");
                     assertThat(codec.decode(codec.encode(TASK))).isEqualTo(TASK);
-                    assertThat(codec.decode(json("{'@kind':'Resize','newer':1}")))
-                            .isEqualTo(new Resize(null, null, 0, null));
+                    assertThat(codec.decode(json("{'@kind':'Resize','width':3,'newer':1}")))
+                            .isEqualTo(new Resize(null, null, 3, null));
+                    assertThat(codec.decode(json("{'@kind':'Resize'}"))).isEqualTo(new Resize(null, null, 0, null));
                     for (String newer : List.of(
                             "{'@kind':'Rotate'}", "{'@kind':'java.io.File'}", "{'@kind':'Resize','size':'HUGE'}")) {
                         assertThatThrownBy(() -> codec.decode(json(newer))).isInstanceOf(UnknownKindException.class);

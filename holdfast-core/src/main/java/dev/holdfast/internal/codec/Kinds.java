@@ -3,9 +3,10 @@ package dev.holdfast.internal.codec;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.annotation.OptBoolean;
-import dev.holdfast.codec.UnknownKindException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Kinds {
     /** Puts a kind's short name in {@code @kind}. */
-    public static final JsonTypeInfo.Value BY_NAME =
+    private static final JsonTypeInfo.Value BY_NAME =
             JsonTypeInfo.Value.from(ByName.class.getAnnotation(JsonTypeInfo.class));
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "@kind", requireTypeIdForSubtypes = OptBoolean.FALSE)
@@ -22,16 +23,27 @@ public final class Kinds {
 
     private Kinds() {}
 
-    /** Returns the kinds of a sealed type, at any depth, by their stored names. */
-    public static Map<String, Class<?>> of(Class<?> sealed) {
-        Map<String, Class<?>> kinds = new LinkedHashMap<>();
-        collectKinds(sealed, kinds);
-        return kinds;
+    /**
+     * Returns how a class that has no {@code JsonTypeInfo} names its kind, if it does. A kind is named even where its
+     * own class is the declared type, so that a reader of the sealed type knows it.
+     */
+    public static JsonTypeInfo.@Nullable Value typeInfo(Class<?> type) {
+        return inSealedFamily(type) ? BY_NAME : null;
     }
 
-    /** Returns the failure for a kind, or an enum's value, that {@code type} lacks in this version of the program. */
-    public static UnknownKindException unknown(Object name, Class<?> type, Exception cause) {
-        return new UnknownKindException("This worker knows no '" + name + "' in " + type.getName() + ".", cause);
+    /**
+     * Returns the kinds of a sealed type, at any depth, each made from its class and its stored name. It returns null
+     * for any other type.
+     */
+    public static <N> @Nullable List<N> subtypes(Class<?> type, BiFunction<Class<?>, String, N> named) {
+        if (!isSealed(type)) {
+            return null;
+        }
+        Map<String, Class<?>> kinds = new LinkedHashMap<>();
+        collectKinds(type, kinds);
+        return kinds.entrySet().stream()
+                .map(kind -> named.apply(kind.getValue(), kind.getKey()))
+                .toList();
     }
 
     private static void collectKinds(Class<?> sealed, Map<String, Class<?>> kinds) {
@@ -40,7 +52,7 @@ public final class Kinds {
             String name = annotation == null ? kind.getSimpleName() : annotation.value();
             Class<?> other = kinds.put(name, kind);
             if (other != null && other != kind) {
-                throw new IllegalArgumentException("%s and %s would both be stored as '%s'. Give one a @JsonTypeName."
+                throw new UnfitException("%s and %s would both be stored as '%s'. Give one a @JsonTypeName."
                         .formatted(other.getName(), kind.getName(), name));
             }
             if (isSealed(kind)) {
@@ -49,7 +61,7 @@ public final class Kinds {
         }
     }
 
-    public static boolean inSealedFamily(@Nullable Class<?> type) {
+    private static boolean inSealedFamily(@Nullable Class<?> type) {
         return type != null
                 && (isSealed(type)
                         || inSealedFamily(type.getSuperclass())
@@ -57,7 +69,7 @@ public final class Kinds {
     }
 
     /** The JDK seals some of its own types, such as an interface of {@code String}, and they are no kinds of job. */
-    public static boolean isSealed(Class<?> type) {
+    static boolean isSealed(Class<?> type) {
         return type.isSealed() && !type.isEnum() && !type.getName().startsWith("java.");
     }
 }

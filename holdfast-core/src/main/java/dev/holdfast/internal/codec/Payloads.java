@@ -2,6 +2,7 @@ package dev.holdfast.internal.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.util.LRUMap;
 import dev.holdfast.Codec;
 import dev.holdfast.codec.CodecFactory;
 import java.lang.reflect.Type;
@@ -10,6 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A client's rules for payloads: which codec a class gets, and how large the result may be. */
@@ -17,6 +20,9 @@ public final class Payloads {
     private final Map<Class<?>, Codec<?>> byType;
     private final CodecFactory factory;
     private final int maxBytes;
+
+    /** A JSON codec gets quicker with use, so those of results are kept. Untyped results can have types without end. */
+    private final LRUMap<Type, Codec<?>> resultCodecs = new LRUMap<>(16, 1_000);
 
     public Payloads(Map<Class<?>, Codec<?>> byType, CodecFactory factory, int maxBytes) {
         this.byType = new HashMap<>(Map.of(String.class, Codec.string(), byte[].class, Codec.bytes()));
@@ -39,11 +45,41 @@ public final class Payloads {
         return encode("payload", codec, requireNonNull(payload, "A payload must not be null."));
     }
 
-    /** Encodes a handler's result, with the codec of its class if it has been given none. */
+    /**
+     * Returns the codec for sending where the bytes are changed on their way. A JSON codec then checks what arrives.
+     *
+     * @param transport gives the bytes that a consumer gets for those that are sent
+     */
+    public static <T> Codec<T> through(Codec<T> codec, UnaryOperator<byte[]> transport) {
+        return codec instanceof JsonCodec<T> json ? json.through(transport) : codec;
+    }
+
+    /** Encodes a handler's result, with the codec of its type if it has been given none. */
     public <R> byte[] encodeResult(R result, @Nullable Codec<R> codec) {
-        @SuppressWarnings("unchecked") // The codec is only given this very object.
-        Class<R> type = (Class<R>) result.getClass();
-        return encode("result", codec == null ? codecFor(type) : codec, result);
+        return encode("result", codec == null ? codecForResult(result) : codec, result);
+    }
+
+    @SuppressWarnings("unchecked") // The codec is only given this very object.
+    private <R> Codec<R> codecForResult(R result) {
+        Codec<?> ofClass = resultCodec(result.getClass(), () -> codecFor(result.getClass()));
+        if (ofClass instanceof JsonCodec<?> json) {
+            Type type = new ResultTypes(json.codecs()).of(result);
+            return (Codec<R>) resultCodec(
+                    type,
+                    () -> type instanceof Class<?> plain
+                            ? codecFor(plain)
+                            : json.codecs().codec(type));
+        }
+        return (Codec<R>) ofClass;
+    }
+
+    private Codec<?> resultCodec(Type type, Supplier<Codec<?>> create) {
+        Codec<?> codec = resultCodecs.get(type);
+        if (codec == null) {
+            codec = create.get();
+            resultCodecs.put(type, codec);
+        }
+        return codec;
     }
 
     private <T> byte[] encode(String what, Codec<T> codec, T value) {

@@ -8,11 +8,11 @@ import java.lang.reflect.Type;
 public final class StandardCodecs implements CodecFactory {
     @Override
     public <T> Codec<T> codecFor(Class<T> type) {
-        return new JsonCodec<>(type);
+        return JsonCodecs.standard().codec(type);
     }
 
     @Override
     public Codec<?> codecForGeneric(Type type) {
-        return new JsonCodec<>(type);
+        return JsonCodecs.standard().codec(type);
     }
 }

@@ -1,6 +1,7 @@
 package dev.holdfast.internal.codec;
 
 import dev.holdfast.Codec;
+import dev.holdfast.internal.util.PayloadException;
 import dev.holdfast.internal.util.Utf8;
 
 /** Stores text as UTF-8. */
@@ -13,10 +14,10 @@ public enum TextCodec implements Codec<String> {
     }
 
     @Override
-    public String decode(byte[] bytes) {
+    public String decode(byte[] bytes) throws PayloadException {
         String text = Utf8.decode(bytes);
         if (text == null) {
-            throw new IllegalArgumentException("The bytes are not UTF-8 text. Use byte[] as the payload type.");
+            throw new PayloadException("The bytes are not UTF-8 text. Use byte[] as the payload type.");
         }
         return text;
     }

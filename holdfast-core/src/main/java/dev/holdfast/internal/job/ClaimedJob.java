@@ -13,6 +13,7 @@ import dev.holdfast.internal.feed.Delivery;
 import dev.holdfast.internal.feed.Verdict;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.util.PayloadException;
 import dev.holdfast.internal.util.Utf8;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,13 +52,28 @@ public final class ClaimedJob<T> implements Job<T> {
 
     /** Decodes the payload. It throws what a handler would have to throw for the job to get the right verdict. */
     public void decode(Codec<T> codec) {
+        byte[] bytes;
         try {
-            payload = requireNonNull(codec.decode(delivery.payload()), "It decodes to null.");
+            bytes = delivery.payload();
+        } catch (RuntimeException e) {
+            throw undecodable(e);
+        }
+        try {
+            payload = codec.decode(bytes);
         } catch (RetryAfter | UnknownKindException | PermanentFailure e) {
             throw e;
+        } catch (PayloadException e) {
+            throw undecodable(e);
         } catch (Exception e) {
-            throw new PermanentFailure("The payload cannot be decoded. " + Causes.headline(e), e);
+            throw undecodable(PayloadException.thrownBy("Its codec", e));
         }
+        if (payload == null) {
+            throw undecodable(new PayloadException("It decodes to null."));
+        }
+    }
+
+    private static PermanentFailure undecodable(Exception cause) {
+        return new PermanentFailure("The payload cannot be decoded. " + cause.getMessage(), cause);
     }
 
     /** Notes that this run no longer decides what becomes of the job. */

@@ -39,6 +39,9 @@ public final class EntryFields implements Appender.Item {
     /** Holds all the fields of a very wide entry, each behind its length. See {@code quarantine.lua}. */
     private static final byte[] PACKED = "holdfast:packed".getBytes(US_ASCII);
 
+    private static final List<String> RESERVED =
+            List.of(NESTED, new String(HEADERS, US_ASCII), new String(PACKED, US_ASCII));
+
     private static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Limits.MAX_PAYLOAD_BYTES)
@@ -54,6 +57,11 @@ public final class EntryFields implements Appender.Item {
     public static EntryFields of(byte[] payload, TopicOptions.Layout layout) {
         // Copied, since the caller may reuse its array while the entry waits to be sent.
         return layout == TopicOptions.Layout.PAYLOAD ? lone(payload.clone()) : split(payload);
+    }
+
+    /** Returns the JSON that a consumer gets for JSON that is published as fields. It has no nulls, and all is text. */
+    public static byte[] afterSplit(byte[] json) {
+        return split(json).payload();
     }
 
     /** Reads what {@link #parts()} returned. */
@@ -91,9 +99,13 @@ public final class EntryFields implements Appender.Item {
         List<String> nested = new ArrayList<>();
         try (JsonParser parser = JSON.createParser(json)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
-                throw notAnObject(null);
+                throw notAnObject();
             }
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                if (RESERVED.contains(name)) {
+                    throw new IllegalArgumentException(
+                            "Holdfast keeps the field name '%s' for itself. Use the PAYLOAD layout.".formatted(name));
+                }
                 JsonToken token = parser.nextToken();
                 if (token.isStructStart()) {
                     int from = (int) parser.currentTokenLocation().getByteOffset();
@@ -104,8 +116,8 @@ public final class EntryFields implements Appender.Item {
                     parts.addAll(List.of(name.getBytes(UTF_8), Utf8.encode("A field", parser.getText())));
                 }
             }
-        } catch (IOException e) {
-            throw notAnObject(e);
+        } catch (IOException quotesThePayload) {
+            throw notAnObject();
         }
         // An entry needs a field, and one named "payload" alone would be read as the other layout.
         if (!nested.isEmpty() || parts.isEmpty() || new EntryFields(parts).isOnly(PAYLOAD)) {
@@ -120,8 +132,8 @@ public final class EntryFields implements Appender.Item {
         return new EntryFields(parts);
     }
 
-    private static IllegalArgumentException notAnObject(@Nullable IOException cause) {
-        return new IllegalArgumentException("The FIELDS layout needs a payload that is a JSON object.", cause);
+    private static IllegalArgumentException notAnObject() {
+        return new IllegalArgumentException("The FIELDS layout needs a payload that is a JSON object.");
     }
 
     public List<byte[]> parts() {

@@ -21,7 +21,7 @@ public final class JsonConfiguration {
     CodecFactory holdfastCodecs(ApplicationContext context) {
         Optional<CodecFactory> codecs = Optional.empty();
         if (ClassUtils.isPresent("tools.jackson.databind.json.JsonMapper", context.getClassLoader())) {
-            codecs = Jackson3Codecs.find(context);
+            codecs = Jackson3Mapper.findCodecs(context);
         }
         return codecs.orElseGet(() -> jackson2(context));
     }
