@@ -24,8 +24,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 class PurgeQuestionTest {
-    private static final Runnable NOTHING = () -> {};
-
     @RegisterExtension
     final Rig rig = new Rig();
 
@@ -50,7 +48,7 @@ class PurgeQuestionTest {
         String outage = bury("answered 503");
 
         Result byCause = typing("yes\n", () -> bury("answered 402"), "dead purge q --cause 402");
-        Result byId = typing("Y\n", NOTHING, "dead purge q " + outage + " 0000000000000000");
+        Result byId = typing("Y\n", "dead purge q " + outage + " 0000000000000000");
         Result all = typing("y\n", () -> bury("last"), "dead purge q --all");
 
         assertThat(byCause.err()).contains("Purge 2 dead letters of 'q'?");
@@ -67,7 +65,7 @@ class PurgeQuestionTest {
 
         for (String answer : List.of("\n", "n\n", "yesterday\n", "")) {
             for (String command : List.of("purge q", "dead purge q --all")) {
-                Result declined = typing(answer, NOTHING, command);
+                Result declined = typing(answer, command);
                 assertThat(declined.status()).isOne();
                 assertThat(declined.err()).contains("Nothing was purged.");
             }
@@ -78,11 +76,11 @@ class PurgeQuestionTest {
     @Test
     void nothingIsAskedWithYesOrOfARetryOrIfThereIsNothingToPurge() {
         bury("retried");
-        assertThat(typing("", NOTHING, "dead retry q --all").lines()).containsExactly("1 retried");
-        assertThat(typing("", NOTHING, "purge q --yes").lines()).containsExactly("1 purged");
-        assertThat(typing("", NOTHING, "purge q").lines()).containsExactly("0 purged");
+        assertThat(typing("", "dead retry q --all").lines()).containsExactly("1 retried");
+        assertThat(typing("", "purge q --yes").lines()).containsExactly("1 purged");
+        assertThat(typing("", "purge q").lines()).containsExactly("0 purged");
         bury("purged");
-        assertThat(typing("", NOTHING, "dead purge q --all -y").lines()).containsExactly("1 purged");
+        assertThat(typing("", "dead purge q --all -y").lines()).containsExactly("1 purged");
     }
 
     private String bury(String error) {
@@ -90,6 +88,10 @@ class PurgeQuestionTest {
         String id = queue.enqueue("job").id();
         queue.claim(1, Duration.ZERO).get(0).fail(new PermanentFailure(error));
         return id;
+    }
+
+    private Result typing(String answer, String command) {
+        return typing(answer, () -> {}, command);
     }
 
     /** Runs a command for a person who types an answer, after {@code meanwhile} has happened. */
