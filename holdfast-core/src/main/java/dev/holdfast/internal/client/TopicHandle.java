@@ -33,6 +33,7 @@ final class TopicHandle<T> implements Topic<T> {
 
     private final Destination destination;
     private final Codec<T> codec;
+    private final Codec<T> publishingCodec;
     private final TopicOptions.Layout layout;
 
     TopicHandle(
@@ -47,6 +48,8 @@ final class TopicHandle<T> implements Topic<T> {
         this.store = store;
         this.destination = destination;
         this.codec = codec;
+        this.publishingCodec =
+                layout == TopicOptions.Layout.FIELDS ? Payloads.through(codec, EntryFields::afterSplit) : codec;
         this.layout = layout;
     }
 
@@ -133,7 +136,8 @@ final class TopicHandle<T> implements Topic<T> {
     }
 
     private EntryFields fieldsOf(T payload, Map<String, String> headers) {
-        return EntryFields.of(client.payloads().encode(codec, payload), layout).withHeaders(headers);
+        return EntryFields.of(client.payloads().encode(publishingCodec, payload), layout)
+                .withHeaders(headers);
     }
 
     private Map<String, String> headers() {
