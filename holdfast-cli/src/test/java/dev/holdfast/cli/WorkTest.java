@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -40,7 +41,10 @@ class WorkTest {
     @Test
     void bytesSurviveFromFileToProgram() {
         byte[] payload = {0, (byte) 0xff, '\r', 27, (byte) 0xc3};
-        rig.run(new ByteArrayInputStream(payload), "enqueue q --file -").succeeded();
+        String line = "{\"payload\":\"%s\",\"payloadEncoding\":\"base64\"}\n"
+                .formatted(Base64.getEncoder().encodeToString(payload));
+        rig.run(new ByteArrayInputStream(line.getBytes(UTF_8)), "import q --file -")
+                .succeeded();
 
         Run run = rig.start("work q --drain -- cat");
 
