@@ -1,13 +1,13 @@
 @import dev.holdfast.admin.JobState
 @import dev.holdfast.dashboard.internal.act.Action
 @import dev.holdfast.dashboard.internal.read.JobsPage
-@import dev.holdfast.dashboard.internal.read.Standing
+@import dev.holdfast.dashboard.internal.read.SourceStatus
 @import dev.holdfast.dashboard.internal.read.Words
 @import dev.holdfast.dashboard.internal.view.Url
 @import dev.holdfast.dashboard.internal.view.Visit
 @param Visit visit
 @param JobsPage page
-!{Standing standing = page.standing(); String state = Words.slug(page.state());}
+!{SourceStatus standing = page.standing(); String state = Words.slug(page.state());}
 !{boolean searching = !visit.params().search().isEmpty(); boolean paged = visit.params().text("cursor").isPresent();}
 !{String timeHeading = switch (page.state()) { case ACTIVE -> "Started"; case DEAD -> "Died"; case COMPLETED -> "Completed"; default -> "Due"; };}
 @template.part.layout(visit = visit, title = Words.label(page.state()) + " jobs · " + standing.source(), live = !searching && !paged, content = @`

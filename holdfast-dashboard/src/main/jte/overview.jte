@@ -1,5 +1,5 @@
 @import dev.holdfast.dashboard.internal.read.Overview
-@import dev.holdfast.dashboard.internal.read.Standing
+@import dev.holdfast.dashboard.internal.read.SourceStatus
 @import dev.holdfast.dashboard.internal.read.Words
 @import dev.holdfast.dashboard.internal.view.Url
 @import dev.holdfast.dashboard.internal.view.Visit
@@ -7,7 +7,7 @@
 @param Visit visit
 @param Overview page
 !{boolean filtered = !visit.params().search().isEmpty();}
-!{List<Standing> stranded = page.withStatus(Standing.Status.NO_WORKER);}
+!{List<SourceStatus> stranded = page.withStatus(SourceStatus.Status.NO_WORKER);}
 @template.part.layout(visit = visit, title = "Overview", section = "overview", content = @`
   <div id="head" class="head">
     <div>
@@ -28,7 +28,7 @@
   @if(stranded.size() > 3)
     <p class="alert"><strong>${Words.count(stranded.size())} queues or groups</strong> below have jobs waiting, and no live worker.</p>
   @else
-    @for(Standing one : stranded)
+    @for(SourceStatus one : stranded)
       <p class="alert"><a href="${Url.of("source", one.source())}">@template.part.name(source = one.source())</a> has ${Words.count(one.backlog(), "job")} waiting, and no live worker serves it.</p>
     @endfor
   @endif

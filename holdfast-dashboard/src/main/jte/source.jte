@@ -1,5 +1,5 @@
 @import dev.holdfast.dashboard.internal.read.SourcePage
-@import dev.holdfast.dashboard.internal.read.Standing
+@import dev.holdfast.dashboard.internal.read.SourceStatus
 @import dev.holdfast.dashboard.internal.read.Words
 @import dev.holdfast.dashboard.internal.view.Url
 @import dev.holdfast.dashboard.internal.view.Visit
@@ -7,11 +7,11 @@
 @import java.util.Map
 @param Visit visit
 @param SourcePage page
-!{Standing standing = page.standing();}
+!{SourceStatus standing = page.standing();}
 !{List<String> present = standing.ofQueue() ? List.of("ready", "active", "delayed", "blocked", "dead", "upstream") : List.of("lag", "pending", "active", "ready", "delayed", "dead");}
 @template.part.layout(visit = visit, title = standing.source().toString(), content = @`
   @template.part.sourceHead(visit = visit, standing = standing)
-  @if(standing.status() == Standing.Status.NO_WORKER)
+  @if(standing.status() == SourceStatus.Status.NO_WORKER)
     <p class="alert">No live worker serves this ${standing.ofQueue() ? "queue" : "group"}. Its jobs are safe, and run once one starts.</p>
   @endif
   <div id="bar" class="bar">

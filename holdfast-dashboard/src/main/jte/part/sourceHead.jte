@@ -1,12 +1,12 @@
 @import dev.holdfast.SourceId
 @import dev.holdfast.dashboard.internal.act.Action
-@import dev.holdfast.dashboard.internal.read.Standing
+@import dev.holdfast.dashboard.internal.read.SourceStatus
 @import dev.holdfast.dashboard.internal.read.Words
 @import dev.holdfast.dashboard.internal.view.Url
 @import dev.holdfast.dashboard.internal.view.Visit
 @import gg.jte.Content
 @param Visit visit
-@param Standing standing
+@param SourceStatus standing
 @param Content actions = null
 !{SourceId source = standing.source();}
 <div id="head" class="head">
@@ -19,7 +19,7 @@
   </div>
   @if(visit.canWrite() && standing.ofQueue())
     <div class="actions">
-      @if(standing.status() == Standing.Status.PAUSED)
+      @if(standing.status() == SourceStatus.Status.PAUSED)
         @template.part.post(visit = visit, url = Url.of(Action.RESUME, source), label = "Resume", look = "primary")
       @else
         <a class="button" data-ask href="${Url.of(Action.PAUSE, source)}">Pause…</a>

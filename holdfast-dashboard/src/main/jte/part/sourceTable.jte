@@ -1,7 +1,7 @@
 @import dev.holdfast.SourceId
 @import dev.holdfast.dashboard.internal.read.Overview
 @import dev.holdfast.dashboard.internal.read.Sample
-@import dev.holdfast.dashboard.internal.read.Standing
+@import dev.holdfast.dashboard.internal.read.SourceStatus
 @import dev.holdfast.dashboard.internal.read.Words
 @import dev.holdfast.dashboard.internal.view.Plots
 @import dev.holdfast.dashboard.internal.view.Url
@@ -31,7 +31,7 @@
       </thead>
       <tbody>
       @for(Overview.Row row : rows)
-        !{Standing standing = row.standing(); SourceId source = standing.source(); Sample now = Sample.last(row.history());}
+        !{SourceStatus standing = row.standing(); SourceId source = standing.source(); Sample now = Sample.last(row.history());}
         <tr>
           <th scope="row"><a href="${Url.of("source", source)}">@template.part.name(source = source)</a></th>
           <td>@template.part.state(state = standing.status())</td>

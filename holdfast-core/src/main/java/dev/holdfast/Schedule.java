@@ -2,9 +2,9 @@ package dev.holdfast;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.holdfast.internal.schedule.Cron;
-import dev.holdfast.internal.schedule.Interval;
-import dev.holdfast.internal.schedule.Timing;
+import dev.holdfast.internal.queue.schedule.Cron;
+import dev.holdfast.internal.queue.schedule.Interval;
+import dev.holdfast.internal.queue.schedule.Timing;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobState;
-import dev.holdfast.internal.feed.Delivery;
-import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.internal.consumer.Delivery;
+import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.TestRedis;
 import dev.holdfast.support.Waits;

@@ -10,7 +10,7 @@ import dev.holdfast.SourceId;
 import dev.holdfast.hook.HandlerCall;
 import dev.holdfast.hook.Interceptor;
 import dev.holdfast.hook.Listener;
-import dev.holdfast.internal.job.ClaimedJob;
+import dev.holdfast.internal.consumer.ClaimedJob;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;

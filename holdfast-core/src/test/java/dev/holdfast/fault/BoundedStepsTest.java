@@ -8,7 +8,7 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.QueueStats;
 import dev.holdfast.admin.SweepOptions;
-import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.TestRedis;

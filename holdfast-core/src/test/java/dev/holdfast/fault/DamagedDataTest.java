@@ -11,7 +11,7 @@ import dev.holdfast.HoldfastException;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
-import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.internal.redis.Script;
 import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.Logs;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
-import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.consumer.Feed;
 import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.Logs;
 import dev.holdfast.support.TestRedis;

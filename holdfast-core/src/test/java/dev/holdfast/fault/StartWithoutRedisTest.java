@@ -18,8 +18,8 @@ import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.Worker;
 import dev.holdfast.admin.Health;
-import dev.holdfast.internal.relay.Handover;
-import dev.holdfast.internal.relay.Parcel;
+import dev.holdfast.internal.relay.RelayTarget;
+import dev.holdfast.internal.relay.EncodedItem;
 import dev.holdfast.server.LocalCluster;
 import dev.holdfast.server.LocalSentinel;
 import dev.holdfast.server.LocalServer;
@@ -43,8 +43,8 @@ class StartWithoutRedisTest {
         return Holdfast.builder().url(url).requireRedisAtStart(false).timeout(Waits.DEADLINE);
     }
 
-    private static Parcel stored(Parcel parcel) {
-        return Parcel.read(parcel.destination(), parcel.bytes());
+    private static EncodedItem stored(EncodedItem parcel) {
+        return EncodedItem.read(parcel.destination(), parcel.bytes());
     }
 
     /** Starts a whole program while the servers are down, and then starts them. */
@@ -202,15 +202,15 @@ class StartWithoutRedisTest {
             server.call("SAVE");
             server.kill();
             try (Holdfast holdfast = client(server.url()).build()) {
-                Handover handover = Handover.of(holdfast);
+                RelayTarget handover = RelayTarget.of(holdfast);
                 Topic<String> news = holdfast.topic("news", String.class);
                 Topic<String> usual = holdfast.topic("usual", String.class);
-                Parcel early = stored(handover.pack(news, "1"));
-                Parcel earlyUsual = stored(handover.pack(usual, "1"));
+                EncodedItem early = stored(handover.pack(news, "1"));
+                EncodedItem earlyUsual = stored(handover.pack(usual, "1"));
 
                 server.restart();
 
-                Map<String, Parcel> parcels = new LinkedHashMap<>();
+                Map<String, EncodedItem> parcels = new LinkedHashMap<>();
                 assertThat(news.exists()).isTrue();
                 assertThat(usual.exists()).isFalse();
                 parcels.put("a", early);

@@ -4,7 +4,7 @@ import static dev.holdfast.support.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.QueueOptions;
-import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.consumer.Feed;
 import dev.holdfast.support.DirectFeed;
 import java.time.Duration;
 import java.util.List;

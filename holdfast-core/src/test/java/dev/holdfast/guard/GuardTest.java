@@ -10,7 +10,7 @@ import dev.holdfast.Job;
 import dev.holdfast.JobQueue;
 import dev.holdfast.PermanentFailure;
 import dev.holdfast.RetryAfter;
-import dev.holdfast.internal.redis.Slots;
+import dev.holdfast.internal.redis.HashSlots;
 import dev.holdfast.support.TestRedis;
 import java.io.IOException;
 import java.time.Duration;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class GuardTest {
     private static final String RECORD = "holdfast:%guard:mail:a";
-    private static final String INDEX = "holdfast:%guard:{" + Slots.tagFor(Slots.of(RECORD)) + "}:index";
+    private static final String INDEX = "holdfast:%guard:{" + HashSlots.tagFor(HashSlots.of(RECORD)) + "}:index";
 
     @RegisterExtension
     final TestRedis redis = new TestRedis();

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.Enqueued;
 import dev.holdfast.QueueOptions;
-import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.model.Entry.State;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -8,7 +8,7 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.holdfast.Schedule;
-import dev.holdfast.internal.schedule.Timing;
+import dev.holdfast.internal.queue.schedule.Timing;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -8,7 +8,7 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.Job;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Schedule;
-import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.consumer.Feed;
 import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.TestRedis;
 import dev.holdfast.testsupport.Aftermath;

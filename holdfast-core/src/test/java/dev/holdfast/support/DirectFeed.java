@@ -3,13 +3,13 @@ package dev.holdfast.support;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.Source;
-import dev.holdfast.internal.feed.Delivery;
-import dev.holdfast.internal.feed.ExtensibleFeed;
-import dev.holdfast.internal.feed.Feed;
-import dev.holdfast.internal.feed.Verdict;
-import dev.holdfast.internal.redis.Patience;
-import dev.holdfast.internal.util.Ticks;
-import dev.holdfast.internal.worker.Served;
+import dev.holdfast.internal.consumer.Delivery;
+import dev.holdfast.internal.consumer.ExtensibleFeed;
+import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.consumer.Verdict;
+import dev.holdfast.internal.redis.RetryDeadline;
+import dev.holdfast.internal.util.MonotonicClock;
+import dev.holdfast.internal.worker.WorkerSource;
 import java.time.Duration;
 import java.util.List;
 
@@ -18,7 +18,7 @@ public final class DirectFeed {
     private final Feed feed;
 
     public DirectFeed(Source<?> source) {
-        this(((Served<?>) source).feeds().get(0));
+        this(((WorkerSource<?>) source).feeds().get(0));
     }
 
     public DirectFeed(Feed feed) {
@@ -28,7 +28,7 @@ public final class DirectFeed {
     /** Claims under a lease that nothing renews, and that therefore gets no grace. */
     public Feed.Batch exchange(List<Feed.Settlement> settlements, int jobs, boolean idle, Duration lease) {
         Feed.Holder holder = new Feed.Holder("test", lease, false);
-        return feed.exchange(holder, settlements, new Feed.Demand(jobs, jobs, idle), patience())
+        return feed.exchange(holder, settlements, new Feed.Demand(jobs, jobs, idle), retryDeadline())
                 .join();
     }
 
@@ -50,14 +50,14 @@ public final class DirectFeed {
 
     /** Makes one pass, and returns how many jobs it rescued. */
     public int rescue() {
-        return feed.rescue(patience()).join().rescued();
+        return feed.rescue(retryDeadline()).join().rescued();
     }
 
     public Feed.Watch watch(Runnable wake) {
         return feed.watch(wake);
     }
 
-    private static Patience patience() {
-        return Patience.until(Ticks.after(Waits.DEADLINE));
+    private static RetryDeadline retryDeadline() {
+        return RetryDeadline.until(MonotonicClock.after(Waits.DEADLINE));
     }
 }

@@ -12,9 +12,9 @@ import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobState;
-import dev.holdfast.internal.feed.Delivery;
-import dev.holdfast.internal.feed.Feed;
-import dev.holdfast.internal.worker.Served;
+import dev.holdfast.internal.consumer.Delivery;
+import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.worker.WorkerSource;
 import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.OnCluster;
 import dev.holdfast.support.TestRedis;
@@ -69,7 +69,7 @@ class PlainKeysAcrossSlotsTest {
         JobQueue<String> queue = redis.holdfast()
                 .queue("central", String.class, QueueOptions.defaults().from(RANKINGS.highestFirst()));
         queue.enqueue("waiting");
-        List<? extends Feed> feeds = ((Served<?>) queue).feeds();
+        List<? extends Feed> feeds = ((WorkerSource<?>) queue).feeds();
         Delivery best = new DirectFeed(feeds.get(feeds.size() - 1))
                 .claim(1)
                 .deliveries()

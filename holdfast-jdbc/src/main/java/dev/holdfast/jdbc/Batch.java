@@ -1,6 +1,6 @@
 package dev.holdfast.jdbc;
 
-import dev.holdfast.internal.relay.Parcel;
+import dev.holdfast.internal.relay.EncodedItem;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 final class Batch {
     private static final int MOST_BYTES = 32 * 1024 * 1024;
 
-    record Item(Row row, Parcel parcel) {}
+    record Item(Row row, EncodedItem parcel) {}
 
     record Unreadable(Row row, String reason) {}
 
@@ -87,7 +87,7 @@ final class Batch {
 
     private void read(Row row, byte[] bytes) {
         try {
-            items.add(new Item(row, Parcel.read(row.destination(), bytes)));
+            items.add(new Item(row, EncodedItem.read(row.destination(), bytes)));
         } catch (IllegalArgumentException e) {
             unreadable.add(new Unreadable(row, String.valueOf(e.getMessage())));
             if (row.orderHash() != null) {

@@ -3,9 +3,9 @@ package dev.holdfast.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.HoldfastException;
-import dev.holdfast.internal.relay.Handover;
-import dev.holdfast.internal.relay.Parcel;
-import dev.holdfast.internal.relay.Shipment;
+import dev.holdfast.internal.relay.RelayTarget;
+import dev.holdfast.internal.relay.EncodedItem;
+import dev.holdfast.internal.relay.RelayBatch;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -32,8 +32,8 @@ final class Load implements AutoCloseable {
     private final Transaction transaction;
     private final OutboxTable table;
     private final Batch batch;
-    private final Map<String, Parcel> parcels;
-    private @Nullable Shipment shipment;
+    private final Map<String, EncodedItem> parcels;
+    private @Nullable RelayBatch shipment;
     private CompletableFuture<Map<String, HoldfastException>> refusals = CompletableFuture.completedFuture(Map.of());
 
     private Load(Transaction transaction, OutboxTable table, Batch batch) {
@@ -64,7 +64,7 @@ final class Load implements AutoCloseable {
     }
 
     /** Returns false if it had to register a destination instead. That frees the rows, which must be taken again. */
-    boolean reserve(Handover handover) throws SQLException {
+    boolean reserve(RelayTarget handover) throws SQLException {
         // Read afresh each time, since relays must agree on the markers even if the tables are made anew.
         Set<String> destinations = batch.destinations();
         Map<String, String> prefixes = table.routes().prefixesOf(destinations);

@@ -4,7 +4,7 @@ import dev.holdfast.HoldfastException;
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.QueueFullException;
 import dev.holdfast.RedisUnavailableException;
-import dev.holdfast.internal.relay.Handover;
+import dev.holdfast.internal.relay.RelayTarget;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Moves rows to Redis, a batch in each transaction, by the steps that {@link Handover} lays down. For one thread. */
+/** Moves rows to Redis, a batch in each transaction, by the steps that {@link RelayTarget} lays down. For one thread. */
 final class Mover {
     private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
 
@@ -28,10 +28,10 @@ final class Mover {
     private static final Duration FIRST_RETRY = Duration.ofSeconds(1);
     private static final Duration LONGEST_RETRY = Duration.ofMinutes(1);
 
-    private final Handover handover;
+    private final RelayTarget handover;
     private final DataSource dataSource;
     private final OutboxOptions options;
-    private final Holdups holdups = new Holdups();
+    private final DestinationBackoff holdups = new DestinationBackoff();
     private long moved;
 
     /** The batch that has been sent, and whose rows have yet to be deleted. */
@@ -43,7 +43,7 @@ final class Mover {
     /** The load belongs to the thread that finishes it. Others may only ask whether Redis has accepted it. */
     private record UnderWay(Load load, CompletableFuture<Load.Outcome> finished) {}
 
-    Mover(Handover handover, DataSource dataSource, OutboxOptions options) {
+    Mover(RelayTarget handover, DataSource dataSource, OutboxOptions options) {
         this.handover = handover;
         this.dataSource = dataSource;
         this.options = options;
@@ -164,6 +164,6 @@ final class Mover {
         if (row.failures() == 0) {
             LOG.warn("Row {} of {} cannot be relayed, and will be tried again. {}", row.id(), options.table(), reason);
         }
-        table.putOff(row, Holdups.backoff(FIRST_RETRY, row.failures(), LONGEST_RETRY), reason);
+        table.putOff(row, DestinationBackoff.backoff(FIRST_RETRY, row.failures(), LONGEST_RETRY), reason);
     }
 }

@@ -7,8 +7,8 @@ import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
 import dev.holdfast.internal.codec.Payloads;
-import dev.holdfast.internal.relay.Handover;
-import dev.holdfast.internal.relay.Parcel;
+import dev.holdfast.internal.relay.RelayTarget;
+import dev.holdfast.internal.relay.EncodedItem;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -26,12 +26,12 @@ import javax.sql.DataSource;
  * connection in auto-commit mode, a job commits by itself. An outbox is safe for concurrent use.
  */
 public final class Outbox {
-    private final Handover handover;
+    private final RelayTarget handover;
     private final DataSource dataSource;
     private final OutboxOptions options;
 
     private Outbox(Holdfast holdfast, DataSource dataSource, OutboxOptions options) {
-        this.handover = Handover.of(holdfast);
+        this.handover = RelayTarget.of(holdfast);
         this.dataSource = requireNonNull(dataSource, "dataSource");
         this.options = requireNonNull(options, "options");
     }
@@ -89,7 +89,7 @@ public final class Outbox {
             Function<? super T, JobOptions> options)
             throws SQLException {
         table(connection)
-                .insert(Payloads.<T, Parcel>convertAll(
+                .insert(Payloads.<T, EncodedItem>convertAll(
                         payloads, payload -> handover.pack(queue, payload, options.apply(payload))));
     }
 
@@ -106,7 +106,7 @@ public final class Outbox {
     /** Adds entries, in order and in one batch of statements. */
     public <T> void publishAll(Connection connection, Topic<T> topic, Iterable<? extends T> payloads)
             throws SQLException {
-        table(connection).insert(Payloads.<T, Parcel>convertAll(payloads, payload -> handover.pack(topic, payload)));
+        table(connection).insert(Payloads.<T, EncodedItem>convertAll(payloads, payload -> handover.pack(topic, payload)));
     }
 
     /** As {@link #publishAll(Connection, Topic, Iterable)}, with one order key for all the entries. */
@@ -115,7 +115,7 @@ public final class Outbox {
         Optional<String> key = Optional.of(requireNonNull(orderKey, "orderKey"));
         table(connection)
                 .insert(
-                        Payloads.<T, Parcel>convertAll(payloads, payload -> handover.pack(topic, payload)),
+                        Payloads.<T, EncodedItem>convertAll(payloads, payload -> handover.pack(topic, payload)),
                         parcel -> key);
     }
 

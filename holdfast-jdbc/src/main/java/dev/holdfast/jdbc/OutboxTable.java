@@ -1,6 +1,6 @@
 package dev.holdfast.jdbc;
 
-import dev.holdfast.internal.relay.Parcel;
+import dev.holdfast.internal.relay.EncodedItem;
 import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -68,13 +68,13 @@ final class OutboxTable {
         }
     }
 
-    void insert(List<Parcel> parcels) throws SQLException {
-        insert(parcels, Parcel::orderKey);
+    void insert(List<EncodedItem> parcels) throws SQLException {
+        insert(parcels, EncodedItem::orderKey);
     }
 
-    void insert(List<Parcel> parcels, Function<Parcel, Optional<String>> orderKey) throws SQLException {
+    void insert(List<EncodedItem> parcels, Function<EncodedItem, Optional<String>> orderKey) throws SQLException {
         List<List<@Nullable Object>> rows = new ArrayList<>(parcels.size());
-        for (Parcel parcel : parcels) {
+        for (EncodedItem parcel : parcels) {
             String destination = parcel.destination();
             if (destination.length() > DESTINATION_CHARACTERS) {
                 throw new IllegalArgumentException(

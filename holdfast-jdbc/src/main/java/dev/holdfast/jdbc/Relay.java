@@ -9,15 +9,15 @@ import java.time.Duration;
 public final class Relay implements AutoCloseable {
     private static final Duration SWEEP_EVERY = Duration.ofMinutes(1);
 
-    private final Chore moving;
-    private final Chore sweeping;
+    private final RetryLoop moving;
+    private final RetryLoop sweeping;
 
     private Relay(Mover mover, Sweeper sweeper, OutboxOptions options) {
-        this.moving = new Chore(
+        this.moving = new RetryLoop(
                 "holdfast-relay",
                 "move the rows of " + options.table(),
                 stopping -> mover.pass(stopping) > 0 ? Duration.ZERO : options.pollInterval());
-        this.sweeping = new Chore("holdfast-relay-sweeper", "sweep the markers of " + options.table(), stopping -> {
+        this.sweeping = new RetryLoop("holdfast-relay-sweeper", "sweep the markers of " + options.table(), stopping -> {
             sweeper.sweep(stopping);
             return SWEEP_EVERY;
         });

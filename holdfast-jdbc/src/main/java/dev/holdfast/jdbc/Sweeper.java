@@ -1,7 +1,7 @@
 package dev.holdfast.jdbc;
 
 import dev.holdfast.HoldfastException;
-import dev.holdfast.internal.relay.Handover;
+import dev.holdfast.internal.relay.RelayTarget;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -17,11 +17,11 @@ final class Sweeper {
     private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
     private static final int PAGE = 100;
 
-    private final Handover handover;
+    private final RelayTarget handover;
     private final DataSource dataSource;
     private final String table;
 
-    Sweeper(Handover handover, DataSource dataSource, String table) {
+    Sweeper(RelayTarget handover, DataSource dataSource, String table) {
         this.handover = handover;
         this.dataSource = dataSource;
         this.table = table;

@@ -16,17 +16,17 @@ import dev.holdfast.admin.Finding;
 import dev.holdfast.admin.WorkerInfo;
 import dev.holdfast.guard.Guard;
 import dev.holdfast.internal.codec.Payloads;
-import dev.holdfast.internal.job.Hooks;
+import dev.holdfast.internal.consumer.Hooks;
 import dev.holdfast.internal.monitor.Doctor;
-import dev.holdfast.internal.pull.Puller;
+import dev.holdfast.internal.consumer.Puller;
 import dev.holdfast.internal.queue.QueueStore;
 import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Setup;
 import dev.holdfast.internal.redis.Setups;
-import dev.holdfast.internal.relay.Handover;
+import dev.holdfast.internal.relay.RelayTarget;
 import dev.holdfast.internal.relay.PendingSetup;
 import dev.holdfast.internal.signout.SignOuts;
 import dev.holdfast.internal.topic.TopicStore;
@@ -52,7 +52,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Holdfast}: it owns the connections, and what its handles share. */
-final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, SignOuts.Host, PendingSetup {
+final class Client implements Holdfast, WorkerBuilder.Host, RelayTarget.Host, SignOuts.Host, PendingSetup {
     private final Redis redis;
     private final Keyspace keyspace;
     private final Payloads payloads;
@@ -185,7 +185,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, SignO
     }
 
     @Override
-    public Handover handover() {
+    public RelayTarget handover() {
         return new ClientHandover(this);
     }
 
@@ -245,7 +245,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, SignO
         }
         closed = true;
         Duration longest = redis.timeout().multipliedBy(2);
-        queues.values().forEach(queue -> queue.spreader().flush(longest));
+        queues.values().forEach(queue -> queue.router().flush(longest));
         topics.values().forEach(topic -> Futures.await(topic.appender().flushed(), longest));
         pullers.values().forEach(Puller::close);
         guardSweeper.close();
@@ -279,9 +279,9 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, SignO
     }
 
     @Override
-    public Patience patience() {
+    public RetryDeadline retryDeadline() {
         checkOpen();
-        return redis.patience();
+        return redis.retryDeadline();
     }
 
     String namespace() {
@@ -312,7 +312,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, SignO
 
     /** Returns the topic that a parcel goes to, once this client has stored its options and made its groups. */
     TopicStore topicFor(Destination to) {
-        topicSetup(to.name()).await(redis.patience());
+        topicSetup(to.name()).await(redis.retryDeadline());
         return topicStore(to.name(), to.isGuess() ? streamOf(to.name()) : requireNonNull(to.stream()));
     }
 
@@ -342,7 +342,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, Handover.Host, SignO
         redis.awaitContact();
         return pullers.computeIfAbsent(
                 queue.name(),
-                name -> new Puller(SourceId.ofQueue(name), queue::feeds, this::patience, hooks.listeners()));
+                name -> new Puller(SourceId.ofQueue(name), queue::feeds, this::retryDeadline, hooks.listeners()));
     }
 
     void checkOpen() {

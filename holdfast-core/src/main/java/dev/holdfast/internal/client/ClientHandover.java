@@ -6,11 +6,11 @@ import dev.holdfast.HoldfastException;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
-import dev.holdfast.internal.feed.Appender;
-import dev.holdfast.internal.feed.Bulk;
-import dev.holdfast.internal.relay.Handover;
-import dev.holdfast.internal.relay.Parcel;
-import dev.holdfast.internal.relay.Shipment;
+import dev.holdfast.internal.store.Appender;
+import dev.holdfast.internal.store.Bulk;
+import dev.holdfast.internal.relay.RelayTarget;
+import dev.holdfast.internal.relay.EncodedItem;
+import dev.holdfast.internal.relay.RelayBatch;
 import dev.holdfast.internal.topic.EntryFields;
 import dev.holdfast.internal.util.Decorators;
 import java.util.ArrayList;
@@ -21,8 +21,8 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** The implementation of {@link Handover}. */
-final class ClientHandover implements Handover {
+/** The implementation of {@link RelayTarget}. */
+final class ClientHandover implements RelayTarget {
     private final Client client;
 
     ClientHandover(Client client) {
@@ -35,7 +35,7 @@ final class ClientHandover implements Handover {
     }
 
     @Override
-    public <T> Parcel pack(JobQueue<T> queue, T payload, JobOptions options) {
+    public <T> EncodedItem pack(JobQueue<T> queue, T payload, JobOptions options) {
         if (Decorators.strip(requireNonNull(queue, "queue")) instanceof QueueHandle<T> handle && client.owns(handle)) {
             return new PackedItem(
                     new Destination(handle.name(), null),
@@ -45,7 +45,7 @@ final class ClientHandover implements Handover {
     }
 
     @Override
-    public <T> Parcel pack(Topic<T> topic, T payload) {
+    public <T> EncodedItem pack(Topic<T> topic, T payload) {
         if (Decorators.strip(requireNonNull(topic, "topic")) instanceof TopicHandle<T> handle
                 && client.equals(handle.client())) {
             return new PackedItem(handle.destination(), handle.fieldsOf(payload).parts());
@@ -54,10 +54,10 @@ final class ClientHandover implements Handover {
     }
 
     @Override
-    public void send(List<Parcel> parcels) {
+    public void send(List<EncodedItem> parcels) {
         client.checkOpen();
         Map<Destination, List<PackedItem>> byDestination = new LinkedHashMap<>();
-        for (Parcel parcel : parcels) {
+        for (EncodedItem parcel : parcels) {
             PackedItem item = (PackedItem) parcel;
             byDestination.computeIfAbsent(item.to(), first -> new ArrayList<>()).add(item);
         }
@@ -79,7 +79,7 @@ final class ClientHandover implements Handover {
     private void send(Destination to, List<PackedItem> items) {
         if (to.stream() == null) {
             client.queueStore(to.name())
-                    .spreader()
+                    .router()
                     .addAll(items.stream().map(PackedItem::job).toList());
         } else {
             Appender<EntryFields> appender = client.topicFor(to).appender();
@@ -88,7 +88,7 @@ final class ClientHandover implements Handover {
     }
 
     @Override
-    public Shipment reserve(Map<String, Parcel> parcels) {
+    public RelayBatch reserve(Map<String, EncodedItem> parcels) {
         client.checkOpen();
         return ReservedShipment.reserve(client, parcels);
     }
@@ -98,7 +98,7 @@ final class ClientHandover implements Handover {
         client.checkOpen();
         Destination to = Destination.parse(destination);
         if (to.stream() == null) {
-            client.queueStore(to.name()).spreader().allMarkers().forEach(markers -> markers.sweep(prefix, gone));
+            client.queueStore(to.name()).router().allMarkers().forEach(markers -> markers.sweep(prefix, gone));
         } else {
             // A parcel whose key was a guess has left its marker beside the stream that the name led to.
             Stream.of(to, to.asGuess())

@@ -8,7 +8,7 @@ import dev.holdfast.admin.AuditReport;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.History;
 import dev.holdfast.admin.PendingEntries;
-import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.consumer.Feed;
 import dev.holdfast.internal.redis.Setup;
 import dev.holdfast.internal.topic.GroupStore;
 import dev.holdfast.internal.util.Futures;
@@ -93,7 +93,7 @@ final class GroupHandle<T> implements Group<T>, Handle<T> {
     @Override
     public void check(Feed.Holder holder) {
         // An exchange of nothing fails for all the reasons that a real one would.
-        Futures.await(open().feeds().get(0).exchange(holder, List.of(), Feed.Demand.NOTHING, client.patience()));
+        Futures.await(open().feeds().get(0).exchange(holder, List.of(), Feed.Demand.NOTHING, client.retryDeadline()));
     }
 
     @Override
@@ -112,7 +112,7 @@ final class GroupHandle<T> implements Group<T>, Handle<T> {
     }
 
     private GroupStore open() {
-        topicSetup.await(client.patience());
+        topicSetup.await(client.retryDeadline());
         return Futures.await(store);
     }
 }

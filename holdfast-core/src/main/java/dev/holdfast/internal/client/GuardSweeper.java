@@ -10,7 +10,7 @@ import dev.holdfast.internal.redis.Script;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,7 +60,7 @@ final class GuardSweeper {
     // Guarded by this. The maps give, for a slot, the time until a record there lapses.
     private final Map<Integer, Duration> unsent = new HashMap<>();
     private final Map<Integer, Duration> inFlight = new HashMap<>();
-    private long timerAt = Ticks.NEVER;
+    private long timerAt = MonotonicClock.NEVER;
     private boolean running;
     private boolean closed;
 
@@ -189,7 +189,7 @@ final class GuardSweeper {
             return;
         }
         Duration time = Durations.min(Durations.max(wanted.get(), SHORTEST_PAUSE), LONGEST_PAUSE);
-        long at = Ticks.after(time);
+        long at = MonotonicClock.after(time);
         if (at < timerAt) {
             timerAt = at;
             CompletableFuture.delayedExecutor(time.toNanos(), TimeUnit.NANOSECONDS, executor)
@@ -199,12 +199,12 @@ final class GuardSweeper {
 
     private synchronized void wake(long at) {
         if (at == timerAt) {
-            timerAt = Ticks.NEVER;
+            timerAt = MonotonicClock.NEVER;
             start();
         }
     }
 
     private CompletableFuture<Reply> send(Request request) {
-        return redis.send(request.incidental(), redis.patience()).thenApply(Reply::ok);
+        return redis.send(request.incidental(), redis.retryDeadline()).thenApply(Reply::ok);
     }
 }

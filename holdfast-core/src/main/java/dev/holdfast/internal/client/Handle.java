@@ -1,9 +1,9 @@
 package dev.holdfast.internal.client;
 
-import dev.holdfast.internal.worker.Served;
+import dev.holdfast.internal.worker.WorkerSource;
 
 /** A source that a client gave out. */
-interface Handle<T> extends Served<T> {
+interface Handle<T> extends WorkerSource<T> {
 
     Client client();
 }

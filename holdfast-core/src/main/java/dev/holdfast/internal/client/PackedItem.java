@@ -1,7 +1,7 @@
 package dev.holdfast.internal.client;
 
 import dev.holdfast.internal.queue.NewJob;
-import dev.holdfast.internal.relay.Parcel;
+import dev.holdfast.internal.relay.EncodedItem;
 import dev.holdfast.internal.topic.EntryFields;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ import java.util.zip.CRC32;
  * A parcel. Its bytes are a version byte, a CRC-32 of the rest, a letter for its kind, and parts that are each behind a
  * 4-byte length. The parts are what the script that adds the item takes, so no option can be left out.
  */
-public final class PackedItem implements Parcel {
+public final class PackedItem implements EncodedItem {
     /** A new job option needs a new version too, or an older relay would add the job without it. */
     private static final byte VERSION = 1;
 
@@ -28,7 +28,7 @@ public final class PackedItem implements Parcel {
         this.parts = parts;
     }
 
-    public static Parcel read(String destination, byte[] bytes) {
+    public static EncodedItem read(String destination, byte[] bytes) {
         if (bytes.length > 0 && Byte.toUnsignedInt(bytes[0]) > VERSION) {
             throw new IllegalArgumentException(
                     "The parcel is in format %d, but this version of Holdfast reads format %d. Upgrade it."

@@ -7,7 +7,7 @@ import dev.holdfast.Schedule;
 import dev.holdfast.internal.queue.QueueSchedules;
 import dev.holdfast.internal.redis.Setup;
 import dev.holdfast.internal.relay.Declarer;
-import dev.holdfast.internal.schedule.Declaration;
+import dev.holdfast.internal.queue.schedule.Declaration;
 import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;

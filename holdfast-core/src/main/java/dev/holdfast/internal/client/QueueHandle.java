@@ -24,7 +24,7 @@ import dev.holdfast.admin.JobState;
 import dev.holdfast.admin.QueueMetadata;
 import dev.holdfast.admin.Snapshot;
 import dev.holdfast.internal.codec.Payloads;
-import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.consumer.Feed;
 import dev.holdfast.internal.queue.NewJob;
 import dev.holdfast.internal.queue.QueueStore;
 import java.time.Duration;
@@ -57,12 +57,12 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
 
     @Override
     public Enqueued enqueue(T payload, JobOptions options) {
-        return open().spreader().add(newJob(payload, options));
+        return open().router().add(newJob(payload, options));
     }
 
     @Override
     public CompletableFuture<Enqueued> enqueueAsync(T payload, JobOptions options) {
-        return open().spreader().addAsync(newJob(payload, options), client.callbacks());
+        return open().router().addAsync(newJob(payload, options), client.callbacks());
     }
 
     @Override
@@ -70,14 +70,14 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
         UnaryOperator<JobOptions> stamp = stamp();
         List<NewJob> jobs =
                 Payloads.<T, NewJob>convertAll(payloads, payload -> newJob(payload, options.apply(payload), stamp));
-        return open().spreader().addAll(jobs);
+        return open().router().addAll(jobs);
     }
 
     @Override
     public List<Enqueued> importAll(Iterable<ImportedJob> jobs) {
         Payloads payloads = client.payloads();
         Codec<byte[]> asTheyAre = payloads.codecFor(byte[].class);
-        return open().spreader()
+        return open().router()
                 .addAll(Payloads.convertAll(
                         jobs, job -> NewJob.imported(payloads.encode(asTheyAre, job.payload()), job)));
     }

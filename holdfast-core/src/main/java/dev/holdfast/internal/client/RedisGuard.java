@@ -13,7 +13,7 @@ import dev.holdfast.RetryAfter;
 import dev.holdfast.guard.Guard;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
-import dev.holdfast.internal.redis.Slots;
+import dev.holdfast.internal.redis.HashSlots;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
@@ -112,7 +112,7 @@ final class RedisGuard implements Guard {
     private Reply call(String script, Job<?> job, String key, Json args) {
         args.put("job", job.idempotencyKey()).put("fence", Long.toString(job.fence()));
         String record = prefix + key;
-        int slot = Slots.of(record);
+        int slot = HashSlots.of(record);
         Reply reply = redis.call(sweeper.request(script, slot, List.of(record.getBytes(UTF_8)), args))
                 .ok();
         reply.waitTime().ifPresent(time -> sweeper.plan(slot, time));

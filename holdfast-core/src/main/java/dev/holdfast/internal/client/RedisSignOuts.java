@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.RedisUnavailableException;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.Script;
@@ -33,7 +33,7 @@ final class RedisSignOuts implements SignOuts {
         try {
             redis.call(add).ok();
         } catch (RedisUnavailableException | OutcomeUnknownException away) {
-            redis.send(add, Patience.endless());
+            redis.send(add, RetryDeadline.endless());
             throw away;
         }
     }

@@ -1,13 +1,13 @@
 package dev.holdfast.internal.client;
 
 import dev.holdfast.HoldfastException;
-import dev.holdfast.internal.feed.Appender;
-import dev.holdfast.internal.feed.Consignment;
-import dev.holdfast.internal.feed.Markers;
+import dev.holdfast.internal.store.Appender;
+import dev.holdfast.internal.store.PartitionBatch;
+import dev.holdfast.internal.store.Markers;
 import dev.holdfast.internal.queue.NewJob;
-import dev.holdfast.internal.queue.Spreader;
-import dev.holdfast.internal.relay.Parcel;
-import dev.holdfast.internal.relay.Shipment;
+import dev.holdfast.internal.queue.PartitionRouter;
+import dev.holdfast.internal.relay.EncodedItem;
+import dev.holdfast.internal.relay.RelayBatch;
 import dev.holdfast.internal.topic.EntryFields;
 import dev.holdfast.internal.util.Futures;
 import java.util.HashMap;
@@ -16,15 +16,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/** The implementation of {@link Shipment}: a consignment for each partition and topic, all under way at once. */
-final class ReservedShipment implements Shipment {
-    private final Map<Markers<NewJob>, Consignment<NewJob>> jobs = new HashMap<>();
-    private final Map<Markers<EntryFields>, Consignment<EntryFields>> entries = new HashMap<>();
+/** The implementation of {@link RelayBatch}: a consignment for each partition and topic, all under way at once. */
+final class ReservedShipment implements RelayBatch {
+    private final Map<Markers<NewJob>, PartitionBatch<NewJob>> jobs = new HashMap<>();
+    private final Map<Markers<EntryFields>, PartitionBatch<EntryFields>> entries = new HashMap<>();
     private final Map<String, HoldfastException> unrouted = new HashMap<>();
 
     private ReservedShipment() {}
 
-    static Shipment reserve(Client client, Map<String, Parcel> parcels) {
+    static RelayBatch reserve(Client client, Map<String, EncodedItem> parcels) {
         parcels.keySet().forEach(Markers::check);
         ReservedShipment shipment = new ReservedShipment();
         Map<Destination, BiConsumer<String, PackedItem>> routes = new HashMap<>();
@@ -34,13 +34,13 @@ final class ReservedShipment implements Shipment {
             routes.computeIfAbsent(item.to(), to -> shipment.route(client, to)).accept(marker, item);
         });
         Futures.await(CompletableFuture.allOf(
-                shipment.consignments().map(Consignment::reserve).toArray(CompletableFuture<?>[]::new)));
+                shipment.consignments().map(PartitionBatch::reserve).toArray(CompletableFuture<?>[]::new)));
         return shipment;
     }
 
     @Override
     public CompletableFuture<Map<String, HoldfastException>> send() {
-        return Futures.all(consignments().map(Consignment::send)).thenApply(refused -> {
+        return Futures.all(consignments().map(PartitionBatch::send)).thenApply(refused -> {
             Map<String, HoldfastException> all = new HashMap<>(unrouted);
             refused.forEach(all::putAll);
             return all;
@@ -49,7 +49,7 @@ final class ReservedShipment implements Shipment {
 
     @Override
     public CompletableFuture<Void> release() {
-        return CompletableFuture.allOf(consignments().map(Consignment::release).toArray(CompletableFuture<?>[]::new));
+        return CompletableFuture.allOf(consignments().map(PartitionBatch::release).toArray(CompletableFuture<?>[]::new));
     }
 
     /** Returns what consigns a destination's items, each with its marker. */
@@ -59,11 +59,11 @@ final class ReservedShipment implements Shipment {
                 Markers<EntryFields> markers = client.topicFor(to).markers();
                 return (marker, item) -> consign(entries, markers, marker, item.entry());
             }
-            Spreader spreader = client.queueStore(to.name()).spreader();
-            spreader.fixRouting();
+            PartitionRouter router = client.queueStore(to.name()).router();
+            router.fixRouting();
             return (marker, item) -> {
                 NewJob job = item.job();
-                consign(jobs, spreader.markersFor(job, marker), marker, job);
+                consign(jobs, router.markersFor(job, marker), marker, job);
             };
         } catch (HoldfastException e) {
             return (marker, item) -> unrouted.put(marker, e);
@@ -71,11 +71,11 @@ final class ReservedShipment implements Shipment {
     }
 
     private static <I extends Appender.Item> void consign(
-            Map<Markers<I>, Consignment<I>> consignments, Markers<I> markers, String marker, I item) {
-        consignments.computeIfAbsent(markers, Consignment::new).put(marker, item);
+            Map<Markers<I>, PartitionBatch<I>> consignments, Markers<I> markers, String marker, I item) {
+        consignments.computeIfAbsent(markers, PartitionBatch::new).put(marker, item);
     }
 
-    private Stream<Consignment<?>> consignments() {
+    private Stream<PartitionBatch<?>> consignments() {
         return Stream.concat(jobs.values().stream(), entries.values().stream());
     }
 }

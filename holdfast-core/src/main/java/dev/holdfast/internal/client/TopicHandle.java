@@ -10,8 +10,8 @@ import dev.holdfast.SourceId;
 import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.internal.codec.Payloads;
-import dev.holdfast.internal.feed.Appender;
-import dev.holdfast.internal.feed.Bulk;
+import dev.holdfast.internal.store.Appender;
+import dev.holdfast.internal.store.Bulk;
 import dev.holdfast.internal.redis.Setup;
 import dev.holdfast.internal.topic.EntryFields;
 import dev.holdfast.internal.topic.GroupStore;
@@ -149,7 +149,7 @@ final class TopicHandle<T> implements Topic<T> {
     }
 
     private TopicStore open() {
-        setup.await(client.patience());
+        setup.await(client.retryDeadline());
         return store();
     }
 }

@@ -7,12 +7,12 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.admin.Finding;
 import dev.holdfast.internal.queue.QueueStore;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.ServerFacts;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -41,7 +41,7 @@ public final class Doctor {
         Map<Subject, CompletableFuture<ServerFacts>> answers = new LinkedHashMap<>();
         redis.slots()
                 .keyByPrimary()
-                .forEach((name, key) -> answers.put(server(name), facts(key, true, redis.patience())));
+                .forEach((name, key) -> answers.put(server(name), facts(key, true, redis.retryDeadline())));
         List<Finding> findings = new ArrayList<>();
         List<Subject> down = new ArrayList<>();
         answers.forEach((server, answer) -> {
@@ -71,17 +71,17 @@ public final class Doctor {
 
     /** Logs a warning for each primary whose eviction policy can delete jobs. It returns at once and never fails. */
     public void warnOfEviction() {
-        Patience patience = Patience.until(Ticks.after(Durations.min(PATIENCE_AT_START, redis.timeout())));
+        RetryDeadline deadline = RetryDeadline.until(MonotonicClock.after(Durations.min(PATIENCE_AT_START, redis.timeout())));
         redis.slots()
                 .keyByPrimary()
                 .forEach((name, key) -> Futures.whenDone(
-                        Futures.start(() -> facts(key, false, patience)),
+                        Futures.start(() -> facts(key, false, deadline)),
                         facts -> warnIfDanger(name, new ServerChecks(server(name), facts).eviction()),
                         failure -> LOG.debug("The eviction policy of {} could not be read.", name, failure)));
     }
 
-    private CompletableFuture<ServerFacts> facts(String key, boolean withSettings, Patience patience) {
-        return ServerFacts.read(request -> redis.send(request.about(key), patience), withSettings);
+    private CompletableFuture<ServerFacts> facts(String key, boolean withSettings, RetryDeadline deadline) {
+        return ServerFacts.read(request -> redis.send(request.about(key), deadline), withSettings);
     }
 
     private static void warnIfDanger(String name, Finding finding) {

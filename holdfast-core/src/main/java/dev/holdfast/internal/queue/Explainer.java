@@ -17,11 +17,11 @@ final class Explainer {
             "No job has this id: there never was one, or it has ended and nothing is kept of it.");
 
     private final StoredJob job;
-    private final Standing standing;
+    private final WaitStatus standing;
     private final BooleanSupplier served;
 
     /** {@code served} says whether a live worker serves the queue. */
-    Explainer(StoredJob job, Standing standing, BooleanSupplier served) {
+    Explainer(StoredJob job, WaitStatus standing, BooleanSupplier served) {
         this.job = job;
         this.standing = standing;
         this.served = served;

@@ -5,15 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.PlainKeys;
 import dev.holdfast.RedisUnavailableException;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.SlotMap;
-import dev.holdfast.internal.redis.Slots;
+import dev.holdfast.internal.redis.HashSlots;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +32,7 @@ record Intake(PlainKeys plain, List<String> keys, boolean split) {
         return settings.options().from().flatMap(plain -> {
             List<String> here = plain.keys().stream()
                     .filter(key -> partition
-                            == (cluster.isCluster() ? settings.layout().partitionIn(Slots.of(key), homeSlot) : 0))
+                            == (cluster.isCluster() ? settings.layout().partitionIn(HashSlots.of(key), homeSlot) : 0))
                     .toList();
             return here.isEmpty()
                     ? Optional.empty()
@@ -48,16 +48,16 @@ record Intake(PlainKeys plain, List<String> keys, boolean split) {
                 && list.processingList().isPresent()) {
             String source = list.keys().get(0);
             String processing = list.processingList().get();
-            if (Slots.of(source) != Slots.of(processing)) {
+            if (HashSlots.of(source) != HashSlots.of(processing)) {
                 throw new HoldfastException(
                         ("The processing list '%s' is in slot %d, but its source '%s' is in slot %d."
                                         + " On a cluster they must share one. Name it '{%s}:processing'.")
                                 .formatted(
                                         processing,
-                                        Slots.of(processing),
+                                        HashSlots.of(processing),
                                         source,
-                                        Slots.of(source),
-                                        Slots.tagLike(source)));
+                                        HashSlots.of(source),
+                                        HashSlots.tagLike(source)));
             }
         }
     }
@@ -79,7 +79,7 @@ record Intake(PlainKeys plain, List<String> keys, boolean split) {
     /** Returns nothing for a key whose node is down, which must not hold up the others. */
     private static Optional<String> typeOf(String key, Redis redis) {
         try {
-            Patience brief = Patience.until(Ticks.after(Duration.ofSeconds(1)));
+            RetryDeadline brief = RetryDeadline.until(MonotonicClock.after(Duration.ofSeconds(1)));
             return Optional.of(
                     Futures.await(redis.send(Request.read("TYPE", key), brief)).text());
         } catch (RedisUnavailableException down) {

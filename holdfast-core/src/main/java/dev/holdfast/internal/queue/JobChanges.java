@@ -48,7 +48,7 @@ public final class JobChanges {
         long count = 0;
         List<String> positions = new ArrayList<>();
         for (Reply reply : Futures.awaitAll(partitions.of(partitions.read()).stream()
-                .map(partition -> redis.send(partition.request("snapshot", new Json()), redis.patience())))) {
+                .map(partition -> redis.send(partition.request("snapshot", new Json()), redis.retryDeadline())))) {
             count += reply.ok().number();
             positions.add(reply.text());
         }

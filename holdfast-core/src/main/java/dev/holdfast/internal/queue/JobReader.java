@@ -14,7 +14,7 @@ import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ public final class JobReader {
     /** One call passes over only so many partitions that have nothing, so that its cost is bounded. */
     private static final int MOST_CALLS = 64;
 
-    private record Found(StoredJob job, Standing standing) {}
+    private record Found(StoredJob job, WaitStatus standing) {}
 
     private final Redis redis;
     private final Partitions partitions;
@@ -78,7 +78,7 @@ public final class JobReader {
         }
         Instant now = Instant.ofEpochMilli(reply.ok().number());
         return Optional.of(
-                new Found(new StoredJob(partitions.name(), now, reply.array()), Standing.read(reply.array())));
+                new Found(new StoredJob(partitions.name(), now, reply.array()), WaitStatus.read(reply.array())));
     }
 
     /** Looks often at first and then rarely, so the answer is late by a small part of the wait. */
@@ -87,12 +87,12 @@ public final class JobReader {
         if (partition == null) {
             return bare(JobResult.Status.UNKNOWN);
         }
-        long deadline = Ticks.after(wait.isNegative() ? Duration.ZERO : wait);
+        long deadline = MonotonicClock.after(wait.isNegative() ? Duration.ZERO : wait);
         Request look = partition.request("find", findArgs(id, "0").put("endedOnly", true));
         Duration poll = SHORTEST_POLL;
         Reply reply = redis.call(look);
         while (reply.is("UNDER_WAY")) {
-            if (!Ticks.pause(poll, deadline)) {
+            if (!MonotonicClock.pause(poll, deadline)) {
                 return bare(JobResult.Status.PENDING);
             }
             poll = Durations.min(poll.plus(poll.dividedBy(8)), LONGEST_POLL);

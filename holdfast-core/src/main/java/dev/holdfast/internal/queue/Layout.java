@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.internal.redis.SlotMap;
-import dev.holdfast.internal.redis.Slots;
+import dev.holdfast.internal.redis.HashSlots;
 import dev.holdfast.internal.util.Json;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -91,7 +91,7 @@ record Layout(long version, List<Integer> slots, List<Integer> spread, int keyed
         if (cluster.isCluster()) {
             options.from().stream()
                     .flatMap(plain -> plain.keys().stream())
-                    .map(Slots::of)
+                    .map(HashSlots::of)
                     .distinct()
                     .filter(slot -> !allSlots.contains(slot))
                     .toList()
@@ -113,9 +113,9 @@ record Layout(long version, List<Integer> slots, List<Integer> spread, int keyed
     private static int nextSlot(
             int position, List<Integer> taken, Map<String, Integer> load, int primaries, SlotMap cluster) {
         int fewest = load.size() < primaries ? 0 : Collections.min(load.values());
-        int start = taken.get(0) + (Integer.reverse(position) >>> Integer.numberOfLeadingZeros(Slots.COUNT - 1));
-        List<Integer> onLeastLoaded = IntStream.range(0, Slots.COUNT)
-                .map(step -> (start + step * STRIDE) % Slots.COUNT)
+        int start = taken.get(0) + (Integer.reverse(position) >>> Integer.numberOfLeadingZeros(HashSlots.COUNT - 1));
+        List<Integer> onLeastLoaded = IntStream.range(0, HashSlots.COUNT)
+                .map(step -> (start + step * STRIDE) % HashSlots.COUNT)
                 .filter(slot -> load.getOrDefault(cluster.ownerName(slot), 0) == fewest)
                 .limit(taken.size() + 1L)
                 .boxed()

@@ -3,7 +3,7 @@ package dev.holdfast.internal.queue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.admin.QueueMetadata.Kind;
-import dev.holdfast.internal.schedule.StoredSchedule;
+import dev.holdfast.internal.queue.schedule.StoredSchedule;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;
 import java.time.Instant;

@@ -5,8 +5,8 @@ import dev.holdfast.admin.QueueMetadata;
 import dev.holdfast.admin.ScheduleInfo;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
-import dev.holdfast.internal.schedule.Host;
-import dev.holdfast.internal.schedule.StoredSchedule;
+import dev.holdfast.internal.queue.schedule.Host;
+import dev.holdfast.internal.queue.schedule.StoredSchedule;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;
@@ -27,13 +27,13 @@ public final class MetadataTransfer {
 
     private final Redis redis;
     private final Partitions partitions;
-    private final Spreader spreader;
+    private final PartitionRouter router;
     private final QueueSchedules schedules;
 
-    MetadataTransfer(Redis redis, Partitions partitions, Spreader spreader, QueueSchedules schedules) {
+    MetadataTransfer(Redis redis, Partitions partitions, PartitionRouter router, QueueSchedules schedules) {
         this.redis = redis;
         this.partitions = partitions;
-        this.spreader = spreader;
+        this.router = router;
         this.schedules = schedules;
     }
 
@@ -145,7 +145,7 @@ public final class MetadataTransfer {
                                     () -> partition
                                             .request("import_holds", args)
                                             .adding(),
-                                    redis.patience()))
+                                    redis.retryDeadline()))
                             .ok();
                 }));
     }
@@ -155,8 +155,8 @@ public final class MetadataTransfer {
         Optional<StoredSchedule> own = findSchedule(schedule.name());
         if (own.isEmpty()) {
             String key = NewJob.routingKeyOf(schedule.template().options());
-            Partition partition = key == null ? partitions.all().get(0) : spreader.byKey(key);
-            schedule.putIn(partition.schedules(), redis.patience());
+            Partition partition = key == null ? partitions.all().get(0) : router.byKey(key);
+            schedule.putIn(partition.schedules(), redis.retryDeadline());
         }
         return own.map(schedule::isSameAs).orElse(true);
     }
@@ -165,7 +165,7 @@ public final class MetadataTransfer {
         List<Host> hosts = keyedPartitions(partitions.read()).stream()
                 .<Host>map(Partition::schedules)
                 .toList();
-        return StoredSchedule.find(name, hosts, redis.patience());
+        return StoredSchedule.find(name, hosts, redis.retryDeadline());
     }
 
     private StoredValues readOptions() {

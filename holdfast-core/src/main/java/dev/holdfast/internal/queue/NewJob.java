@@ -2,7 +2,7 @@ package dev.holdfast.internal.queue;
 
 import dev.holdfast.JobOptions;
 import dev.holdfast.admin.ImportedJob;
-import dev.holdfast.internal.feed.Appender;
+import dev.holdfast.internal.store.Appender;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.util.Utf8;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.Enqueued;
 import dev.holdfast.internal.codec.Payloads;
-import dev.holdfast.internal.feed.Appender;
-import dev.holdfast.internal.feed.Markers;
+import dev.holdfast.internal.store.Appender;
+import dev.holdfast.internal.store.Markers;
 import dev.holdfast.internal.redis.Callers;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
@@ -58,7 +58,7 @@ final class Partition {
         this.callers = new Callers(redis.timeout());
         this.ownKeys = Script.named(FOLDER + "include/layout").keys(key -> prefix + key);
         this.history = (prefix + "history").getBytes(UTF_8);
-        this.appender = new Appender<>((jobs, patience) -> enqueue(jobs, null, patience), redis.timeout());
+        this.appender = new Appender<>((jobs, deadline) -> enqueue(jobs, null, deadline), redis.timeout());
         this.markers = new Markers<>(redis, prefix, callers, this::enqueue);
         this.schedules = new PartitionSchedules(redis, this, callers);
         this.feed = new PartitionFeed(redis, this);
@@ -126,32 +126,32 @@ final class Partition {
 
     /** Makes a numbered call of a script that does not depend on the options, and waits for it. */
     Reply callNumbered(String script, Json args) {
-        return Futures.await(callers.numbered(args, () -> redis.send(request(script, args), redis.patience())));
+        return Futures.await(callers.numbered(args, () -> redis.send(request(script, args), redis.retryDeadline())));
     }
 
     /** As {@link #callNumbered}, for a change that a failover must not undo. The script must {@code answerAgain}. */
     Reply callConfirmed(String script, Json args) {
         return Futures.await(callers.numbered(
-                args, () -> redis.send(request(script, args).confirmed(), redis.patience())));
+                args, () -> redis.send(request(script, args).confirmed(), redis.retryDeadline())));
     }
 
-    CompletableFuture<Reply> sendNumbered(String script, Json args, List<byte[]> raw, Patience patience) {
-        return callers.numbered(args, () -> send(current -> request(script, args, raw, current), patience));
+    CompletableFuture<Reply> sendNumbered(String script, Json args, List<byte[]> raw, RetryDeadline deadline) {
+        return callers.numbered(args, () -> send(current -> request(script, args, raw, current), deadline));
     }
 
     /** Sends a script that writes and depends on the options. */
-    CompletableFuture<Reply> send(String script, Json args, Patience patience) {
-        return send(current -> request(script, args, List.of(), current), patience);
+    CompletableFuture<Reply> send(String script, Json args, RetryDeadline deadline) {
+        return send(current -> request(script, args, List.of(), current), deadline);
     }
 
-    /** As {@link #send(String, Json, Patience)}, for a script that has keys of its own in place of the plain ones. */
-    CompletableFuture<Reply> sendCurrent(Json args, Supplier<Request> request, Patience patience) {
+    /** As {@link #send(String, Json, RetryDeadline)}, for a script that has keys of its own in place of the plain ones. */
+    CompletableFuture<Reply> sendCurrent(Json args, Supplier<Request> request, RetryDeadline deadline) {
         return send(
                 current -> {
                     stamp(args, current);
                     return request.get();
                 },
-                patience);
+                deadline);
     }
 
     void delete() {
@@ -160,12 +160,12 @@ final class Partition {
         redis.call(Request.unlink(List.of(history)));
     }
 
-    private CompletableFuture<Reply> send(Function<Prepared, Request> request, Patience patience) {
-        return queue.open(patience)
+    private CompletableFuture<Reply> send(Function<Prepared, Request> request, RetryDeadline deadline) {
+        return queue.open(deadline)
                 .thenCompose(opened -> redis.sendFresh(
                         () -> request.apply(prepare(queue.known().orElse(opened))),
-                        () -> queue.refresh(this, patience),
-                        patience));
+                        () -> queue.refresh(this, deadline),
+                        deadline));
     }
 
     private Request request(String script, Json args, List<byte[]> raw, Prepared current) {
@@ -193,7 +193,7 @@ final class Partition {
         return fresh;
     }
 
-    private CompletableFuture<List<Enqueued>> enqueue(List<NewJob> jobs, @Nullable Json marked, Patience patience) {
+    private CompletableFuture<List<Enqueued>> enqueue(List<NewJob> jobs, @Nullable Json marked, RetryDeadline deadline) {
         List<byte[]> records = new ArrayList<>(jobs.size());
         int largest = 0;
         boolean plain = true;
@@ -213,7 +213,7 @@ final class Partition {
                         () -> send(
                                 current -> request("enqueue", args, records, current)
                                         .adding(),
-                                patience))
+                                deadline))
                 .thenApply(Markers::unlessOvertaken)
                 .thenApply(reply -> results(reply.ok(), jobs.size()));
     }

@@ -2,16 +2,16 @@ package dev.holdfast.internal.queue;
 
 import dev.holdfast.PlainKeys;
 import dev.holdfast.internal.codec.Payloads;
-import dev.holdfast.internal.feed.Delivery;
-import dev.holdfast.internal.feed.ExtensibleFeed;
-import dev.holdfast.internal.feed.Note;
+import dev.holdfast.internal.consumer.Delivery;
+import dev.holdfast.internal.consumer.ExtensibleFeed;
+import dev.holdfast.internal.store.Note;
 import dev.holdfast.internal.redis.BlockingRead;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
-import dev.holdfast.internal.redis.Signals;
-import dev.holdfast.internal.schedule.Ticker;
+import dev.holdfast.internal.redis.WakeChannels;
+import dev.holdfast.internal.queue.schedule.Ticker;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Json;
 import java.time.Duration;
@@ -46,7 +46,7 @@ final class PartitionFeed implements ExtensibleFeed {
     PartitionFeed(Redis redis, Partition partition) {
         this.redis = redis;
         this.partition = partition;
-        this.ticker = new Ticker(partition.schedules(), redis::patience);
+        this.ticker = new Ticker(partition.schedules(), redis::retryDeadline);
     }
 
     @Override
@@ -61,19 +61,19 @@ final class PartitionFeed implements ExtensibleFeed {
 
     @Override
     public CompletableFuture<Batch> exchange(
-            Holder holder, List<Settlement> settlements, Demand demand, Patience patience) {
+            Holder holder, List<Settlement> settlements, Demand demand, RetryDeadline deadline) {
         return exchange(
-                holder, settlements, new Json().put("want", demand.jobs()).put("idle", demand.idle()), patience);
+                holder, settlements, new Json().put("want", demand.jobs()).put("idle", demand.idle()), deadline);
     }
 
     /** Claims one member for each position in {@code plan}, from the sorted set that has that place in the intake. */
-    CompletableFuture<List<Delivery>> takePlanned(Holder holder, List<Integer> plan, Patience patience) {
-        return exchange(holder, List.of(), new Json().put("want", plan.size()).put("plan", plan), patience)
+    CompletableFuture<List<Delivery>> takePlanned(Holder holder, List<Integer> plan, RetryDeadline deadline) {
+        return exchange(holder, List.of(), new Json().put("want", plan.size()).put("plan", plan), deadline)
                 .thenApply(Batch::deliveries);
     }
 
     private CompletableFuture<Batch> exchange(
-            Holder holder, List<Settlement> settlements, Json args, Patience patience) {
+            Holder holder, List<Settlement> settlements, Json args, RetryDeadline deadline) {
         Map<String, byte[]> results = resultsOf(settlements);
         args.put("settle", byClaim(settlements))
                 .put("results", results.isEmpty() ? null : results.keySet())
@@ -82,7 +82,7 @@ final class PartitionFeed implements ExtensibleFeed {
                 .put("renewed", holder.renews())
                 .put("salt", JobRecord.newSalt());
         return partition
-                .sendNumbered("exchange", args, List.copyOf(results.values()), patience)
+                .sendNumbered("exchange", args, List.copyOf(results.values()), deadline)
                 .thenApply(reply -> batch(reply.ok(), settlements));
     }
 
@@ -218,7 +218,7 @@ final class PartitionFeed implements ExtensibleFeed {
 
     CompletableFuture<Reply> sendProgress(QueueDelivery delivery, Json report) {
         report.put("claim", Long.toString(delivery.token())).put("id", delivery.id());
-        return redis.send(partition.request("progress", report).incidental(), redis.patience());
+        return redis.send(partition.request("progress", report).incidental(), redis.retryDeadline());
     }
 
     Payloads payloads() {
@@ -226,20 +226,20 @@ final class PartitionFeed implements ExtensibleFeed {
     }
 
     @Override
-    public CompletableFuture<Rescue> rescue(Patience patience) {
-        return rescueAndTick(patience).thenCompose(rescue -> {
+    public CompletableFuture<Rescue> rescue(RetryDeadline deadline) {
+        return rescueAndTick(deadline).thenCompose(rescue -> {
             if (plainList().flatMap(PlainKeys.PlainList::adoptAfter).isEmpty()) {
                 return CompletableFuture.completedFuture(rescue);
             }
             return partition
-                    .send("adopt", new Json().put("salt", JobRecord.newSalt()), patience)
+                    .send("adopt", new Json().put("salt", JobRecord.newSalt()), deadline)
                     .thenApply(adoption -> orSooner(rescue, readPass(adoption).again()));
         });
     }
 
     /** A worker whose slots are all busy makes no exchange, so this pass must see to the schedules too. */
-    private CompletableFuture<Rescue> rescueAndTick(Patience patience) {
-        return partition.send("rescue", new Json(), patience).thenCompose(reply -> {
+    private CompletableFuture<Rescue> rescueAndTick(RetryDeadline deadline) {
+        return partition.send("rescue", new Json(), deadline).thenCompose(reply -> {
             Rescue rescue = readPass(reply);
             return ticker.runIfDue(reply.waitTime()).thenApply(nextTickIn -> orSooner(rescue, nextTickIn));
         });
@@ -255,7 +255,7 @@ final class PartitionFeed implements ExtensibleFeed {
 
     @Override
     public Watch watch(Runnable wake) {
-        Signals.Subscription subscription = redis.subscribe(partition.channel(), wake);
+        WakeChannels.Subscription subscription = redis.subscribe(partition.channel(), wake);
         BlockingRead pushes = redis.blockingRead(wake);
         return new Watch() {
             @Override

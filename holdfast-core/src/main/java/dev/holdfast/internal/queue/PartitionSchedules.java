@@ -1,12 +1,12 @@
 package dev.holdfast.internal.queue;
 
 import dev.holdfast.internal.redis.Callers;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.Script;
-import dev.holdfast.internal.schedule.Host;
+import dev.holdfast.internal.queue.schedule.Host;
 import dev.holdfast.internal.util.Json;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -36,28 +36,28 @@ final class PartitionSchedules implements Host {
     }
 
     @Override
-    public CompletableFuture<Reply> send(String script, Json args, Patience patience) {
-        return redis.send(request(script, args, List.of()), patience);
+    public CompletableFuture<Reply> send(String script, Json args, RetryDeadline deadline) {
+        return redis.send(request(script, args, List.of()), deadline);
     }
 
     @Override
-    public CompletableFuture<Reply> sendNumbered(String script, Json args, Patience patience) {
+    public CompletableFuture<Reply> sendNumbered(String script, Json args, RetryDeadline deadline) {
         return callers.numbered(
-                args, () -> redis.send(request(script, args, List.of()).confirmed(), patience));
+                args, () -> redis.send(request(script, args, List.of()).confirmed(), deadline));
     }
 
     @Override
-    public CompletableFuture<Reply> put(Json args, List<byte[]> raw, Patience patience) {
+    public CompletableFuture<Reply> put(Json args, List<byte[]> raw, RetryDeadline deadline) {
         return callers.numbered(
                 args,
                 () -> partition.sendCurrent(
-                        args, () -> request("put", args, raw).adding(), patience));
+                        args, () -> request("put", args, raw).adding(), deadline));
     }
 
     @Override
-    public CompletableFuture<Reply> fire(Json args, Patience patience) {
+    public CompletableFuture<Reply> fire(Json args, RetryDeadline deadline) {
         args.put("salt", JobRecord.newSalt());
-        return partition.sendCurrent(args, () -> request("fire", args, List.of()), patience);
+        return partition.sendCurrent(args, () -> request("fire", args, List.of()), deadline);
     }
 
     Request audit() {

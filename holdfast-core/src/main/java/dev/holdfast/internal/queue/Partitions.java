@@ -3,14 +3,14 @@ package dev.holdfast.internal.queue;
 import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.internal.codec.Payloads;
-import dev.holdfast.internal.feed.ExtensibleFeed;
+import dev.holdfast.internal.consumer.ExtensibleFeed;
 import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.Setup;
-import dev.holdfast.internal.redis.Slots;
+import dev.holdfast.internal.redis.HashSlots;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ final class Partitions {
         this.keyspace = keyspace;
         this.catalog = catalog;
         this.payloads = payloads;
-        this.homeSlot = Slots.of(keyspace.queue(name));
+        this.homeSlot = HashSlots.of(keyspace.queue(name));
         this.home = new Partition(0, keyspace.queue(name), redis, this);
         this.rankings = new RankingFeed(redis, this);
         this.setup = redis.setups().create("queue '" + name + "'");
@@ -92,21 +92,21 @@ final class Partitions {
      * Returns the settings, after creating the queue if this is the client's first use of it. Whatever adds or claims a
      * job comes through here, and so waits for options that could not be stored yet.
      */
-    CompletableFuture<Settings> open(Patience patience) {
+    CompletableFuture<Settings> open(RetryDeadline deadline) {
         if (!setup.isDone()) {
-            return setup.whenDone(patience).thenCompose(stored -> open(patience));
+            return setup.whenDone(deadline).thenCompose(stored -> open(deadline));
         }
         Settings current = settings;
-        return current != null ? CompletableFuture.completedFuture(current) : refresh(home, patience);
+        return current != null ? CompletableFuture.completedFuture(current) : refresh(home, deadline);
     }
 
     /** Mends a disagreement about the settings between this client and a partition. */
-    CompletableFuture<Settings> refresh(Partition partition, Patience patience) {
+    CompletableFuture<Settings> refresh(Partition partition, RetryDeadline deadline) {
         Settings current = settings;
         if (partition.index() == 0 || current == null) {
-            return configure(new Json(), Request::incidental, patience);
+            return configure(new Json(), Request::incidental, deadline);
         }
-        return copy(current, partition, false, patience).thenApply(this::adopt);
+        return copy(current, partition, false, deadline).thenApply(this::adopt);
     }
 
     /** Reads the settings, without creating the queue. */
@@ -136,11 +136,11 @@ final class Partitions {
 
     /** Returns settings in which the routing of keyed jobs is fixed, fixing it now if this is the first such job. */
     Settings withKeyedRouting() {
-        Settings current = Futures.await(open(redis.patience()));
+        Settings current = Futures.await(open(redis.retryDeadline()));
         while (current.layout().keyed() == 0) {
             Layout fixed = current.layout().withKeyedJobsOver(current.options().partitions());
             Json change = new Json().put("layout", fixed.toStored());
-            current = Futures.await(configure(change, Request::incidental, redis.patience()));
+            current = Futures.await(configure(change, Request::incidental, redis.retryDeadline()));
         }
         return current;
     }
@@ -173,7 +173,7 @@ final class Partitions {
         }
         // A process puts back what its code has set, but nobody would repeat an override, such as a pause.
         UnaryOperator<Request> marked = kind.equals("code") ? UnaryOperator.identity() : Request::confirmed;
-        Settings changed = Futures.await(configure(new Json().put(kind, values), marked, redis.patience()));
+        Settings changed = Futures.await(configure(new Json().put(kind, values), marked, redis.retryDeadline()));
         if (differs) {
             copyToOthers(changed, false);
         }
@@ -197,35 +197,35 @@ final class Partitions {
     }
 
     private void copyToOthers(Settings wanted, boolean dryRun) {
-        Futures.awaitAll(of(wanted).stream().skip(1).map(other -> copy(wanted, other, dryRun, redis.patience())));
+        Futures.awaitAll(of(wanted).stream().skip(1).map(other -> copy(wanted, other, dryRun, redis.retryDeadline())));
     }
 
-    private CompletableFuture<Settings> copy(Settings wanted, Partition to, boolean dryRun, Patience patience) {
+    private CompletableFuture<Settings> copy(Settings wanted, Partition to, boolean dryRun, RetryDeadline deadline) {
         Json args = new Json()
                 .put("revision", Long.toString(wanted.revision()))
                 .put("options", Json.of(wanted.stored()))
                 .put("dryRun", dryRun);
-        return redis.send(to.request("follow", args).incidental(), patience)
+        return redis.send(to.request("follow", args).incidental(), deadline)
                 .thenApply(reply -> Settings.read(reply, name));
     }
 
     /** Runs {@code configure.lua}, and again for as long as the layout lacks partitions that the options need. */
-    private CompletableFuture<Settings> configure(Json change, UnaryOperator<Request> marked, Patience patience) {
-        return redis.send(marked.apply(home.request("configure", withRestoration(change))), patience)
+    private CompletableFuture<Settings> configure(Json change, UnaryOperator<Request> marked, RetryDeadline deadline) {
+        return redis.send(marked.apply(home.request("configure", withRestoration(change))), deadline)
                 .thenCompose(reply -> {
                     Settings found = Settings.read(reply, name);
                     found.options().from().ifPresent(plain -> Intake.checkSlots(plain, redis.slots()));
                     Layout grown = found.layout().grownFor(found.options(), homeSlot, redis.slots());
                     return grown.equals(found.layout())
-                            ? takeIntoUse(found, patience)
-                            : configure(new Json().put("layout", grown.toStored()), marked, patience);
+                            ? takeIntoUse(found, deadline)
+                            : configure(new Json().put("layout", grown.toStored()), marked, deadline);
                 });
     }
 
     /** A node that was never tried counts as up, and the first call to go there would wait out its whole timeout. */
-    private CompletableFuture<Settings> takeIntoUse(Settings found, Patience patience) {
+    private CompletableFuture<Settings> takeIntoUse(Settings found, RetryDeadline deadline) {
         return Futures.all(of(found).stream().map(Partition::findOutIfReachable))
-                .thenCombine(catalog.register(name, "", patience), (tried, registered) -> adopt(found));
+                .thenCombine(catalog.register(name, "", deadline), (tried, registered) -> adopt(found));
     }
 
     /** Adds what the home needs if it has been flushed, or has lost its last writes in a failover. */

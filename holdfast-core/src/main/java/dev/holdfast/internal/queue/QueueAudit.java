@@ -1,6 +1,6 @@
 package dev.holdfast.internal.queue;
 
-import dev.holdfast.internal.feed.Audit;
+import dev.holdfast.internal.store.Audit;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.util.Futures;
@@ -87,11 +87,11 @@ final class QueueAudit {
             return;
         }
         // This also makes `meta` again, if that is what was deleted.
-        Settings settings = Futures.await(partitions.refresh(partitions.all().get(0), redis.patience()));
+        Settings settings = Futures.await(partitions.refresh(partitions.all().get(0), redis.retryDeadline()));
         for (Partition partition : partitions.of(settings)) {
             Stream.concat(Stream.of("totals"), PARTS.stream())
                     .forEach(part -> audit.mend(cursor -> Futures.await(
-                            partition.send("repair", step(part, cursor).put("repair", true), redis.patience()))));
+                            partition.send("repair", step(part, cursor).put("repair", true), redis.retryDeadline()))));
         }
     }
 

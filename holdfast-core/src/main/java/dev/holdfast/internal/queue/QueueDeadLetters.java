@@ -3,7 +3,7 @@ package dev.holdfast.internal.queue;
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.Snapshot;
-import dev.holdfast.internal.feed.AbstractDeadLetters;
+import dev.holdfast.internal.store.AbstractDeadLetters;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.util.Pages;
 import java.util.Collection;

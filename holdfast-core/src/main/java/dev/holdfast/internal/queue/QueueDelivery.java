@@ -1,9 +1,9 @@
 package dev.holdfast.internal.queue;
 
 import dev.holdfast.Codec;
-import dev.holdfast.internal.feed.Delivery;
-import dev.holdfast.internal.feed.ExtensibleFeed;
-import dev.holdfast.internal.feed.Note;
+import dev.holdfast.internal.consumer.Delivery;
+import dev.holdfast.internal.consumer.ExtensibleFeed;
+import dev.holdfast.internal.store.Note;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

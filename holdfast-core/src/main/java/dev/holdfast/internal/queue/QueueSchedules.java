@@ -4,23 +4,23 @@ import dev.holdfast.JobOptions;
 import dev.holdfast.Schedule;
 import dev.holdfast.admin.ScheduleInfo;
 import dev.holdfast.internal.redis.Redis;
-import dev.holdfast.internal.schedule.Declaration;
-import dev.holdfast.internal.schedule.Host;
-import dev.holdfast.internal.schedule.ScheduleStore;
-import dev.holdfast.internal.schedule.Template;
+import dev.holdfast.internal.queue.schedule.Declaration;
+import dev.holdfast.internal.queue.schedule.Host;
+import dev.holdfast.internal.queue.schedule.ScheduleStore;
+import dev.holdfast.internal.queue.schedule.Template;
 import java.time.Duration;
 import java.util.List;
 
 /** Ties a queue's schedules to its partitions. */
 public final class QueueSchedules {
     private final Partitions partitions;
-    private final Spreader spreader;
+    private final PartitionRouter router;
     private final ScheduleStore store;
 
-    QueueSchedules(Redis redis, Partitions partitions, Spreader spreader) {
+    QueueSchedules(Redis redis, Partitions partitions, PartitionRouter router) {
         this.partitions = partitions;
-        this.spreader = spreader;
-        this.store = new ScheduleStore(this::hosts, redis::patience);
+        this.router = router;
+        this.store = new ScheduleStore(this::hosts, redis::retryDeadline);
     }
 
     public ScheduleStore store() {
@@ -30,7 +30,7 @@ public final class QueueSchedules {
     public ScheduleInfo put(String name, Schedule schedule, byte[] payload, JobOptions options) {
         NewJob job = new NewJob(payload, options);
         String key = job.routingKey();
-        Partition partition = key == null ? home() : spreader.byKey(key);
+        Partition partition = key == null ? home() : router.byKey(key);
         return store.put(name, schedule, template(job, payload), partition.schedules());
     }
 

@@ -8,19 +8,19 @@ import dev.holdfast.admin.AuditReport;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.History;
 import dev.holdfast.internal.codec.Payloads;
-import dev.holdfast.internal.feed.Audit;
-import dev.holdfast.internal.feed.ExtensibleFeed;
-import dev.holdfast.internal.feed.Feed;
-import dev.holdfast.internal.feed.Timeline;
+import dev.holdfast.internal.store.Audit;
+import dev.holdfast.internal.consumer.ExtensibleFeed;
+import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.store.Timeline;
 import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,20 +41,20 @@ public final class QueueStore {
 
     private final Redis redis;
     private final Partitions partitions;
-    private final Spreader spreader;
+    private final PartitionRouter router;
 
     public QueueStore(String name, Redis redis, Keyspace keyspace, Catalog catalog, Payloads payloads) {
         this.redis = redis;
         this.partitions = new Partitions(name, redis, keyspace, catalog, payloads);
-        this.spreader = new Spreader(partitions, redis);
+        this.router = new PartitionRouter(partitions, redis);
     }
 
     public String name() {
         return partitions.name();
     }
 
-    public Spreader spreader() {
-        return spreader;
+    public PartitionRouter router() {
+        return router;
     }
 
     public List<ExtensibleFeed> feeds() {
@@ -75,8 +75,8 @@ public final class QueueStore {
         boolean hasOthers = partitions.all().size() > 1;
         try {
             // An exchange of nothing fails for all the reasons that a real one would.
-            Patience patience = hasOthers ? Patience.until(Ticks.after(Duration.ofSeconds(1))) : redis.patience();
-            Futures.await(feeds().get(0).exchange(holder, List.of(), Feed.Demand.NOTHING, patience));
+            RetryDeadline deadline = hasOthers ? RetryDeadline.until(MonotonicClock.after(Duration.ofSeconds(1))) : redis.retryDeadline();
+            Futures.await(feeds().get(0).exchange(holder, List.of(), Feed.Demand.NOTHING, deadline));
         } catch (RedisUnavailableException | OutcomeUnknownException down) {
             if (!hasOthers) {
                 throw down;
@@ -97,11 +97,11 @@ public final class QueueStore {
     }
 
     public QueueSchedules schedules() {
-        return new QueueSchedules(redis, partitions, spreader);
+        return new QueueSchedules(redis, partitions, router);
     }
 
     public MetadataTransfer metadata() {
-        return new MetadataTransfer(redis, partitions, spreader, schedules());
+        return new MetadataTransfer(redis, partitions, router, schedules());
     }
 
     public void pause() {
@@ -137,12 +137,12 @@ public final class QueueStore {
             Settings settings = partitions.read();
             return Futures.awaitAll(partitions.of(settings).stream()
                     .map(partition ->
-                            redis.send(partition.request("history", args.get(), settings), redis.patience())));
+                            redis.send(partition.request("history", args.get(), settings), redis.retryDeadline())));
         });
     }
 
     private CompletableFuture<Counted> count(Partition partition, Settings settings) {
-        return redis.send(partition.request("stats", new Json(), settings), redis.patience())
+        return redis.send(partition.request("stats", new Json(), settings), redis.retryDeadline())
                 .thenApply(reply -> new Counted(
                         reply.ok().array().pairs(Reply::number),
                         reply.number(),

@@ -1,15 +1,15 @@
 package dev.holdfast.internal.queue;
 
 import dev.holdfast.PlainKeys;
-import dev.holdfast.internal.feed.Delivery;
-import dev.holdfast.internal.feed.ExtensibleFeed;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.consumer.Delivery;
+import dev.holdfast.internal.consumer.ExtensibleFeed;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -68,7 +68,7 @@ final class RankingFeed implements ExtensibleFeed {
     }
 
     @Override
-    public CompletableFuture<Batch> exchange(Holder holder, List<Settlement> none, Demand demand, Patience patience) {
+    public CompletableFuture<Batch> exchange(Holder holder, List<Settlement> none, Demand demand, RetryDeadline deadline) {
         Settings settings = queue.known().orElse(null);
         if (settings == null || !(settings.options().from().orElse(null) instanceof PlainKeys.SortedSets sets)) {
             return CompletableFuture.completedFuture(batch(List.of(), Optional.empty()));
@@ -96,7 +96,7 @@ final class RankingFeed implements ExtensibleFeed {
                 .map(Intake::keys)
                 .orElse(List.of());
         Request request = partition.request("peek", new Json().put("want", want), settings);
-        return redis.send(request, Patience.until(Ticks.after(TIME_TO_PEEK))).thenApply(reply -> {
+        return redis.send(request, RetryDeadline.until(MonotonicClock.after(TIME_TO_PEEK))).thenApply(reply -> {
             List<Head> heads = new ArrayList<>();
             for (Reply ranks : reply.ok().array().rest(Reply::array)) {
                 Deque<Double> parsed = new ArrayDeque<>(ranks.rest(rank -> JobRecord.parseScore(rank.text())));
@@ -132,9 +132,9 @@ final class RankingFeed implements ExtensibleFeed {
         Map<Partition, List<Integer>> parts = new LinkedHashMap<>();
         plan.forEach(head -> parts.computeIfAbsent(head.partition(), first -> new ArrayList<>())
                 .add(head.position()));
-        Patience patience = Patience.until(Ticks.after(TIME_TO_CLAIM));
+        RetryDeadline deadline = RetryDeadline.until(MonotonicClock.after(TIME_TO_CLAIM));
         Stream<CompletableFuture<List<Delivery>>> claims = parts.entrySet().stream()
-                .map(part -> orElse(part.getKey().feed().takePlanned(holder, part.getValue(), patience), List.of()));
+                .map(part -> orElse(part.getKey().feed().takePlanned(holder, part.getValue(), deadline), List.of()));
         return Futures.all(claims).thenApply(claimed -> inOrderOf(plan, claimed));
     }
 
@@ -181,7 +181,7 @@ final class RankingFeed implements ExtensibleFeed {
     }
 
     @Override
-    public CompletableFuture<Rescue> rescue(Patience patience) {
+    public CompletableFuture<Rescue> rescue(RetryDeadline deadline) {
         return CompletableFuture.completedFuture(new Rescue(0, Optional.empty()));
     }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.holdfast.JobOptions;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobState;
-import dev.holdfast.internal.feed.Note;
+import dev.holdfast.internal.store.Note;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.util.Json;
 import java.time.Instant;

@@ -6,7 +6,7 @@ import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.util.Backoff;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import io.lettuce.core.api.StatefulRedisConnection;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -14,7 +14,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 
 /**
- * The tries of one request. They follow one another until Redis answers or the caller's patience ends, and each goes to
+ * The tries of one request. They follow one another until Redis answers or the caller's deadline ends, and each goes to
  * the node that serves the request's key at that moment.
  */
 final class Attempts {
@@ -33,7 +33,7 @@ final class Attempts {
 
     private final Route route;
     private final Request request;
-    private final Patience patience;
+    private final RetryDeadline deadline;
     private final CompletableFuture<Reply> result = new CompletableFuture<>();
     private final Backoff backoff = new Backoff(Duration.ofMillis(50), Duration.ofMillis(500));
 
@@ -45,15 +45,15 @@ final class Attempts {
     private int faults;
     private long firstFaultAt;
 
-    private Attempts(Route route, Request request, Patience patience) {
+    private Attempts(Route route, Request request, RetryDeadline deadline) {
         this.route = route;
         this.request = request;
-        this.patience = patience;
-        this.replyTimeout = patience.firstReply();
+        this.deadline = deadline;
+        this.replyTimeout = deadline.firstReply();
     }
 
-    static CompletableFuture<Reply> send(Route route, Request request, Patience patience) {
-        Attempts attempts = new Attempts(route, request, patience);
+    static CompletableFuture<Reply> send(Route route, Request request, RetryDeadline deadline) {
+        Attempts attempts = new Attempts(route, request, deadline);
         attempts.connect();
         return attempts.result;
     }
@@ -84,7 +84,7 @@ final class Attempts {
     }
 
     private CompletableFuture<Reply> dispatch(Node node, StatefulRedisConnection<byte[], byte[]> connection) {
-        Duration wait = Durations.min(replyTimeout, Durations.max(patience.left(), SHORTEST_REPLY));
+        Duration wait = Durations.min(replyTimeout, Durations.max(deadline.left(), SHORTEST_REPLY));
         if (!request.isDurable()) {
             sent = true;
             return route.transport().send(connection, request.toCommand(withSource), wait);
@@ -125,14 +125,14 @@ final class Attempts {
         if (fault.isPassing()) {
             route.topology().doubt();
         }
-        if (!fault.isPassing() || patience.left().isZero() || route.transport().isClosed()) {
+        if (!fault.isPassing() || deadline.left().isZero() || route.transport().isClosed()) {
             fail(node, fault);
         } else if (faults++ == 0) {
-            firstFaultAt = Ticks.now();
+            firstFaultAt = MonotonicClock.now();
             // One lost connection is no outage: servers and proxies close idle ones.
             connect();
         } else {
-            if (fault.isOutage(Duration.ofNanos(Ticks.now() - firstFaultAt))) {
+            if (fault.isOutage(Duration.ofNanos(MonotonicClock.now() - firstFaultAt))) {
                 node.outage().noteFault(fault, firstFaultAt);
             }
             if (!route.transport().later(backoff.next(), this::connect)) {

@@ -1,7 +1,7 @@
 package dev.holdfast.internal.redis;
 
 import dev.holdfast.internal.util.Futures;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import io.lettuce.core.api.StatefulRedisConnection;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ public final class BlockingRead implements AutoCloseable {
     // Guarded by this.
     private @Nullable Node node;
     private @Nullable Link<StatefulRedisConnection<byte[], byte[]>> link;
-    private @Nullable Patience waiting;
+    private @Nullable RetryDeadline waiting;
     private boolean closed;
 
     BlockingRead(Topology topology, Transport transport, Runnable wake) {
@@ -32,7 +32,7 @@ public final class BlockingRead implements AutoCloseable {
 
     /** Starts a wait, unless one is under way. */
     public void start(Request read) {
-        Patience patience = Patience.until(Ticks.after(LONGEST)).expectingReplyWithin(LONGEST);
+        RetryDeadline deadline = RetryDeadline.until(MonotonicClock.after(LONGEST)).expectingReplyWithin(LONGEST);
         synchronized (this) {
             if (closed) {
                 return;
@@ -42,10 +42,10 @@ public final class BlockingRead implements AutoCloseable {
                 linkTo(route.topology().nodeFor(read.key()));
                 return;
             }
-            waiting = patience;
+            waiting = deadline;
         }
         // It wakes on a timeout too: the look that follows finds nothing, and starts the next wait.
-        Futures.whenDone(Attempts.send(route, read, patience), reply -> ended(wake), failure -> ended(() -> {}));
+        Futures.whenDone(Attempts.send(route, read, deadline), reply -> ended(wake), failure -> ended(() -> {}));
     }
 
     private void ended(Runnable then) {

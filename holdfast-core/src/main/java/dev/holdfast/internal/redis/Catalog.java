@@ -23,13 +23,13 @@ public final class Catalog {
     }
 
     /** Records a name. If the catalog is on a node of its own that is down, no queue or topic waits for it. */
-    public CompletableFuture<Void> register(String name, String value, Patience patience) {
+    public CompletableFuture<Void> register(String name, String value, RetryDeadline deadline) {
         Request request =
                 change(new Json().put("name", name).put("value", value)).incidental();
         if (!redis.slots().isCluster()) {
-            return redis.send(request, patience).thenAccept(Reply::ok);
+            return redis.send(request, deadline).thenAccept(Reply::ok);
         }
-        return redis.send(request, Patience.endless())
+        return redis.send(request, RetryDeadline.endless())
                 .thenAccept(Reply::ok)
                 .completeOnTimeout(null, WAIT_ON_A_CLUSTER.toMillis(), TimeUnit.MILLISECONDS);
     }

@@ -3,7 +3,7 @@ package dev.holdfast.internal.redis;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.holdfast.internal.util.Futures;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.protocol.AsyncCommand;
 import java.time.Duration;
@@ -43,7 +43,7 @@ final class DurableWrites implements AutoCloseable {
             Supplier<Link<StatefulRedisConnection<byte[], byte[]>>> links) {
         this.transport = transport;
         this.safeguards = safeguards;
-        this.quorum = new ReplicaQuorum(Ticks::now, underSentinel);
+        this.quorum = new ReplicaQuorum(MonotonicClock::now, underSentinel);
         this.link = links.get();
         this.counter = new ReplicaCounter(transport, links);
     }

@@ -28,7 +28,7 @@ public final class Keyspace {
 
     /** Returns what every key of one of a queue's other partitions starts with. */
     public String partition(String name, int index, int slot) {
-        return prefix + "{" + Slots.tagFor(slot) + "}:" + escapePart(name) + ":" + index + ":";
+        return prefix + "{" + HashSlots.tagFor(slot) + "}:" + escapePart(name) + ":" + index + ":";
     }
 
     /** Returns the key of a hash of names. No escaped name has this tag. */
@@ -56,7 +56,7 @@ public final class Keyspace {
 
     /** Returns a key that all guards share in one slot. No escaped name starts with a brace. */
     public String guardSlot(int slot, String part) {
-        return prefix + "%guard:{" + Slots.tagFor(slot) + "}:" + part;
+        return prefix + "%guard:{" + HashSlots.tagFor(slot) + "}:" + part;
     }
 
     /** Returns the key of a topic's stream, where its options name no other. */
@@ -79,7 +79,7 @@ public final class Keyspace {
             return prefix + "{" + key + "}:";
         }
         // Such a key cannot be a tag itself, so take the first number that has its slot.
-        return prefix + "{" + Slots.tagFor(Slots.of(key)) + "}:" + escapePart(key) + ":";
+        return prefix + "{" + HashSlots.tagFor(HashSlots.of(key)) + "}:" + escapePart(key) + ":";
     }
 
     private static String escape(String name) {

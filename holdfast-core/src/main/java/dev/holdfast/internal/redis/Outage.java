@@ -1,6 +1,6 @@
 package dev.holdfast.internal.redis;
 
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,7 +17,7 @@ final class Outage {
     }
 
     /**
-     * Notes a repeated fault of a request that has been in trouble since a reading of {@link Ticks}. One that is left
+     * Notes a repeated fault of a request that has been in trouble since a reading of {@link MonotonicClock}. One that is left
      * over from the last outage says nothing new: its try may have been waiting for a timeout all along.
      */
     synchronized void noteFault(Fault fault, long troubledSince) {
@@ -36,7 +36,7 @@ final class Outage {
     private synchronized void end() {
         if (underWay) {
             underWay = false;
-            lastEnd = Ticks.now();
+            lastEnd = MonotonicClock.now();
             LOG.info("Redis at {} answers again.", server);
         }
     }

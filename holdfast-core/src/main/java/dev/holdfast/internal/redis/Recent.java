@@ -1,7 +1,7 @@
 package dev.holdfast.internal.redis;
 
 import dev.holdfast.internal.util.Futures;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -21,12 +21,12 @@ final class Recent<T> {
         CompletableFuture<T> next;
         synchronized (this) {
             if (answer != null
-                    && (!answer.isDone() || (!answer.isCompletedExceptionally() && Ticks.now() < expiresAt))) {
+                    && (!answer.isDone() || (!answer.isCompletedExceptionally() && MonotonicClock.now() < expiresAt))) {
                 return answer;
             }
             next = new CompletableFuture<>();
             answer = next;
-            expiresAt = Ticks.after(lifetime);
+            expiresAt = MonotonicClock.after(lifetime);
         }
         Futures.whenDone(Futures.start(question), next::complete, next::completeExceptionally);
         return next;

@@ -3,7 +3,7 @@ package dev.holdfast.internal.redis;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A standalone server, a primary watched by sentinels, or a cluster. Every request goes to the node that serves its
- * key, and is repeated through outages, failovers and slot moves for as long as its patience lasts.
+ * key, and is repeated through outages, failovers and slot moves for as long as its deadline lasts.
  */
 public final class Redis implements AutoCloseable {
     private final Duration timeout;
@@ -22,7 +22,7 @@ public final class Redis implements AutoCloseable {
     private final Attempts.Route main;
     private final Attempts.Route renewals;
     private final Attempts.Route durable;
-    private final Signals signals;
+    private final WakeChannels signals;
     private final Setups setups;
     private final Setup contact;
     private volatile @Nullable InstantSource testClock;
@@ -41,7 +41,7 @@ public final class Redis implements AutoCloseable {
         this.renewals = new Attempts.Route(topology, transport, Node::renewals);
         this.durable = new Attempts.Route(
                 topology, transport, node -> node.durableWrites().link());
-        this.signals = new Signals(topology, transport);
+        this.signals = new WakeChannels(topology, transport);
         this.setups = new Setups(transport, !requiredAtStart);
         this.contact = setups.create("its connection");
     }
@@ -62,7 +62,7 @@ public final class Redis implements AutoCloseable {
             Consumer<HoldfastException> onFault) {
         Redis redis = new Redis(endpoint, tls, timeout, safeguards, requiredAtStart, onFault);
         try {
-            FirstContact first = new FirstContact(redis, endpoint, redis.transport, redis.topology);
+            ServerProbe first = new ServerProbe(redis, endpoint, redis.transport, redis.topology);
             redis.contact.run(() -> {
                 first.make(safeguards);
                 redis.topology.watchReplicas();
@@ -79,9 +79,9 @@ public final class Redis implements AutoCloseable {
         this.testClock = clock;
     }
 
-    /** Returns the patience of a user's call that starts now. */
-    public Patience patience() {
-        return Patience.until(Ticks.after(timeout));
+    /** Returns the deadline of a user's call that starts now. */
+    public RetryDeadline retryDeadline() {
+        return RetryDeadline.until(MonotonicClock.after(timeout));
     }
 
     public Duration timeout() {
@@ -94,7 +94,7 @@ public final class Redis implements AutoCloseable {
 
     /** Waits until it is known what kind of server this is. Requests wait for that by themselves. */
     public void awaitContact() {
-        contact.await(patience());
+        contact.await(retryDeadline());
     }
 
     /** Throws if a primary is set up so that jobs are refused there. One that does not answer is passed over. */
@@ -124,10 +124,10 @@ public final class Redis implements AutoCloseable {
         return topology.nodeFor(key).findOutIfUp();
     }
 
-    public CompletableFuture<Reply> send(Request request, Patience patience) {
+    public CompletableFuture<Reply> send(Request request, RetryDeadline deadline) {
         return contact.isDone()
-                ? sendNow(request, patience)
-                : contact.whenDone(patience).thenCompose(made -> sendNow(request, patience));
+                ? sendNow(request, deadline)
+                : contact.whenDone(deadline).thenCompose(made -> sendNow(request, deadline));
     }
 
     /** Makes a call of the first contact, for which all others wait. */
@@ -136,37 +136,37 @@ public final class Redis implements AutoCloseable {
     }
 
     CompletableFuture<Reply> sendFirst(Request request) {
-        return sendNow(request, patience());
+        return sendNow(request, retryDeadline());
     }
 
-    private CompletableFuture<Reply> sendNow(Request request, Patience patience) {
+    private CompletableFuture<Reply> sendNow(Request request, RetryDeadline deadline) {
         InstantSource clock = testClock;
         Request timed = clock == null ? request : request.at(clock.instant());
-        return Attempts.send(request.isDurable() ? durable : main, timed, patience);
+        return Attempts.send(request.isDurable() ? durable : main, timed, deadline);
     }
 
     /** Sends a script that may answer {@code STALE}, and then repeats it after {@code refresh} has mended that. */
     public CompletableFuture<Reply> sendFresh(
-            Supplier<Request> request, Supplier<CompletableFuture<?>> refresh, Patience patience) {
-        return send(request.get(), patience)
+            Supplier<Request> request, Supplier<CompletableFuture<?>> refresh, RetryDeadline deadline) {
+        return send(request.get(), deadline)
                 .thenCompose(reply -> reply.is("STALE")
-                        ? refresh.get().thenCompose(done -> sendFresh(request, refresh, patience))
+                        ? refresh.get().thenCompose(done -> sendFresh(request, refresh, deadline))
                         : CompletableFuture.completedFuture(reply));
     }
 
     /** Sends a user's call and waits for it. */
     public Reply call(Request request) {
-        return Futures.await(send(request, patience()));
+        return Futures.await(send(request, retryDeadline()));
     }
 
     /** Sends a renewal, on a connection of its own and with a short wait for its reply. */
     public CompletableFuture<Reply> sendRenewal(Request request, Duration lease) {
         Duration reply = Durations.min(Duration.ofSeconds(1), lease.dividedBy(3));
-        return Attempts.send(renewals, request, patience().expectingReplyWithin(reply));
+        return Attempts.send(renewals, request, retryDeadline().expectingReplyWithin(reply));
     }
 
     /** Calls {@code wake} on each message in a channel, and whenever messages may have been missed. */
-    public Signals.Subscription subscribe(String channel, Runnable wake) {
+    public WakeChannels.Subscription subscribe(String channel, Runnable wake) {
         return signals.subscribe(channel, wake);
     }
 

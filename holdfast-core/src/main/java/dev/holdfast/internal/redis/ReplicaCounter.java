@@ -2,7 +2,7 @@ package dev.holdfast.internal.redis;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import io.lettuce.core.api.StatefulRedisConnection;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -68,10 +68,10 @@ final class ReplicaCounter implements AutoCloseable {
                         return completedFuture(answering);
                     }
                     if (spareAsked) {
-                        return completedFuture(!spareLost && Ticks.now() < countedUntil ? last : answering);
+                        return completedFuture(!spareLost && MonotonicClock.now() < countedUntil ? last : answering);
                     }
                     spareAsked = true;
-                    countedUntil = Ticks.after(DEFAULT_REPL_TIMEOUT);
+                    countedUntil = MonotonicClock.after(DEFAULT_REPL_TIMEOUT);
                     return ask(spare, COUNT);
                 })
                 .thenApply(online -> last = online);

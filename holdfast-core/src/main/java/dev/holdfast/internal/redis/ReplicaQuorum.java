@@ -1,7 +1,7 @@
 package dev.holdfast.internal.redis;
 
 import dev.holdfast.internal.util.Durations;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 
@@ -45,7 +45,7 @@ final class ReplicaQuorum {
     private long requiredUntil;
     private int required;
 
-    /** {@code clock} gives readings of {@link Ticks}. */
+    /** {@code clock} gives readings of {@link MonotonicClock}. */
     ReplicaQuorum(LongSupplier clock, boolean underSentinel) {
         this.clock = clock;
         this.underSentinel = underSentinel;

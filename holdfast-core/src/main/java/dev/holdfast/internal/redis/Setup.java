@@ -101,29 +101,29 @@ public final class Setup {
         return problem == null;
     }
 
-    /** Returns a future that ends once no step is left. It fails when patience ends, or at once after a refusal. */
-    public CompletableFuture<Void> whenDone(Patience patience) {
+    /** Returns a future that ends once no step is left. It fails when deadline ends, or at once after a refusal. */
+    public CompletableFuture<Void> whenDone(RetryDeadline deadline) {
         if (isDone()) {
             return DONE;
         }
         CompletableFuture<Void> done = new CompletableFuture<>();
-        completeWhenDone(done, patience);
+        completeWhenDone(done, deadline);
         return done;
     }
 
     /** Waits for {@link #whenDone}. */
-    public void await(Patience patience) {
-        Futures.await(whenDone(patience));
+    public void await(RetryDeadline deadline) {
+        Futures.await(whenDone(deadline));
     }
 
-    /** It polls, since a patience can be given up at any time and tells nobody. */
-    private void completeWhenDone(CompletableFuture<Void> done, Patience patience) {
+    /** It polls, since a deadline can be given up at any time and tells nobody. */
+    private void completeWhenDone(CompletableFuture<Void> done, RetryDeadline deadline) {
         HoldfastException current = problem;
         if (current == null) {
             done.complete(null);
         } else if (!Setups.isOutage(current)) {
             done.completeExceptionally(new HoldfastException(String.valueOf(current.getMessage()), current));
-        } else if (patience.left().isZero() || !transport.later(LOOK_EVERY, () -> completeWhenDone(done, patience))) {
+        } else if (deadline.left().isZero() || !transport.later(LOOK_EVERY, () -> completeWhenDone(done, deadline))) {
             done.completeExceptionally(new RedisUnavailableException(String.valueOf(current.getMessage()), current));
         }
     }

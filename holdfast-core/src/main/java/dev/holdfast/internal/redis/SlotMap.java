@@ -28,7 +28,7 @@ public final class SlotMap {
     /** Reads the reply of {@code CLUSTER SLOTS}. */
     static SlotMap ofCluster(Reply reply, Address asked) {
         // Whoever is asked for a slot that nobody serves says so.
-        List<Address> owners = new ArrayList<>(Collections.nCopies(Slots.COUNT, asked));
+        List<Address> owners = new ArrayList<>(Collections.nCopies(HashSlots.COUNT, asked));
         Set<Address> replicas = new HashSet<>();
         for (Reply range : reply.rest(Reply::array)) {
             int first = (int) range.number();
@@ -57,7 +57,7 @@ public final class SlotMap {
     public Map<String, String> keyByPrimary() {
         Map<String, String> keys = new LinkedHashMap<>();
         for (Address primary : primaries()) {
-            keys.put(primary.toString(), isCluster() ? Slots.tagFor(owners.indexOf(primary)) : "");
+            keys.put(primary.toString(), isCluster() ? HashSlots.tagFor(owners.indexOf(primary)) : "");
         }
         return keys;
     }

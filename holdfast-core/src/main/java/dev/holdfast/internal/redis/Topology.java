@@ -1,7 +1,7 @@
 package dev.holdfast.internal.redis;
 
 import dev.holdfast.internal.util.Futures;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +49,7 @@ final class Topology implements AutoCloseable {
 
     Node nodeFor(byte[] key) {
         SlotMap current = map;
-        return nodeAt(current.ownerOf(current.isCluster() ? Slots.of(key) : 0));
+        return nodeAt(current.ownerOf(current.isCluster() ? HashSlots.of(key) : 0));
     }
 
     List<Node> primaries() {
@@ -141,10 +141,10 @@ final class Topology implements AutoCloseable {
                 LOG.info("The primaries are now {}.", found.primaries());
             }
             adopt(found);
-            trustedUntil = Ticks.after(TRUST);
-        } else if (inDoubt && Ticks.now() >= trustedUntil) {
+            trustedUntil = MonotonicClock.after(TRUST);
+        } else if (inDoubt && MonotonicClock.now() >= trustedUntil) {
             source.askAnother();
-            trustedUntil = Ticks.after(TRUST);
+            trustedUntil = MonotonicClock.after(TRUST);
         }
     }
 

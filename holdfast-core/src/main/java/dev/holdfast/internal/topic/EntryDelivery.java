@@ -1,7 +1,7 @@
 package dev.holdfast.internal.topic;
 
-import dev.holdfast.internal.feed.Delivery;
-import dev.holdfast.internal.feed.Note;
+import dev.holdfast.internal.consumer.Delivery;
+import dev.holdfast.internal.store.Note;
 import java.time.Instant;
 import java.util.Map;
 

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.holdfast.TopicOptions;
-import dev.holdfast.internal.feed.Appender;
+import dev.holdfast.internal.store.Appender;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;

@@ -1,18 +1,18 @@
 package dev.holdfast.internal.topic;
 
 import dev.holdfast.GroupOptions;
-import dev.holdfast.internal.feed.Delivery;
-import dev.holdfast.internal.feed.Feed;
-import dev.holdfast.internal.feed.Note;
+import dev.holdfast.internal.consumer.Delivery;
+import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.store.Note;
 import dev.holdfast.internal.redis.BlockingRead;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
-import dev.holdfast.internal.redis.Signals;
+import dev.holdfast.internal.redis.WakeChannels;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Json;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -54,7 +54,7 @@ final class GroupFeed implements Feed {
 
     @Override
     public CompletableFuture<Batch> exchange(
-            Holder holder, List<Settlement> settlements, Demand demand, Patience patience) {
+            Holder holder, List<Settlement> settlements, Demand demand, RetryDeadline deadline) {
         List<EntryDelivery> settled = new ArrayList<>(settlements.size());
         Json verdicts = new Json();
         for (Settlement settlement : settlements) {
@@ -79,7 +79,7 @@ final class GroupFeed implements Feed {
                 .put("want", demand.jobs())
                 .put("recovered", demand.recovered())
                 .put("idle", demand.idle());
-        return scripts.sendNumbered("exchange", args, patience).thenApply(reply -> batch(reply.ok(), settled));
+        return scripts.sendNumbered("exchange", args, deadline).thenApply(reply -> batch(reply.ok(), settled));
     }
 
     /** Returns what the scripts' owner check needs. The range lets it read the pending list once for all entries. */
@@ -156,25 +156,25 @@ final class GroupFeed implements Feed {
     }
 
     @Override
-    public CompletableFuture<Rescue> rescue(Patience patience) {
+    public CompletableFuture<Rescue> rescue(RetryDeadline deadline) {
         Json args = new Json()
                 .put("foreignIdle", options.foreignIdle())
                 .put("maxDeliveries", options.maxDeliveries())
                 .put("rate", options.recoveryRate());
-        return scripts.send("rescue", args, patience).thenCompose(reply -> {
+        return scripts.send("rescue", args, deadline).thenCompose(reply -> {
             Rescue rescue = new Rescue((int) reply.ok().number(), reply.waitTime());
             reportDeleted(reply.number());
-            return reply.flag() ? trim(rescue, patience) : CompletableFuture.completedFuture(rescue);
+            return reply.flag() ? trim(rescue, deadline) : CompletableFuture.completedFuture(rescue);
         });
     }
 
-    private CompletableFuture<Rescue> trim(Rescue rescue, Patience patience) {
-        if (Ticks.now() < nextTrim) {
+    private CompletableFuture<Rescue> trim(Rescue rescue, RetryDeadline deadline) {
+        if (MonotonicClock.now() < nextTrim) {
             return CompletableFuture.completedFuture(rescue);
         }
-        return scripts.topic().trim(patience).thenApply(more -> {
+        return scripts.topic().trim(deadline).thenApply(more -> {
             // Recovery makes many passes a second, and trimming need not keep that pace.
-            nextTrim = more ? 0 : Ticks.after(Duration.ofSeconds(1));
+            nextTrim = more ? 0 : MonotonicClock.after(Duration.ofSeconds(1));
             return more ? new Rescue(rescue.rescued(), Optional.of(Duration.ZERO)) : rescue;
         });
     }
@@ -188,7 +188,7 @@ final class GroupFeed implements Feed {
 
     @Override
     public Watch watch(Runnable wake) {
-        Signals.Subscription subscription = redis.subscribe(scripts.channel(), wake);
+        WakeChannels.Subscription subscription = redis.subscribe(scripts.channel(), wake);
         BlockingRead additions = redis.blockingRead(wake);
         return new Watch() {
             @Override

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.internal.redis.Callers;
 import dev.holdfast.internal.redis.Keyspace;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
@@ -77,32 +77,32 @@ final class GroupScripts {
 
     /** Makes a user's numbered call, and returns its reply after the outcome. */
     Reply callNumbered(String script, Json args) {
-        return Futures.await(sendNumbered(script, args, redis.patience())).ok();
+        return Futures.await(sendNumbered(script, args, redis.retryDeadline())).ok();
     }
 
-    CompletableFuture<Reply> sendNumbered(String script, Json args, Patience patience) {
-        return callers.numbered(args, () -> send(script, args, patience));
+    CompletableFuture<Reply> sendNumbered(String script, Json args, RetryDeadline deadline) {
+        return callers.numbered(args, () -> send(script, args, deadline));
     }
 
-    CompletableFuture<Reply> send(String script, Json args, Patience patience) {
+    CompletableFuture<Reply> send(String script, Json args, RetryDeadline deadline) {
         return redis.sendFresh(
                 () -> request(script, args),
-                () -> create(new Json(), patience).thenAccept(made -> {
+                () -> create(new Json(), deadline).thenAccept(made -> {
                     if (made) {
                         LOG.warn("Group '{}' of '{}' was missing, and has been made again.", group, topic.stream());
                     }
                 }),
-                patience);
+                deadline);
     }
 
     void create(String startAt) {
-        Futures.await(create(new Json().put("startAt", startAt), redis.patience()));
+        Futures.await(create(new Json().put("startAt", startAt), redis.retryDeadline()));
     }
 
     /** Returns whether the group had to be made. */
-    private CompletableFuture<Boolean> create(Json args, Patience patience) {
-        return topic.open(patience)
-                .thenCompose(opened -> redis.send(request("create", args).incidental(), patience))
+    private CompletableFuture<Boolean> create(Json args, RetryDeadline deadline) {
+        return topic.open(deadline)
+                .thenCompose(opened -> redis.send(request("create", args).incidental(), deadline))
                 .thenApply(reply -> reply.ok().flag());
     }
 }

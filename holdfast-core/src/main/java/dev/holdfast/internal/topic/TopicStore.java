@@ -4,12 +4,12 @@ import dev.holdfast.Enqueued;
 import dev.holdfast.GroupOptions;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.TopicOptions;
-import dev.holdfast.internal.feed.Appender;
-import dev.holdfast.internal.feed.Markers;
+import dev.holdfast.internal.store.Appender;
+import dev.holdfast.internal.store.Markers;
 import dev.holdfast.internal.redis.Callers;
 import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
@@ -50,7 +50,7 @@ public final class TopicStore {
         this.callers = new Callers(redis.timeout());
         this.keys = Script.named("topic/include/layout")
                 .keys(key -> key.equals("stream") ? stream : keyspace.topic(stream) + key);
-        this.appender = new Appender<>((entries, patience) -> publish(entries, null, patience), redis.timeout());
+        this.appender = new Appender<>((entries, deadline) -> publish(entries, null, deadline), redis.timeout());
         this.markers = new Markers<>(redis, keyspace.topic(stream), callers, this::publish);
     }
 
@@ -85,7 +85,7 @@ public final class TopicStore {
                         "hardCap",
                         options.hardCap().isPresent() ? options.hardCap().getAsLong() : null)
                 .toString();
-        Futures.await(configure(request("configure", new Json().put("retention", rules)), redis.patience()));
+        Futures.await(configure(request("configure", new Json().put("retention", rules)), redis.retryDeadline()));
         retention = rules;
     }
 
@@ -130,26 +130,26 @@ public final class TopicStore {
     }
 
     /** Makes the topic known, if it is new or has been flushed. */
-    CompletableFuture<Void> open(Patience patience) {
+    CompletableFuture<Void> open(RetryDeadline deadline) {
         return configure(
-                request("configure", new Json().put("restore", retention)).incidental(), patience);
+                request("configure", new Json().put("restore", retention)).incidental(), deadline);
     }
 
     /** Makes one bounded pass of trimming, and returns whether more may be left. */
-    CompletableFuture<Boolean> trim(Patience patience) {
-        return redis.send(request("trim", new Json()), patience)
+    CompletableFuture<Boolean> trim(RetryDeadline deadline) {
+        return redis.send(request("trim", new Json()), deadline)
                 .thenApply(reply -> reply.ok().flag());
     }
 
-    private CompletableFuture<Void> configure(Request configure, Patience patience) {
-        return redis.send(configure, patience)
+    private CompletableFuture<Void> configure(Request configure, RetryDeadline deadline) {
+        return redis.send(configure, deadline)
                 .thenApply(Reply::ok)
-                .thenCompose(stored -> catalog.register(name, stream, patience))
+                .thenCompose(stored -> catalog.register(name, stream, deadline))
                 .thenRun(() -> registered = true);
     }
 
     private CompletableFuture<List<Enqueued>> publish(
-            List<EntryFields> entries, @Nullable Json marked, Patience patience) {
+            List<EntryFields> entries, @Nullable Json marked, RetryDeadline deadline) {
         List<byte[]> parts = new ArrayList<>(2 * entries.size());
         entries.forEach(entry -> parts.addAll(entry.parts()));
         Json args = new Json()
@@ -163,10 +163,10 @@ public final class TopicStore {
         Supplier<CompletableFuture<Reply>> send = () -> redis.sendFresh(
                 () -> Request.script(Script.named("topic/publish"), keys, args, parts)
                         .adding(),
-                () -> open(patience),
-                patience);
+                () -> open(deadline),
+                deadline);
         return callers.numbered(
-                        args, () -> registered ? send.get() : open(patience).thenCompose(opened -> send.get()))
+                        args, () -> registered ? send.get() : open(deadline).thenCompose(opened -> send.get()))
                 .thenApply(Markers::unlessOvertaken)
                 .thenApply(reply -> reply.ok().array().rest(id -> new Enqueued(id.text(), Enqueued.Outcome.ADDED)));
     }

@@ -2,8 +2,8 @@ package dev.holdfast.internal.worker;
 
 import dev.holdfast.BatchHandler;
 import dev.holdfast.RetryPolicy;
-import dev.holdfast.internal.feed.Delivery;
-import dev.holdfast.internal.job.ClaimedJob;
+import dev.holdfast.internal.consumer.Delivery;
+import dev.holdfast.internal.consumer.ClaimedJob;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -13,7 +13,7 @@ import java.util.Optional;
  * @param batchSize the most jobs in one call; a plain handler takes batches of one
  */
 record Binding<T>(
-        Served<T> source,
+        WorkerSource<T> source,
         BatchHandler<T> handler,
         int batchSize,
         RetryPolicy retry,

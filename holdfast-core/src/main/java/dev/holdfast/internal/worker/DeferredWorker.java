@@ -61,7 +61,7 @@ final class DeferredWorker implements Worker {
             return worker.health();
         }
         String why = setup.problem().map(problem -> " " + problem.getMessage()).orElse("");
-        return closing ? Checkup.CLOSED : new Health(Health.Status.CUT_OFF, "The worker has yet to start." + why);
+        return closing ? WorkerHealth.CLOSED : new Health(Health.Status.CUT_OFF, "The worker has yet to start." + why);
     }
 
     @Override

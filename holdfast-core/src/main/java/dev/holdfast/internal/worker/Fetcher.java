@@ -1,13 +1,13 @@
 package dev.holdfast.internal.worker;
 
-import dev.holdfast.internal.feed.Delivery;
-import dev.holdfast.internal.feed.Feed;
-import dev.holdfast.internal.feed.Verdict;
-import dev.holdfast.internal.job.ClaimedJob;
-import dev.holdfast.internal.job.Hooks;
-import dev.holdfast.internal.job.Listeners;
-import dev.holdfast.internal.redis.Patience;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.consumer.Delivery;
+import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.consumer.Verdict;
+import dev.holdfast.internal.consumer.ClaimedJob;
+import dev.holdfast.internal.consumer.Hooks;
+import dev.holdfast.internal.consumer.Listeners;
+import dev.holdfast.internal.redis.RetryDeadline;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,13 +22,13 @@ final class Fetcher implements Role {
     private static final int SLOTS_TO_SPLIT = 64;
 
     private final Loop loop;
-    private final Lanes lanes;
-    private final Allowance slots;
+    private final FeedStates lanes;
+    private final Slots slots;
     private final Feed.Holder holder;
     private final HandlerPool pool;
     private final Hooks hooks;
     private final Listeners listeners;
-    private final Patience patience = Patience.endless();
+    private final RetryDeadline deadline = RetryDeadline.endless();
     private final Isolation isolation = new Isolation();
     private final CompletableFuture<Void> jobsSettled = new CompletableFuture<>();
     private final CompletableFuture<Void> atRest = new CompletableFuture<>();
@@ -38,7 +38,7 @@ final class Fetcher implements Role {
     private int turn;
     private volatile boolean stopping;
 
-    Fetcher(Loop loop, Lanes lanes, Feed.Holder holder, HandlerPool pool, Hooks hooks) {
+    Fetcher(Loop loop, FeedStates lanes, Feed.Holder holder, HandlerPool pool, Hooks hooks) {
         this.loop = loop;
         this.lanes = lanes;
         this.slots = lanes.allowance();
@@ -61,13 +61,13 @@ final class Fetcher implements Role {
     }
 
     void giveUp() {
-        patience.giveUp();
+        deadline.giveUp();
         isolation.close();
     }
 
     @Override
     public Duration runOnce() {
-        long now = Ticks.now();
+        long now = MonotonicClock.now();
         lanes.update(now);
         boolean called = (stopping || holdsForSuspect(now)) ? settleOnly(now) : serveInTurn(now);
         if (stopping && unsettled == 0) {
@@ -80,10 +80,10 @@ final class Fetcher implements Role {
             return Duration.ZERO;
         }
         long next = Math.min(now + LONGEST_WAIT.toNanos(), isolation.nextChange(now));
-        for (Lane lane : lanes.all()) {
+        for (FeedState lane : lanes.all()) {
             next = Math.min(next, lane.nextChange(now));
         }
-        return Ticks.until(next);
+        return MonotonicClock.until(next);
     }
 
     private boolean isEmpty() {
@@ -92,8 +92,8 @@ final class Fetcher implements Role {
 
     /** Claims a suspect if the worker is empty, and returns whether ordinary claims must wait. */
     private boolean holdsForSuspect(long now) {
-        Lane suspected = null;
-        for (Lane lane : lanes.all()) {
+        FeedState suspected = null;
+        for (FeedState lane : lanes.all()) {
             suspected = lane.hasSuspectsWaiting() ? lane : suspected;
         }
         if (isolation.advance(suspected != null, isEmpty(), now) && suspected != null) {
@@ -104,7 +104,7 @@ final class Fetcher implements Role {
 
     private boolean settleOnly(long now) {
         boolean called = false;
-        for (Lane lane : lanes.all()) {
+        for (FeedState lane : lanes.all()) {
             // While a worker empties itself, another may take the suspect. Asking again is how it finds out.
             boolean check = !stopping && !isolation.isAlone() && lane.isSuspectCheckDue(now);
             if (lane.canCall(now) && (lane.hasResults() || check)) {
@@ -117,16 +117,16 @@ final class Fetcher implements Role {
 
     /** Offers the free slots to the hungry lanes, starting after the one that was served last. */
     private boolean serveInTurn(long now) {
-        List<Lane> all = lanes.all();
+        List<FeedState> all = lanes.all();
         int hungry = 0;
-        for (Lane lane : all) {
+        for (FeedState lane : all) {
             hungry += lane.isHungry(now) ? 1 : 0;
         }
         boolean called = false;
         int first = turn;
         for (int i = 0; i < all.size(); i++) {
             int index = (first + i) % all.size();
-            Lane lane = all.get(index);
+            FeedState lane = all.get(index);
             if (lane.isHungry(now)) {
                 turn = index + 1;
                 call(lane, offer(lane, hungry--), false);
@@ -139,20 +139,20 @@ final class Fetcher implements Role {
         return called;
     }
 
-    /** Lanes that were empty share the slots. Those with a backlog take larger turns, since each call has its cost. */
-    private int offer(Lane lane, int hungry) {
+    /** FeedStates that were empty share the slots. Those with a backlog take larger turns, since each call has its cost. */
+    private int offer(FeedState lane, int hungry) {
         int share = (slots.free() + hungry - 1) / hungry;
         int largest = slots.limit() < SLOTS_TO_SPLIT ? slots.limit() : (slots.limit() + 1) / 2;
         return lane.appetite().isDry() ? Math.min(share, largest) : largest;
     }
 
-    private void call(Lane lane, int offered, boolean idle) {
-        Lane.Call call = lane.beginCall(offered, idle);
+    private void call(FeedState lane, int offered, boolean idle) {
+        FeedState.Call call = lane.beginCall(offered, idle);
         boolean looks = call.demand.jobs() > 0;
         long look = looks ? lane.appetite().look() : 0;
         calls++;
         loop.call(
-                () -> lane.feed().exchange(holder, settlements(call.results), call.demand, patience),
+                () -> lane.feed().exchange(holder, settlements(call.results), call.demand, deadline),
                 batch -> {
                     calls--;
                     answered(lane, call, batch);
@@ -166,15 +166,15 @@ final class Fetcher implements Role {
                 });
     }
 
-    private static List<Feed.Settlement> settlements(List<Lane.Result> results) {
+    private static List<Feed.Settlement> settlements(List<FeedState.Result> results) {
         List<Feed.Settlement> settlements = new ArrayList<>(results.size());
-        for (Lane.Result result : results) {
+        for (FeedState.Result result : results) {
             settlements.add(new Feed.Settlement(result.job().delivery(), result.verdict()));
         }
         return settlements;
     }
 
-    private void answered(Lane lane, Lane.Call call, Feed.Batch batch) {
+    private void answered(FeedState lane, FeedState.Call call, Feed.Batch batch) {
         lane.callAnswered(call, batch);
         if (call.demand.idle() && !batch.alone() && !call.hasStalled()) {
             isolation.resume(0);
@@ -185,7 +185,7 @@ final class Fetcher implements Role {
         if (call.demand.jobs() > 0 && batch.deliveries().isEmpty()) {
             listeners.foundNothing(lane.binding().source().id());
         }
-        for (Lane.Result result : call.results) {
+        for (FeedState.Result result : call.results) {
             ClaimedJob<?> job = result.job();
             forget(lane, job);
             if (!batch.refused().isEmpty() && batch.refused().contains(job.delivery())) {
@@ -196,16 +196,16 @@ final class Fetcher implements Role {
         }
     }
 
-    private void forget(Lane lane, ClaimedJob<?> job) {
+    private void forget(FeedState lane, ClaimedJob<?> job) {
         lane.held().remove(job);
         unsettled--;
     }
 
     /** Cuts deliveries into runs. The jobs of one run are all settled through one lane. */
-    private void startAll(Lane claimer, List<Delivery> deliveries, boolean unwanted) {
+    private void startAll(FeedState claimer, List<Delivery> deliveries, boolean unwanted) {
         int from = 0;
         while (from < deliveries.size()) {
-            Lane owner = lanes.ownerOf(deliveries.get(from), claimer);
+            FeedState owner = lanes.ownerOf(deliveries.get(from), claimer);
             int most = Math.min(from + owner.binding().batchSize(), deliveries.size());
             int to = from + 1;
             while (to < most && lanes.ownerOf(deliveries.get(to), claimer).equals(owner)) {
@@ -216,7 +216,7 @@ final class Fetcher implements Role {
         }
     }
 
-    private <T> void start(Lane lane, Binding<T> binding, List<Delivery> deliveries, boolean release) {
+    private <T> void start(FeedState lane, Binding<T> binding, List<Delivery> deliveries, boolean release) {
         Run<T> run = new Run<>(binding, deliveries, pool, hooks, new Progress(lane));
         unsettled += deliveries.size();
         lane.occupy(run);
@@ -229,9 +229,9 @@ final class Fetcher implements Role {
 
     /** Carries the news of a run from any thread to the fetcher's. */
     private final class Progress implements Run.Observer {
-        private final Lane lane;
+        private final FeedState lane;
 
-        Progress(Lane lane) {
+        Progress(FeedState lane) {
             this.lane = lane;
         }
 

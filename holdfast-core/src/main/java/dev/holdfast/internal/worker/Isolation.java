@@ -1,8 +1,8 @@
 package dev.holdfast.internal.worker;
 
-import dev.holdfast.internal.job.SuspectPermit;
+import dev.holdfast.internal.consumer.SuspectPermit;
 import dev.holdfast.internal.util.Durations;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 
 /**
@@ -31,7 +31,7 @@ final class Isolation {
         if (phase == Phase.ALONE && empty) {
             resume(now + (now - stoppedAt));
         }
-        if (phase == Phase.WORKING && suspectsWaiting && now >= workingUntil && permit.holdUntil(Ticks.NEVER)) {
+        if (phase == Phase.WORKING && suspectsWaiting && now >= workingUntil && permit.holdUntil(MonotonicClock.NEVER)) {
             phase = Phase.EMPTYING;
             stoppedAt = now;
         }
@@ -46,13 +46,13 @@ final class Isolation {
         } else if (empty) {
             phase = Phase.ALONE;
         } else if (now - stoppedAt >= patience.toNanos()) {
-            resume(Ticks.after(patience.multipliedBy(4)));
+            resume(MonotonicClock.after(patience.multipliedBy(4)));
             patience = Durations.min(patience.multipliedBy(2), LONGEST_PATIENCE);
         }
         return isAlone();
     }
 
-    /** Goes back to ordinary work, at least until a reading of {@link Ticks}. */
+    /** Goes back to ordinary work, at least until a reading of {@link MonotonicClock}. */
     void resume(long until) {
         phase = Phase.WORKING;
         workingUntil = until;
@@ -70,7 +70,7 @@ final class Isolation {
 
     /** Returns when the next suspect may be taken, if that is yet to come. */
     long nextChange(long now) {
-        return workingUntil > now ? workingUntil : Ticks.NEVER;
+        return workingUntil > now ? workingUntil : MonotonicClock.NEVER;
     }
 
     /** Gives up the permit for good. Any thread may call this, once the fetcher has stopped claiming. */

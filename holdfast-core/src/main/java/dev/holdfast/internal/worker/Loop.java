@@ -2,7 +2,7 @@ package dev.holdfast.internal.worker;
 
 import dev.holdfast.internal.util.Backoff;
 import dev.holdfast.internal.util.Futures;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Queue;
@@ -26,7 +26,7 @@ final class Loop {
     private volatile @Nullable Thread thread;
     private volatile boolean waiting;
     private volatile boolean stopped;
-    private volatile long lastPassAt = Ticks.NEVER;
+    private volatile long lastPassAt = MonotonicClock.NEVER;
 
     Loop(String name) {
         this.name = name;
@@ -36,7 +36,7 @@ final class Loop {
         Thread started = new Thread(() -> run(role), "holdfast-" + name);
         started.setDaemon(false);
         thread = started;
-        lastPassAt = Ticks.now();
+        lastPassAt = MonotonicClock.now();
         started.start();
     }
 
@@ -61,7 +61,7 @@ final class Loop {
         return name;
     }
 
-    /** Returns when the last pass ended without an error, as a reading of {@link Ticks}. */
+    /** Returns when the last pass ended without an error, as a reading of {@link MonotonicClock}. */
     long lastPassAt() {
         return lastPassAt;
     }
@@ -92,7 +92,7 @@ final class Loop {
                     event.run();
                 }
                 Duration wait = role.runOnce();
-                lastPassAt = Ticks.now();
+                lastPassAt = MonotonicClock.now();
                 await(wait);
                 backoff.reset();
             } catch (Throwable e) {

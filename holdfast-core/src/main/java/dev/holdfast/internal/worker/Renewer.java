@@ -1,12 +1,12 @@
 package dev.holdfast.internal.worker;
 
-import dev.holdfast.internal.feed.Delivery;
-import dev.holdfast.internal.feed.Feed;
-import dev.holdfast.internal.job.ClaimedJob;
+import dev.holdfast.internal.consumer.Delivery;
+import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.consumer.ClaimedJob;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.util.Pages;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -23,13 +23,13 @@ final class Renewer implements Role {
     private static final Duration LONGEST_INTERVAL = Duration.ofSeconds(1);
 
     private final Loop loop;
-    private final Lanes lanes;
+    private final FeedStates lanes;
     private final Feed.Holder holder;
     private final Duration interval;
-    private final Map<Lane, Integer> callsInFlight = new HashMap<>();
+    private final Map<FeedState, Integer> callsInFlight = new HashMap<>();
     private long nextRound;
 
-    Renewer(Loop loop, Lanes lanes, Feed.Holder holder) {
+    Renewer(Loop loop, FeedStates lanes, Feed.Holder holder) {
         this.loop = loop;
         this.lanes = lanes;
         this.holder = holder;
@@ -38,18 +38,18 @@ final class Renewer implements Role {
 
     @Override
     public Duration runOnce() {
-        if (Ticks.now() >= nextRound) {
-            nextRound = Ticks.after(interval);
-            for (Lane lane : lanes.all()) {
+        if (MonotonicClock.now() >= nextRound) {
+            nextRound = MonotonicClock.after(interval);
+            for (FeedState lane : lanes.all()) {
                 if (!callsInFlight.containsKey(lane)) {
                     Pages.split(lane.held().keySet(), Limits.CALL_JOBS).forEach(jobs -> renew(lane, jobs));
                 }
             }
         }
-        return Ticks.until(nextRound);
+        return MonotonicClock.until(nextRound);
     }
 
-    private void renew(Lane lane, List<ClaimedJob<?>> jobs) {
+    private void renew(FeedState lane, List<ClaimedJob<?>> jobs) {
         List<Delivery> deliveries = jobs.stream().map(ClaimedJob::delivery).toList();
         callsInFlight.merge(lane, 1, Integer::sum);
         loop.call(
@@ -68,7 +68,7 @@ final class Renewer implements Role {
                 });
     }
 
-    private static void tellRuns(Lane lane, List<ClaimedJob<?>> jobs, Set<Delivery> lost) {
+    private static void tellRuns(FeedState lane, List<ClaimedJob<?>> jobs, Set<Delivery> lost) {
         for (ClaimedJob<?> job : jobs) {
             // A job that was settled meanwhile also looks lost, but its run has ended.
             Run<?> run = lane.held().get(job);
@@ -81,7 +81,7 @@ final class Renewer implements Role {
         }
     }
 
-    private void endCall(Lane lane) {
+    private void endCall(FeedState lane) {
         callsInFlight.computeIfPresent(lane, (same, calls) -> calls == 1 ? null : calls - 1);
     }
 }

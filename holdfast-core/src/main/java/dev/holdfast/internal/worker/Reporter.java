@@ -1,9 +1,9 @@
 package dev.holdfast.internal.worker;
 
 import dev.holdfast.admin.Health;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.util.Futures;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -25,10 +25,10 @@ final class Reporter implements Role {
 
     private final Roster roster;
     private final String name;
-    private final Lanes lanes;
+    private final FeedStates lanes;
     private final Supplier<Health> health;
-    private final long startedAt = Ticks.now();
-    private final Patience patience = Patience.endless();
+    private final long startedAt = MonotonicClock.now();
+    private final RetryDeadline deadline = RetryDeadline.endless();
 
     // Guarded by this, since a worker joins and leaves on other threads.
     private CompletableFuture<Void> call = CompletableFuture.completedFuture(null);
@@ -36,7 +36,7 @@ final class Reporter implements Role {
     private long repeatAt;
     private boolean left;
 
-    Reporter(Roster roster, String name, Lanes lanes, Supplier<Health> health) {
+    Reporter(Roster roster, String name, FeedStates lanes, Supplier<Health> health) {
         this.roster = roster;
         this.name = name;
         this.lanes = lanes;
@@ -58,11 +58,11 @@ final class Reporter implements Role {
     private synchronized CompletableFuture<Void> reportIfDue() {
         Health now = health.get();
         Roster.State state = new Roster.State(lanes.held(), now.status(), now.detail());
-        if (!left && call.isDone() && (!state.equals(reported) || Ticks.now() >= repeatAt)) {
+        if (!left && call.isDone() && (!state.equals(reported) || MonotonicClock.now() >= repeatAt)) {
             reported = state;
-            repeatAt = Ticks.after(REPEAT_EVERY);
-            Duration age = Duration.ofNanos(Ticks.now() - startedAt);
-            call = Futures.start(() -> roster.report(name, lanes.allowance().limit(), age, state, patience))
+            repeatAt = MonotonicClock.after(REPEAT_EVERY);
+            Duration age = Duration.ofNanos(MonotonicClock.now() - startedAt);
+            call = Futures.start(() -> roster.report(name, lanes.allowance().limit(), age, state, deadline))
                     .exceptionally(failure -> {
                         LOG.debug("Worker {} could not be listed.", name, failure);
                         return null;
@@ -78,9 +78,9 @@ final class Reporter implements Role {
             left = true;
             last = call;
         }
-        patience.giveUp();
+        deadline.giveUp();
         // A report that is still on its way would put the worker back.
-        Patience brief = Patience.until(Ticks.after(LONGEST_WAIT.dividedBy(4)));
+        RetryDeadline brief = RetryDeadline.until(MonotonicClock.after(LONGEST_WAIT.dividedBy(4)));
         Futures.await(last.thenCompose(ended -> roster.leave(name, lanes.held().keySet(), brief)), LONGEST_WAIT);
     }
 }

@@ -1,10 +1,10 @@
 package dev.holdfast.internal.worker;
 
-import dev.holdfast.internal.feed.Feed;
-import dev.holdfast.internal.job.Listeners;
-import dev.holdfast.internal.job.Polling;
-import dev.holdfast.internal.redis.Patience;
-import dev.holdfast.internal.util.Ticks;
+import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.consumer.Listeners;
+import dev.holdfast.internal.consumer.Polling;
+import dev.holdfast.internal.redis.RetryDeadline;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,12 +16,12 @@ final class Rescuer implements Role {
     private static final Logger LOG = LoggerFactory.getLogger(Rescuer.class);
 
     private final Loop loop;
-    private final Lanes lanes;
+    private final FeedStates lanes;
     private final Listeners listeners;
-    private final Patience patience = Patience.endless();
-    private final Map<Lane, Long> nextPass = new LinkedHashMap<>();
+    private final RetryDeadline deadline = RetryDeadline.endless();
+    private final Map<FeedState, Long> nextPass = new LinkedHashMap<>();
 
-    Rescuer(Loop loop, Lanes lanes, Listeners listeners) {
+    Rescuer(Loop loop, FeedStates lanes, Listeners listeners) {
         this.loop = loop;
         this.listeners = listeners;
         this.lanes = lanes;
@@ -30,31 +30,31 @@ final class Rescuer implements Role {
     @Override
     public Duration runOnce() {
         lanes.all().forEach(lane -> nextPass.putIfAbsent(lane, 0L));
-        long earliest = Ticks.after(Polling.RESCUE_EVERY);
-        for (Map.Entry<Lane, Long> due : nextPass.entrySet()) {
-            if (Ticks.now() >= due.getValue()) {
-                due.setValue(Ticks.NEVER);
+        long earliest = MonotonicClock.after(Polling.RESCUE_EVERY);
+        for (Map.Entry<FeedState, Long> due : nextPass.entrySet()) {
+            if (MonotonicClock.now() >= due.getValue()) {
+                due.setValue(MonotonicClock.NEVER);
                 pass(due.getKey());
             }
             earliest = Math.min(earliest, due.getValue());
         }
-        return Ticks.until(earliest);
+        return MonotonicClock.until(earliest);
     }
 
     void giveUp() {
-        patience.giveUp();
+        deadline.giveUp();
     }
 
-    private void pass(Lane lane) {
+    private void pass(FeedState lane) {
         Feed feed = lane.feed();
         loop.call(
-                () -> feed.rescue(patience),
+                () -> feed.rescue(deadline),
                 rescue -> {
-                    nextPass.put(lane, Ticks.after(Polling.after(rescue)));
+                    nextPass.put(lane, MonotonicClock.after(Polling.after(rescue)));
                     listeners.rescued(lane.binding().source().id(), rescue.rescued());
                 },
                 failure -> {
-                    nextPass.put(lane, Ticks.after(Polling.RESCUE_EVERY));
+                    nextPass.put(lane, MonotonicClock.after(Polling.RESCUE_EVERY));
                     // The fetcher meets the same trouble, and reports it once.
                     LOG.debug("'{}' could not be checked for expired leases.", feed.name(), failure);
                 });

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.Health;
 import dev.holdfast.admin.WorkerInfo;
-import dev.holdfast.internal.job.HolderNames;
+import dev.holdfast.internal.consumer.HolderNames;
 import dev.holdfast.internal.redis.Keyspace;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
@@ -56,7 +56,7 @@ public final class Roster {
                 redis.call(request("count", List.of(source), new Json())).ok().number();
     }
 
-    CompletableFuture<Void> report(String name, int concurrency, Duration age, State state, Patience patience) {
+    CompletableFuture<Void> report(String name, int concurrency, Duration age, State state, RetryDeadline deadline) {
         Set<SourceId> sources = state.held().keySet();
         Json report = new Json()
                 .put("host", HolderNames.host())
@@ -72,11 +72,11 @@ public final class Roster {
                 .put("age", age)
                 .put("keepFor", KEEP_FOR)
                 .put("serving", state.status() == Health.Status.UP || state.status() == Health.Status.CUT_OFF);
-        return redis.send(request("report", sources, args), patience).thenAccept(Reply::ok);
+        return redis.send(request("report", sources, args), deadline).thenAccept(Reply::ok);
     }
 
-    CompletableFuture<Void> leave(String name, Collection<SourceId> sources, Patience patience) {
-        return redis.send(request("leave", sources, new Json().put("name", name)), patience)
+    CompletableFuture<Void> leave(String name, Collection<SourceId> sources, RetryDeadline deadline) {
+        return redis.send(request("leave", sources, new Json().put("name", name)), deadline)
                 .thenAccept(Reply::ok);
     }
 

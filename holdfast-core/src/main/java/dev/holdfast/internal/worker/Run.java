@@ -1,9 +1,9 @@
 package dev.holdfast.internal.worker;
 
-import dev.holdfast.internal.feed.Delivery;
-import dev.holdfast.internal.feed.Verdict;
-import dev.holdfast.internal.job.ClaimedJob;
-import dev.holdfast.internal.job.Hooks;
+import dev.holdfast.internal.consumer.Delivery;
+import dev.holdfast.internal.consumer.Verdict;
+import dev.holdfast.internal.consumer.ClaimedJob;
+import dev.holdfast.internal.consumer.Hooks;
 import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -111,7 +111,7 @@ final class Run<T> implements Runnable {
             if (timeout.isPresent()) {
                 alarm = pool.schedule(timeout.get(), () -> timeOut(timeout.get()));
             }
-            Assignment.handle(binding, jobs, hooks);
+            HandlerInvocation.handle(binding, jobs, hooks);
             return null;
         } catch (Throwable e) {
             return e;

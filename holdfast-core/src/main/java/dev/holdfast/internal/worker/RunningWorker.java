@@ -2,7 +2,7 @@ package dev.holdfast.internal.worker;
 
 import dev.holdfast.Worker;
 import dev.holdfast.admin.Health;
-import dev.holdfast.internal.feed.Feed;
+import dev.holdfast.internal.consumer.Feed;
 import dev.holdfast.internal.util.Futures;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class RunningWorker implements Worker {
     private final Loop renewing = new Loop("renewer");
     private final Loop rescuing = new Loop("rescuer");
     private final Loop reporting = new Loop("reporter");
-    private final Lanes lanes;
+    private final FeedStates lanes;
     private final HandlerPool pool;
     private final Fetcher fetcher;
     private final Rescuer rescuer;
@@ -41,12 +41,12 @@ public final class RunningWorker implements Worker {
             List<Binding<?>> bindings,
             Feed.Holder holder,
             int concurrency,
-            Precedence precedence,
+            SourceOrder precedence,
             Duration grace,
             WorkerBuilder.Host host) {
         this.holder = holder;
         this.grace = grace;
-        this.lanes = new Lanes(bindings, concurrency, precedence, fetching);
+        this.lanes = new FeedStates(bindings, concurrency, precedence, fetching);
         this.pool = new HandlerPool(concurrency);
         this.fetcher = new Fetcher(fetching, lanes, holder, pool, host.hooks());
         this.rescuer = new Rescuer(rescuing, lanes, host.hooks().listeners());
@@ -77,7 +77,7 @@ public final class RunningWorker implements Worker {
 
     @Override
     public Health health() {
-        return closing.get() ? Checkup.CLOSED : Checkup.of(List.of(fetching, renewing, rescuing), lanes);
+        return closing.get() ? WorkerHealth.CLOSED : WorkerHealth.of(List.of(fetching, renewing, rescuing), lanes);
     }
 
     @Override

@@ -3,10 +3,10 @@ package dev.holdfast.internal.worker;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Worker;
 import dev.holdfast.admin.Health;
-import dev.holdfast.internal.feed.Delivery;
-import dev.holdfast.internal.feed.Feed;
-import dev.holdfast.internal.feed.Verdict;
-import dev.holdfast.internal.job.ClaimedJob;
+import dev.holdfast.internal.consumer.Delivery;
+import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.consumer.Verdict;
+import dev.holdfast.internal.consumer.ClaimedJob;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import java.time.Duration;
@@ -54,7 +54,7 @@ public final class SteppedWorker implements Worker {
                 queue.schedules().fireDue();
             } else {
                 // What a group waits for is idle time, which passes only on the server's own clock.
-                binding.source().feeds().forEach(feed -> Futures.await(feed.rescue(host.patience())));
+                binding.source().feeds().forEach(feed -> Futures.await(feed.rescue(host.retryDeadline())));
             }
         }
         return again;
@@ -63,7 +63,7 @@ public final class SteppedWorker implements Worker {
     private Optional<Duration> rescueAll(Feed feed) {
         Optional<Duration> again;
         do {
-            again = Futures.await(feed.rescue(host.patience())).again();
+            again = Futures.await(feed.rescue(host.retryDeadline())).again();
         } while (again.filter(Duration::isZero).isPresent());
         return again;
     }
@@ -78,7 +78,7 @@ public final class SteppedWorker implements Worker {
         for (Binding<?> binding : bindings) {
             Feed.Demand demand = new Feed.Demand(binding.batchSize(), binding.batchSize(), true);
             for (Feed feed : binding.source().feeds()) {
-                Feed.Batch batch = Futures.await(feed.exchange(holder, List.of(), demand, host.patience()));
+                Feed.Batch batch = Futures.await(feed.exchange(holder, List.of(), demand, host.retryDeadline()));
                 if (!batch.deliveries().isEmpty()) {
                     run(binding, feed, batch.deliveries(), referee);
                     return Optional.of(Duration.ZERO);
@@ -96,7 +96,7 @@ public final class SteppedWorker implements Worker {
             Verdict verdict = referee.apply(job, job.verdict(thrown));
             List<Feed.Settlement> settled = List.of(new Feed.Settlement(job.delivery(), verdict));
             Feed.Batch answer = Futures.await(
-                    feed.ownerOf(job.delivery()).exchange(holder, settled, Feed.Demand.NOTHING, host.patience()));
+                    feed.ownerOf(job.delivery()).exchange(holder, settled, Feed.Demand.NOTHING, host.retryDeadline()));
             if (answer.refused().isEmpty()) {
                 host.hooks().listeners().settled(job, verdict);
             } else {
@@ -109,7 +109,7 @@ public final class SteppedWorker implements Worker {
         // A run ends by clearing its thread's MDC, and this thread is only borrowed.
         Map<String, String> callersContext = MDC.getCopyOfContextMap();
         try {
-            Assignment.handle(binding, jobs, host.hooks());
+            HandlerInvocation.handle(binding, jobs, host.hooks());
             return null;
         } catch (Throwable e) {
             return e;
@@ -135,7 +135,7 @@ public final class SteppedWorker implements Worker {
 
     @Override
     public Health health() {
-        return isOpen() ? Checkup.UP : Checkup.CLOSED;
+        return isOpen() ? WorkerHealth.UP : WorkerHealth.CLOSED;
     }
 
     @Override

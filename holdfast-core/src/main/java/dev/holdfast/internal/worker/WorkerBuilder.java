@@ -9,10 +9,10 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.RetryPolicy;
 import dev.holdfast.Source;
 import dev.holdfast.Worker;
-import dev.holdfast.internal.feed.Feed;
-import dev.holdfast.internal.job.HolderNames;
-import dev.holdfast.internal.job.Hooks;
-import dev.holdfast.internal.redis.Patience;
+import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.consumer.HolderNames;
+import dev.holdfast.internal.consumer.Hooks;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Setup;
 import dev.holdfast.internal.redis.Setups;
 import dev.holdfast.internal.util.Decorators;
@@ -34,8 +34,8 @@ public final class WorkerBuilder implements Worker.Builder {
 
         Roster roster();
 
-        /** Returns the patience of a user's call that starts now. */
-        Patience patience();
+        /** Returns the deadline of a user's call that starts now. */
+        RetryDeadline retryDeadline();
 
         Setups setups();
 
@@ -49,7 +49,7 @@ public final class WorkerBuilder implements Worker.Builder {
         void adopt(RunningWorker worker);
     }
 
-    private record Wish<T>(Served<T> source, int batchSize, HandlerOptions options, BatchHandler<T> handler) {}
+    private record Wish<T>(WorkerSource<T> source, int batchSize, HandlerOptions options, BatchHandler<T> handler) {}
 
     private final Host host;
     private final Map<Object, Wish<?>> wishes = new LinkedHashMap<>();
@@ -132,8 +132,8 @@ public final class WorkerBuilder implements Worker.Builder {
             throw new IllegalArgumentException("'" + source.name()
                     + "' comes from another Holdfast. Get the source and the worker from the same one.");
         }
-        @SuppressWarnings("unchecked") // Each of the client's handles is a Source and a Served of the same type.
-        Served<T> served = (Served<T>) handle;
+        @SuppressWarnings("unchecked") // Each of the client's handles is a Source and a WorkerSource of the same type.
+        WorkerSource<T> served = (WorkerSource<T>) handle;
         Wish<T> wish = new Wish<>(
                 served, Limits.batchSize(size), requireNonNull(options, "options"), requireNonNull(handler, "handler"));
         if (wishes.putIfAbsent(served.identity(), wish) != null) {
@@ -147,7 +147,7 @@ public final class WorkerBuilder implements Worker.Builder {
         if (wishes.isEmpty()) {
             throw new IllegalStateException("A worker needs a handler. Call handle before start.");
         }
-        Precedence precedence = precedence();
+        SourceOrder precedence = precedence();
         Feed.Holder holder = new Feed.Holder(HolderNames.next(), lease, true);
         List<Binding<?>> bindings =
                 wishes.values().stream().<Binding<?>>map(this::bind).toList();
@@ -164,7 +164,7 @@ public final class WorkerBuilder implements Worker.Builder {
     }
 
     /** The launch may come later, so it takes the settings as they are now. */
-    private Supplier<RunningWorker> launcher(List<Binding<?>> bindings, Feed.Holder holder, Precedence precedence) {
+    private Supplier<RunningWorker> launcher(List<Binding<?>> bindings, Feed.Holder holder, SourceOrder precedence) {
         int slots = concurrency;
         Duration shutdownGrace = grace;
         boolean withShutdownHook = shutdownHook;
@@ -175,16 +175,16 @@ public final class WorkerBuilder implements Worker.Builder {
         };
     }
 
-    private Precedence precedence() {
+    private SourceOrder precedence() {
         boolean weighted = wishes.values().stream()
                 .anyMatch(wish -> wish.options().weight().isPresent());
         if (weighted && strictOrder) {
             throw new IllegalStateException("A worker cannot have both weights and a strict order. Drop one of them.");
         }
         if (strictOrder) {
-            return Precedence.IN_ORDER;
+            return SourceOrder.IN_ORDER;
         }
-        return weighted ? Precedence.BY_WEIGHT : Precedence.IN_TURN;
+        return weighted ? SourceOrder.BY_WEIGHT : SourceOrder.IN_TURN;
     }
 
     private <T> Binding<T> bind(Wish<T> wish) {

@@ -12,10 +12,10 @@ import dev.holdfast.Schedule;
 import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.admin.JobState;
-import dev.holdfast.internal.feed.Feed;
-import dev.holdfast.internal.feed.Verdict;
+import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.internal.util.Futures;
-import dev.holdfast.internal.worker.Served;
+import dev.holdfast.internal.worker.WorkerSource;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.time.Duration;
 import java.util.List;
@@ -81,7 +81,7 @@ final class Workload {
                 () -> consumeGroup(new Verdict(Verdict.Action.DIE, Duration.ZERO, null, "never")),
                 () -> topic().group("group").deadLetters().retryAll(),
                 () -> consumeGroup(Verdict.COMPLETE),
-                () -> Futures.await(groupFeed().rescue(Patience.endless())));
+                () -> Futures.await(groupFeed().rescue(RetryDeadline.endless())));
     }
 
     @SafeVarargs
@@ -108,7 +108,7 @@ final class Workload {
     }
 
     private Feed groupFeed() {
-        return ((Served<?>) topic().group("group")).feeds().get(0);
+        return ((WorkerSource<?>) topic().group("group")).feeds().get(0);
     }
 
     /** Takes a worker's steps by hand, since a worker would wait out a refusal. */
@@ -116,11 +116,11 @@ final class Workload {
         Feed feed = groupFeed();
         Feed.Holder holder = new Feed.Holder("worker", HOUR, true);
         Feed.Batch batch =
-                Futures.await(feed.exchange(holder, List.of(), new Feed.Demand(1, 1, true), Patience.endless()));
+                Futures.await(feed.exchange(holder, List.of(), new Feed.Demand(1, 1, true), RetryDeadline.endless()));
         Futures.await(feed.renew(holder, batch.deliveries()));
         List<Feed.Settlement> settlements = batch.deliveries().stream()
                 .map(delivery -> new Feed.Settlement(delivery, verdict))
                 .toList();
-        Futures.await(feed.exchange(holder, settlements, Feed.Demand.NOTHING, Patience.endless()));
+        Futures.await(feed.exchange(holder, settlements, Feed.Demand.NOTHING, RetryDeadline.endless()));
     }
 }

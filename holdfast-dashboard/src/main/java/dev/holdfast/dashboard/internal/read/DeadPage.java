@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshot keeps an action to the dead letters that there were when this was read
  */
 public record DeadPage(
-        Standing standing,
+        SourceStatus standing,
         long total,
         int examined,
         List<Cause> causes,
@@ -58,7 +58,7 @@ public record DeadPage(
                 .toList();
         Slice slice = Slice.in(params, rows.size());
         return new DeadPage(
-                Standing.of(source),
+                SourceStatus.of(source),
                 summary.total(),
                 summary.examined(),
                 causes,

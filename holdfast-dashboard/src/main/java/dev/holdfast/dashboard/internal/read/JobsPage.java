@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshot keeps a purge to the jobs that were waiting when this was read
  */
 public record JobsPage(
-        Standing standing,
+        SourceStatus standing,
         JobState state,
         List<JobRow> jobs,
         int examined,
@@ -57,7 +57,7 @@ public record JobsPage(
             examined += page.jobs().size();
             cursor = page.next().orElse(null);
         } while (cursor != null && --stepsLeft > 0 && rows.size() < Slice.SIZE && bytes < SEARCH_BYTES);
-        return new JobsPage(Standing.of(queue), state, rows, examined, cursor, waiting.count(), waiting.toString());
+        return new JobsPage(SourceStatus.of(queue), state, rows, examined, cursor, waiting.count(), waiting.toString());
     }
 
     public boolean listsWaitingJobs() {

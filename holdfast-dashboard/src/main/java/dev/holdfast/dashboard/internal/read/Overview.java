@@ -22,7 +22,7 @@ public record Overview(
         int workers,
         int troubledWorkers) {
 
-    public record Row(Standing standing, List<Sample> history) {}
+    public record Row(SourceStatus standing, List<Sample> history) {}
 
     public static Overview read(Sources sources, Params params) {
         Span span = Span.in(params);
@@ -35,7 +35,7 @@ public record Overview(
         List<Unreadable> unreadable = Unreadable.among(
                 slice.of(ids),
                 id -> sources.listed(id)
-                        .map(source -> new Row(Standing.of(source), Sample.of(source.history(span.length()))))
+                        .map(source -> new Row(SourceStatus.of(source), Sample.of(source.history(span.length()))))
                         .ifPresent(rows::add));
         List<Sample> sum = Sample.sum(rows.stream().map(Row::history).toList());
         List<WorkerInfo> workers = sources.workers();
@@ -54,7 +54,7 @@ public record Overview(
                 .toList();
     }
 
-    public List<Standing> withStatus(Standing.Status status) {
+    public List<SourceStatus> withStatus(SourceStatus.Status status) {
         return sources.stream()
                 .map(Row::standing)
                 .filter(standing -> standing.status() == status)

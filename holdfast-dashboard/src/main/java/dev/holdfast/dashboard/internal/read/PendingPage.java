@@ -16,7 +16,7 @@ import java.util.Optional;
  * @param matching how many entries there are of the kind that is listed
  */
 public record PendingPage(
-        Standing standing, long total, List<Consumer> consumers, Slice slice, List<Entry> entries, long matching) {
+        SourceStatus standing, long total, List<Consumer> consumers, Slice slice, List<Entry> entries, long matching) {
 
     private static final int MOST_ENTRIES = 100;
 
@@ -54,7 +54,7 @@ public record PendingPage(
                 .toList();
         Slice slice = Slice.in(params, consumers.size());
         return new PendingPage(
-                Standing.of(group),
+                SourceStatus.of(group),
                 summary.total(),
                 slice.of(consumers),
                 slice,

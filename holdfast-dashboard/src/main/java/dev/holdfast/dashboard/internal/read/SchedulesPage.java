@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param standing of the queue, if only one queue's schedules were asked for
  */
 public record SchedulesPage(
-        @Nullable Standing standing, List<Row> schedules, List<Unreadable> unreadable, Slice slice) {
+        @Nullable SourceStatus standing, List<Row> schedules, List<Unreadable> unreadable, Slice slice) {
     private static final int NEXT_RUNS = 3;
     private static final Duration OVERDUE_AFTER = Duration.ofSeconds(10);
 
@@ -49,8 +49,8 @@ public record SchedulesPage(
     private record Found(SourceId queue, ScheduleInfo info) {}
 
     public static SchedulesPage read(Sources sources, Params params) {
-        Standing standing = params.text("queue")
-                .map(name -> Standing.of(sources.queue(SourceId.ofQueue(name))))
+        SourceStatus standing = params.text("queue")
+                .map(name -> SourceStatus.of(sources.queue(SourceId.ofQueue(name))))
                 .orElse(null);
         List<SourceId> queues = standing == null ? sources.queues() : List.of(standing.source());
         List<Found> all = new ArrayList<>();

@@ -10,14 +10,14 @@ import java.util.List;
 import java.util.Map;
 
 /** One queue or group: its counts, its history, and the options that are not as by default. */
-public record SourcePage(Standing standing, String span, List<Sample> history, Map<String, String> options) {
+public record SourcePage(SourceStatus standing, String span, List<Sample> history, Map<String, String> options) {
 
     public static SourcePage read(Sources sources, Params params) {
         SourceId id = Sources.idIn(params);
         Span span = Span.in(params);
         Source<byte[]> source = sources.open(id);
         return new SourcePage(
-                Standing.of(source),
+                SourceStatus.of(source),
                 span.label(),
                 Sample.of(source.history(span.length())),
                 source instanceof JobQueue<byte[]> queue ? describe(queue.options()) : Map.of());

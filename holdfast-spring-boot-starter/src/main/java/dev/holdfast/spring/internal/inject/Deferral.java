@@ -4,8 +4,8 @@ import dev.holdfast.Enqueued;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
-import dev.holdfast.internal.relay.Handover;
-import dev.holdfast.internal.relay.Parcel;
+import dev.holdfast.internal.relay.RelayTarget;
+import dev.holdfast.internal.relay.EncodedItem;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -21,10 +21,10 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 final class Deferral {
     static final String NEEDS = "org.springframework.transaction.support.TransactionSynchronizationManager";
 
-    private final Handover handover;
+    private final RelayTarget handover;
     private final OutboxLookup outboxes;
 
-    Deferral(Handover handover, OutboxLookup outboxes) {
+    Deferral(RelayTarget handover, OutboxLookup outboxes) {
         this.handover = handover;
         this.outboxes = outboxes;
     }
@@ -52,7 +52,7 @@ final class Deferral {
                 outbox -> outbox.publish(topic, payloads), payloads.stream().map(one -> handover.pack(topic, one)));
     }
 
-    private boolean defer(Predicate<TransactionalOutbox> writeRows, Stream<Parcel> parcels) {
+    private boolean defer(Predicate<TransactionalOutbox> writeRows, Stream<EncodedItem> parcels) {
         boolean inTransaction = TransactionSynchronizationManager.isActualTransactionActive()
                 && TransactionSynchronizationManager.isSynchronizationActive();
         if (outboxes.isWanted()) {

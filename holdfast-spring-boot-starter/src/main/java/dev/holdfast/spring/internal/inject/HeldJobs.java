@@ -2,8 +2,8 @@ package dev.holdfast.spring.internal.inject;
 
 import dev.holdfast.HoldfastException;
 import dev.holdfast.OutcomeUnknownException;
-import dev.holdfast.internal.relay.Handover;
-import dev.holdfast.internal.relay.Parcel;
+import dev.holdfast.internal.relay.RelayTarget;
+import dev.holdfast.internal.relay.EncodedItem;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -16,16 +16,16 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 final class HeldJobs implements TransactionSynchronization {
     private static final Logger LOG = LoggerFactory.getLogger(HeldJobs.class);
 
-    private final Handover handover;
-    private final List<Parcel> parcels = new ArrayList<>();
+    private final RelayTarget handover;
+    private final List<EncodedItem> parcels = new ArrayList<>();
     private final IdentityHashMap<Object, Integer> heldAtSavepoint = new IdentityHashMap<>();
 
-    private HeldJobs(Handover handover) {
+    private HeldJobs(RelayTarget handover) {
         this.handover = handover;
     }
 
     /** Spring sets a transaction's synchronizations aside while it is suspended, so each finds only its own. */
-    static void hold(Handover handover, List<Parcel> parcels) {
+    static void hold(RelayTarget handover, List<EncodedItem> parcels) {
         for (TransactionSynchronization each : TransactionSynchronizationManager.getSynchronizations()) {
             if (each instanceof HeldJobs held && held.handover.equals(handover)) {
                 held.parcels.addAll(parcels);
@@ -51,7 +51,7 @@ final class HeldJobs implements TransactionSynchronization {
 
     @Override
     public void afterCommit() {
-        List<Parcel> sending = List.copyOf(parcels);
+        List<EncodedItem> sending = List.copyOf(parcels);
         parcels.clear();
         try {
             handover.send(sending);

@@ -4,7 +4,7 @@ import dev.holdfast.Codec;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
-import dev.holdfast.internal.relay.Handover;
+import dev.holdfast.internal.relay.RelayTarget;
 import dev.holdfast.spring.QueueName;
 import dev.holdfast.spring.TopicName;
 import dev.holdfast.spring.internal.Handles;
@@ -40,7 +40,7 @@ public final class InjectionConfiguration {
         this.handles = handles;
         this.environment = context.getEnvironment();
         this.deferral = ClassUtils.isPresent(Deferral.NEEDS, context.getClassLoader())
-                ? new Deferral(Handover.of(holdfast), outboxes)
+                ? new Deferral(RelayTarget.of(holdfast), outboxes)
                 : null;
     }
 

@@ -1,0 +1,51 @@
+package dev.holdfast.internal.consumer;
+
+import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.util.Utf8;
+
+/** Describes failures. An exception is a user's code, so its message may be null or huge, or may itself throw. */
+public final class Causes {
+    private static final int MOST_CAUSES = 8;
+    private static final int MOST_FRAMES = 20;
+
+    private Causes() {}
+
+    /** Returns the class and the message. */
+    public static String headline(Throwable failure) {
+        String name = failure.getClass().getName();
+        try {
+            String message = failure.getMessage();
+            return message == null ? name : name + ": " + Utf8.truncate(message, Limits.CAUSE_BYTES);
+        } catch (Throwable unreadable) {
+            return name + " (its getMessage threw " + unreadable.getClass().getName() + ")";
+        }
+    }
+
+    /** Returns what is stored with a job: the headline and the top of the stack, for the failure and its causes. */
+    static String text(Throwable failure) {
+        StringBuilder text = new StringBuilder(headline(failure));
+        try {
+            Throwable current = failure;
+            for (int depth = 1; current != null; depth++) {
+                StackTraceElement[] frames = current.getStackTrace();
+                for (int i = 0; i < Math.min(frames.length, MOST_FRAMES) && !isOurs(frames[i]); i++) {
+                    text.append("\n\tat ").append(frames[i]);
+                }
+                current = depth < MOST_CAUSES ? current.getCause() : null;
+                if (current != null) {
+                    text.append("\nCaused by: ").append(headline(current));
+                }
+            }
+        } catch (Throwable unreadable) {
+            text.append("\n(reading on threw ")
+                    .append(unreadable.getClass().getName())
+                    .append(')');
+        }
+        return Utf8.truncate(text.toString(), Limits.CAUSE_BYTES);
+    }
+
+    /** The frames from the worker downwards are the same for every job. */
+    private static boolean isOurs(StackTraceElement frame) {
+        return frame.getClassName().startsWith("dev.holdfast.internal.worker.");
+    }
+}

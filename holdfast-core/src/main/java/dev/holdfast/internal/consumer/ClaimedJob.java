@@ -1,0 +1,251 @@
+package dev.holdfast.internal.consumer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.Codec;
+import dev.holdfast.Job;
+import dev.holdfast.PermanentFailure;
+import dev.holdfast.RetryAfter;
+import dev.holdfast.RetryPolicy;
+import dev.holdfast.SourceId;
+import dev.holdfast.codec.UnknownKindException;
+import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.util.PayloadException;
+import dev.holdfast.internal.util.Utf8;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a job: what its handler sees, and the rules that turn the run's end into a verdict. */
+public final class ClaimedJob<T> implements Job<T> {
+    private static final int PROGRESS_BYTES = 512;
+    private static final Duration WAIT_FOR_KIND = Duration.ofDays(1);
+    private static final Duration SHORTEST_KIND_DELAY = Duration.ofSeconds(1);
+    private static final Duration LONGEST_KIND_DELAY = Duration.ofMinutes(1);
+
+    /** A postponed job keeps its place in the order, so with no delay at all it could shut the others out. */
+    private static final Duration SHORTEST_POSTPONEMENT = Duration.ofMillis(1);
+
+    private final SourceId sourceId;
+    private final Delivery delivery;
+    private final RetryPolicy retry;
+    private volatile @Nullable T payload;
+    private volatile @Nullable Throwable ownFailure;
+    private volatile boolean abandoned;
+    private volatile boolean duplicate;
+
+    public ClaimedJob(SourceId sourceId, Delivery delivery, RetryPolicy retry) {
+        this.sourceId = sourceId;
+        this.delivery = delivery;
+        this.retry = retry;
+    }
+
+    public Delivery delivery() {
+        return delivery;
+    }
+
+    /** Decodes the payload. It throws what a handler would have to throw for the job to get the right verdict. */
+    public void decode(Codec<T> codec) {
+        byte[] bytes;
+        try {
+            bytes = delivery.payload();
+        } catch (RuntimeException e) {
+            throw undecodable(e);
+        }
+        try {
+            payload = codec.decode(bytes);
+        } catch (RetryAfter | UnknownKindException | PermanentFailure e) {
+            throw e;
+        } catch (PayloadException e) {
+            throw undecodable(e);
+        } catch (Exception e) {
+            throw undecodable(PayloadException.thrownBy("Its codec", e));
+        }
+        if (payload == null) {
+            throw undecodable(new PayloadException("It decodes to null."));
+        }
+    }
+
+    private static PermanentFailure undecodable(Exception cause) {
+        return new PermanentFailure("The payload cannot be decoded. " + cause.getMessage(), cause);
+    }
+
+    /** Notes that this run no longer decides what becomes of the job. */
+    public void abandon() {
+        abandoned = true;
+    }
+
+    public boolean isAbandoned() {
+        return abandoned;
+    }
+
+    /** Notes a failure that is this job's, and not that of the others in its batch. */
+    public void failAlone(Throwable cause) {
+        ownFailure = cause;
+    }
+
+    public boolean hasFailedAlone() {
+        return ownFailure != null;
+    }
+
+    /** Returns the verdict on a run that has returned, or has thrown. */
+    public Verdict verdict(@Nullable Throwable thrown) {
+        Throwable own = ownFailure;
+        Throwable cause = own == null ? thrown : own;
+        if (delivery.isCancelled()) {
+            return Verdict.CANCEL;
+        }
+        if (cause != null) {
+            return failure(cause);
+        }
+        return duplicate ? Verdict.SKIP : Verdict.COMPLETE;
+    }
+
+    private Verdict failure(Throwable cause) {
+        if (cause instanceof RetryAfter later) {
+            return new Verdict(
+                    Verdict.Action.POSTPONE, Durations.max(later.delay(), SHORTEST_POSTPONEMENT), cause, null);
+        }
+        if (cause instanceof UnknownKindException) {
+            return unknownKind(cause);
+        }
+        if (cause instanceof PermanentFailure
+                || attempt() >= delivery.maxAttempts().orElse(retry.maxAttempts())) {
+            return death(cause);
+        }
+        return new Verdict(Verdict.Action.RETRY, retry.backoffAfter(attempt()), cause, Causes.text(cause));
+    }
+
+    private Verdict unknownKind(Throwable cause) {
+        Instant now = delivery.claimedAt();
+        Duration waited = Duration.between(delivery.note().unknownSince().orElse(now), now);
+        if (waited.compareTo(WAIT_FOR_KIND) >= 0) {
+            return death(cause);
+        }
+        // Soon at first, while a rollout is likely to be under way, and rarely once it seems not to be.
+        Duration delay = Durations.min(Durations.max(waited.dividedBy(10), SHORTEST_KIND_DELAY), LONGEST_KIND_DELAY);
+        return new Verdict(Verdict.Action.AWAIT_KIND, delay, cause, null);
+    }
+
+    private static Verdict death(Throwable cause) {
+        return new Verdict(Verdict.Action.DIE, Duration.ZERO, cause, Causes.text(cause));
+    }
+
+    @Override
+    public String id() {
+        return delivery.id();
+    }
+
+    @Override
+    public T payload() {
+        T decoded = payload;
+        if (decoded == null) {
+            throw new IllegalStateException("The payload of job " + id() + " has not been decoded.");
+        }
+        return decoded;
+    }
+
+    @Override
+    public int attempt() {
+        return delivery.note().attempts() + 1;
+    }
+
+    @Override
+    public String idempotencyKey() {
+        return delivery.idempotencyKey();
+    }
+
+    @Override
+    public long fence() {
+        return delivery.fence();
+    }
+
+    @Override
+    public String source() {
+        return delivery.source();
+    }
+
+    @Override
+    public SourceId sourceId() {
+        return sourceId;
+    }
+
+    @Override
+    public int priority() {
+        return delivery.note().priority();
+    }
+
+    @Override
+    public Optional<String> orderKey() {
+        return delivery.note().orderKey();
+    }
+
+    @Override
+    public OptionalDouble score() {
+        return delivery.score();
+    }
+
+    @Override
+    public Map<String, String> headers() {
+        return delivery.headers();
+    }
+
+    @Override
+    public Instant enqueuedAt() {
+        return delivery.enqueuedAt();
+    }
+
+    @Override
+    public Instant scheduledFor() {
+        return delivery.note().tick().orElseGet(this::dueAt);
+    }
+
+    /** Returns when this run fell due, also for a job that a schedule made. */
+    public Instant dueAt() {
+        return delivery.note().due().orElseGet(this::enqueuedAt);
+    }
+
+    @Override
+    public Instant claimedAt() {
+        return delivery.claimedAt();
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return abandoned || delivery.isCancelled();
+    }
+
+    @Override
+    public void progress(double percent) {
+        delivery.progress(Limits.percent(percent), null);
+    }
+
+    @Override
+    public void progress(double percent, String message) {
+        delivery.progress(Limits.percent(percent), Utf8.truncate(requireNonNull(message, "message"), PROGRESS_BYTES));
+    }
+
+    @Override
+    public void setResult(Object result) {
+        delivery.setResult(requireNonNull(result, "result"), null);
+    }
+
+    @Override
+    public <R> void setResult(R result, Codec<R> codec) {
+        delivery.setResult(requireNonNull(result, "result"), requireNonNull(codec, "codec"));
+    }
+
+    @Override
+    public void markDuplicate() {
+        duplicate = true;
+    }
+
+    @Override
+    public String toString() {
+        return "Job " + id() + " of '" + source() + "' (attempt " + attempt() + ")";
+    }
+}

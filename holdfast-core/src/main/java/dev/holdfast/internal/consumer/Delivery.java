@@ -1,0 +1,76 @@
+package dev.holdfast.internal.consumer;
+
+import dev.holdfast.internal.store.Note;
+import dev.holdfast.Codec;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** A claimed job, not yet decoded. Deliveries are equal only to themselves. */
+public interface Delivery {
+
+    String id();
+
+    long fence();
+
+    /**
+     * Returns the bytes for the codec.
+     *
+     * @throws IllegalArgumentException if what is stored is corrupt
+     */
+    byte[] payload();
+
+    /** Returns how many bytes settling this job may make Redis touch. */
+    int size();
+
+    String idempotencyKey();
+
+    String source();
+
+    Instant enqueuedAt();
+
+    /** Returns Redis' time at the claim. */
+    Instant claimedAt();
+
+    Note note();
+
+    /** Returns whether this counts against the share of the slots that recovered work may use. */
+    default boolean isRecovered() {
+        return false;
+    }
+
+    default OptionalDouble score() {
+        return OptionalDouble.empty();
+    }
+
+    default Map<String, String> headers() {
+        return Map.of();
+    }
+
+    default OptionalInt maxAttempts() {
+        return OptionalInt.empty();
+    }
+
+    default Optional<Duration> timeout() {
+        return Optional.empty();
+    }
+
+    /** Returns whether a renewal has brought word that someone cancelled the job. */
+    default boolean isCancelled() {
+        return false;
+    }
+
+    /** Returns whether the answer to its settlement said that the job has given way to its successor. */
+    default boolean isSuperseded() {
+        return false;
+    }
+
+    default void progress(double percent, @Nullable String message) {}
+
+    /** Keeps a result to go with the job's completion. With no codec, it gets that of its class. */
+    default <R> void setResult(R result, @Nullable Codec<R> codec) {}
+}

@@ -1,0 +1,98 @@
+package dev.holdfast.internal.consumer;
+
+import dev.holdfast.internal.redis.RetryDeadline;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Where jobs come from and where their results go. It is all that the runtime knows of a queue's partition or a group.
+ * No method blocks, so one slow source never holds up another.
+ */
+public interface Feed {
+
+    /** Returns the name that messages and listeners use. */
+    String name();
+
+    /** Returns false while the feed's node is known to be down. */
+    default boolean isReachable() {
+        return true;
+    }
+
+    /** Returns the feed through which a job that this one has claimed is renewed and settled. */
+    default Feed ownerOf(Delivery delivery) {
+        return this;
+    }
+
+    /** Settles jobs and claims others, in one atomic step that takes effect once however often it is sent. */
+    CompletableFuture<Batch> exchange(Holder holder, List<Settlement> settlements, Demand demand, RetryDeadline deadline);
+
+    /** Renews leases, and returns the deliveries that the holder no longer owns. */
+    CompletableFuture<List<Delivery>> renew(Holder holder, List<Delivery> held);
+
+    /** Makes one bounded pass over expired leases and other upkeep. */
+    CompletableFuture<Rescue> rescue(RetryDeadline deadline);
+
+    /** Calls {@code wake}, on any thread, when there may be new jobs. */
+    Watch watch(Runnable wake);
+
+    /**
+     * Who claims.
+     *
+     * @param renews whether it renews its leases by itself, and so is owed a grace after an outage
+     */
+    record Holder(String name, Duration lease, boolean renews) {}
+
+    /**
+     * What a holder can take.
+     *
+     * @param jobs the most jobs to claim
+     * @param recovered how many of them may come from a backlog of recovered work
+     * @param idle whether the holder runs nothing, so that it can take a job that must run alone
+     */
+    record Demand(int jobs, int recovered, boolean idle) {
+        public static final Demand NOTHING = new Demand(0, 0, false);
+    }
+
+    /** A job that its holder is done with. */
+    record Settlement(Delivery delivery, Verdict verdict) {}
+
+    /**
+     * The answer to an exchange.
+     *
+     * @param refused the settled jobs that the holder no longer owned
+     * @param alone whether the one delivery must run with nothing else
+     * @param suspectsWaiting whether jobs are waiting for an idle holder
+     * @param nextJobIn zero if there may be more now, or else the time until a job is due, if any is known to be
+     */
+    record Batch(
+            List<Delivery> deliveries,
+            Set<Delivery> refused,
+            boolean alone,
+            boolean suspectsWaiting,
+            Optional<Duration> nextJobIn) {
+
+        public boolean mayHaveMore() {
+            return nextJobIn.filter(Duration::isZero).isPresent();
+        }
+    }
+
+    /**
+     * The result of a pass.
+     *
+     * @param again when another pass is known to have work
+     */
+    record Rescue(int rescued, Optional<Duration> again) {}
+
+    /** A way to be woken. */
+    interface Watch extends AutoCloseable {
+
+        /** Says that the feed was found empty. Returns false if new jobs will not cause a wake-up. */
+        boolean arm();
+
+        @Override
+        void close();
+    }
+}

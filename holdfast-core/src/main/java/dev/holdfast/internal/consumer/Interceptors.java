@@ -1,0 +1,78 @@
+package dev.holdfast.internal.consumer;
+
+import dev.holdfast.Job;
+import dev.holdfast.JobOptions;
+import dev.holdfast.hook.HandlerCall;
+import dev.holdfast.hook.Interceptor;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** A client's interceptors, behind the one that fills the MDC. */
+public final class Interceptors {
+    private final List<Interceptor> chain;
+
+    public Interceptors(List<Interceptor> users) {
+        this.chain = Stream.concat(LogContext.ifKept().stream(), users.stream()).toList();
+    }
+
+    /** Returns the headers for an enqueue or a publish that the current thread makes now. */
+    public Map<String, String> headers(String destination) {
+        Map<String, String> all = Map.of();
+        for (Interceptor interceptor : chain) {
+            Map<String, String> own = interceptor.headers(destination);
+            if (!own.isEmpty()) {
+                all = new LinkedHashMap<>(all);
+                own.forEach(all::putIfAbsent);
+            }
+        }
+        return all;
+    }
+
+    /** Returns what gives a job the {@link #headers} that it lacks. */
+    public UnaryOperator<JobOptions> stamp(String queue) {
+        Map<String, String> headers = headers(queue);
+        return headers.isEmpty() ? UnaryOperator.identity() : options -> withHeaders(options, headers);
+    }
+
+    private static JobOptions withHeaders(JobOptions options, Map<String, String> headers) {
+        JobOptions stamped = options;
+        for (Map.Entry<String, String> header : headers.entrySet()) {
+            if (!options.headers().containsKey(header.getKey())) {
+                stamped = stamped.header(header.getKey(), header.getValue());
+            }
+        }
+        return stamped;
+    }
+
+    /** Runs a handler inside all the interceptors. */
+    public void around(HandlerCall handler) throws Exception {
+        new Link(handler, 0).proceed();
+    }
+
+    private final class Link implements HandlerCall {
+        private final HandlerCall handler;
+        private final int next;
+
+        Link(HandlerCall handler, int next) {
+            this.handler = handler;
+            this.next = next;
+        }
+
+        @Override
+        public List<? extends Job<?>> jobs() {
+            return handler.jobs();
+        }
+
+        @Override
+        public void proceed() throws Exception {
+            if (next == chain.size()) {
+                handler.proceed();
+            } else {
+                chain.get(next).around(new Link(handler, next + 1));
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.holdfast.internal.consumer;
+
+import dev.holdfast.internal.util.Json;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an owner decided about a job.
+ *
+ * @param causeText what is stored of the cause, if the action spends an attempt
+ */
+public record Verdict(
+        Action action,
+        Duration delay,
+        @Nullable Throwable cause,
+        @Nullable String causeText) {
+
+    /** The names are those that {@code common/notes.lua} knows. */
+    public enum Action {
+        COMPLETE,
+        /** Completes the job, and counts it as a duplicate skipped. */
+        SKIP,
+        RETRY,
+        DIE,
+        /** Runs the job later, with no attempt spent. */
+        POSTPONE,
+        /** Postpones a job of a kind that this worker does not know. */
+        AWAIT_KIND,
+        RELEASE,
+        /** Removes a job whose run was told that it had been cancelled. */
+        CANCEL
+    }
+
+    public static final Verdict COMPLETE = new Verdict(Action.COMPLETE, Duration.ZERO, null, null);
+    public static final Verdict SKIP = new Verdict(Action.SKIP, Duration.ZERO, null, null);
+    public static final Verdict CANCEL = new Verdict(Action.CANCEL, Duration.ZERO, null, null);
+    public static final Verdict RELEASE = new Verdict(Action.RELEASE, Duration.ZERO, null, null);
+
+    public boolean completes() {
+        return action == Action.COMPLETE || action == Action.SKIP;
+    }
+
+    /** Returns this as a script takes it, or null for a plain completion, which is the default. */
+    public @Nullable Json toJson() {
+        return action == Action.COMPLETE
+                ? null
+                : new Json().put("action", action).put("delay", delay).put("cause", causeText);
+    }
+}

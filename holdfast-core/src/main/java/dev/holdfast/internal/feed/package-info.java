@@ -1,5 +1,0 @@
-/** What queues and groups have in common, and all that the runtime knows of them. */
-@NullMarked
-package dev.holdfast.internal.feed;
-
-import org.jspecify.annotations.NullMarked;

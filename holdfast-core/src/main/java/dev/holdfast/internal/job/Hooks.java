@@ -1,4 +1,0 @@
-package dev.holdfast.internal.job;
-
-/** The user's code that a client calls, apart from handlers and codecs. */
-public record Hooks(Listeners listeners, Interceptors interceptors) {}

@@ -1,5 +1,0 @@
-/** The life of a claimed job, which workers and the pull API share. */
-@NullMarked
-package dev.holdfast.internal.job;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,40 @@
+package dev.holdfast.internal.queue.schedule;
+
+import dev.holdfast.Schedule;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * One step of a schedule that is due.
+ *
+ * @param ticks those that are to make a job, oldest first
+ * @param next the schedule's next tick after this step
+ */
+record Firing(List<Instant> ticks, Instant next) {
+    private static final int MOST_TICKS = 100;
+    private static final Duration MISSED_AFTER = Duration.ofSeconds(10);
+
+    /** A schedule that fired this recently has had no downtime. Whoever fired it was only slow. */
+    private static final Duration RECENTLY = Duration.ofSeconds(2);
+
+    /** Applies the policy for missed ticks to those up to {@code now}, which is on Redis' clock. */
+    static Firing of(Entry entry, Instant now) {
+        Schedule schedule = entry.schedule();
+        Instant first = entry.next();
+        boolean fresh = now.isBefore(first.plus(MISSED_AFTER));
+        boolean tended = entry.firedAt().filter(now.minus(RECENTLY)::isBefore).isPresent();
+        Timing timing = Timing.of(schedule);
+        if (schedule.missed() == Schedule.Missed.ALL || (fresh && tended)) {
+            List<Instant> ticks = Stream.iterate(first, tick -> !tick.isAfter(now), timing::after)
+                    .limit(MOST_TICKS)
+                    .toList();
+            return new Firing(ticks, timing.after(ticks.get(ticks.size() - 1)));
+        }
+        Instant latest = timing.latest(first, now);
+        boolean onTime = fresh && latest.equals(first);
+        boolean fires = onTime || schedule.missed() == Schedule.Missed.ONE;
+        return new Firing(fires ? List.of(latest) : List.of(), timing.after(latest));
+    }
+}

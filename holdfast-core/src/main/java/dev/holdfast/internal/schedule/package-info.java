@@ -1,5 +1,0 @@
-/** Schedules: when they tick, how they are stored, and the pass that turns due ticks into jobs. */
-@NullMarked
-package dev.holdfast.internal.schedule;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,155 @@
+package dev.holdfast.internal.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdfast.BulkException;
+import dev.holdfast.Enqueued;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.OutcomeUnknownException;
+import dev.holdfast.internal.util.Backoff;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.MonotonicClock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One bulk call. It goes in waves: each gives every appender at most a call's worth, and all must succeed before the
+ * next is sent. So after a failure, nothing beyond that wave has been stored.
+ */
+public final class Bulk<I extends Appender.Item> {
+
+    /** The items of a wave that go to one appender, with their places in the whole call. */
+    private static final class Share<I extends Appender.Item> {
+        final List<I> items = new ArrayList<>();
+        final List<Integer> indexes = new ArrayList<>();
+        int bytes;
+
+        void add(int index, I item) {
+            indexes.add(index);
+            items.add(item);
+            bytes += item.size();
+        }
+    }
+
+    private final Supplier<HoldfastException> full;
+    private final @Nullable Enqueued[] results;
+    private final long startedAt = MonotonicClock.now();
+    private @Nullable HoldfastException failure;
+
+    /** The end of the items that are stored or may be. */
+    private int reach;
+
+    private Bulk(int items, Supplier<HoldfastException> full) {
+        this.results = new Enqueued[items];
+        this.full = full;
+    }
+
+    /** Adds items to something that is never full, asking {@code route} where each goes. */
+    public static <I extends Appender.Item> List<Enqueued> add(List<I> items, Function<I, Appender<I>> route) {
+        return add(items, route, () -> new HoldfastException("There is no room."));
+    }
+
+    /** As {@link #add(List, Function)}. If an item finds no room within its wait, the call fails with {@code full}. */
+    public static <I extends Appender.Item> List<Enqueued> add(
+            List<I> items, Function<I, Appender<I>> route, Supplier<HoldfastException> full) {
+        Bulk<I> bulk = new Bulk<>(items.size(), full);
+        Map<Appender<I>, Share<I>> wave = new LinkedHashMap<>();
+        for (int index = 0; index < items.size(); index++) {
+            I item = items.get(index);
+            Appender<I> appender = route.apply(item);
+            Share<I> share = wave.get(appender);
+            if (share != null && !Appender.fits(share.items.size(), share.bytes, 1, item.size())) {
+                bulk.send(wave);
+                wave.clear();
+            }
+            wave.computeIfAbsent(appender, first -> new Share<>()).add(index, item);
+        }
+        bulk.send(wave);
+        return bulk.leadingResults();
+    }
+
+    private void send(Map<Appender<I>, Share<I>> wave) {
+        Backoff backoff = new Backoff(Duration.ofMillis(5), Duration.ofMillis(100));
+        Map<Appender<I>, Share<I>> refused = offer(wave);
+        while (failure == null && !refused.isEmpty() && MonotonicClock.pause(backoff.next(), deadlineOf(refused))) {
+            refused = offer(refused);
+        }
+        HoldfastException failed = failure == null && !refused.isEmpty() ? full.get() : failure;
+        if (failed != null) {
+            throw reach == 0 ? failed : partWay(failed);
+        }
+    }
+
+    private long deadlineOf(Map<Appender<I>, Share<I>> refused) {
+        return refused.values().stream()
+                .flatMap(share -> share.items.stream())
+                .mapToLong(item -> startedAt + item.waitForRoom().toNanos())
+                .min()
+                .orElse(startedAt);
+    }
+
+    /** Sends a wave, and returns what was refused for want of room. */
+    private Map<Appender<I>, Share<I>> offer(Map<Appender<I>, Share<I>> wave) {
+        Map<Appender<I>, CompletableFuture<List<Enqueued>>> calls = new LinkedHashMap<>();
+        wave.forEach((appender, share) -> calls.put(appender, appender.submit(share.items, share.bytes)));
+        Map<Appender<I>, Share<I>> refused = new LinkedHashMap<>();
+        wave.forEach((appender, share) -> {
+            Share<I> rest = collect(share, requireNonNull(calls.get(appender)));
+            if (!rest.items.isEmpty()) {
+                refused.put(appender, rest);
+            }
+        });
+        return refused;
+    }
+
+    /** Notes the results of a share, and returns the part of it that found no room. */
+    private Share<I> collect(Share<I> share, CompletableFuture<List<Enqueued>> call) {
+        Share<I> refused = new Share<>();
+        try {
+            List<Enqueued> added = Futures.await(call);
+            for (int i = 0; i < added.size(); i++) {
+                int index = share.indexes.get(i);
+                if (added.get(i).equals(Appender.NO_ROOM)) {
+                    refused.add(index, share.items.get(i));
+                } else {
+                    results[index] = added.get(i);
+                    // One that was kept out by its unique key, behind a refusal, has changed nothing.
+                    boolean idle = !refused.items.isEmpty() && added.get(i).outcome() == Enqueued.Outcome.KEPT;
+                    reach = idle ? reach : Math.max(reach, index + 1);
+                }
+            }
+        } catch (OutcomeUnknownException e) {
+            failure = e;
+            reach = Math.max(reach, share.indexes.get(share.items.size() - 1) + 1);
+        } catch (HoldfastException e) {
+            failure = Objects.requireNonNullElse(failure, e);
+        }
+        return refused;
+    }
+
+    private BulkException partWay(HoldfastException cause) {
+        List<Enqueued> accepted = leadingResults();
+        Map<Integer, Enqueued> later = new HashMap<>();
+        for (int index = accepted.size(); index < reach; index++) {
+            Enqueued result = results[index];
+            if (result != null) {
+                later.put(index, result);
+            }
+        }
+        return new BulkException(accepted, Math.max(reach - accepted.size(), 0), later, cause);
+    }
+
+    private List<Enqueued> leadingResults() {
+        return Arrays.stream(results).takeWhile(Objects::nonNull).toList();
+    }
+}

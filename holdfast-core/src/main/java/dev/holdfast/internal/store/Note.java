@@ -1,0 +1,122 @@
+package dev.holdfast.internal.store;
+
+import dev.holdfast.internal.util.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the scripts have noted about a job. See {@code common/notes.lua}. */
+public final class Note {
+    private static final Note BLANK = new Note(new Json());
+
+    private final Json fields;
+
+    private Note(Json fields) {
+        this.fields = fields;
+    }
+
+    public static Note parse(byte @Nullable [] stored) {
+        return stored == null ? BLANK : new Note(Json.parse(stored));
+    }
+
+    public int priority() {
+        return (int) fields.number("priority", 0);
+    }
+
+    /** Returns how many attempts have failed. */
+    public int attempts() {
+        return (int) fields.number("attempts", 0);
+    }
+
+    public Optional<Instant> due() {
+        return time("due");
+    }
+
+    public int crashes() {
+        return (int) fields.number("crashes", 0);
+    }
+
+    public boolean isSuspect() {
+        return fields.has("suspect");
+    }
+
+    public Optional<Instant> firstFailedAt() {
+        return time("firstFailedAt");
+    }
+
+    public Optional<Instant> lastFailedAt() {
+        return time("lastFailedAt");
+    }
+
+    public Optional<Instant> expires() {
+        return time("expires");
+    }
+
+    public Optional<String> uniqueKey() {
+        return Optional.ofNullable(fields.text("unique"));
+    }
+
+    /** Returns whether the job took, or would have taken, the place of an earlier one with its unique key. */
+    public boolean replaces() {
+        return fields.has("unique") && (fields.has("replace") || fields.has("behind"));
+    }
+
+    public Optional<Duration> holdUniqueFor() {
+        return duration("hold");
+    }
+
+    public Optional<String> orderKey() {
+        return Optional.ofNullable(fields.text("order"));
+    }
+
+    public Optional<Duration> keepResult() {
+        return duration("keep");
+    }
+
+    public OptionalDouble progress() {
+        return Stream.ofNullable(fields.text("progress"))
+                .mapToDouble(Double::parseDouble)
+                .findFirst();
+    }
+
+    public Optional<String> progressMessage() {
+        return Optional.ofNullable(fields.text("progressMessage"));
+    }
+
+    /** Returns the tick of the schedule that made the job. */
+    public Optional<Instant> tick() {
+        return time("tick");
+    }
+
+    /** Returns since when every worker has put the job off as a kind that it does not know. */
+    public Optional<Instant> unknownSince() {
+        return time("unknownSince");
+    }
+
+    /** Returns the id of the stream entry that a requeued copy stands for. */
+    public Optional<String> originalId() {
+        return Optional.ofNullable(fields.text("id"));
+    }
+
+    public StoredLetter.Failures failures(OptionalLong deliveries, String error) {
+        return new StoredLetter.Failures(
+                attempts(),
+                crashes(),
+                deliveries,
+                error,
+                firstFailedAt().orElse(Instant.EPOCH),
+                lastFailedAt().orElse(Instant.EPOCH));
+    }
+
+    private Optional<Instant> time(String name) {
+        return fields.has(name) ? Optional.of(Instant.ofEpochMilli(fields.number(name, 0))) : Optional.empty();
+    }
+
+    private Optional<Duration> duration(String name) {
+        return fields.has(name) ? Optional.of(Duration.ofMillis(fields.number(name, 0))) : Optional.empty();
+    }
+}

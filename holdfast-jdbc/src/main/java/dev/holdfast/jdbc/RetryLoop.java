@@ -1,0 +1,83 @@
+package dev.holdfast.jdbc;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A thread that repeats a step until it is stopped. No error ends it, and a run of errors is logged once. */
+final class RetryLoop {
+    private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
+    private static final Duration FIRST_RETRY = Duration.ofMillis(100);
+    private static final Duration LONGEST_RETRY = Duration.ofSeconds(5);
+
+    interface Step {
+        /** Returns how long to wait before the next run. */
+        Duration run(BooleanSupplier stopping) throws SQLException;
+    }
+
+    private final Thread thread;
+    private final String purpose;
+    private final Step step;
+    private final Semaphore wakeUps = new Semaphore(0);
+    private volatile boolean stopping;
+    private int failures;
+
+    /** The thread is a daemon, since a relay may die at any moment without harm. */
+    RetryLoop(String threadName, String purpose, Step step) {
+        this.thread = new Thread(this::repeat, threadName);
+        this.purpose = purpose;
+        this.step = step;
+        thread.setDaemon(true);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    void wake() {
+        if (wakeUps.availablePermits() == 0) {
+            wakeUps.release();
+        }
+    }
+
+    void stop() {
+        stopping = true;
+        wakeUps.release();
+    }
+
+    void await() throws InterruptedException {
+        thread.join();
+    }
+
+    private void repeat() {
+        while (!stopping) {
+            try {
+                if (wakeUps.tryAcquire(runStep().toNanos(), TimeUnit.NANOSECONDS)) {
+                    wakeUps.drainPermits();
+                }
+            } catch (InterruptedException e) {
+                LOG.debug("An interrupt was ignored, since only closing ends a relay.", e);
+            }
+        }
+    }
+
+    private Duration runStep() {
+        try {
+            Duration wait = step.run(() -> stopping);
+            if (failures > 0) {
+                LOG.info("The relay can {} again.", purpose);
+            }
+            failures = 0;
+            return wait;
+        } catch (SQLException | RuntimeException | Error e) {
+            if (failures == 0) {
+                LOG.warn("The relay cannot {}, and will keep trying.", purpose, e);
+            }
+            return DestinationBackoff.backoff(FIRST_RETRY, failures++, LONGEST_RETRY);
+        }
+    }
+}
