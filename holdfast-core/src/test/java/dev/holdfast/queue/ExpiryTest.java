@@ -1,0 +1,97 @@
+package dev.holdfast.queue;
+
+import static dev.holdfast.support.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfast.Claim;
+import dev.holdfast.Enqueued;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobResult;
+import dev.holdfast.PermanentFailure;
+import dev.holdfast.admin.JobInfo;
+import dev.holdfast.support.Waits;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ExpiryTest extends FlowTest {
+    private static final Duration MOMENT = Duration.ofMillis(1);
+    private static final JobOptions BRIEF = PLAIN.expiresAfter(MOMENT);
+
+    private void letThemLapse() {
+        redis.awaitServerTime(MOMENT.multipliedBy(3));
+    }
+
+    @Test
+    void aLateJobIsCountedAndNeverStarted() {
+        queue.enqueueAll(numbered("late", 1_200), BRIEF);
+        queue.enqueue("in time", PLAIN.expiresAfter(HOUR));
+        letThemLapse();
+
+        assertThat(drain()).containsExactly("in time");
+        assertThat(queue.stats().counts()).contains(Map.entry("expired", 1_200L), Map.entry("removed", 1_200L));
+        assertThat(keysInUse()).isEmpty();
+    }
+
+    @Test
+    void theTimeCountsFromWhenTheJobIsDue() {
+        String id = queue.enqueue("job", BRIEF.delay(HOUR)).id();
+
+        JobInfo job = queue.find(id).orElseThrow();
+        assertThat(job.expiresAt()).contains(job.dueAt().plus(MOMENT));
+    }
+
+    @Test
+    void aRunningJobIsLeftToRunButIsNotRetried() {
+        queue.enqueueAll(List.of("completes", "released"), PLAIN.expiresAfter(Duration.ofSeconds(2)));
+        List<Claim<String>> running = takeAll();
+        eventually().until(() -> takeAll().isEmpty() && !keysInUse().contains("expiring"));
+
+        assertThat(running.get(0).complete()).isTrue();
+        running.get(1).release();
+
+        assertThat(takeAll()).isEmpty();
+        assertThat(queue.stats().counts()).contains(Map.entry("completed", 1L), Map.entry("expired", 1L));
+    }
+
+    @Test
+    void expiredJobsLetTheirOrderKeyGoOn() {
+        queue.enqueueAll(numbered("late", 3), BRIEF.orderKey("k"));
+        queue.enqueue("next", PLAIN.orderKey("k"));
+        queue.enqueue("late too", BRIEF.orderKey("k"));
+        letThemLapse();
+
+        assertThat(drain()).containsExactly("next");
+    }
+
+    @Test
+    void theUniqueKeyOfAnExpiredJobIsFreeThoughNoWorkerRuns() {
+        queue.enqueue("late", BRIEF.uniqueKey("u"));
+        letThemLapse();
+
+        assertThat(queue.enqueue("fresh", PLAIN.uniqueKey("u")).outcome()).isEqualTo(Enqueued.Outcome.ADDED);
+        assertThat(drain()).containsExactly("fresh");
+    }
+
+    @Test
+    void jobsExpireInAPausedQueue() {
+        queue.pause();
+        String id = queue.enqueue("late", BRIEF.keepResult(HOUR)).id();
+        serve(job -> {});
+
+        assertThat(queue.awaitResult(id, String.class, Waits.DEADLINE).status()).isEqualTo(JobResult.Status.EXPIRED);
+    }
+
+    @Test
+    void aReplacedOrRetriedDeadJobLosesItsOldExpiry() {
+        queue.enqueue("dead", PLAIN.expiresAfter(HOUR));
+        take().fail(new PermanentFailure("no"));
+        queue.deadLetters().retryAll();
+        queue.enqueue("old", PLAIN.expiresAfter(HOUR).uniqueKey("u"));
+        queue.enqueue("new", PLAIN.uniqueKey("u").onDuplicate(JobOptions.OnDuplicate.REPLACE));
+
+        assertThat(keysInUse()).doesNotContain("expiring");
+        assertThat(drain()).containsExactly("dead", "new");
+    }
+}
