@@ -21,18 +21,18 @@
   <modules>
     <module>holdfast-bom</module>
     <module>holdfast-local-server</module>
-    <module>test-support</module>
+    <module>testing/support</module>
     <module>holdfast-core</module>
     <module>holdfast-jdbc</module>
     <module>holdfast-testkit</module>
     <module>holdfast-dashboard</module>
     <module>holdfast-spring-boot-starter</module>
     <module>holdfast-cli</module>
-    <module>examples</module>
-    <module>examples-spring</module>
-    <module>spring-tests</module>
-    <module>benchmarks</module>
-    <module>system-tests</module>
+    <module>examples/plain</module>
+    <module>examples/spring</module>
+    <module>testing/spring</module>
+    <module>testing/benchmarks</module>
+    <module>testing/system</module>
   </modules>
 
   <properties>

@@ -13,7 +13,7 @@
   <name>Holdfast Spring Boot starter</name>
   <description>Handlers by annotation, injected queues and transactions, for Spring Boot 3.5 and 4.</description>
 
-  <!-- One jar serves both lines. It is compiled against the older, and spring-tests runs it on either. -->
+  <!-- One jar serves both lines. It is compiled against the older, and testing/spring runs it on either. -->
   <properties>
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.0.10</boot4.version>

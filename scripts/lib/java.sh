@@ -11,7 +11,7 @@ build_if_stale() (
   # Look only while holding the lock: a jar that another run is still writing looks up to date.
   exec 9<pom.xml
   _lock_descriptor_9
-  if [[ -f $jar && -z $(find pom.xml ./*/pom.xml ./*/src/main -newer "$jar" -print -quit) ]]; then
+  if [[ -f $jar && -z $(find pom.xml ./{.,examples,testing}/*/{pom.xml,src/main} -newer "$jar" -print -quit 2>/dev/null) ]]; then
     exit 0
   fi
 
