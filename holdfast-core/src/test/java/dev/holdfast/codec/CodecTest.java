@@ -1,11 +1,11 @@
 package dev.holdfast.codec;
 
-import dev.holdfast.Codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.holdfast.Codec;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,17 +1,17 @@
 package dev.holdfast.codec;
 
-import dev.holdfast.TopicOptions;
-import dev.holdfast.Topic;
-import dev.holdfast.Schedule;
-import dev.holdfast.JobQueue;
-import dev.holdfast.Codec;
-import dev.holdfast.Claim;
 import static dev.holdfast.support.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.Claim;
+import dev.holdfast.Codec;
+import dev.holdfast.JobQueue;
+import dev.holdfast.Schedule;
+import dev.holdfast.Topic;
+import dev.holdfast.TopicOptions;
 import dev.holdfast.support.TestRedis;
 import java.time.Duration;
 import java.time.Instant;

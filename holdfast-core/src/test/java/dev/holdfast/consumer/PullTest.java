@@ -1,14 +1,14 @@
 package dev.holdfast.consumer;
 
-import dev.holdfast.JobQueue;
-import dev.holdfast.Job;
-import dev.holdfast.HoldfastException;
-import dev.holdfast.ClaimOptions;
-import dev.holdfast.Claim;
 import static dev.holdfast.support.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.Claim;
+import dev.holdfast.ClaimOptions;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.Job;
+import dev.holdfast.JobQueue;
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.support.TestRedis;
 import dev.holdfast.support.Waits;

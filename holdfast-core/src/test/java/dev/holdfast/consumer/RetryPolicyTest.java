@@ -1,9 +1,9 @@
 package dev.holdfast.consumer;
 
-import dev.holdfast.RetryPolicy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.RetryPolicy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

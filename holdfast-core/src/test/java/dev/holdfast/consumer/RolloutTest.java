@@ -1,15 +1,15 @@
 package dev.holdfast.consumer;
 
-import dev.holdfast.Worker;
-import dev.holdfast.RetryPolicy;
-import dev.holdfast.JobQueue;
-import dev.holdfast.JobOptions;
-import dev.holdfast.Job;
-import dev.holdfast.ClaimOptions;
 import static dev.holdfast.support.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfast.ClaimOptions;
+import dev.holdfast.Job;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.RetryPolicy;
+import dev.holdfast.Worker;
 import dev.holdfast.support.TestRedis;
 import dev.holdfast.support.Waits;
 import java.io.IOException;

@@ -1,19 +1,19 @@
 package dev.holdfast.queue;
 
-import dev.holdfast.Worker;
-import dev.holdfast.QueueOptions;
-import dev.holdfast.PermanentFailure;
-import dev.holdfast.JobQueue;
-import dev.holdfast.JobOptions;
-import dev.holdfast.Job;
-import dev.holdfast.HoldfastException;
-import dev.holdfast.Holdfast;
-import dev.holdfast.Enqueued;
-import dev.holdfast.Codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.Codec;
+import dev.holdfast.Enqueued;
+import dev.holdfast.Holdfast;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.Job;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.PermanentFailure;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.Worker;
 import dev.holdfast.codec.CodecFactory;
 import dev.holdfast.support.TestRedis;
 import dev.holdfast.support.Waits;

@@ -1,21 +1,21 @@
 package dev.holdfast.queue;
 
-import dev.holdfast.Worker;
-import dev.holdfast.RetryPolicy;
-import dev.holdfast.QueueOptions;
-import dev.holdfast.PermanentFailure;
-import dev.holdfast.JobQueue;
-import dev.holdfast.JobOptions;
-import dev.holdfast.Job;
-import dev.holdfast.Handler;
-import dev.holdfast.Enqueued;
-import dev.holdfast.ClaimOptions;
-import dev.holdfast.Claim;
 import static dev.holdfast.support.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfast.Claim;
+import dev.holdfast.ClaimOptions;
+import dev.holdfast.Enqueued;
+import dev.holdfast.Handler;
+import dev.holdfast.Job;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.PermanentFailure;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.RetryPolicy;
+import dev.holdfast.Worker;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobState;
 import dev.holdfast.internal.consumer.Delivery;

@@ -1,16 +1,16 @@
 package dev.holdfast.queue;
 
-import dev.holdfast.QueueOptions;
-import dev.holdfast.PlainKeys;
-import dev.holdfast.JobQueue;
-import dev.holdfast.JobOptions;
-import dev.holdfast.Job;
-import dev.holdfast.HoldfastException;
-import dev.holdfast.Enqueued;
-import dev.holdfast.Claim;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.Claim;
+import dev.holdfast.Enqueued;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.Job;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.PlainKeys;
+import dev.holdfast.QueueOptions;
 import dev.holdfast.support.TestRedis;
 import java.time.Duration;
 import java.util.Collections;

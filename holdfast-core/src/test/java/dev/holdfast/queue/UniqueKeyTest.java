@@ -1,10 +1,5 @@
 package dev.holdfast.queue;
 
-import dev.holdfast.PermanentFailure;
-import dev.holdfast.JobQueue;
-import dev.holdfast.JobOptions;
-import dev.holdfast.Enqueued;
-import dev.holdfast.Claim;
 import static dev.holdfast.Enqueued.Outcome.ADDED;
 import static dev.holdfast.Enqueued.Outcome.KEPT;
 import static dev.holdfast.Enqueued.Outcome.REPLACED;
@@ -12,6 +7,11 @@ import static dev.holdfast.support.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.Claim;
+import dev.holdfast.Enqueued;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.PermanentFailure;
 import dev.holdfast.support.TestRedis;
 import java.time.Duration;
 import java.util.List;

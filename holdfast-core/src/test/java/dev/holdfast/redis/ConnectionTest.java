@@ -1,11 +1,11 @@
 package dev.holdfast.redis;
 
-import dev.holdfast.RedisUnavailableException;
-import dev.holdfast.HoldfastException;
-import dev.holdfast.Holdfast;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.Holdfast;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.server.LocalServer;
 import dev.holdfast.support.Drains;
 import dev.holdfast.support.TestRedis;

@@ -1,7 +1,7 @@
 package dev.holdfast.redis;
 
-import static dev.holdfast.support.Waits.eventually;
 import static dev.holdfast.redis.Jobs.numbered;
+import static dev.holdfast.support.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,10 +1,10 @@
 package dev.holdfast.redis;
 
-import static dev.holdfast.support.Waits.eventually;
-import static dev.holdfast.support.Waits.next;
 import static dev.holdfast.redis.Jobs.awaitDrained;
 import static dev.holdfast.redis.Jobs.numbered;
 import static dev.holdfast.redis.Jobs.partitioned;
+import static dev.holdfast.support.Waits.eventually;
+import static dev.holdfast.support.Waits.next;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.Enqueued;

@@ -1,10 +1,10 @@
 package dev.holdfast.redis;
 
-import dev.holdfast.JobQueue;
-import dev.holdfast.Holdfast;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobQueue;
 import dev.holdfast.server.LocalCertificate;
 import dev.holdfast.server.LocalServer;
 import dev.holdfast.server.ServerSettings;

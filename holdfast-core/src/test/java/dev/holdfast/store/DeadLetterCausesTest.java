@@ -1,17 +1,17 @@
 package dev.holdfast.store;
 
-import dev.holdfast.Worker;
-import dev.holdfast.Topic;
-import dev.holdfast.Source;
-import dev.holdfast.QueueOptions;
-import dev.holdfast.PermanentFailure;
-import dev.holdfast.JobQueue;
-import dev.holdfast.Holdfast;
 import static dev.holdfast.support.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.Holdfast;
+import dev.holdfast.JobQueue;
+import dev.holdfast.PermanentFailure;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.Source;
+import dev.holdfast.Topic;
+import dev.holdfast.Worker;
 import dev.holdfast.admin.CauseGroup;
 import dev.holdfast.admin.CauseSummary;
 import dev.holdfast.admin.DeadLetter;

@@ -1,17 +1,17 @@
 package dev.holdfast.store;
 
-import dev.holdfast.Worker;
-import dev.holdfast.Topic;
-import dev.holdfast.Source;
-import dev.holdfast.RetryPolicy;
-import dev.holdfast.QueueOptions;
-import dev.holdfast.JobQueue;
-import dev.holdfast.Group;
 import static dev.holdfast.support.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.holdfast.Group;
+import dev.holdfast.JobQueue;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.RetryPolicy;
+import dev.holdfast.Source;
+import dev.holdfast.Topic;
+import dev.holdfast.Worker;
 import dev.holdfast.admin.History;
 import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.TestRedis;

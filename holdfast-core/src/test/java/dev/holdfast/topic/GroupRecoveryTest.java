@@ -1,16 +1,16 @@
 package dev.holdfast.topic;
 
-import dev.holdfast.Worker;
-import dev.holdfast.Topic;
-import dev.holdfast.Job;
-import dev.holdfast.Handler;
-import dev.holdfast.GroupOptions;
-import dev.holdfast.Group;
-import dev.holdfast.Enqueued;
 import static dev.holdfast.support.Waits.eventually;
 import static dev.holdfast.support.Waits.next;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfast.Enqueued;
+import dev.holdfast.Group;
+import dev.holdfast.GroupOptions;
+import dev.holdfast.Handler;
+import dev.holdfast.Job;
+import dev.holdfast.Topic;
+import dev.holdfast.Worker;
 import dev.holdfast.admin.PendingEntries;
 import dev.holdfast.admin.PendingEntry;
 import dev.holdfast.admin.PendingSummary;

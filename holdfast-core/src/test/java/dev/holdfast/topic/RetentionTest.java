@@ -1,13 +1,13 @@
 package dev.holdfast.topic;
 
-import dev.holdfast.TopicOptions;
-import dev.holdfast.Topic;
-import dev.holdfast.RetryAfter;
-import dev.holdfast.GroupOptions;
-import dev.holdfast.Group;
 import static dev.holdfast.support.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfast.Group;
+import dev.holdfast.GroupOptions;
+import dev.holdfast.RetryAfter;
+import dev.holdfast.Topic;
+import dev.holdfast.TopicOptions;
 import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.Drains;
 import dev.holdfast.support.TestRedis;

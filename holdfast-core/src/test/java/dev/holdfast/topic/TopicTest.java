@@ -1,21 +1,21 @@
 package dev.holdfast.topic;
 
-import dev.holdfast.Worker;
-import dev.holdfast.TopicOptions;
-import dev.holdfast.Topic;
-import dev.holdfast.RetryPolicy;
-import dev.holdfast.RetryAfter;
-import dev.holdfast.PermanentFailure;
-import dev.holdfast.Holdfast;
-import dev.holdfast.GroupOptions;
-import dev.holdfast.Group;
-import dev.holdfast.Enqueued;
-import dev.holdfast.Codec;
 import static dev.holdfast.support.Waits.eventually;
 import static dev.holdfast.support.Waits.next;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.Codec;
+import dev.holdfast.Enqueued;
+import dev.holdfast.Group;
+import dev.holdfast.GroupOptions;
+import dev.holdfast.Holdfast;
+import dev.holdfast.PermanentFailure;
+import dev.holdfast.RetryAfter;
+import dev.holdfast.RetryPolicy;
+import dev.holdfast.Topic;
+import dev.holdfast.TopicOptions;
+import dev.holdfast.Worker;
 import dev.holdfast.codec.TypeRef;
 import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.Drains;

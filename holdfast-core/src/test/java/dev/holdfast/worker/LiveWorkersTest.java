@@ -1,15 +1,15 @@
 package dev.holdfast.worker;
 
-import dev.holdfast.Worker;
-import dev.holdfast.SourceId;
-import dev.holdfast.JobQueue;
-import dev.holdfast.Job;
-import dev.holdfast.Holdfast;
-import dev.holdfast.Group;
 import static dev.holdfast.support.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.Group;
+import dev.holdfast.Holdfast;
+import dev.holdfast.Job;
+import dev.holdfast.JobQueue;
+import dev.holdfast.SourceId;
+import dev.holdfast.Worker;
 import dev.holdfast.admin.Health;
 import dev.holdfast.admin.WorkerInfo;
 import dev.holdfast.hook.Listener;

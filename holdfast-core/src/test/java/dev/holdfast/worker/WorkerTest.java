@@ -1,19 +1,19 @@
 package dev.holdfast.worker;
 
-import dev.holdfast.Worker;
-import dev.holdfast.RetryPolicy;
-import dev.holdfast.JobQueue;
-import dev.holdfast.JobOptions;
-import dev.holdfast.Job;
-import dev.holdfast.Holdfast;
-import dev.holdfast.HandlerOptions;
-import dev.holdfast.Handler;
 import static dev.holdfast.support.Waits.eventually;
 import static dev.holdfast.support.Waits.next;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.Handler;
+import dev.holdfast.HandlerOptions;
+import dev.holdfast.Holdfast;
+import dev.holdfast.Job;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.RetryPolicy;
+import dev.holdfast.Worker;
 import dev.holdfast.hook.Listener;
 import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.TestRedis;

@@ -3,9 +3,9 @@ package dev.holdfast.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.HoldfastException;
-import dev.holdfast.internal.relay.RelayTarget;
 import dev.holdfast.internal.relay.EncodedItem;
 import dev.holdfast.internal.relay.RelayBatch;
+import dev.holdfast.internal.relay.RelayTarget;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;

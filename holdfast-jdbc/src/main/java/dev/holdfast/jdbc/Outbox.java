@@ -7,8 +7,8 @@ import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
 import dev.holdfast.internal.codec.Payloads;
-import dev.holdfast.internal.relay.RelayTarget;
 import dev.holdfast.internal.relay.EncodedItem;
+import dev.holdfast.internal.relay.RelayTarget;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -106,7 +106,8 @@ public final class Outbox {
     /** Adds entries, in order and in one batch of statements. */
     public <T> void publishAll(Connection connection, Topic<T> topic, Iterable<? extends T> payloads)
             throws SQLException {
-        table(connection).insert(Payloads.<T, EncodedItem>convertAll(payloads, payload -> handover.pack(topic, payload)));
+        table(connection)
+                .insert(Payloads.<T, EncodedItem>convertAll(payloads, payload -> handover.pack(topic, payload)));
     }
 
     /** As {@link #publishAll(Connection, Topic, Iterable)}, with one order key for all the entries. */

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.RedisUnavailableException;
-import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Script;
 import dev.holdfast.internal.signout.SignOuts;
 import dev.holdfast.internal.util.Json;

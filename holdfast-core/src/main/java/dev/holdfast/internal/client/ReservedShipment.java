@@ -1,13 +1,13 @@
 package dev.holdfast.internal.client;
 
 import dev.holdfast.HoldfastException;
-import dev.holdfast.internal.store.Appender;
-import dev.holdfast.internal.store.PartitionBatch;
-import dev.holdfast.internal.store.Markers;
 import dev.holdfast.internal.queue.NewJob;
 import dev.holdfast.internal.queue.PartitionRouter;
 import dev.holdfast.internal.relay.EncodedItem;
 import dev.holdfast.internal.relay.RelayBatch;
+import dev.holdfast.internal.store.Appender;
+import dev.holdfast.internal.store.Markers;
+import dev.holdfast.internal.store.PartitionBatch;
 import dev.holdfast.internal.topic.EntryFields;
 import dev.holdfast.internal.util.Futures;
 import java.util.HashMap;
@@ -49,7 +49,8 @@ final class ReservedShipment implements RelayBatch {
 
     @Override
     public CompletableFuture<Void> release() {
-        return CompletableFuture.allOf(consignments().map(PartitionBatch::release).toArray(CompletableFuture<?>[]::new));
+        return CompletableFuture.allOf(
+                consignments().map(PartitionBatch::release).toArray(CompletableFuture<?>[]::new));
     }
 
     /** Returns what consigns a destination's items, each with its marker. */

@@ -1,7 +1,7 @@
 package dev.holdfast.internal.consumer;
 
-import dev.holdfast.internal.store.Note;
 import dev.holdfast.Codec;
+import dev.holdfast.internal.store.Note;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;

@@ -27,7 +27,8 @@ public interface Feed {
     }
 
     /** Settles jobs and claims others, in one atomic step that takes effect once however often it is sent. */
-    CompletableFuture<Batch> exchange(Holder holder, List<Settlement> settlements, Demand demand, RetryDeadline deadline);
+    CompletableFuture<Batch> exchange(
+            Holder holder, List<Settlement> settlements, Demand demand, RetryDeadline deadline);
 
     /** Renews leases, and returns the deliveries that the holder no longer owns. */
     CompletableFuture<List<Delivery>> renew(Holder holder, List<Delivery> held);

@@ -86,7 +86,8 @@ final class PulledClaim<T> implements Claim<T> {
     private boolean settle(Verdict verdict) {
         return whileOwned(() -> {
             List<Feed.Settlement> settlement = List.of(new Feed.Settlement(job.delivery(), verdict));
-            Feed.Batch batch = Futures.await(feed.exchange(holder, settlement, Feed.Demand.NOTHING, puller.retryDeadline()));
+            Feed.Batch batch =
+                    Futures.await(feed.exchange(holder, settlement, Feed.Demand.NOTHING, puller.retryDeadline()));
             if (!batch.refused().isEmpty()) {
                 return false;
             }

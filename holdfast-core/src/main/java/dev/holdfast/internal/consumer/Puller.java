@@ -38,7 +38,10 @@ public final class Puller implements AutoCloseable {
     private volatile SuspectPermit lastPermit = new SuspectPermit();
 
     public Puller(
-            SourceId queue, Supplier<List<ExtensibleFeed>> feeds, Supplier<RetryDeadline> retryDeadline, Listeners listeners) {
+            SourceId queue,
+            Supplier<List<ExtensibleFeed>> feeds,
+            Supplier<RetryDeadline> retryDeadline,
+            Listeners listeners) {
         this.queue = queue;
         this.feeds = feeds;
         this.retryDeadline = retryDeadline;
@@ -132,10 +135,11 @@ public final class Puller implements AutoCloseable {
             }
             int jobs = Math.min(count - claims.size(), Limits.CALL_JOBS);
             SuspectPermit permit = new SuspectPermit();
-            boolean idle =
-                    claims.isEmpty() && withSuspects.contains(feed) && permit.holdUntil(MonotonicClock.after(holder.lease()));
-            Feed.Batch batch =
-                    Futures.await(feed.exchange(holder, List.of(), new Feed.Demand(jobs, jobs, idle), retryDeadline.get()));
+            boolean idle = claims.isEmpty()
+                    && withSuspects.contains(feed)
+                    && permit.holdUntil(MonotonicClock.after(holder.lease()));
+            Feed.Batch batch = Futures.await(
+                    feed.exchange(holder, List.of(), new Feed.Demand(jobs, jobs, idle), retryDeadline.get()));
             if (batch.alone()) {
                 lastPermit = permit;
             } else {

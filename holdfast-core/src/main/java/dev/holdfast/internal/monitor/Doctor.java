@@ -7,8 +7,8 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.admin.Finding;
 import dev.holdfast.internal.queue.QueueStore;
-import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.ServerFacts;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
@@ -71,7 +71,8 @@ public final class Doctor {
 
     /** Logs a warning for each primary whose eviction policy can delete jobs. It returns at once and never fails. */
     public void warnOfEviction() {
-        RetryDeadline deadline = RetryDeadline.until(MonotonicClock.after(Durations.min(PATIENCE_AT_START, redis.timeout())));
+        RetryDeadline deadline =
+                RetryDeadline.until(MonotonicClock.after(Durations.min(PATIENCE_AT_START, redis.timeout())));
         redis.slots()
                 .keyByPrimary()
                 .forEach((name, key) -> Futures.whenDone(

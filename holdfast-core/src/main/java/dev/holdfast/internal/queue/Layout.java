@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.HoldfastException;
 import dev.holdfast.QueueOptions;
-import dev.holdfast.internal.redis.SlotMap;
 import dev.holdfast.internal.redis.HashSlots;
+import dev.holdfast.internal.redis.SlotMap;
 import dev.holdfast.internal.util.Json;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.Enqueued;
 import dev.holdfast.internal.codec.Payloads;
-import dev.holdfast.internal.store.Appender;
-import dev.holdfast.internal.store.Markers;
 import dev.holdfast.internal.redis.Callers;
-import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Script;
+import dev.holdfast.internal.store.Appender;
+import dev.holdfast.internal.store.Markers;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import java.util.ArrayList;
@@ -193,7 +193,8 @@ final class Partition {
         return fresh;
     }
 
-    private CompletableFuture<List<Enqueued>> enqueue(List<NewJob> jobs, @Nullable Json marked, RetryDeadline deadline) {
+    private CompletableFuture<List<Enqueued>> enqueue(
+            List<NewJob> jobs, @Nullable Json marked, RetryDeadline deadline) {
         List<byte[]> records = new ArrayList<>(jobs.size());
         int largest = 0;
         boolean plain = true;

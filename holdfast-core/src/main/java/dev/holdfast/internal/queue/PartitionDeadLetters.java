@@ -1,11 +1,11 @@
 package dev.holdfast.internal.queue;
 
 import dev.holdfast.admin.DeadLetter;
+import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.store.Note;
 import dev.holdfast.internal.store.StoredDeadLetters;
 import dev.holdfast.internal.store.StoredLetter;
-import dev.holdfast.internal.redis.Redis;
-import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.util.Json;
 import java.util.Objects;
 import java.util.OptionalLong;

@@ -1,12 +1,12 @@
 package dev.holdfast.internal.queue;
 
+import dev.holdfast.internal.queue.schedule.Host;
 import dev.holdfast.internal.redis.Callers;
-import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Script;
-import dev.holdfast.internal.queue.schedule.Host;
 import dev.holdfast.internal.util.Json;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

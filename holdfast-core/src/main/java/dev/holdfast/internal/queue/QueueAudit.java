@@ -1,8 +1,8 @@
 package dev.holdfast.internal.queue;
 
-import dev.holdfast.internal.store.Audit;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.store.Audit;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import java.util.List;

@@ -3,11 +3,11 @@ package dev.holdfast.internal.queue;
 import dev.holdfast.JobOptions;
 import dev.holdfast.Schedule;
 import dev.holdfast.admin.ScheduleInfo;
-import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.queue.schedule.Declaration;
 import dev.holdfast.internal.queue.schedule.Host;
 import dev.holdfast.internal.queue.schedule.ScheduleStore;
 import dev.holdfast.internal.queue.schedule.Template;
+import dev.holdfast.internal.redis.Redis;
 import java.time.Duration;
 import java.util.List;
 

@@ -8,15 +8,15 @@ import dev.holdfast.admin.AuditReport;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.History;
 import dev.holdfast.internal.codec.Payloads;
-import dev.holdfast.internal.store.Audit;
 import dev.holdfast.internal.consumer.ExtensibleFeed;
 import dev.holdfast.internal.consumer.Feed;
-import dev.holdfast.internal.store.Timeline;
 import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
-import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.redis.RetryDeadline;
+import dev.holdfast.internal.store.Audit;
+import dev.holdfast.internal.store.Timeline;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
@@ -75,7 +75,9 @@ public final class QueueStore {
         boolean hasOthers = partitions.all().size() > 1;
         try {
             // An exchange of nothing fails for all the reasons that a real one would.
-            RetryDeadline deadline = hasOthers ? RetryDeadline.until(MonotonicClock.after(Duration.ofSeconds(1))) : redis.retryDeadline();
+            RetryDeadline deadline = hasOthers
+                    ? RetryDeadline.until(MonotonicClock.after(Duration.ofSeconds(1)))
+                    : redis.retryDeadline();
             Futures.await(feeds().get(0).exchange(holder, List.of(), Feed.Demand.NOTHING, deadline));
         } catch (RedisUnavailableException | OutcomeUnknownException down) {
             if (!hasOthers) {

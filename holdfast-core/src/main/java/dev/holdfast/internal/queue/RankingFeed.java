@@ -3,10 +3,10 @@ package dev.holdfast.internal.queue;
 import dev.holdfast.PlainKeys;
 import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.ExtensibleFeed;
-import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.MonotonicClock;
@@ -68,7 +68,8 @@ final class RankingFeed implements ExtensibleFeed {
     }
 
     @Override
-    public CompletableFuture<Batch> exchange(Holder holder, List<Settlement> none, Demand demand, RetryDeadline deadline) {
+    public CompletableFuture<Batch> exchange(
+            Holder holder, List<Settlement> none, Demand demand, RetryDeadline deadline) {
         Settings settings = queue.known().orElse(null);
         if (settings == null || !(settings.options().from().orElse(null) instanceof PlainKeys.SortedSets sets)) {
             return CompletableFuture.completedFuture(batch(List.of(), Optional.empty()));
@@ -96,14 +97,15 @@ final class RankingFeed implements ExtensibleFeed {
                 .map(Intake::keys)
                 .orElse(List.of());
         Request request = partition.request("peek", new Json().put("want", want), settings);
-        return redis.send(request, RetryDeadline.until(MonotonicClock.after(TIME_TO_PEEK))).thenApply(reply -> {
-            List<Head> heads = new ArrayList<>();
-            for (Reply ranks : reply.ok().array().rest(Reply::array)) {
-                Deque<Double> parsed = new ArrayDeque<>(ranks.rest(rank -> JobRecord.parseScore(rank.text())));
-                heads.add(new Head(partition, keys.get(heads.size()), heads.size() + 1, parsed));
-            }
-            return new Peek(heads, reply.waitTime());
-        });
+        return redis.send(request, RetryDeadline.until(MonotonicClock.after(TIME_TO_PEEK)))
+                .thenApply(reply -> {
+                    List<Head> heads = new ArrayList<>();
+                    for (Reply ranks : reply.ok().array().rest(Reply::array)) {
+                        Deque<Double> parsed = new ArrayDeque<>(ranks.rest(rank -> JobRecord.parseScore(rank.text())));
+                        heads.add(new Head(partition, keys.get(heads.size()), heads.size() + 1, parsed));
+                    }
+                    return new Peek(heads, reply.waitTime());
+                });
     }
 
     /** Returns, for each member to take, the key that it comes from. It follows the rules of {@code intake.lua}. */

@@ -32,7 +32,8 @@ public final class BlockingRead implements AutoCloseable {
 
     /** Starts a wait, unless one is under way. */
     public void start(Request read) {
-        RetryDeadline deadline = RetryDeadline.until(MonotonicClock.after(LONGEST)).expectingReplyWithin(LONGEST);
+        RetryDeadline deadline =
+                RetryDeadline.until(MonotonicClock.after(LONGEST)).expectingReplyWithin(LONGEST);
         synchronized (this) {
             if (closed) {
                 return;

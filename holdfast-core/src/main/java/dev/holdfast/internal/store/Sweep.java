@@ -64,7 +64,7 @@ final class Sweep {
             throw new HoldfastException("Interrupted after " + changed + " dead letters. The rest are untouched.", e);
         }
         options.rate()
-                .ifPresent(
-                        rate -> nextStep = MonotonicClock.after(Duration.ofSeconds(jobs).dividedBy(rate)));
+                .ifPresent(rate ->
+                        nextStep = MonotonicClock.after(Duration.ofSeconds(jobs).dividedBy(rate)));
     }
 }

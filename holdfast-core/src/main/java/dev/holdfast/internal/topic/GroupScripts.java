@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.internal.redis.Callers;
 import dev.holdfast.internal.redis.Keyspace;
-import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Script;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;

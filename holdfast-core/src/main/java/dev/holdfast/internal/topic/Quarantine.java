@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.Snapshot;
+import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.store.StoredDeadLetters;
 import dev.holdfast.internal.store.StoredLetter;
-import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.util.Json;
 import java.time.Instant;
 import java.util.HashMap;

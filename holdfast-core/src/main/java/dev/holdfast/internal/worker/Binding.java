@@ -2,8 +2,8 @@ package dev.holdfast.internal.worker;
 
 import dev.holdfast.BatchHandler;
 import dev.holdfast.RetryPolicy;
-import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.ClaimedJob;
+import dev.holdfast.internal.consumer.Delivery;
 import java.time.Duration;
 import java.util.Optional;
 

@@ -1,10 +1,10 @@
 package dev.holdfast.internal.worker;
 
 import dev.holdfast.HoldfastException;
-import dev.holdfast.internal.consumer.Feed;
-import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.internal.consumer.Causes;
 import dev.holdfast.internal.consumer.ClaimedJob;
+import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.internal.util.Backoff;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.util.MonotonicClock;
@@ -158,7 +158,8 @@ final class FeedState {
 
     /** Returns when something will change that no event announces. */
     long nextChange(long now) {
-        long next = restUntil > now ? restUntil : appetite.nextLook() > now ? appetite.nextLook() : MonotonicClock.NEVER;
+        long next =
+                restUntil > now ? restUntil : appetite.nextLook() > now ? appetite.nextLook() : MonotonicClock.NEVER;
         for (Call call : calls) {
             next = call.stalled ? next : Math.min(next, call.stallsAt);
         }

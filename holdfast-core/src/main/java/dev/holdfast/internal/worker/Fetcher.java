@@ -1,11 +1,11 @@
 package dev.holdfast.internal.worker;
 
+import dev.holdfast.internal.consumer.ClaimedJob;
 import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.Feed;
-import dev.holdfast.internal.consumer.Verdict;
-import dev.holdfast.internal.consumer.ClaimedJob;
 import dev.holdfast.internal.consumer.Hooks;
 import dev.holdfast.internal.consumer.Listeners;
+import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;

@@ -31,7 +31,10 @@ final class Isolation {
         if (phase == Phase.ALONE && empty) {
             resume(now + (now - stoppedAt));
         }
-        if (phase == Phase.WORKING && suspectsWaiting && now >= workingUntil && permit.holdUntil(MonotonicClock.NEVER)) {
+        if (phase == Phase.WORKING
+                && suspectsWaiting
+                && now >= workingUntil
+                && permit.holdUntil(MonotonicClock.NEVER)) {
             phase = Phase.EMPTYING;
             stoppedAt = now;
         }

@@ -1,12 +1,12 @@
 package dev.holdfast.internal.worker;
 
+import dev.holdfast.internal.consumer.ClaimedJob;
 import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.Feed;
-import dev.holdfast.internal.consumer.ClaimedJob;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Limits;
-import dev.holdfast.internal.util.Pages;
 import dev.holdfast.internal.util.MonotonicClock;
+import dev.holdfast.internal.util.Pages;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.holdfast.internal.worker;
 
-import dev.holdfast.internal.consumer.Delivery;
-import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.internal.consumer.ClaimedJob;
+import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.Hooks;
+import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.util.ArrayList;

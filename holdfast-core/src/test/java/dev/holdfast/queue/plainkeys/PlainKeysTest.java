@@ -1,22 +1,22 @@
 package dev.holdfast.queue.plainkeys;
 
-import dev.holdfast.RetryPolicy;
-import dev.holdfast.RetryAfter;
-import dev.holdfast.QueueOptions;
-import dev.holdfast.PlainKeys;
-import dev.holdfast.PermanentFailure;
-import dev.holdfast.JobQueue;
-import dev.holdfast.Job;
-import dev.holdfast.HoldfastException;
-import dev.holdfast.Holdfast;
-import dev.holdfast.ClaimOptions;
-import dev.holdfast.Claim;
 import static dev.holdfast.support.Waits.eventually;
 import static dev.holdfast.support.Waits.next;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.Claim;
+import dev.holdfast.ClaimOptions;
+import dev.holdfast.Holdfast;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.Job;
+import dev.holdfast.JobQueue;
+import dev.holdfast.PermanentFailure;
+import dev.holdfast.PlainKeys;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.RetryAfter;
+import dev.holdfast.RetryPolicy;
 import dev.holdfast.support.TestRedis;
 import dev.holdfast.support.Waits;
 import io.lettuce.core.ScriptOutputType;

@@ -1,7 +1,7 @@
 package dev.holdfast.internal.queue.schedule;
 
-import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.util.Json;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -3,8 +3,8 @@ package dev.holdfast.internal.queue.schedule;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;

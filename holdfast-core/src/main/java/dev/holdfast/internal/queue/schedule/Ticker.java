@@ -2,8 +2,8 @@ package dev.holdfast.internal.queue.schedule;
 
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.RedisUnavailableException;
-import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.MonotonicClock;

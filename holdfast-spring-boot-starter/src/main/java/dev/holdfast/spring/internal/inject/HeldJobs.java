@@ -2,8 +2,8 @@ package dev.holdfast.spring.internal.inject;
 
 import dev.holdfast.HoldfastException;
 import dev.holdfast.OutcomeUnknownException;
-import dev.holdfast.internal.relay.RelayTarget;
 import dev.holdfast.internal.relay.EncodedItem;
+import dev.holdfast.internal.relay.RelayTarget;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
