@@ -15,38 +15,33 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.assertj.core.api.AbstractThrowableAssert;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The table of changes in docs/payloads.md, with a test for each row, and then what a careless rename meets. */
-@ParameterizedClass
-@EnumSource
 class PayloadChangesTest {
     record Charge(String account, long cents) {}
 
     private static final Charge CHARGE = new Charge("a", 250);
 
-    @Parameter
-    Mapper mapper;
-
-    private AbstractThrowableAssert<?, ?> assertPutOff(Object sent, Class<?> readAs) {
+    private static AbstractThrowableAssert<?, ?> assertPutOff(Mapper mapper, Object sent, Class<?> readAs) {
         return assertThatThrownBy(() -> mapper.send(sent, readAs)).isInstanceOf(UnknownKindException.class);
     }
 
     record Added(String account, long cents, int tries, String note) {}
 
-    @Test
-    void aFieldCanBeAdded() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void aFieldCanBeAdded(Mapper mapper) throws Exception {
         assertThat(mapper.send(CHARGE, Added.class)).isEqualTo(new Added("a", 250, 0, null));
         assertThat(mapper.send(new Added("a", 250, 3, "n"), Charge.class)).isEqualTo(CHARGE);
     }
 
     record Dropped(String account) {}
 
-    @Test
-    void aFieldCanBeDropped() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void aFieldCanBeDropped(Mapper mapper) throws Exception {
         assertThat(mapper.send(CHARGE, Dropped.class)).isEqualTo(new Dropped("a"));
         assertThat(mapper.send(new Dropped("a"), Charge.class)).isEqualTo(new Charge("a", 0));
     }
@@ -54,16 +49,18 @@ class PayloadChangesTest {
     @JsonIgnoreProperties("cents")
     record Swapped(String account, int tries) {}
 
-    @Test
-    void oneFieldCanBeDroppedAndAPrimitiveAddedAtOnce() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void oneFieldCanBeDroppedAndAPrimitiveAddedAtOnce(Mapper mapper) throws Exception {
         assertThat(mapper.send(CHARGE, Swapped.class)).isEqualTo(new Swapped("a", 0));
-        assertPutOff(new Swapped("a", 3), Charge.class);
+        assertPutOff(mapper, new Swapped("a", 3), Charge.class);
     }
 
     record Renamed(String account, @JsonProperty("cents") long amountCents) {}
 
-    @Test
-    void aFieldCanBeRenamedInJavaAlone() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void aFieldCanBeRenamedInJavaAlone(Mapper mapper) throws Exception {
         assertThat(mapper.send(CHARGE, Renamed.class)).isEqualTo(new Renamed("a", 250));
         assertThat(mapper.send(new Renamed("a", 250), Charge.class)).isEqualTo(CHARGE);
     }
@@ -76,8 +73,9 @@ class PayloadChangesTest {
             @JsonAlias("account") String payer,
             @JsonAlias("cents") long amount) {}
 
-    @Test
-    void aFieldCanBeRenamedInJsonInTwoReleases() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void aFieldCanBeRenamedInJsonInTwoReleases(Mapper mapper) throws Exception {
         assertThat(mapper.send(new KnowsNewName("a", 250), Charge.class)).isEqualTo(CHARGE);
         assertThat(mapper.send(CHARGE, KnowsOldName.class)).isEqualTo(new KnowsOldName("a", 250));
         assertThat(mapper.send(new KnowsOldName("a", 250), KnowsNewName.class)).isEqualTo(new KnowsNewName("a", 250));
@@ -86,8 +84,9 @@ class PayloadChangesTest {
 
     record Widened(String account, Double cents) {}
 
-    @Test
-    void aNumberCanBeWidenedOrBoxedBeforeItsNewValuesAreSent() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void aNumberCanBeWidenedOrBoxedBeforeItsNewValuesAreSent(Mapper mapper) throws Exception {
         assertThat(mapper.send(CHARGE, Widened.class)).isEqualTo(new Widened("a", 250.0));
         assertThat(mapper.send(new Widened("a", 250.0), Charge.class)).isEqualTo(CHARGE);
         assertThatThrownBy(() -> mapper.send(new Widened("a", 250.5), Charge.class))
@@ -122,31 +121,34 @@ class PayloadChangesTest {
         }
     }
 
-    @Test
-    void aKindOrAConstantCanBeAdded() throws Exception {
-        assertPutOff(new Second.Refund("a", 1), First.Task.class).hasMessageContaining("'Refund'");
-        assertPutOff(Second.Speed.FAST, First.Speed.class).hasMessageContaining("Speed");
+    @ParameterizedTest
+    @EnumSource
+    void aKindOrAConstantCanBeAdded(Mapper mapper) throws Exception {
+        assertPutOff(mapper, new Second.Refund("a", 1), First.Task.class).hasMessageContaining("'Refund'");
+        assertPutOff(mapper, Second.Speed.FAST, First.Speed.class).hasMessageContaining("Speed");
         assertThat(mapper.send(First.Speed.SLOW, Second.Speed.class)).isEqualTo(Second.Speed.SLOW);
     }
 
     record Payment(String account, long cents) {}
 
-    @Test
-    void aClassOrAKindCanBeRenamed() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void aClassOrAKindCanBeRenamed(Mapper mapper) throws Exception {
         assertThat(mapper.send(CHARGE, Payment.class)).isEqualTo(new Payment("a", 250));
         assertThat(mapper.send(new First.Charge("a", 1), Second.Task.class)).isEqualTo(new Second.Debit("a", 1));
         assertThat(mapper.send(new Second.Debit("a", 1), First.Task.class)).isEqualTo(new First.Charge("a", 1));
     }
 
-    @Test
-    void aRecordCanBecomeASealedInterfaceInTwoReleases() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void aRecordCanBecomeASealedInterfaceInTwoReleases(Mapper mapper) throws Exception {
         First.Charge joined = new First.Charge("a", 250);
         assertThat(mapper.send(CHARGE, First.Charge.class)).isEqualTo(joined);
         assertThat(mapper.send(joined, Charge.class)).isEqualTo(CHARGE);
 
         assertThat(mapper.send(joined, Second.Task.class)).isEqualTo(new Second.Debit("a", 250));
         assertThat(mapper.send(new Second.Debit("a", 250), First.Charge.class)).isEqualTo(joined);
-        assertPutOff(new Second.Refund("a", 250), First.Charge.class);
+        assertPutOff(mapper, new Second.Refund("a", 250), First.Charge.class);
 
         assertThatThrownBy(() -> mapper.send(CHARGE, Second.Task.class))
                 .isInstanceOf(IOException.class)
@@ -176,15 +178,16 @@ class PayloadChangesTest {
 
     record Batch(Map<String, List<Careless>> charges) {}
 
-    @Test
-    void aRenamedPrimitiveGetsNoMadeUpValueInEitherRelease() {
-        assertPutOff(CHARGE, Careless.class).hasMessageContainingAll("'amount'", "'cents'", "@JsonAlias");
-        assertPutOff(new Careless("a", 250), Charge.class).hasMessageContainingAll("'amount'", "'cents'");
-        assertPutOff(new Careless("a", 0), Charge.class);
+    @ParameterizedTest
+    @EnumSource
+    void aRenamedPrimitiveGetsNoMadeUpValueInEitherRelease(Mapper mapper) {
+        assertPutOff(mapper, CHARGE, Careless.class).hasMessageContainingAll("'amount'", "'cents'", "@JsonAlias");
+        assertPutOff(mapper, new Careless("a", 250), Charge.class).hasMessageContainingAll("'amount'", "'cents'");
+        assertPutOff(mapper, new Careless("a", 0), Charge.class);
         for (Class<?> type : List.of(Tolerant.class, Validating.class, Bean.class)) {
-            assertPutOff(CHARGE, type).hasMessageContainingAll("'amount'", "'cents'");
+            assertPutOff(mapper, CHARGE, type).hasMessageContainingAll("'amount'", "'cents'");
         }
-        assertPutOff(new First.Charge("a", 250), Kinds.class);
+        assertPutOff(mapper, new First.Charge("a", 250), Kinds.class);
         assertThatThrownBy(() -> mapper.read("{'cents':1,'@kind':'Charge'}", Kinds.class))
                 .isInstanceOf(UnknownKindException.class);
         assertThatThrownBy(() -> mapper.read("{'charges':{'k':[{'amount':1},{'cents':1}]}}", Batch.class))
@@ -217,8 +220,9 @@ class PayloadChangesTest {
 
     record Outer(int tries, Charge charge) {}
 
-    @Test
-    void aNameThatTheClassAccountsForIsNotTakenForARename() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void aNameThatTheClassAccountsForIsNotTakenForARename(Mapper mapper) throws Exception {
         assertThat(mapper.read("{'cents':[1],'total':1}", Summed.class)).isEqualTo(new Summed(List.of(1), 0));
         assertThat(mapper.read("{'other':1}", Open.class).others).containsEntry("other", 1);
         assertThat(mapper.read("{'amount':1}", Flat.class).inner.amount).isEqualTo(1);

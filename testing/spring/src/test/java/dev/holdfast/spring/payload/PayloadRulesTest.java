@@ -34,50 +34,51 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import org.assertj.core.api.AbstractThrowableAssert;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What arrives, what is refused and in which words, under each mapper. */
-@ParameterizedClass
-@EnumSource
 @SuppressWarnings({"ArrayRecordComponent", "JavaUtilDate", "UnusedVariable"}) // Payloads may have all these.
 class PayloadRulesTest {
-    @Parameter
-    Mapper mapper;
-
-    private AbstractThrowableAssert<?, ?> assertRefused(Class<?> type, Object value) {
+    private static AbstractThrowableAssert<?, ?> assertRefused(Mapper mapper, Class<?> type, Object value) {
         return assertThatThrownBy(() -> mapper.codec(type).encode(value)).isInstanceOf(IOException.class);
     }
 
-    @Test
-    void aSecondGetterDoesNotDoubleAListThatTheLastReleaseStored() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void aSecondGetterDoesNotDoubleAListThatTheLastReleaseStored(Mapper mapper) throws Exception {
         String stored = "{'cents':[100,250],'lines':[100,250]}";
 
         assertThat(mapper.read(stored, Shapes.Invoice.class).cents()).containsExactly(100, 250);
         assertThat(mapper.read(stored, Shapes.Basket.class).getCents()).containsExactly(100, 250);
     }
 
-    @Test
-    void aRefusalNamesThePlaceTheCauseAndTheFix() {
+    @ParameterizedTest
+    @EnumSource
+    void aRefusalNamesThePlaceTheCauseAndTheFix(Mapper mapper) {
         Shapes.Secretive secretive = Shapes.Secretive.withNote("kept from Jackson");
 
-        assertRefused(Shapes.Notice.class, new Shapes.Sms()).hasMessageContainingAll("At Notice:", "$Sms", "sealed");
-        assertRefused(Shapes.Outgoing.class, new Shapes.Outgoing(null, List.of(new Shapes.Notice(), new Shapes.Sms())))
+        assertRefused(mapper, Shapes.Notice.class, new Shapes.Sms())
+                .hasMessageContainingAll("At Notice:", "$Sms", "sealed");
+        assertRefused(
+                        mapper,
+                        Shapes.Outgoing.class,
+                        new Shapes.Outgoing(null, List.of(new Shapes.Notice(), new Shapes.Sms())))
                 .hasMessageContaining("At Outgoing.copies[1]:");
-        assertRefused(Shapes.Email.class, new Shapes.Email("a", 1)).hasMessageContaining("At Email");
-        assertRefused(Shapes.Tagged.class, new Shapes.Tagged(new Shapes.Person("a")))
+        assertRefused(mapper, Shapes.Email.class, new Shapes.Email("a", 1)).hasMessageContaining("At Email");
+        assertRefused(mapper, Shapes.Tagged.class, new Shapes.Tagged(new Shapes.Person("a")))
                 .hasMessageContainingAll("At Tagged.named:", "$Named", "sealed");
-        assertRefused(Shapes.Secretive.class, secretive).hasMessageContainingAll("Secretive.note", "transient");
-        assertRefused(Map.class, Map.of("id", UUID.randomUUID())).hasMessageContainingAll("UUID", "Declare its type");
-        assertRefused(Map.class, Map.of("tags", Set.of("a"))).hasMessageContaining("Declare its type");
-        assertRefused(Map.class, Map.of("ratio", Double.NaN)).hasMessageContaining("String");
-        assertRefused(Map.class, Map.of(1, "one")).hasMessageContaining("Map[*].key");
+        assertRefused(mapper, Shapes.Secretive.class, secretive).hasMessageContainingAll("Secretive.note", "transient");
+        assertRefused(mapper, Map.class, Map.of("id", UUID.randomUUID()))
+                .hasMessageContainingAll("UUID", "Declare its type");
+        assertRefused(mapper, Map.class, Map.of("tags", Set.of("a"))).hasMessageContaining("Declare its type");
+        assertRefused(mapper, Map.class, Map.of("ratio", Double.NaN)).hasMessageContaining("String");
+        assertRefused(mapper, Map.class, Map.of(1, "one")).hasMessageContaining("Map[*].key");
     }
 
-    @Test
-    void whatAConstructorChangesIsRefusedAfterManyValuesThatItDidNot() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void whatAConstructorChangesIsRefusedAfterManyValuesThatItDidNot(Mapper mapper) throws Exception {
         Codec<Object> codec = mapper.codec(Shapes.Discount.class);
         for (int percent = 0; percent <= 100; percent++) {
             codec.encode(new Shapes.Discount(percent));
@@ -96,8 +97,9 @@ class PayloadRulesTest {
         }
     }
 
-    @Test
-    void aPlainRecordIsReadBackOnlyUntilItsShapeIsProven() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void aPlainRecordIsReadBackOnlyUntilItsShapeIsProven(Mapper mapper) throws Exception {
         Codec<Object> codec = mapper.codec(Counted.class);
         Counted.READS.set(0);
 
@@ -108,8 +110,9 @@ class PayloadRulesTest {
         assertThat(Counted.READS).hasValue(1);
     }
 
-    @Test
-    void halfOfASurrogatePairArrivesOrIsRefused() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void halfOfASurrogatePairArrivesOrIsRefused(Mapper mapper) throws Exception {
         for (String text : List.of("a\uD83D", "\uDE00b", "\uD83Da", "\uDE00\uD83D", "\uD83D😀")) {
             for (Map<String, String> sent : List.of(Map.of("key", text), Map.of(text, "value"))) {
                 Codec<Object> codec = mapper.codec(Map.class);
@@ -153,9 +156,10 @@ class PayloadRulesTest {
         public int age;
     }
 
-    @Test
+    @ParameterizedTest
+    @EnumSource
     @SuppressWarnings("DoubleBraceInitialization") // It is what is tested.
-    void aDifferenceThatChangesNoDataIsNoReasonToRefuse() throws Exception {
+    void aDifferenceThatChangesNoDataIsNoReasonToRefuse(Mapper mapper) throws Exception {
         Busy busy = new Busy();
         busy.names = Set.of("a");
         busy.ordered = new LinkedHashSet<>(List.of("z", "b", "q"));
@@ -203,8 +207,9 @@ class PayloadRulesTest {
 
     record Partial(String kept, @JsonIgnore String ignored) {}
 
-    @Test
-    void whatTheApplicationLeavesOutOnPurposeIsLeftOut() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void whatTheApplicationLeavesOutOnPurposeIsLeftOut(Mapper mapper) throws Exception {
         Decided sent = new Decided();
         sent.kept = "kept";
         sent.listed = "secret";
@@ -224,16 +229,18 @@ class PayloadRulesTest {
     @JsonInclude(JsonInclude.Include.NON_EMPTY)
     record Sparse(String text, List<String> tags, String absent) {}
 
-    @Test
-    void anEmptyValueDoesNotArriveAsNull() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void anEmptyValueDoesNotArriveAsNull(Mapper mapper) throws Exception {
         Sparse sparse = new Sparse("", List.of(), null);
 
         assertThat(mapper.roundTrip(Sparse.class, sparse)).isEqualTo(sparse);
         assertThat(mapper.codec(Sparse.class).encode(sparse)).asString(UTF_8).doesNotContain("absent");
     }
 
-    @Test
-    void aNumberWithNoDeclaredTypeKeepsItsDigits() throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void aNumberWithNoDeclaredTypeKeepsItsDigits(Mapper mapper) throws Exception {
         String json = "[1.5,0.1,19.90,1e3,-0.0,0.30000000000000004,0.12345678901234567890,1e400,1e-400,7,"
                 + "9007199254740993,123456789012345678901234567890]";
 
@@ -271,12 +278,13 @@ class PayloadRulesTest {
             implements Measured {}
 
     /** The kind comes last, so that Jackson has to buffer the number. */
-    private Sizes readSizes(String field) throws Exception {
+    private static Sizes readSizes(Mapper mapper, String field) throws Exception {
         return (Sizes) mapper.read("{" + field + ",'@kind':'Sizes'}", Measured.class);
     }
 
-    @Test
-    void aNumberIsNeverCutToFit() {
+    @ParameterizedTest
+    @EnumSource
+    void aNumberIsNeverCutToFit(Mapper mapper) {
         for (String field : List.of(
                 "'tiny':200",
                 "'count':1.5",
@@ -300,7 +308,7 @@ class PayloadRulesTest {
                 "'list':[1.5]",
                 "'maybe':1.5")) {
             String name = field.substring(1, field.indexOf("':"));
-            assertThatThrownBy(() -> readSizes(field), field)
+            assertThatThrownBy(() -> readSizes(mapper, field), field)
                     .isInstanceOf(IOException.class)
                     .hasMessageContaining("At Measured." + name);
             assertThatThrownBy(() -> mapper.read("{" + field + "}", Sizes.class), field)
@@ -309,16 +317,17 @@ class PayloadRulesTest {
         }
     }
 
-    @Test
-    void aNumberThatFitsIsReadHoweverItIsWritten() throws Exception {
-        assertThat(readSizes("'count':2.0").count()).isEqualTo(2);
-        assertThat(readSizes("'count':1e3").count()).isEqualTo(1_000);
-        assertThat(readSizes("'count':'12'").count()).isEqualTo(12);
-        assertThat(readSizes("'big':9007199254740993.0").big()).isEqualTo(9007199254740993L);
+    @ParameterizedTest
+    @EnumSource
+    void aNumberThatFitsIsReadHoweverItIsWritten(Mapper mapper) throws Exception {
+        assertThat(readSizes(mapper, "'count':2.0").count()).isEqualTo(2);
+        assertThat(readSizes(mapper, "'count':1e3").count()).isEqualTo(1_000);
+        assertThat(readSizes(mapper, "'count':'12'").count()).isEqualTo(12);
+        assertThat(readSizes(mapper, "'big':9007199254740993.0").big()).isEqualTo(9007199254740993L);
         assertThat(mapper.read("{'big':9007199254740993.0}", Sizes.class).big()).isEqualTo(9007199254740993L);
-        assertThat(readSizes("'wide':0.10000000000000001").wide()).isEqualTo(0.1);
-        assertThat(readSizes("'wide':9007199254740992").wide()).isEqualTo(9007199254740992.0);
-        assertThat(readSizes("'single':0.10000000149011612").single()).isEqualTo(0.1f);
+        assertThat(readSizes(mapper, "'wide':0.10000000000000001").wide()).isEqualTo(0.1);
+        assertThat(readSizes(mapper, "'wide':9007199254740992").wide()).isEqualTo(9007199254740992.0);
+        assertThat(readSizes(mapper, "'single':0.10000000149011612").single()).isEqualTo(0.1f);
     }
 
     record Account(int pin, Instant at, UUID id, Shapes.Tone tone, Map<String, Integer> limits, Checked checked) {}
@@ -329,8 +338,9 @@ class PayloadRulesTest {
         }
     }
 
-    @Test
-    void noErrorQuotesThePayload() {
+    @ParameterizedTest
+    @EnumSource
+    void noErrorQuotesThePayload(Mapper mapper) {
         Map<String, String> placeByJson = Map.ofEntries(
                 Map.entry("{'pin':'hunter2'}", "At Account.pin: The JSON does not fit int."),
                 Map.entry("{'pin':4242424242424242}", "At Account.pin"),
