@@ -12,7 +12,7 @@ import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.internal.consumer.Verdict;
-import dev.holdfast.internal.redis.Script;
+import dev.holdfast.internal.script.Script;
 import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.Logs;
 import dev.holdfast.support.TestRedis;

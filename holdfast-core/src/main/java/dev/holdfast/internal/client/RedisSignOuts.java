@@ -7,7 +7,7 @@ import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.RetryDeadline;
-import dev.holdfast.internal.redis.Script;
+import dev.holdfast.internal.script.Script;
 import dev.holdfast.internal.signout.SignOuts;
 import dev.holdfast.internal.util.Json;
 import java.time.Duration;

@@ -2,6 +2,7 @@ package dev.holdfast.internal.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdfast.internal.script.Script;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Pages;
 import java.time.Duration;

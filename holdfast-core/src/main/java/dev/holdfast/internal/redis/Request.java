@@ -3,6 +3,7 @@ package dev.holdfast.internal.redis;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdfast.internal.script.Script;
 import dev.holdfast.internal.util.Json;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.protocol.AsyncCommand;

@@ -2,6 +2,7 @@ package dev.holdfast.internal.redis;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.holdfast.internal.script.Script;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;

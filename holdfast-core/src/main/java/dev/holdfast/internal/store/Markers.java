@@ -9,7 +9,7 @@ import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.RetryDeadline;
-import dev.holdfast.internal.redis.Script;
+import dev.holdfast.internal.script.Script;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;

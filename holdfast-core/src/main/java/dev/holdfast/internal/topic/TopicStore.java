@@ -11,7 +11,7 @@ import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.RetryDeadline;
-import dev.holdfast.internal.redis.Script;
+import dev.holdfast.internal.script.Script;
 import dev.holdfast.internal.store.Appender;
 import dev.holdfast.internal.store.Markers;
 import dev.holdfast.internal.util.Futures;

@@ -1,4 +1,4 @@
-package dev.holdfast.internal.redis;
+package dev.holdfast.internal.script;
 
 import static java.util.stream.Collectors.joining;
 

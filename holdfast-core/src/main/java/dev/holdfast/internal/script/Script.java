@@ -1,4 +1,4 @@
-package dev.holdfast.internal.redis;
+package dev.holdfast.internal.script;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -60,20 +60,32 @@ public final class Script {
         return keyNames.stream().map(keyOf).map(key -> key.getBytes(UTF_8)).toList();
     }
 
+    /**
+     * Returns the keys of a call.
+     *
+     * @param keyOf gives the key that each declared name stands for
+     * @param foreign the keys that other programs fill, if the call serves any
+     */
+    public List<byte[]> keys(UnaryOperator<String> keyOf, List<byte[]> foreign) {
+        return withHistory(
+                Stream.concat(keys(keyOf).stream(), foreign.stream()).toList(),
+                keyOf.apply("history").getBytes(UTF_8));
+    }
+
     /** Returns the keys of a call: these, and after them the history if this script uses it. */
     public List<byte[]> withHistory(List<byte[]> keys, byte[] history) {
         return usesHistory ? Stream.concat(keys.stream(), Stream.of(history)).toList() : keys;
     }
 
-    byte[] source() {
+    public byte[] source() {
         return source;
     }
 
-    byte[] sha() {
+    public byte[] sha() {
         return sha;
     }
 
-    boolean writes() {
+    public boolean writes() {
         return writes;
     }
 

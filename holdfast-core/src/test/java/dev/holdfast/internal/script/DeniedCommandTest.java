@@ -1,4 +1,4 @@
-package dev.holdfast.internal.redis;
+package dev.holdfast.internal.script;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

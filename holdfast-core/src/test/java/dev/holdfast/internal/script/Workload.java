@@ -1,4 +1,4 @@
-package dev.holdfast.internal.redis;
+package dev.holdfast.internal.script;
 
 import dev.holdfast.Claim;
 import dev.holdfast.Holdfast;
@@ -14,6 +14,7 @@ import dev.holdfast.TopicOptions;
 import dev.holdfast.admin.JobState;
 import dev.holdfast.internal.consumer.Feed;
 import dev.holdfast.internal.consumer.Verdict;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.worker.WorkerSource;
 import io.lettuce.core.api.sync.RedisCommands;

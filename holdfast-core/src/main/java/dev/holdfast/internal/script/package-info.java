@@ -1,0 +1,5 @@
+/** Builds the Lua scripts from their sources. */
+@NullMarked
+package dev.holdfast.internal.script;
+
+import org.jspecify.annotations.NullMarked;
