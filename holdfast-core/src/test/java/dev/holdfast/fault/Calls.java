@@ -11,7 +11,7 @@ final class Calls {
     private Calls() {}
 
     static boolean isClaim(Request request) {
-        return request.isScript() && request.arguments().stream().anyMatch(WANTS_JOBS.asPredicate());
+        return isExchange(request) && request.arguments().stream().anyMatch(WANTS_JOBS.asPredicate());
     }
 
     static boolean isRenewal(Request request) {
@@ -27,6 +27,6 @@ final class Calls {
     }
 
     private static boolean isExchange(Request request) {
-        return request.isScript() && request.contains("\"want\":");
+        return request.isScript() && request.contains("\"want\":") && request.contains("\"caller\":");
     }
 }
