@@ -143,12 +143,12 @@ public final class Outbox {
         return Relay.start(mover(), sweeper(), options);
     }
 
-    Mover mover() {
-        return new Mover(handover, dataSource, options);
+    RowForwarder mover() {
+        return new RowForwarder(handover, dataSource, options);
     }
 
-    Sweeper sweeper() {
-        return new Sweeper(handover, dataSource, options.table());
+    MarkerSweeper sweeper() {
+        return new MarkerSweeper(handover, dataSource, options.table());
     }
 
     private OutboxTable table(Connection connection) throws SQLException {

@@ -45,7 +45,7 @@ final class OutboxTable {
 
     /** Tries a relay's query on no rows, so that a server that is too old or a missing right shows at once. */
     void check() throws SQLException {
-        lock(new Pass(List.of()), 0);
+        lock(new TableScan(List.of()), 0);
         table.sql("SELECT 1 FROM " + routes().name() + " WHERE 1 = 0").query(row -> true);
     }
 
@@ -99,7 +99,7 @@ final class OutboxTable {
     }
 
     /** Locks the next rows of a pass that no other relay holds, in the order of their ids. */
-    List<Row> lock(Pass pass, int limit) throws SQLException {
+    List<Row> lock(TableScan pass, int limit) throws SQLException {
         if (dialect == Dialect.POSTGRESQL) {
             // A frozen relay must not keep its rows for good. And the table is mostly empty when its statistics are
             // taken, which would have the planner scan and sort a backlog for every batch.

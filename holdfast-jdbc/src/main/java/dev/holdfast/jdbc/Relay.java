@@ -12,7 +12,7 @@ public final class Relay implements AutoCloseable {
     private final RetryLoop moving;
     private final RetryLoop sweeping;
 
-    private Relay(Mover mover, Sweeper sweeper, OutboxOptions options) {
+    private Relay(RowForwarder mover, MarkerSweeper sweeper, OutboxOptions options) {
         this.moving = new RetryLoop(
                 "holdfast-relay",
                 "move the rows of " + options.table(),
@@ -23,7 +23,7 @@ public final class Relay implements AutoCloseable {
         });
     }
 
-    static Relay start(Mover mover, Sweeper sweeper, OutboxOptions options) {
+    static Relay start(RowForwarder mover, MarkerSweeper sweeper, OutboxOptions options) {
         Relay relay = new Relay(mover, sweeper, options);
         relay.moving.start();
         relay.sweeping.start();

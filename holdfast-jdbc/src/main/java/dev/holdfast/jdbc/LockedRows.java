@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The rows that a relay has locked in one transaction, sorted into those that may go now and those that may not. */
-final class Batch {
+final class LockedRows {
     private static final int MOST_BYTES = 32 * 1024 * 1024;
 
     record Item(Row row, EncodedItem parcel) {}
@@ -26,7 +26,7 @@ final class Batch {
     private long end;
     private boolean last;
 
-    private Batch(long start) {
+    private LockedRows(long start) {
         this.end = start;
     }
 
@@ -34,8 +34,8 @@ final class Batch {
      * Locks and reads the next rows of a pass. A row goes only with all the earlier rows of its order key, so whoever
      * has locked a key's first row holds that key.
      */
-    static Batch take(OutboxTable table, Pass pass, int limit) throws SQLException {
-        Batch batch = new Batch(pass.position());
+    static LockedRows take(OutboxTable table, TableScan pass, int limit) throws SQLException {
+        LockedRows batch = new LockedRows(pass.position());
         List<Row> rows = table.lock(pass, limit);
         batch.last = rows.size() < limit;
         batch.barriers.putAll(table.firstOutside(rows));
@@ -75,7 +75,7 @@ final class Batch {
     }
 
     /** Moves a pass beyond these rows, and returns whether it may have more. */
-    boolean advance(Pass pass) {
+    boolean advance(TableScan pass) {
         pass.advanceTo(end);
         barriers.keySet().forEach(pass::skipKey);
         return !last;

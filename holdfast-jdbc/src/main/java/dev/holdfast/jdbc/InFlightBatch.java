@@ -20,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A batch on its way to Redis, with the transaction that holds its locks. Its methods are the steps of a handover. */
-final class Load implements AutoCloseable {
+final class InFlightBatch implements AutoCloseable {
     /**
      * @param accepted the rows whose jobs Redis has
      * @param firstRefusals one for each destination that refused any row
@@ -31,12 +31,12 @@ final class Load implements AutoCloseable {
 
     private final Transaction transaction;
     private final OutboxTable table;
-    private final Batch batch;
+    private final LockedRows batch;
     private final Map<String, EncodedItem> parcels;
     private @Nullable RelayBatch shipment;
     private CompletableFuture<Map<String, HoldfastException>> refusals = CompletableFuture.completedFuture(Map.of());
 
-    private Load(Transaction transaction, OutboxTable table, Batch batch) {
+    private InFlightBatch(Transaction transaction, OutboxTable table, LockedRows batch) {
         this.transaction = transaction;
         this.table = table;
         this.batch = batch;
@@ -44,10 +44,10 @@ final class Load implements AutoCloseable {
     }
 
     /** Locks the next rows of a pass. The transaction ends with the load, or here if that fails. */
-    static Load take(Transaction transaction, OutboxOptions options, Pass pass) throws SQLException {
+    static InFlightBatch take(Transaction transaction, OutboxOptions options, TableScan pass) throws SQLException {
         try {
             OutboxTable table = new OutboxTable(transaction.connection(), options.table());
-            return new Load(transaction, table, Batch.take(table, pass, options.batchSize()));
+            return new InFlightBatch(transaction, table, LockedRows.take(table, pass, options.batchSize()));
         } catch (SQLException | RuntimeException | Error e) {
             try (transaction) {
                 throw e;
@@ -59,7 +59,7 @@ final class Load implements AutoCloseable {
         return table;
     }
 
-    Batch batch() {
+    LockedRows batch() {
         return batch;
     }
 
@@ -76,7 +76,7 @@ final class Load implements AutoCloseable {
             transaction.commit();
             return false;
         }
-        for (Batch.Item item : batch.items()) {
+        for (LockedRows.Item item : batch.items()) {
             Row row = item.row();
             String prefix = requireNonNull(prefixes.get(row.destination()));
             parcels.put(Row.marker(prefix, row.id(), row.nonce()), item.parcel());
@@ -103,7 +103,7 @@ final class Load implements AutoCloseable {
         Map<String, HoldfastException> refused = refusals.join();
         List<Row> accepted = new ArrayList<>(parcels.size());
         Map<String, Refusal> firstRefusals = new HashMap<>();
-        Iterator<Batch.Item> items = batch.items().iterator();
+        Iterator<LockedRows.Item> items = batch.items().iterator();
         for (String marker : parcels.keySet()) {
             Row row = items.next().row();
             HoldfastException cause = refused.get(marker);

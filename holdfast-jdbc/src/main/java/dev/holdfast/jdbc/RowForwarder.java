@@ -19,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Moves rows to Redis, a batch in each transaction, by the steps that {@link RelayTarget} lays down. For one thread. */
-final class Mover {
+final class RowForwarder {
     private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
 
     /** Under a load that never lets a pass reach the end, the rows behind it must still get their turn. */
@@ -41,9 +41,9 @@ final class Mover {
     private CompletableFuture<?> releasing = CompletableFuture.completedFuture(null);
 
     /** The load belongs to the thread that finishes it. Others may only ask whether Redis has accepted it. */
-    private record UnderWay(Load load, CompletableFuture<Load.Outcome> finished) {}
+    private record UnderWay(InFlightBatch load, CompletableFuture<InFlightBatch.Outcome> finished) {}
 
-    Mover(RelayTarget handover, DataSource dataSource, OutboxOptions options) {
+    RowForwarder(RelayTarget handover, DataSource dataSource, OutboxOptions options) {
         this.handover = handover;
         this.dataSource = dataSource;
         this.options = options;
@@ -51,9 +51,9 @@ final class Mover {
 
     /** Makes one pass, and returns how many rows it moved. */
     long pass(BooleanSupplier stopping) throws SQLException {
-        Pass pass = new Pass(holdups.resting());
+        TableScan pass = new TableScan(holdups.resting());
         // Its thread only starts if there is more than a batch to move.
-        ExecutorService finisher = Executors.newSingleThreadExecutor(Mover::finisherThread);
+        ExecutorService finisher = Executors.newSingleThreadExecutor(RowForwarder::finisherThread);
         moved = 0;
         try {
             boolean more = true;
@@ -75,8 +75,8 @@ final class Mover {
     }
 
     /** Reads a batch while the one before is added and deleted, and returns whether the pass may have more rows. */
-    private boolean moveNext(Pass pass, Executor finisher) throws SQLException {
-        Load load = Load.take(Transaction.readCommitted(dataSource), options, pass);
+    private boolean moveNext(TableScan pass, Executor finisher) throws SQLException {
+        InFlightBatch load = InFlightBatch.take(Transaction.readCommitted(dataSource), options, pass);
         // While rows with order keys stand, they would bar the next batch's rows that share those keys.
         boolean overlap = !load.batch().isLast() && !load.batch().hasOrderKeys();
         boolean handedOn = false;
@@ -102,13 +102,13 @@ final class Mover {
         return load.batch().advance(pass);
     }
 
-    private void awaitUnderWay(Pass pass) throws SQLException {
+    private void awaitUnderWay(TableScan pass) throws SQLException {
         UnderWay ending = underWay;
         if (ending == null) {
             return;
         }
         underWay = null;
-        Load.Outcome outcome;
+        InFlightBatch.Outcome outcome;
         try {
             outcome = ending.finished().join();
         } catch (CompletionException e) {
@@ -119,19 +119,19 @@ final class Mover {
         }
         moved += outcome.accepted().size();
         outcome.accepted().forEach(row -> holdups.noteProgress(row.destination()));
-        for (Load.Refusal refusal : outcome.firstRefusals()) {
+        for (InFlightBatch.Refusal refusal : outcome.firstRefusals()) {
             pass.skipDestination(refusal.row().destination());
             holdups.noteFailure(refusal.row().destination(), refusal.cause());
         }
     }
 
     /** Waits for Redis, deletes the rows that it has accepted, and ends the load's transaction. */
-    private Load.Outcome finish(Load load) {
+    private InFlightBatch.Outcome finish(InFlightBatch load) {
         try (load) {
-            Load.Outcome outcome = load.awaitOutcome();
+            InFlightBatch.Outcome outcome = load.awaitOutcome();
             // The rows behind the first that was refused only failed with it. That one steps aside if it may be to
             // blame.
-            for (Load.Refusal refusal : outcome.firstRefusals()) {
+            for (InFlightBatch.Refusal refusal : outcome.firstRefusals()) {
                 if (mayBeDueToTheRow(refusal.cause())) {
                     putOff(
                             load.table(),
@@ -139,7 +139,7 @@ final class Mover {
                             String.valueOf(refusal.cause().getMessage()));
                 }
             }
-            for (Batch.Unreadable bad : load.batch().unreadable()) {
+            for (LockedRows.Unreadable bad : load.batch().unreadable()) {
                 putOff(load.table(), bad.row(), bad.reason());
             }
             load.table().delete(outcome.accepted().stream().map(Row::id).toList());

@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Drops the markers of relays that died between deleting their rows and releasing them. */
-final class Sweeper {
+final class MarkerSweeper {
     private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
     private static final int PAGE = 100;
 
@@ -21,7 +21,7 @@ final class Sweeper {
     private final DataSource dataSource;
     private final String table;
 
-    Sweeper(RelayTarget handover, DataSource dataSource, String table) {
+    MarkerSweeper(RelayTarget handover, DataSource dataSource, String table) {
         this.handover = handover;
         this.dataSource = dataSource;
         this.table = table;

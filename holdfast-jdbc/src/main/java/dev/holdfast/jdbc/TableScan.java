@@ -8,7 +8,7 @@ import java.util.Set;
  * One walk of a relay through the table, from its lowest id. No position outlives it, so a row that commits late is
  * found by the next. It leaves out what it has found to be stuck, so that such rows cannot fill every batch.
  */
-final class Pass {
+final class TableScan {
     /** Keeps the query small. Beyond it, stuck rows are read and passed over, which is only slower. */
     private static final int MOST_SKIPPED = 500;
 
@@ -16,7 +16,7 @@ final class Pass {
     private final Set<Long> skippedKeys = new HashSet<>();
     private long position = Long.MIN_VALUE;
 
-    Pass(Collection<String> restingDestinations) {
+    TableScan(Collection<String> restingDestinations) {
         restingDestinations.forEach(this::skipDestination);
     }
 
