@@ -2,7 +2,7 @@ package dev.holdfast.benchmarks;
 
 import dev.holdfast.benchmarks.contender.NodeProcess;
 import dev.holdfast.benchmarks.contender.RawStream;
-import dev.holdfast.benchmarks.measure.Effort;
+import dev.holdfast.benchmarks.measure.RunSize;
 import dev.holdfast.benchmarks.measure.RedisProbe;
 import dev.holdfast.benchmarks.report.Chart;
 import dev.holdfast.benchmarks.report.Report;
@@ -79,7 +79,7 @@ public final class Benchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Effort effort = new Effort(
+        RunSize effort = new RunSize(
                 positive("--rounds", rounds, quick ? 1 : 3),
                 Duration.ofMillis(positive("--round-millis", roundMillis, quick ? 100 : 1_500)),
                 quick);

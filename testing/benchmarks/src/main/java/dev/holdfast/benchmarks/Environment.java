@@ -1,7 +1,7 @@
 package dev.holdfast.benchmarks;
 
 import com.github.sonus21.rqueue.annotation.RqueueListener;
-import dev.holdfast.benchmarks.measure.Effort;
+import dev.holdfast.benchmarks.measure.RunSize;
 import dev.holdfast.benchmarks.report.Numbers;
 import dev.holdfast.benchmarks.report.Table;
 import dev.holdfast.benchmarks.scenario.Rig;
@@ -38,7 +38,7 @@ final class Environment {
                 .row("Rounds", rounds(rig.effort()));
     }
 
-    private static String rounds(Effort effort) {
+    private static String rounds(RunSize effort) {
         return effort.rounds() + ", of about " + effort.round().toMillis() + " ms; "
                 + (effort.quick() ? "a smoke run, whose figures mean nothing" : "median (lowest to highest)");
     }

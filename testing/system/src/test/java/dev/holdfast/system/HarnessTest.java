@@ -7,7 +7,7 @@ import dev.holdfast.system.fault.Fault;
 import dev.holdfast.system.fault.Finding;
 import dev.holdfast.system.fault.Schedule;
 import dev.holdfast.system.fault.Verdict;
-import dev.holdfast.system.rig.Beat;
+import dev.holdfast.system.rig.TickTasks;
 import dev.holdfast.system.rig.Mutation;
 import dev.holdfast.system.rig.Rig;
 import dev.holdfast.system.rig.Setup;
@@ -83,7 +83,7 @@ class HarnessTest {
                             Finding.Kind.OUT_OF_ORDER,
                             Finding.Kind.OVER_LIMIT,
                             Finding.Kind.TOO_LATE);
-            assertThat(verdict.repeats()).anyMatch(repeat -> repeat.first().task() < Beat.MOST_TICKS);
+            assertThat(verdict.repeats()).anyMatch(repeat -> repeat.first().task() < TickTasks.MOST_TICKS);
         }
     }
 

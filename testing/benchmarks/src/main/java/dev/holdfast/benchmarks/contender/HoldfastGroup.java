@@ -5,7 +5,7 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.Worker;
 import dev.holdfast.benchmarks.measure.Arrivals;
 import dev.holdfast.benchmarks.measure.Drain;
-import dev.holdfast.benchmarks.measure.Entrant;
+import dev.holdfast.benchmarks.measure.Candidate;
 import dev.holdfast.benchmarks.measure.Latencies;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.measure.PacedRun;
@@ -29,8 +29,8 @@ public final class HoldfastGroup {
     }
 
     /** Enters a race to drain a group. */
-    public Entrant draining() {
-        return new Entrant("Holdfast", HoldfastQueue.CONCURRENCY, stream::fill, this::drain);
+    public Candidate draining() {
+        return new Candidate("Holdfast", HoldfastQueue.CONCURRENCY, stream::fill, this::drain);
     }
 
     /** Sends new entries to a worker on default settings, in a group where this many others were left pending. */

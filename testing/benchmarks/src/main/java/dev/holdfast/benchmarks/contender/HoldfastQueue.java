@@ -8,9 +8,9 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.Worker;
 import dev.holdfast.benchmarks.measure.Arrivals;
-import dev.holdfast.benchmarks.measure.Dial;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Drain;
-import dev.holdfast.benchmarks.measure.Entrant;
+import dev.holdfast.benchmarks.measure.Candidate;
 import dev.holdfast.benchmarks.measure.Latencies;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.measure.PacedRun;
@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
 
 /** A Holdfast queue, through the public API. Nothing but the concurrency differs from the defaults. */
 public final class HoldfastQueue implements BulkContender {
-    static final Dial CONCURRENCY = Dial.of("concurrency", 512, 1_024, 2_048, 4_096);
+    static final TunedSetting CONCURRENCY = TunedSetting.of("concurrency", 512, 1_024, 2_048, 4_096);
 
     private static final String QUEUE = "bench";
 
@@ -69,7 +69,7 @@ public final class HoldfastQueue implements BulkContender {
     }
 
     @Override
-    public Dial concurrency() {
+    public TunedSetting concurrency() {
         return CONCURRENCY;
     }
 
@@ -81,8 +81,8 @@ public final class HoldfastQueue implements BulkContender {
     }
 
     /** Enters a race to drain a backlog whose jobs take this many order keys in turn. */
-    public Entrant drainingInOrder(int keys) {
-        return new Entrant(
+    public Candidate drainingInOrder(int keys) {
+        return new Candidate(
                 name(),
                 concurrency(),
                 jobs -> fillWith(jobs, number -> JobOptions.defaults().orderKey("key-" + number % keys)),

@@ -1,7 +1,7 @@
 package dev.holdfast.benchmarks.contender;
 
 import dev.holdfast.benchmarks.measure.Arrivals;
-import dev.holdfast.benchmarks.measure.Dial;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Latencies;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.measure.PacedRun;
@@ -41,8 +41,8 @@ public final class NodePeer implements BulkContender {
     }
 
     @Override
-    public Dial concurrency() {
-        return Dial.of("concurrency", 16, 32, 64, 128, 256);
+    public TunedSetting concurrency() {
+        return TunedSetting.of("concurrency", 16, 32, 64, 128, 256);
     }
 
     @Override
@@ -77,7 +77,7 @@ public final class NodePeer implements BulkContender {
         return node.call(setup, Outcome.class, "produceAndConsume", jobs, concurrency, SINGLE_CALLERS);
     }
 
-    /** The twin of {@link HoldfastVictim#redeliver}. */
+    /** The twin of {@link KilledWorkerMain#redeliver}. */
     public Outcome redeliver(@Nullable Duration lease, Duration patience) {
         return node.call(setup, Outcome.class, "redeliver", lease == null ? 0 : lease.toMillis(), patience.toMillis());
     }

@@ -1,8 +1,8 @@
 package dev.holdfast.benchmarks.contender;
 
 import dev.holdfast.benchmarks.measure.Arrivals;
-import dev.holdfast.benchmarks.measure.Dial;
-import dev.holdfast.benchmarks.measure.Entrant;
+import dev.holdfast.benchmarks.measure.TunedSetting;
+import dev.holdfast.benchmarks.measure.Candidate;
 import dev.holdfast.benchmarks.measure.Latencies;
 import dev.holdfast.benchmarks.measure.Outcome;
 
@@ -18,7 +18,7 @@ public interface QueueContender {
     String name();
 
     /** Returns the concurrencies among which this queue drains fastest. */
-    Dial concurrency();
+    TunedSetting concurrency();
 
     /** Adds a backlog. */
     void fill(int jobs) throws InterruptedException;
@@ -33,12 +33,12 @@ public interface QueueContender {
     Latencies deliver(Arrivals arrivals) throws InterruptedException;
 
     /** Enters a race to drain a backlog. */
-    default Entrant draining() {
+    default Candidate draining() {
         return draining(concurrency());
     }
 
     /** Enters a race to drain a backlog, at the best of these concurrencies. */
-    default Entrant draining(Dial concurrency) {
-        return new Entrant(name(), concurrency, this::fill, this::drain);
+    default Candidate draining(TunedSetting concurrency) {
+        return new Candidate(name(), concurrency, this::fill, this::drain);
     }
 }

@@ -2,9 +2,9 @@ package dev.holdfast.benchmarks.contender;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.holdfast.benchmarks.measure.Dial;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Drain;
-import dev.holdfast.benchmarks.measure.Entrant;
+import dev.holdfast.benchmarks.measure.Candidate;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.measure.Payloads;
 import io.lettuce.core.Consumer;
@@ -46,8 +46,8 @@ public final class RawStream implements AutoCloseable {
     }
 
     /** Enters a race as the floor. */
-    public Entrant floor() {
-        return new Entrant("XREADGROUP + XACK floor", Dial.of("batch", 250, 1_000, 4_000), this::fill, this::drain);
+    public Candidate floor() {
+        return new Candidate("XREADGROUP + XACK floor", TunedSetting.of("batch", 250, 1_000, 4_000), this::fill, this::drain);
     }
 
     /** Makes the group, and adds entries that it has yet to read. */

@@ -3,7 +3,7 @@ package dev.holdfast.benchmarks.contender;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.holdfast.benchmarks.measure.Arrivals;
-import dev.holdfast.benchmarks.measure.Dial;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Drain;
 import dev.holdfast.benchmarks.measure.Latencies;
 import dev.holdfast.benchmarks.measure.Outcome;
@@ -33,8 +33,8 @@ public final class RedissonExecutor implements BulkContender {
     }
 
     @Override
-    public Dial concurrency() {
-        return Dial.of("workers", 16, 64, 256, 1_024);
+    public TunedSetting concurrency() {
+        return TunedSetting.of("workers", 16, 64, 256, 1_024);
     }
 
     @Override

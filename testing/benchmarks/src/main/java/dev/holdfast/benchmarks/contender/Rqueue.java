@@ -1,7 +1,7 @@
 package dev.holdfast.benchmarks.contender;
 
 import dev.holdfast.benchmarks.measure.Arrivals;
-import dev.holdfast.benchmarks.measure.Dial;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Drain;
 import dev.holdfast.benchmarks.measure.Latencies;
 import dev.holdfast.benchmarks.measure.Outcome;
@@ -22,8 +22,8 @@ public final class Rqueue implements QueueContender {
     }
 
     @Override
-    public Dial concurrency() {
-        return Dial.of("concurrency", 16, 64, 256, 1_024);
+    public TunedSetting concurrency() {
+        return TunedSetting.of("concurrency", 16, 64, 256, 1_024);
     }
 
     @Override

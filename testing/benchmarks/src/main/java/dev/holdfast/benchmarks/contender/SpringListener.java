@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.benchmarks.measure.Arrivals;
-import dev.holdfast.benchmarks.measure.Dial;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Drain;
 import dev.holdfast.benchmarks.measure.Latencies;
 import dev.holdfast.benchmarks.measure.Outcome;
@@ -45,8 +45,8 @@ public final class SpringListener implements BulkContender {
     }
 
     @Override
-    public Dial concurrency() {
-        return Dial.of("consumers", 32, 64, 128, 256);
+    public TunedSetting concurrency() {
+        return TunedSetting.of("consumers", 32, 64, 128, 256);
     }
 
     @Override

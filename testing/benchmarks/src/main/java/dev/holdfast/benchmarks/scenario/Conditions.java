@@ -4,11 +4,11 @@ import static dev.holdfast.benchmarks.report.Target.Unit.TIMES;
 
 import dev.holdfast.benchmarks.contender.HoldfastQueue;
 import dev.holdfast.benchmarks.contender.NodePeer;
-import dev.holdfast.benchmarks.measure.Dial;
-import dev.holdfast.benchmarks.measure.Entrant;
-import dev.holdfast.benchmarks.measure.Race;
+import dev.holdfast.benchmarks.measure.TunedSetting;
+import dev.holdfast.benchmarks.measure.Candidate;
+import dev.holdfast.benchmarks.measure.Comparison;
 import dev.holdfast.benchmarks.measure.RedisProbe;
-import dev.holdfast.benchmarks.measure.Standing;
+import dev.holdfast.benchmarks.measure.CandidateResult;
 import dev.holdfast.benchmarks.measure.Workload;
 import dev.holdfast.benchmarks.report.Section;
 import dev.holdfast.benchmarks.report.Target;
@@ -30,7 +30,7 @@ final class Conditions {
     private Conditions() {}
 
     static Section oneAtATime(Rig rig) throws InterruptedException {
-        Dial one = Dial.of("concurrency", 1);
+        TunedSetting one = TunedSetting.of("concurrency", 1);
         return compare(
                 rig,
                 "Drain at concurrency 1",
@@ -39,29 +39,29 @@ final class Conditions {
     }
 
     static Section largePayloads(Rig rig) throws InterruptedException {
-        return payloads(rig, "10 KiB", 10 << 10, Dial.of("concurrency", 16, 64, 256, 1_024));
+        return payloads(rig, "10 KiB", 10 << 10, TunedSetting.of("concurrency", 16, 64, 256, 1_024));
     }
 
     static Section hugePayloads(Rig rig) throws InterruptedException {
-        return payloads(rig, "1 MiB", 1 << 20, Dial.of("concurrency", 4, 16, 64));
+        return payloads(rig, "1 MiB", 1 << 20, TunedSetting.of("concurrency", 4, 16, 64));
     }
 
     static Section producingAndConsuming(Rig rig) throws InterruptedException {
         HoldfastQueue holdfast = rig.holdfast();
         NodePeer bullMq = rig.bullMq();
-        Dial concurrency = Dial.of("concurrency", 16, 64, 256);
+        TunedSetting concurrency = TunedSetting.of("concurrency", 16, 64, 256);
         return compare(
                 rig,
                 "Producing and consuming at once",
-                new Entrant(holdfast.name(), concurrency, holdfast::produceAndConsume),
-                new Entrant(bullMq.name(), concurrency, bullMq::produceAndConsume));
+                new Candidate(holdfast.name(), concurrency, holdfast::produceAndConsume),
+                new Candidate(bullMq.name(), concurrency, bullMq::produceAndConsume));
     }
 
     static Section appendOnlyFile(Rig rig) throws InterruptedException {
         try (LocalServer server = LocalServer.start("--appendonly", "yes", "--appendfsync", "everysec");
                 RedisProbe redis = new RedisProbe(server.url())) {
             return compare(
-                    new Race(redis, rig.effort().halved()),
+                    new Comparison(redis, rig.effort().halved()),
                     "Drain with appendfsync everysec",
                     new HoldfastQueue(server.url()).draining(),
                     NodePeer.bullMq(rig.node(), server.port(), Workload.PLAIN).draining());
@@ -81,7 +81,7 @@ final class Conditions {
 
     static Section manyQueues(Rig rig) throws InterruptedException {
         Workload workload = Workload.PLAIN.withQueues(rig.effort().scale(QUEUES));
-        Dial concurrency = Dial.of("concurrency", 2_000);
+        TunedSetting concurrency = TunedSetting.of("concurrency", 2_000);
         int jobs = rig.effort().scale(FEWEST_JOBS_IN_MANY_QUEUES);
         return compare(
                 rig,
@@ -90,7 +90,7 @@ final class Conditions {
                 rig.bullMq(workload).draining(concurrency).withFewestJobs(jobs));
     }
 
-    private static Section payloads(Rig rig, String size, int bytes, Dial concurrency) throws InterruptedException {
+    private static Section payloads(Rig rig, String size, int bytes, TunedSetting concurrency) throws InterruptedException {
         Workload workload = Workload.PLAIN.withPayloadBytes(bytes);
         return compare(
                 rig,
@@ -99,14 +99,14 @@ final class Conditions {
                 rig.bullMq(workload).draining(concurrency).withFewestJobs(FEWEST_LARGE_JOBS));
     }
 
-    private static Section compare(Rig rig, String title, Entrant holdfast, Entrant bullMq)
+    private static Section compare(Rig rig, String title, Candidate holdfast, Candidate bullMq)
             throws InterruptedException {
-        return compare(new Race(rig.redis(), rig.effort().halved()), title, holdfast, bullMq);
+        return compare(new Comparison(rig.redis(), rig.effort().halved()), title, holdfast, bullMq);
     }
 
-    private static Section compare(Race race, String title, Entrant holdfast, Entrant bullMq)
+    private static Section compare(Comparison race, String title, Candidate holdfast, Candidate bullMq)
             throws InterruptedException {
-        List<Standing> standings = race.run(holdfast, bullMq);
+        List<CandidateResult> standings = race.run(holdfast, bullMq);
         double ratio = standings.get(0).rate().over(standings.get(1).rate());
         return Throughput.section(title, standings, Target.reported(title + ", against BullMQ", TIMES, ratio));
     }

@@ -7,12 +7,12 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.Job;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Worker;
-import dev.holdfast.benchmarks.measure.Dial;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Drain;
-import dev.holdfast.benchmarks.measure.Entrant;
+import dev.holdfast.benchmarks.measure.Candidate;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.measure.Payloads;
-import dev.holdfast.benchmarks.measure.Standing;
+import dev.holdfast.benchmarks.measure.CandidateResult;
 import dev.holdfast.benchmarks.report.Section;
 import dev.holdfast.benchmarks.report.Target;
 import dev.holdfast.jdbc.Inbox;
@@ -46,7 +46,7 @@ final class InboxCost {
                     + " INSERT INTO account SELECT generate_series(0, " + ACCOUNTS + "), 0; ANALYZE account");
             InboxCost cost = new InboxCost(postgres, holdfast);
             Handler<String> byHand = job -> postgres.inTransaction(connection -> transfer(job, connection));
-            List<Standing> standings = rig.race()
+            List<CandidateResult> standings = rig.race()
                     .warmedUpOver(30_000)
                     .run(
                             cost.entrant("With the inbox", inbox.once("transfer", InboxCost::transfer)),
@@ -61,9 +61,9 @@ final class InboxCost {
         }
     }
 
-    private Entrant entrant(String name, Handler<String> handler) {
-        return new Entrant(
-                name, Dial.of("concurrency", CONCURRENCY), this::fill, (jobs, slots) -> drain(jobs, slots, handler));
+    private Candidate entrant(String name, Handler<String> handler) {
+        return new Candidate(
+                name, TunedSetting.of("concurrency", CONCURRENCY), this::fill, (jobs, slots) -> drain(jobs, slots, handler));
     }
 
     private void fill(int jobs) {

@@ -6,7 +6,7 @@ import static dev.holdfast.benchmarks.report.Target.Unit.TIMES;
 
 import dev.holdfast.benchmarks.contender.HoldfastGroup.Delivery;
 import dev.holdfast.benchmarks.measure.Arrivals;
-import dev.holdfast.benchmarks.measure.Effort;
+import dev.holdfast.benchmarks.measure.RunSize;
 import dev.holdfast.benchmarks.measure.Figure;
 import dev.holdfast.benchmarks.measure.RecoveryWatch.Progress;
 import dev.holdfast.benchmarks.report.Numbers;
@@ -28,7 +28,7 @@ final class Recovery {
     private Recovery() {}
 
     static Section run(Rig rig) throws InterruptedException {
-        Effort effort = rig.effort();
+        RunSize effort = rig.effort();
         int abandoned = effort.scale(ABANDONED);
         LatencyRow calm = new LatencyRow("Holdfast, nothing pending");
         LatencyRow recovering = new LatencyRow("Holdfast, recovering " + Numbers.count(abandoned));

@@ -2,7 +2,7 @@ package dev.holdfast.benchmarks.scenario;
 
 import static dev.holdfast.benchmarks.report.Target.Unit.SECONDS;
 
-import dev.holdfast.benchmarks.contender.HoldfastVictim;
+import dev.holdfast.benchmarks.contender.KilledWorkerMain;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.report.Numbers;
 import dev.holdfast.benchmarks.report.Section;
@@ -21,7 +21,7 @@ final class Redelivery {
     static Section run(Rig rig) throws InterruptedException {
         Duration lease = rig.effort().quick() ? SMOKE_RUN_LEASE : null;
         rig.redis().flush();
-        Outcome holdfast = HoldfastVictim.redeliver(rig.server().url(), lease, PATIENCE);
+        Outcome holdfast = KilledWorkerMain.redeliver(rig.server().url(), lease, PATIENCE);
         Outcome bullMq = rig.bullMq().redeliver(lease, PATIENCE);
         return new Section(
                 "From kill to redelivery, " + (lease == null ? "on default settings" : "with short leases"),

@@ -4,11 +4,11 @@ import static dev.holdfast.benchmarks.report.Target.Unit.PERCENT;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
-import dev.holdfast.benchmarks.measure.Dial;
-import dev.holdfast.benchmarks.measure.Entrant;
+import dev.holdfast.benchmarks.measure.TunedSetting;
+import dev.holdfast.benchmarks.measure.Candidate;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.measure.Payloads;
-import dev.holdfast.benchmarks.measure.Standing;
+import dev.holdfast.benchmarks.measure.CandidateResult;
 import dev.holdfast.benchmarks.report.Section;
 import dev.holdfast.benchmarks.report.Target;
 import dev.holdfast.jdbc.Outbox;
@@ -42,12 +42,12 @@ final class RelayCost {
                 Holdfast holdfast = Holdfast.connect(rig.server().url())) {
             RelayCost cost = new RelayCost(postgres, holdfast);
             cost.outbox.createSchema();
-            Dial batch = Dial.of("batch", BATCH);
-            List<Standing> standings = rig.race()
+            TunedSetting batch = TunedSetting.of("batch", BATCH);
+            List<CandidateResult> standings = rig.race()
                     .warmedUpOver(1_000 * BATCH)
                     .run(
-                            new Entrant("One relay", batch, cost::fill, (rows, size) -> cost.relay(rows)),
-                            new Entrant("Bare SELECT and DELETE", batch, cost::fill, (rows, size) -> cost.bare(rows)));
+                            new Candidate("One relay", batch, cost::fill, (rows, size) -> cost.relay(rows)),
+                            new Candidate("Bare SELECT and DELETE", batch, cost::fill, (rows, size) -> cost.bare(rows)));
             double share = 100 * standings.get(0).rate().over(standings.get(1).rate());
             return Throughput.section(
                     "Emptying an outbox on PostgreSQL",

@@ -9,15 +9,15 @@ import dev.holdfast.benchmarks.contender.RawStream;
 import dev.holdfast.benchmarks.contender.RedissonExecutor;
 import dev.holdfast.benchmarks.contender.Rqueue;
 import dev.holdfast.benchmarks.contender.SpringListener;
-import dev.holdfast.benchmarks.measure.Effort;
-import dev.holdfast.benchmarks.measure.Race;
+import dev.holdfast.benchmarks.measure.RunSize;
+import dev.holdfast.benchmarks.measure.Comparison;
 import dev.holdfast.benchmarks.measure.RedisProbe;
 import dev.holdfast.benchmarks.measure.Workload;
 import dev.holdfast.server.LocalServer;
 import java.util.List;
 
 /** What the scenarios share: one server, and the contenders on it. */
-public record Rig(Effort effort, LocalServer server, RedisProbe redis, NodeProcess node, RawStream stream) {
+public record Rig(RunSize effort, LocalServer server, RedisProbe redis, NodeProcess node, RawStream stream) {
 
     HoldfastQueue holdfast() {
         return holdfast(Workload.PLAIN);
@@ -60,7 +60,7 @@ public record Rig(Effort effort, LocalServer server, RedisProbe redis, NodeProce
         return List.of(holdfast(), bullMq(), beeQueue(), redisson(), rqueue(), spring());
     }
 
-    Race race() {
-        return new Race(redis, effort);
+    Comparison race() {
+        return new Comparison(redis, effort);
     }
 }

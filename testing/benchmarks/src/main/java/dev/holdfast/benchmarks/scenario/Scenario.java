@@ -44,8 +44,8 @@ public enum Scenario {
             case BULK -> Throughput.bulkEnqueue(rig);
             case SINGLE -> Throughput.singleEnqueues(rig);
             case REPLICA -> ReplicaCost.run(rig);
-            case LATENCY -> Promptness.startLatency(rig);
-            case DELAY -> Promptness.delayLateness(rig);
+            case LATENCY -> StartLatency.startLatency(rig);
+            case DELAY -> StartLatency.delayLateness(rig);
             case SERIAL -> Conditions.oneAtATime(rig);
             case LARGE -> Conditions.largePayloads(rig);
             case HUGE -> Conditions.hugePayloads(rig);

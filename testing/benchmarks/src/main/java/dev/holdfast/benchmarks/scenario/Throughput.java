@@ -7,9 +7,9 @@ import static dev.holdfast.benchmarks.report.Target.Unit.PERCENT;
 import static dev.holdfast.benchmarks.report.Target.Unit.TIMES;
 
 import dev.holdfast.benchmarks.contender.HoldfastQueue;
-import dev.holdfast.benchmarks.measure.Dial;
-import dev.holdfast.benchmarks.measure.Entrant;
-import dev.holdfast.benchmarks.measure.Standing;
+import dev.holdfast.benchmarks.measure.TunedSetting;
+import dev.holdfast.benchmarks.measure.Candidate;
+import dev.holdfast.benchmarks.measure.CandidateResult;
 import dev.holdfast.benchmarks.measure.Workload;
 import dev.holdfast.benchmarks.report.Chart;
 import dev.holdfast.benchmarks.report.Numbers;
@@ -35,8 +35,8 @@ final class Throughput {
 
     static Section drain(Rig rig) throws InterruptedException {
         HoldfastQueue holdfast = rig.holdfast();
-        Dial fixed = Dial.of("concurrency", DEFAULT_CONCURRENCY);
-        List<Standing> standings = rig.race()
+        TunedSetting fixed = TunedSetting.of("concurrency", DEFAULT_CONCURRENCY);
+        List<CandidateResult> standings = rig.race()
                 .warmedUpOver(WARM_UP_JOBS)
                 .run(
                         holdfast.draining(),
@@ -46,14 +46,14 @@ final class Throughput {
                         rig.rqueue().draining(),
                         rig.spring().draining(),
                         rig.stream().floor(),
-                        new Entrant(
+                        new Candidate(
                                 "Holdfast, default settings",
                                 fixed,
                                 holdfast::fill,
                                 (jobs, unused) -> holdfast.drainOnDefaults(jobs)),
                         rig.bullMq().draining(fixed).named("BullMQ, same concurrency"));
-        Standing best = standings.get(0);
-        Standing floor = standings.get(6);
+        CandidateResult best = standings.get(0);
+        CandidateResult floor = standings.get(6);
         // Spring's listener does not count here: it leaves the entries of a crashed consumer pending for ever.
         double timesJvmPeer = Math.min(ratio(best, standings.get(3)), ratio(best, standings.get(4)));
         return section(
@@ -78,7 +78,7 @@ final class Throughput {
 
     static Section prioritisedDrain(Rig rig) throws InterruptedException {
         Workload workload = Workload.PLAIN.withPriorities(PRIORITIES);
-        List<Standing> standings = rig.race()
+        List<CandidateResult> standings = rig.race()
                 .run(rig.holdfast(workload).draining(), rig.bullMq(workload).draining());
         return againstBullMq("Drain with " + PRIORITIES + " priorities", standings, 12);
     }
@@ -86,9 +86,9 @@ final class Throughput {
     /** The ideal rate is that of slots which start the next job the moment that the last has slept its time. */
     static Section sleepingHandlers(Rig rig) throws InterruptedException {
         Workload workload = Workload.PLAIN.withHandlerMillis(SLEEP_MILLIS);
-        Dial slots = Dial.of("concurrency", SLEEPING_SLOTS);
+        TunedSetting slots = TunedSetting.of("concurrency", SLEEPING_SLOTS);
         int jobs = rig.effort().scale(10 * SLEEPING_SLOTS); // Enough to fill every slot many times.
-        List<Standing> standings = rig.race()
+        List<CandidateResult> standings = rig.race()
                 .run(
                         rig.holdfast(workload).draining(slots).withFewestJobs(jobs),
                         rig.bullMq(workload).draining(slots).withFewestJobs(jobs));
@@ -100,7 +100,7 @@ final class Throughput {
 
     /** BullMQ's open version has no order keys, so it drains plain jobs. */
     static Section orderedDrain(Rig rig) throws InterruptedException {
-        List<Standing> standings = rig.race()
+        List<CandidateResult> standings = rig.race()
                 .run(rig.holdfast().drainingInOrder(ORDER_KEYS), rig.bullMq().draining());
         return againstBullMq("Drain over " + Numbers.count(ORDER_KEYS) + " order keys", standings, 4);
     }
@@ -108,11 +108,11 @@ final class Throughput {
     /** Both sides have one concurrency, since a sweep's luck would outweigh the difference that is sought. */
     static Section measuredDrain(Rig rig) throws InterruptedException {
         HoldfastQueue holdfast = rig.holdfast();
-        Dial fixed = Dial.of("concurrency", MEASURED_CONCURRENCY);
-        List<Standing> standings = rig.race()
+        TunedSetting fixed = TunedSetting.of("concurrency", MEASURED_CONCURRENCY);
+        List<CandidateResult> standings = rig.race()
                 .run(
-                        new Entrant("Holdfast with metrics", fixed, holdfast::fill, holdfast::drainWithMetrics),
-                        new Entrant(holdfast.name(), fixed, holdfast::fill, holdfast::drain));
+                        new Candidate("Holdfast with metrics", fixed, holdfast::fill, holdfast::drainWithMetrics),
+                        new Candidate(holdfast.name(), fixed, holdfast::fill, holdfast::drain));
         double percent = 100 * ratio(standings.get(0), standings.get(1));
         return section(
                 "Drain with metrics",
@@ -121,27 +121,27 @@ final class Throughput {
     }
 
     static Section bulkEnqueue(Rig rig) throws InterruptedException {
-        Dial callers = Dial.of("callers", 1, 2, 4);
-        List<Standing> standings = rig.race()
+        TunedSetting callers = TunedSetting.of("callers", 1, 2, 4);
+        List<CandidateResult> standings = rig.race()
                 .warmedUpOver(WARM_UP_JOBS)
                 .run(Stream.of(rig.holdfast(), rig.bullMq(), rig.beeQueue(), rig.redisson(), rig.spring())
-                        .map(contender -> new Entrant(contender.name(), callers, contender::enqueueInBulk))
-                        .toArray(Entrant[]::new));
+                        .map(contender -> new Candidate(contender.name(), callers, contender::enqueueInBulk))
+                        .toArray(Candidate[]::new));
         return againstBullMq("Bulk enqueue, " + Numbers.count(BULK_SIZE) + " a call", standings, 15);
     }
 
     static Section singleEnqueues(Rig rig) throws InterruptedException {
-        Dial callers = Dial.of("callers", SINGLE_CALLERS);
-        List<Standing> standings = rig.race()
+        TunedSetting callers = TunedSetting.of("callers", SINGLE_CALLERS);
+        List<CandidateResult> standings = rig.race()
                 .warmedUpOver(WARM_UP_JOBS)
                 .run(rig.everyQueue().stream()
-                        .map(contender -> new Entrant(contender.name(), callers, contender::enqueueSingly))
-                        .toArray(Entrant[]::new));
+                        .map(contender -> new Candidate(contender.name(), callers, contender::enqueueSingly))
+                        .toArray(Candidate[]::new));
         return againstBullMq("Single enqueues", standings, 4);
     }
 
     static Section groupDrain(Rig rig) throws InterruptedException {
-        List<Standing> standings = rig.race()
+        List<CandidateResult> standings = rig.race()
                 .run(
                         rig.holdfastGroup().draining(),
                         rig.spring().draining(),
@@ -158,7 +158,7 @@ final class Throughput {
                         Verdict.of(timesSpring >= 3 || percentOfFloor >= 70)));
     }
 
-    private static Chart chart(Rig rig, List<Standing> standings, Standing ours) {
+    private static Chart chart(Rig rig, List<CandidateResult> standings, CandidateResult ours) {
         return new Chart(
                 "Jobs a second through one worker",
                 "100-byte jobs, each queue at its best settings. " + rig.redis().version() + ", JDK "
@@ -170,18 +170,18 @@ final class Throughput {
                         .toList());
     }
 
-    private static Section againstBullMq(String title, List<Standing> standings, double goal) {
+    private static Section againstBullMq(String title, List<CandidateResult> standings, double goal) {
         double ratio = ratio(standings.get(0), standings.get(1));
         return section(title, standings, Target.atLeast(title + ", against BullMQ", goal, TIMES, ratio));
     }
 
-    private static double ratio(Standing ours, Standing theirs) {
+    private static double ratio(CandidateResult ours, CandidateResult theirs) {
         return ours.rate().over(theirs.rate());
     }
 
-    static Section section(String title, List<Standing> standings, Target... targets) {
+    static Section section(String title, List<CandidateResult> standings, Target... targets) {
         Table table = new Table("Contender", "Setting", "Jobs/s", "Redis CPU, us/job", "Jobs", "Errors");
-        for (Standing standing : standings) {
+        for (CandidateResult standing : standings) {
             table.row(
                     standing.entrant().name(),
                     standing.entrant().dial().name() + " " + Numbers.count(standing.setting()),
@@ -194,6 +194,6 @@ final class Throughput {
                 title,
                 table,
                 List.of(targets),
-                standings.stream().mapToLong(Standing::errors).sum());
+                standings.stream().mapToLong(CandidateResult::errors).sum());
     }
 }

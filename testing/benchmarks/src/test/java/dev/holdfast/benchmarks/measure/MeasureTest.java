@@ -53,13 +53,13 @@ class MeasureTest {
 
     @Test
     void raceRunsAtTheBestSettingAndKeepsTheErrorsOfTheSweep() throws InterruptedException {
-        Entrant entrant = new Entrant(
+        Candidate entrant = new Candidate(
                 "fastest at 1, faulty at 3",
-                Dial.of("gear", 1, 2, 3),
+                TunedSetting.of("gear", 1, 2, 3),
                 (jobs, gear) -> new Outcome(jobs, gear, gear == 3 ? 7 : 0));
         try (LocalServer server = LocalServer.start();
                 RedisProbe redis = new RedisProbe(server.url())) {
-            Standing standing = new Race(redis, new Effort(3, Duration.ofMillis(100), false))
+            CandidateResult standing = new Comparison(redis, new RunSize(3, Duration.ofMillis(100), false))
                     .run(entrant)
                     .get(0);
 

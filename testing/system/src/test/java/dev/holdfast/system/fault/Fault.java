@@ -24,13 +24,13 @@ public enum Fault {
     public static final int LAST_WRITES = 250;
 
     @SuppressWarnings("ImmutableEnumChecker") // A reference to a static method has no state.
-    private final Consumer<Scene> script;
+    private final Consumer<FaultContext> script;
 
-    Fault(Consumer<Scene> script) {
+    Fault(Consumer<FaultContext> script) {
         this.script = script;
     }
 
-    void play(Scene scene) {
+    void play(FaultContext scene) {
         script.accept(scene);
     }
 

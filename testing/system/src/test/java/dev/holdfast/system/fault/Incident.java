@@ -15,7 +15,7 @@ import java.util.Optional;
  * @param firstTaskAfter the number of the first task that was offered once it had passed
  * @param endedAt when every worker had shown that it was serving again
  */
-record Incident(Strike strike, List<Task> held, int firstTaskAfter, Instant endedAt) {
+record Incident(Injection strike, List<Task> held, int firstTaskAfter, Instant endedAt) {
     boolean explains(Tally.Repeat repeat) {
         return repeat.next().fence() > repeat.first().fence()
                 && !repeat.first().startedAt().isAfter(endedAt)
@@ -25,13 +25,13 @@ record Incident(Strike strike, List<Task> held, int firstTaskAfter, Instant ende
 
     /** Says whether a write at this time may have been lost with a primary. */
     boolean mayUndo(Instant write) {
-        return strike.excuse() instanceof Excuse.Failover failover
+        return strike.excuse() instanceof AllowedRepeats.Failover failover
                 && !write.isBefore(failover.replicatedUntil())
                 && !write.isAfter(endedAt);
     }
 
     boolean isFailover() {
-        return strike.excuse() instanceof Excuse.Failover;
+        return strike.excuse() instanceof AllowedRepeats.Failover;
     }
 
     /** Returns the time until the held tasks were done, and each source had done a new one, if that ever happened. */

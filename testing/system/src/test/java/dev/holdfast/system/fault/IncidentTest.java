@@ -16,7 +16,7 @@ class IncidentTest {
 
     @Test
     void lostWorkerExplainsOnlyItsOwnUnacknowledgedRuns() {
-        Incident kill = incident(new Excuse.LostOwner(VICTIM));
+        Incident kill = incident(new AllowedRepeats.LostOwner(VICTIM));
 
         assertThat(kill.explains(new Repeat(started(VICTIM, 9), started(OTHER, 30))))
                 .isTrue();
@@ -28,7 +28,7 @@ class IncidentTest {
 
     @Test
     void failoverExplainsNoCompletionThatTheReplicaHad() {
-        Incident failover = incident(new Excuse.Failover(Instant.ofEpochSecond(8)));
+        Incident failover = incident(new AllowedRepeats.Failover(Instant.ofEpochSecond(8)));
 
         assertThat(failover.explains(new Repeat(acknowledged(OTHER, 9), started(OTHER, 15))))
                 .isTrue();
@@ -38,7 +38,7 @@ class IncidentTest {
 
     @Test
     void faultExplainsNothingThatCameWhollyBeforeOrAfterIt() {
-        Incident freeze = incident(new Excuse.LostOwner(VICTIM));
+        Incident freeze = incident(new AllowedRepeats.LostOwner(VICTIM));
 
         assertThat(freeze.explains(new Repeat(started(VICTIM, 1), started(OTHER, 9))))
                 .isFalse();
@@ -48,14 +48,14 @@ class IncidentTest {
 
     @Test
     void faultExplainsNoTwoRunsUnderOneFence() {
-        Incident freeze = incident(new Excuse.LostOwner(VICTIM));
+        Incident freeze = incident(new AllowedRepeats.LostOwner(VICTIM));
 
         assertThat(freeze.explains(new Repeat(started(VICTIM, 15), started(OTHER, 15))))
                 .isFalse();
     }
 
-    private static Incident incident(Excuse excuse) {
-        return new Incident(new Strike(Instant.ofEpochSecond(10), excuse), List.of(), 0, Instant.ofEpochSecond(20));
+    private static Incident incident(AllowedRepeats excuse) {
+        return new Incident(new Injection(Instant.ofEpochSecond(10), excuse), List.of(), 0, Instant.ofEpochSecond(20));
     }
 
     /** The second is also the fence. */

@@ -14,9 +14,9 @@ final class LinkFaults {
     private LinkFaults() {}
 
     /** Every connection closes, and for a while new ones are refused. */
-    static void cut(Scene scene) {
+    static void cut(FaultContext scene) {
         FaultProxy proxy = proxyOf(scene);
-        scene.strike(new Excuse.None(), () -> {
+        scene.strike(new AllowedRepeats.None(), () -> {
             proxy.refuseNewConnections();
             proxy.cut();
         });
@@ -28,16 +28,16 @@ final class LinkFaults {
     }
 
     /** Every connection stays open and carries nothing ever again, so each client has to notice by itself. */
-    static void silence(Scene scene) {
-        scene.strike(new Excuse.None(), proxyOf(scene)::silenceOpenConnections);
+    static void silence(FaultContext scene) {
+        scene.strike(new AllowedRepeats.None(), proxyOf(scene)::silenceOpenConnections);
     }
 
     /**
      * Redis runs requests whose replies never arrive. The last of their connections goes silent, and the rest close.
      */
-    static void dropReplies(Scene scene) {
+    static void dropReplies(FaultContext scene) {
         FaultProxy proxy = proxyOf(scene);
-        scene.strike(new Excuse.None(), () -> {
+        scene.strike(new AllowedRepeats.None(), () -> {
             for (int i = 1; i <= REPLIES_DROPPED; i++) {
                 proxy.dropReply(LinkFaults::carriesJobs, i < REPLIES_DROPPED ? Aftermath.CUT : Aftermath.SILENCE)
                         .await();
@@ -51,7 +51,7 @@ final class LinkFaults {
                 || request.command().equals("ZADD");
     }
 
-    private static FaultProxy proxyOf(Scene scene) {
+    private static FaultProxy proxyOf(FaultContext scene) {
         return scene.deployment(ProxiedDeployment.class).proxy();
     }
 }

@@ -31,7 +31,7 @@ record Round(Fault fault, int tasks, int lead, int aim, long seed) {
             traffic.add(lead);
             Map<SourceKind, Task> held = addHeldTasks(rig);
             traffic.add(Math.min(tasks / 4, MOST_BEHIND_THE_HELD));
-            Scene scene = new Scene(rig, settings, new Random(seed), held, kinds.get(aim % kinds.size()));
+            FaultContext scene = new FaultContext(rig, settings, new Random(seed), held, kinds.get(aim % kinds.size()));
             held.values().forEach(rig::awaitRunner);
 
             if (fault.writesAlone()) {
@@ -43,7 +43,7 @@ record Round(Fault fault, int tasks, int lead, int aim, long seed) {
             int firstTaskAfter = rig.producers().nextNumber();
             traffic.fillTo(tasks);
             kinds.forEach(kind -> callTheRoll(rig, kind, settings.slots()));
-            return new Incident(scene.strike(), scene.held(), firstTaskAfter, Scene.now());
+            return new Incident(scene.strike(), scene.held(), firstTaskAfter, FaultContext.now());
         }
     }
 

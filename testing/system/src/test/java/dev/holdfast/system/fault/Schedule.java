@@ -1,7 +1,7 @@
 package dev.holdfast.system.fault;
 
 import dev.holdfast.QueueOptions;
-import dev.holdfast.system.rig.Beat;
+import dev.holdfast.system.rig.TickTasks;
 import dev.holdfast.system.rig.Rig;
 import dev.holdfast.system.rig.SourceKind;
 import dev.holdfast.system.rig.WorkerSettings;
@@ -46,7 +46,7 @@ public final class Schedule {
 
     /** Starts workers, plays the rounds, and judges the outcome. It throws if a worker does not resume by itself. */
     public Verdict play(Rig rig, int workers, WorkerSettings settings) {
-        Optional<Beat> beat = Optional.empty();
+        Optional<TickTasks> beat = Optional.empty();
         if (rig.setup().kinds().contains(SourceKind.FLOW)) {
             rig.queue(SourceKind.FLOW)
                     .configure(QueueOptions.defaults().maxActive(Round.rollSize(workers, settings.slots())));
@@ -57,7 +57,7 @@ public final class Schedule {
         for (Round round : rounds) {
             incidents.add(round.play(rig, settings));
         }
-        beat.ifPresent(Beat::stop);
-        return new Judge(rig, incidents).verdict();
+        beat.ifPresent(TickTasks::stop);
+        return new LedgerChecker(rig, incidents).verdict();
     }
 }

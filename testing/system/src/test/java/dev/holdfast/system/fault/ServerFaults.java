@@ -13,19 +13,19 @@ final class ServerFaults {
     private ServerFaults() {}
 
     /** SIGKILL, and a start from the append-only file. */
-    static void restart(Scene scene) {
-        scene.strike(new Excuse.None(), scene.targetPrimary()::restart);
+    static void restart(FaultContext scene) {
+        scene.strike(new AllowedRepeats.None(), scene.targetPrimary()::restart);
         scene.rig().deployment().awaitHealthy();
     }
 
-    static void flushScripts(Scene scene) {
-        scene.strike(new Excuse.None(), () -> callPrimaries(scene, "SCRIPT", "FLUSH"));
+    static void flushScripts(FaultContext scene) {
+        scene.strike(new AllowedRepeats.None(), () -> callPrimaries(scene, "SCRIPT", "FLUSH"));
     }
 
     /** No memory at all, until every producer has been refused and the workers have shown that they still complete. */
-    static void fillMemory(Scene scene) {
+    static void fillMemory(FaultContext scene) {
         Rig rig = scene.rig();
-        scene.strike(new Excuse.None(), () -> callPrimaries(scene, "CONFIG", "SET", "maxmemory", "1"));
+        scene.strike(new AllowedRepeats.None(), () -> callPrimaries(scene, "CONFIG", "SET", "maxmemory", "1"));
         rig.setup().kinds().forEach(kind -> awaitRefusal(rig.producers(), kind));
         for (Task task : scene.held()) {
             WorkerProcess runner = rig.awaitRunner(task);
@@ -43,7 +43,7 @@ final class ServerFaults {
                 .until(() -> producers.count(kind, Answer.REFUSED) > before);
     }
 
-    private static void callPrimaries(Scene scene, String... command) {
+    private static void callPrimaries(FaultContext scene, String... command) {
         scene.rig().deployment().primaries().forEach(primary -> primary.call(command));
     }
 }

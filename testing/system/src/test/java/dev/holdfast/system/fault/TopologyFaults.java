@@ -18,7 +18,7 @@ final class TopologyFaults {
     private TopologyFaults() {}
 
     /** SIGKILL for a primary, which comes back as a replica once its own has taken over. */
-    static void killPrimary(Scene scene) {
+    static void killPrimary(FaultContext scene) {
         Deployment deployment = scene.rig().deployment();
         LocalServer victim = scene.targetPrimary();
         scene.strike(failoverFromNow(deployment), victim::kill);
@@ -26,12 +26,12 @@ final class TopologyFaults {
     }
 
     /** The same, after writes that the replica cannot have got and that no worker can have run. */
-    static void killPrimaryAheadOfReplica(Scene scene) {
+    static void killPrimaryAheadOfReplica(FaultContext scene) {
         SentinelDeployment deployment = scene.deployment(SentinelDeployment.class);
         LocalServer victim = scene.targetPrimary();
         LocalServer replica = deployment.replica();
         scene.occupyEverySlot();
-        Excuse excuse = failoverFromNow(deployment);
+        AllowedRepeats excuse = failoverFromNow(deployment);
 
         replica.freeze();
         // Or the frozen replica would find the writes in its socket when it wakes.
@@ -52,11 +52,11 @@ final class TopologyFaults {
     }
 
     /** Every slot that is in use moves to another primary, one after the other. */
-    static void reshard(Scene scene) {
+    static void reshard(FaultContext scene) {
         ClusterDeployment deployment = scene.deployment(ClusterDeployment.class);
         LocalCluster cluster = deployment.cluster();
         List<Integer> slots = deployment.slotsInUse();
-        scene.strike(new Excuse.None(), () -> {
+        scene.strike(new AllowedRepeats.None(), () -> {
             for (int slot : slots) {
                 List<LocalServer> others = new ArrayList<>(cluster.primaries());
                 others.remove(cluster.ownerOf(slot));
@@ -66,10 +66,10 @@ final class TopologyFaults {
     }
 
     /** Lets the replicas catch up, so that nothing completed before now may be repeated. */
-    private static Excuse failoverFromNow(Deployment deployment) {
-        Instant now = Scene.now();
+    private static AllowedRepeats failoverFromNow(Deployment deployment) {
+        Instant now = FaultContext.now();
         deployment.awaitHealthy();
-        return new Excuse.Failover(now);
+        return new AllowedRepeats.Failover(now);
     }
 
     private static void rejoin(Deployment deployment, LocalServer victim) {

@@ -9,18 +9,18 @@ final class WorkerFaults {
     private WorkerFaults() {}
 
     /** SIGKILL, and a new process in its place. */
-    static void kill(Scene scene) {
+    static void kill(FaultContext scene) {
         WorkerProcess victim = scene.rig().awaitRunner(scene.target());
-        scene.strike(new Excuse.LostOwner(victim.number()), victim::kill);
+        scene.strike(new AllowedRepeats.LostOwner(victim.number()), victim::kill);
         scene.rig().start(1, scene.settings());
     }
 
     /**
      * SIGSTOP until another worker has the target. The victim then wakes with a result that it no longer may settle.
      */
-    static void freeze(Scene scene) {
+    static void freeze(FaultContext scene) {
         WorkerProcess victim = scene.rig().awaitRunner(scene.target());
-        scene.strike(new Excuse.LostOwner(victim.number()), victim::freeze);
+        scene.strike(new AllowedRepeats.LostOwner(victim.number()), victim::freeze);
         Rig.eventually()
                 .alias("the rescue of " + scene.target() + " from a frozen worker")
                 .until(() -> scene.rig().crew().stream()

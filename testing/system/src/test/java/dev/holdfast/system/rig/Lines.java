@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Lines {
     public static final int KEYS = 500;
 
-    private final Map<Integer, Fate> fates = new ConcurrentHashMap<>();
+    private final Map<Integer, ExpectedOutcome> fates = new ConcurrentHashMap<>();
     private final Map<Integer, Instant> deadlines = new ConcurrentHashMap<>();
 
     /** Returns the order key of a task, if it was given one. */
@@ -18,8 +18,8 @@ public final class Lines {
         return fates.containsKey(task) ? OptionalInt.of(task % KEYS) : OptionalInt.empty();
     }
 
-    public Fate fateOf(int task) {
-        return fates.getOrDefault(task, Fate.RUN);
+    public ExpectedOutcome fateOf(int task) {
+        return fates.getOrDefault(task, ExpectedOutcome.RUN);
     }
 
     /** Returns a time by which a task had surely expired or been cancelled, so that it may be claimed no more. */
@@ -27,7 +27,7 @@ public final class Lines {
         return Optional.ofNullable(deadlines.get(task));
     }
 
-    void join(Task task, Fate fate) {
+    void join(Task task, ExpectedOutcome fate) {
         fates.put(task.number(), fate);
     }
 

@@ -28,7 +28,7 @@ final class OrderedProducer {
         // Tasks that only hold a slot must all be able to run at once.
         tasks.stream()
                 .filter(task -> task.behaviour() != Task.Behaviour.WAIT)
-                .forEach(task -> lines.join(task, kind == SourceKind.FLOW ? Fate.of(task) : Fate.RUN));
+                .forEach(task -> lines.join(task, kind == SourceKind.FLOW ? ExpectedOutcome.of(task) : ExpectedOutcome.RUN));
         JobQueue<String> queue = holdfast.queue(kind.key(), String.class);
 
         List<Enqueued> added = queue.enqueueAll(
@@ -36,7 +36,7 @@ final class OrderedProducer {
 
         Instant expiredBy = Instant.now().plus(EXPIRY);
         tasks.stream()
-                .filter(task -> lines.fateOf(task.number()) == Fate.EXPIRE)
+                .filter(task -> lines.fateOf(task.number()) == ExpectedOutcome.EXPIRE)
                 .forEach(task -> lines.noteDeadline(task, expiredBy));
         cancelUnwanted(queue, tasks, added);
     }
@@ -46,14 +46,14 @@ final class OrderedProducer {
                 .mapToObj(key -> JobOptions.defaults().orderKey("key " + key))
                 .findFirst()
                 .orElse(JobOptions.defaults());
-        return lines.fateOf(task) == Fate.EXPIRE ? options.expiresAfter(EXPIRY) : options;
+        return lines.fateOf(task) == ExpectedOutcome.EXPIRE ? options.expiresAfter(EXPIRY) : options;
     }
 
     private void cancelUnwanted(JobQueue<String> queue, List<Task> tasks, List<Enqueued> added) {
         try {
             for (int i = 0; i < tasks.size(); i++) {
                 Task task = tasks.get(i);
-                if (lines.fateOf(task.number()) == Fate.CANCEL
+                if (lines.fateOf(task.number()) == ExpectedOutcome.CANCEL
                         && queue.cancel(added.get(i).id())) {
                     lines.noteDeadline(task, Instant.now());
                 }

@@ -19,7 +19,7 @@ public final class Producers implements AutoCloseable {
     private final Holdfast patient;
     private final Holdfast impatient;
     private final Map<SourceKind, Answers> answers;
-    private final AtomicInteger nextNumber = new AtomicInteger(Beat.MOST_TICKS);
+    private final AtomicInteger nextNumber = new AtomicInteger(TickTasks.MOST_TICKS);
 
     Producers(Setup setup, Deployment deployment) {
         this.setup = setup;

@@ -109,8 +109,8 @@ public final class Rig implements AutoCloseable {
     }
 
     /** Puts a schedule on the queue of a kind. The workers fire it. */
-    public Beat startBeat(SourceKind kind) {
-        return new Beat(queue(kind).schedules(), producers.answers(kind));
+    public TickTasks startBeat(SourceKind kind) {
+        return new TickTasks(queue(kind).schedules(), producers.answers(kind));
     }
 
     /** Lets every run of a task that waits, now or later, return. */

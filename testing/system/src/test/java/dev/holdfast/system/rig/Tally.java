@@ -81,10 +81,10 @@ public final class Tally {
 
     /** Returns the accepted tasks that had to be finished, and that no handler finished. */
     public List<Integer> lost() {
-        return unfinished(Fate.RUN);
+        return unfinished(ExpectedOutcome.RUN);
     }
 
-    public List<Integer> unfinished(Fate fate) {
+    public List<Integer> unfinished(ExpectedOutcome fate) {
         return accepted.stream()
                 .filter(task -> lines.fateOf(task) == fate && !isFinished(task))
                 .boxed()
@@ -94,7 +94,7 @@ public final class Tally {
     /** Returns how many tasks a handler finished that may have been cancelled, or lost and then expired. */
     public long finishedPerhapsInVain() {
         return runsByTask.keySet().stream()
-                .filter(task -> lines.fateOf(task) != Fate.RUN && isFinished(task))
+                .filter(task -> lines.fateOf(task) != ExpectedOutcome.RUN && isFinished(task))
                 .count();
     }
 
@@ -135,7 +135,7 @@ public final class Tally {
         }
         // One that has expired or was cancelled need not have been finished.
         boolean mayBeGone =
-                lines.fateOf(first.task()) != Fate.RUN && first.acknowledgedAt().isEmpty();
+                lines.fateOf(first.task()) != ExpectedOutcome.RUN && first.acknowledgedAt().isEmpty();
         return next.fence() > first.fence() && (mayBeGone || cameFirst(first.finishedAt(), next));
     }
 

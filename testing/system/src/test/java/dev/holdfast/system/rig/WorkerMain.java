@@ -68,7 +68,7 @@ public final class WorkerMain {
     }
 
     private void handle(Job<String> job, int source) throws InterruptedException {
-        Task task = Beat.taskOf(job);
+        Task task = TickTasks.taskOf(job);
         ledger.writeStart(job, source, task);
         try {
             switch (task.behaviour()) {
@@ -81,7 +81,7 @@ public final class WorkerMain {
             ledger.write(Event.Type.INTERRUPTED, job);
             throw e;
         }
-        if (job.orderKey().isPresent() && Fate.fails(task, job.attempt())) {
+        if (job.orderKey().isPresent() && ExpectedOutcome.fails(task, job.attempt())) {
             ledger.write(Event.Type.FAILED, job);
             throw PLANNED_FAILURE;
         }

@@ -18,7 +18,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** The program of a producer, a relay or a worker. Its settings are system properties, which {@link Staff} sets. */
+/** The program of a producer, a relay or a worker. Its settings are system properties, which {@link RoleProcesses} sets. */
 final class TransferMain {
     static final String READY = "Ready.";
     static final int LANES = 2;

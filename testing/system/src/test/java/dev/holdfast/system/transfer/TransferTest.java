@@ -82,7 +82,7 @@ class TransferTest {
 
     @Test
     void everyCommittedTransferTakesEffectOnceWhoeverIsKilled() throws Exception {
-        List<Staff> staff = run(
+        List<RoleProcesses> staff = run(
                 true,
                 () -> queue.stats().completed() >= Transfer.COMMITTED
                         && queue.stats().isDrained()
@@ -104,22 +104,22 @@ class TransferTest {
 
     @Test
     void withoutTheInboxTheSameKillsDoubleSomeTransfers() throws Exception {
-        List<Staff> staff =
+        List<RoleProcesses> staff =
                 run(false, () -> number(DOUBLED) > 0 || queue.stats().completed() >= Transfer.COMMITTED);
 
         System.out.printf("Transfers without the inbox: %s; stopped at %d doubled%n", staff, number(DOUBLED));
         assertThat(number(DOUBLED)).isPositive();
     }
 
-    private List<Staff> run(boolean withInbox, Callable<Boolean> done) throws IOException {
+    private List<RoleProcesses> run(boolean withInbox, Callable<Boolean> done) throws IOException {
         List<String> properties = List.of(
                 "-Dredis=" + rig.deployment().url(),
                 "-Ddatabase=" + database.url(),
                 "-Dqueue=" + queue.name(),
                 "-Dinbox=" + withInbox);
-        try (Staff producers = new Staff(Role.PRODUCER, properties, folder);
-                Staff relays = new Staff(Role.RELAY, properties, folder);
-                Staff workers = new Staff(Role.WORKER, properties, folder)) {
+        try (RoleProcesses producers = new RoleProcesses(Role.PRODUCER, properties, folder);
+                RoleProcesses relays = new RoleProcesses(Role.RELAY, properties, folder);
+                RoleProcesses workers = new RoleProcesses(Role.WORKER, properties, folder)) {
             Rig.eventually()
                     .atMost(Duration.ofMinutes(10))
                     .pollInterval(Duration.ofMillis(100))

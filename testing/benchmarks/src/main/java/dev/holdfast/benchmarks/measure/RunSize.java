@@ -8,7 +8,7 @@ import java.time.Duration;
  * @param round how long one round of a throughput scenario should take; every other time follows from it
  * @param quick whether this is a smoke run, with small backlogs and no sweep
  */
-public record Effort(int rounds, Duration round, boolean quick) {
+public record RunSize(int rounds, Duration round, boolean quick) {
 
     /** Returns how long a contender works before anything is timed. */
     public Duration warmUp() {
@@ -31,8 +31,8 @@ public record Effort(int rounds, Duration round, boolean quick) {
     }
 
     /** Returns this effort with rounds of half the length. */
-    public Effort halved() {
-        return new Effort(rounds, round.dividedBy(2), quick);
+    public RunSize halved() {
+        return new RunSize(rounds, round.dividedBy(2), quick);
     }
 
     /** Returns a size that a scenario fixes, or a hundredth of it in a smoke run. */

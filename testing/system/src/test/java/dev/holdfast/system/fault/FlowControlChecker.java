@@ -4,7 +4,7 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.QueueStats;
 import dev.holdfast.system.fault.Finding.Kind;
-import dev.holdfast.system.rig.Fate;
+import dev.holdfast.system.rig.ExpectedOutcome;
 import dev.holdfast.system.rig.Run;
 import dev.holdfast.system.rig.Runs;
 import dev.holdfast.system.rig.Tally;
@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Holds the ledger of one queue against its order keys, its limits, its expiries and its cancellations. */
-final class FlowJudge {
+final class FlowControlChecker {
     /** Redis counts an expiry in whole milliseconds, and a fence may be a little ahead of its clock. */
     private static final Duration CLOCK_GRAIN = Duration.ofMillis(2);
 
@@ -23,7 +23,7 @@ final class FlowJudge {
     private final List<Incident> failovers;
     private final List<Finding> findings = new ArrayList<>();
 
-    FlowJudge(JobQueue<String> queue, Tally tally, List<Incident> incidents) {
+    FlowControlChecker(JobQueue<String> queue, Tally tally, List<Incident> incidents) {
         this.queue = queue;
         this.tally = tally;
         this.failovers = incidents.stream().filter(Incident::isFailover).toList();
@@ -37,8 +37,8 @@ final class FlowJudge {
         runs.forEach(this::checkDeadline);
         checkLimits(queue.options(), runs);
         QueueStats stats = queue.stats();
-        checkCounted(Fate.EXPIRE, stats.expired());
-        checkCounted(Fate.CANCEL, stats.cancelled());
+        checkCounted(ExpectedOutcome.EXPIRE, stats.expired());
+        checkCounted(ExpectedOutcome.CANCEL, stats.cancelled());
         return findings;
     }
 
@@ -52,7 +52,7 @@ final class FlowJudge {
 
     /** A cancellation waits for no replica. */
     private boolean mayBeUndone(int task, Instant at) {
-        return tally.lines().fateOf(task) == Fate.CANCEL
+        return tally.lines().fateOf(task) == ExpectedOutcome.CANCEL
                 && failovers.stream().anyMatch(failover -> failover.mayUndo(at));
     }
 
@@ -72,7 +72,7 @@ final class FlowJudge {
         });
     }
 
-    private void checkCounted(Fate fate, long counted) {
+    private void checkCounted(ExpectedOutcome fate, long counted) {
         int unfinished = tally.unfinished(fate).size();
         if (unfinished > counted) {
             find(Kind.LOST, unfinished + " tasks that were to " + fate + " are gone, and Redis counts " + counted);

@@ -1,7 +1,7 @@
 package dev.holdfast.system.fault;
 
 import dev.holdfast.system.fault.Finding.Kind;
-import dev.holdfast.system.rig.Fate;
+import dev.holdfast.system.rig.ExpectedOutcome;
 import dev.holdfast.system.rig.Rig;
 import dev.holdfast.system.rig.Tally;
 import dev.holdfast.system.rig.WorkerProcess;
@@ -13,12 +13,12 @@ import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
 
 /** Holds the ledger, and what Redis stores, against the promises and the faults that struck. */
-final class Judge {
+final class LedgerChecker {
     private final Rig rig;
     private final List<Incident> incidents;
     private final List<Finding> findings = new ArrayList<>();
 
-    Judge(Rig rig, List<Incident> incidents) {
+    LedgerChecker(Rig rig, List<Incident> incidents) {
         this.rig = rig;
         this.incidents = incidents;
     }
@@ -36,7 +36,7 @@ final class Judge {
             problems.get(source).forEach(problem -> find(Kind.AUDIT, tally, problem));
             checkCount(tally, completed.get(source));
             if (rig.kindOf(source).hasOrderKeys()) {
-                findings.addAll(new FlowJudge(rig.queue(rig.kindOf(source)), tally, incidents).findings());
+                findings.addAll(new FlowControlChecker(rig.queue(rig.kindOf(source)), tally, incidents).findings());
             }
         }
         return new Verdict(
@@ -70,7 +70,7 @@ final class Judge {
         // A task of unknown outcome can run on a primary that then dies, and leave no trace on the next.
         long fewest = incidents.stream().anyMatch(Incident::isFailover)
                 ? tally.accepted()
-                        - Stream.of(Fate.values())
+                        - Stream.of(ExpectedOutcome.values())
                                 .mapToInt(fate -> tally.unfinished(fate).size())
                                 .sum()
                 : finished;

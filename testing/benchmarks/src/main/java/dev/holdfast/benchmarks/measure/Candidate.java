@@ -1,11 +1,11 @@
 package dev.holdfast.benchmarks.measure;
 
 /**
- * One row of a {@link Race}.
+ * One row of a {@link Comparison}.
  *
  * @param fewestJobs the size of the first run, and of the smallest
  */
-public record Entrant(String name, Dial dial, Preparation prepare, Run run, int fewestJobs) {
+public record Candidate(String name, TunedSetting dial, Preparation prepare, Run run, int fewestJobs) {
     private static final int FEWEST_JOBS = 500;
 
     /** Puts what a run of this many jobs needs into an empty Redis. It is not timed. */
@@ -18,20 +18,20 @@ public record Entrant(String name, Dial dial, Preparation prepare, Run run, int 
         Outcome time(int jobs, int setting) throws InterruptedException;
     }
 
-    public Entrant(String name, Dial dial, Preparation prepare, Run run) {
+    public Candidate(String name, TunedSetting dial, Preparation prepare, Run run) {
         this(name, dial, prepare, run, FEWEST_JOBS);
     }
 
     /** Creates an entrant that starts from an empty Redis. */
-    public Entrant(String name, Dial dial, Run run) {
+    public Candidate(String name, TunedSetting dial, Run run) {
         this(name, dial, jobs -> {}, run);
     }
 
-    public Entrant named(String other) {
-        return new Entrant(other, dial, prepare, run, fewestJobs);
+    public Candidate named(String other) {
+        return new Candidate(other, dial, prepare, run, fewestJobs);
     }
 
-    public Entrant withFewestJobs(int jobs) {
-        return new Entrant(name, dial, prepare, run, jobs);
+    public Candidate withFewestJobs(int jobs) {
+        return new Candidate(name, dial, prepare, run, jobs);
     }
 }

@@ -11,7 +11,7 @@ import java.time.Instant;
  * A schedule whose ticks are tasks, numbered by their time. To the judge, a tick that made no job is then a lost task,
  * and one that made two is a repeat.
  */
-public final class Beat {
+public final class TickTasks {
     /** The task numbers below this are kept for ticks. */
     public static final int MOST_TICKS = 100_000;
 
@@ -24,7 +24,7 @@ public final class Beat {
     private final Instant origin = Instant.now();
     private final Instant first;
 
-    Beat(Schedules<String> schedules, Answers answers) {
+    TickTasks(Schedules<String> schedules, Answers answers) {
         this.schedules = schedules;
         this.answers = answers;
         this.first = put(Schedule.every(PERIOD).missed(Schedule.Missed.ALL)).nextRun();

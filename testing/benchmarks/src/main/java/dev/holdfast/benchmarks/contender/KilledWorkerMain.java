@@ -17,8 +17,8 @@ import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /** A Holdfast worker in a JVM of its own, which holds one job until it is killed. */
-public final class HoldfastVictim {
-    private HoldfastVictim() {}
+public final class KilledWorkerMain {
+    private KilledWorkerMain() {}
 
     /**
      * Kills a worker that has just started a job, and times how long another takes to start that job again.
@@ -28,7 +28,7 @@ public final class HoldfastVictim {
     public static Outcome redeliver(String url, @Nullable Duration lease, Duration patience)
             throws InterruptedException {
         Process victim = Jvm.start(
-                List.of(), HoldfastVictim.class, lease == null ? List.of(url) : List.of(url, lease.toString()));
+                List.of(), KilledWorkerMain.class, lease == null ? List.of(url) : List.of(url, lease.toString()));
         try (Holdfast holdfast = Holdfast.connect(url)) {
             HoldfastQueue.queue(holdfast).enqueue(Payloads.of(0));
             if (victim.inputReader(UTF_8).readLine() == null) {

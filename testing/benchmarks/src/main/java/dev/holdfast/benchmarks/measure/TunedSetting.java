@@ -7,10 +7,10 @@ import java.util.List;
  *
  * @param name what the values are, such as "concurrency"
  */
-public record Dial(String name, List<Integer> values) {
+public record TunedSetting(String name, List<Integer> values) {
 
-    public static Dial of(String name, Integer... values) {
-        return new Dial(name, List.of(values));
+    public static TunedSetting of(String name, Integer... values) {
+        return new TunedSetting(name, List.of(values));
     }
 
     int middle() {

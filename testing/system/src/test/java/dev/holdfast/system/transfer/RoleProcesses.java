@@ -16,7 +16,7 @@ import java.util.Random;
  * The processes of one role. The first in each lane halts by itself at the worst moment, and others are killed from
  * outside as the work passes random marks. Each is replaced at once.
  */
-final class Staff implements AutoCloseable {
+final class RoleProcesses implements AutoCloseable {
     private static final int KILLS = 2;
 
     private record Life(Process process, Path log) {}
@@ -30,7 +30,7 @@ final class Staff implements AutoCloseable {
     private int halts;
     private int kills;
 
-    Staff(Role role, List<String> properties, Path folder) throws IOException {
+    RoleProcesses(Role role, List<String> properties, Path folder) throws IOException {
         this.role = role;
         this.properties = properties;
         this.folder = folder;

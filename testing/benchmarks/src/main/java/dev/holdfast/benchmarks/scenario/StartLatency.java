@@ -5,7 +5,7 @@ import static dev.holdfast.benchmarks.report.Target.Unit.TIMES;
 
 import dev.holdfast.benchmarks.contender.QueueContender;
 import dev.holdfast.benchmarks.measure.Arrivals;
-import dev.holdfast.benchmarks.measure.Effort;
+import dev.holdfast.benchmarks.measure.RunSize;
 import dev.holdfast.benchmarks.measure.Latencies;
 import dev.holdfast.benchmarks.report.Section;
 import dev.holdfast.benchmarks.report.Target;
@@ -14,7 +14,7 @@ import java.util.Random;
 import java.util.function.IntSupplier;
 
 /** The scenarios that time how soon an idle worker starts a job that has fallen due. */
-final class Promptness {
+final class StartLatency {
     /** Slow enough that the worker is idle again before each arrival. */
     private static final int PER_SECOND = 200;
 
@@ -27,8 +27,8 @@ final class Promptness {
     /** A row for each contender, in their order. */
     private final List<LatencyRow> rows;
 
-    private Promptness(Rig rig, List<QueueContender> contenders, IntSupplier delayMillis) throws InterruptedException {
-        Effort effort = rig.effort();
+    private StartLatency(Rig rig, List<QueueContender> contenders, IntSupplier delayMillis) throws InterruptedException {
+        RunSize effort = rig.effort();
         rows = contenders.stream().map(each -> new LatencyRow(each.name())).toList();
 
         Arrivals warmUp = Arrivals.of(WARM_UP_PER_SECOND, effort.warmUp(), delayMillis);
@@ -44,7 +44,7 @@ final class Promptness {
     }
 
     static Section startLatency(Rig rig) throws InterruptedException {
-        Promptness measured = new Promptness(rig, rig.everyQueue(), () -> 0);
+        StartLatency measured = new StartLatency(rig, rig.everyQueue(), () -> 0);
         LatencyRow bullMq = measured.rows.get(1);
         LatencyRow beeQueue = measured.rows.get(2);
         return measured.section(
@@ -58,7 +58,7 @@ final class Promptness {
     static Section delayLateness(Rig rig) throws InterruptedException {
         // The delays vary, so a new job is often due sooner than the one that the worker is waiting for.
         Random random = new Random(1);
-        Promptness measured = new Promptness(
+        StartLatency measured = new StartLatency(
                 rig,
                 List.of(rig.holdfast(), rig.bullMq()),
                 () -> random.nextInt(SHORTEST_DELAY_MILLIS, LONGEST_DELAY_MILLIS));

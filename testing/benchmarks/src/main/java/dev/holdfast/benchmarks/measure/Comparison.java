@@ -8,30 +8,30 @@ import java.util.List;
  * Compares throughput. Each entrant is warmed up and finds its best setting. Then they take turns, round after round,
  * so that a slow spell of the machine falls on all of them.
  */
-public final class Race {
+public final class Comparison {
     private final RedisProbe redis;
-    private final Effort effort;
+    private final RunSize effort;
     private final int warmUpJobs;
 
-    public Race(RedisProbe redis, Effort effort) {
+    public Comparison(RedisProbe redis, RunSize effort) {
         this(redis, effort, 0);
     }
 
-    private Race(RedisProbe redis, Effort effort, int warmUpJobs) {
+    private Comparison(RedisProbe redis, RunSize effort, int warmUpJobs) {
         this.redis = redis;
         this.effort = effort;
         this.warmUpJobs = warmUpJobs;
     }
 
     /** Returns a race whose warm-ups also last for so many jobs. The JIT compiler goes by calls, and not by time. */
-    public Race warmedUpOver(int jobs) {
-        return new Race(redis, effort, effort.quick() ? 0 : jobs);
+    public Comparison warmedUpOver(int jobs) {
+        return new Comparison(redis, effort, effort.quick() ? 0 : jobs);
     }
 
     /** Returns a standing for each entrant, in the same order. */
-    public List<Standing> run(Entrant... entrants) throws InterruptedException {
+    public List<CandidateResult> run(Candidate... entrants) throws InterruptedException {
         List<Lane> lanes = new ArrayList<>();
-        for (Entrant entrant : entrants) {
+        for (Candidate entrant : entrants) {
             Lane lane = new Lane(entrant);
             lane.warmUp();
             lane.sweep();
@@ -49,13 +49,13 @@ public final class Race {
 
     /** One entrant's progress through the race. */
     private final class Lane {
-        private final Entrant entrant;
+        private final Candidate entrant;
         private final List<Trial> rounds = new ArrayList<>();
         private int setting;
         private double expectedRate;
         private long errors;
 
-        Lane(Entrant entrant) {
+        Lane(Candidate entrant) {
             this.entrant = entrant;
             this.setting = entrant.dial().middle();
         }
@@ -96,8 +96,8 @@ public final class Race {
             expectedRate = trial.outcome().rate();
         }
 
-        Standing standing() {
-            return new Standing(
+        CandidateResult standing() {
+            return new CandidateResult(
                     entrant,
                     setting,
                     Figure.of(rounds, trial -> trial.outcome().rate()),

@@ -19,16 +19,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a fault finds: a busy rig, in which a task of each kind is being held in its handler. It aims at one of them.
  */
-final class Scene {
+final class FaultContext {
     private final Rig rig;
     private final WorkerSettings settings;
     private final Random random;
     private final SourceKind targetKind;
     private final Task target;
     private final List<Task> held;
-    private @Nullable Strike strike;
+    private @Nullable Injection strike;
 
-    Scene(Rig rig, WorkerSettings settings, Random random, Map<SourceKind, Task> held, SourceKind targetKind) {
+    FaultContext(Rig rig, WorkerSettings settings, Random random, Map<SourceKind, Task> held, SourceKind targetKind) {
         this.rig = rig;
         this.settings = settings;
         this.random = random;
@@ -82,13 +82,13 @@ final class Scene {
     }
 
     /** Notes the time, does the harm, and then lets the held tasks finish. */
-    void strike(Excuse excuse, Runnable harm) {
-        strike = new Strike(now(), excuse);
+    void strike(AllowedRepeats excuse, Runnable harm) {
+        strike = new Injection(now(), excuse);
         harm.run();
         held.forEach(task -> rig.openGate(task.number()));
     }
 
-    Strike strike() {
+    Injection strike() {
         assertThat(strike).as("the strike of the fault").isNotNull();
         return strike;
     }

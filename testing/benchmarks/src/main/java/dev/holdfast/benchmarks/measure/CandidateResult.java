@@ -1,7 +1,7 @@
 package dev.holdfast.benchmarks.measure;
 
 /**
- * How an {@link Entrant} did.
+ * How a {@link Candidate} did.
  *
  * @param setting the best value on its dial, at which the rounds ran
  * @param rate jobs per second
@@ -9,4 +9,4 @@ package dev.holdfast.benchmarks.measure;
  * @param jobs the jobs of all rounds together
  * @param errors the errors of every run, warm-up and sweep included
  */
-public record Standing(Entrant entrant, int setting, Figure rate, Figure redisMicros, long jobs, long errors) {}
+public record CandidateResult(Candidate entrant, int setting, Figure rate, Figure redisMicros, long jobs, long errors) {}

@@ -3,7 +3,7 @@ package dev.holdfast.system.rig;
 import java.util.SplittableRandom;
 
 /** What is meant to become of a task with an order key. It follows from the number, so every process knows it. */
-public enum Fate {
+public enum ExpectedOutcome {
     /** It must be finished. */
     RUN,
     /** It may expire first. */
@@ -11,7 +11,7 @@ public enum Fate {
     /** Its producer cancels it as soon as it has been accepted. */
     CANCEL;
 
-    static Fate of(Task task) {
+    static ExpectedOutcome of(Task task) {
         if (task.behaviour() != Task.Behaviour.WORK) {
             return RUN;
         }
