@@ -2,8 +2,8 @@ package dev.holdfast.benchmarks;
 
 import dev.holdfast.benchmarks.contender.NodeProcess;
 import dev.holdfast.benchmarks.contender.RawStream;
-import dev.holdfast.benchmarks.measure.RunSize;
 import dev.holdfast.benchmarks.measure.RedisProbe;
+import dev.holdfast.benchmarks.measure.RunSize;
 import dev.holdfast.benchmarks.report.Chart;
 import dev.holdfast.benchmarks.report.Report;
 import dev.holdfast.benchmarks.report.Section;

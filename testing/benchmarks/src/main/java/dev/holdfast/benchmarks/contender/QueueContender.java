@@ -1,10 +1,10 @@
 package dev.holdfast.benchmarks.contender;
 
 import dev.holdfast.benchmarks.measure.Arrivals;
-import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Candidate;
 import dev.holdfast.benchmarks.measure.Latencies;
 import dev.holdfast.benchmarks.measure.Outcome;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 
 /** A job queue under test. Each call opens and closes its own connections, so Redis can be emptied between calls. */
 public interface QueueContender {

@@ -2,11 +2,11 @@ package dev.holdfast.benchmarks.contender;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.holdfast.benchmarks.measure.TunedSetting;
-import dev.holdfast.benchmarks.measure.Drain;
 import dev.holdfast.benchmarks.measure.Candidate;
+import dev.holdfast.benchmarks.measure.Drain;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.measure.Payloads;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 import io.lettuce.core.Consumer;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.ScriptOutputType;
@@ -47,7 +47,8 @@ public final class RawStream implements AutoCloseable {
 
     /** Enters a race as the floor. */
     public Candidate floor() {
-        return new Candidate("XREADGROUP + XACK floor", TunedSetting.of("batch", 250, 1_000, 4_000), this::fill, this::drain);
+        return new Candidate(
+                "XREADGROUP + XACK floor", TunedSetting.of("batch", 250, 1_000, 4_000), this::fill, this::drain);
     }
 
     /** Makes the group, and adds entries that it has yet to read. */

@@ -3,12 +3,12 @@ package dev.holdfast.benchmarks.contender;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.holdfast.benchmarks.measure.Arrivals;
-import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Drain;
 import dev.holdfast.benchmarks.measure.Latencies;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.measure.PacedRun;
 import dev.holdfast.benchmarks.measure.Payloads;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 import java.util.function.Consumer;
 import org.redisson.Redisson;
 import org.redisson.api.RExecutorService;

@@ -1,12 +1,12 @@
 package dev.holdfast.benchmarks.contender;
 
 import dev.holdfast.benchmarks.measure.Arrivals;
-import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Drain;
 import dev.holdfast.benchmarks.measure.Latencies;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.measure.PacedRun;
 import dev.holdfast.benchmarks.measure.Payloads;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 
 /** Rqueue, as {@link RqueueApplication} tunes it. It has no bulk enqueue. */
 public final class Rqueue implements QueueContender {

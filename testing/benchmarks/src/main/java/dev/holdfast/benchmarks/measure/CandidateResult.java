@@ -9,4 +9,5 @@ package dev.holdfast.benchmarks.measure;
  * @param jobs the jobs of all rounds together
  * @param errors the errors of every run, warm-up and sweep included
  */
-public record CandidateResult(Candidate entrant, int setting, Figure rate, Figure redisMicros, long jobs, long errors) {}
+public record CandidateResult(
+        Candidate entrant, int setting, Figure rate, Figure redisMicros, long jobs, long errors) {}

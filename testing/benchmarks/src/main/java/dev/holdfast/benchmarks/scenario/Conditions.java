@@ -4,11 +4,11 @@ import static dev.holdfast.benchmarks.report.Target.Unit.TIMES;
 
 import dev.holdfast.benchmarks.contender.HoldfastQueue;
 import dev.holdfast.benchmarks.contender.NodePeer;
-import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Candidate;
+import dev.holdfast.benchmarks.measure.CandidateResult;
 import dev.holdfast.benchmarks.measure.Comparison;
 import dev.holdfast.benchmarks.measure.RedisProbe;
-import dev.holdfast.benchmarks.measure.CandidateResult;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Workload;
 import dev.holdfast.benchmarks.report.Section;
 import dev.holdfast.benchmarks.report.Target;
@@ -90,7 +90,8 @@ final class Conditions {
                 rig.bullMq(workload).draining(concurrency).withFewestJobs(jobs));
     }
 
-    private static Section payloads(Rig rig, String size, int bytes, TunedSetting concurrency) throws InterruptedException {
+    private static Section payloads(Rig rig, String size, int bytes, TunedSetting concurrency)
+            throws InterruptedException {
         Workload workload = Workload.PLAIN.withPayloadBytes(bytes);
         return compare(
                 rig,

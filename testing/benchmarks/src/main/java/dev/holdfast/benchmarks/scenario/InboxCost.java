@@ -7,12 +7,12 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.Job;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Worker;
-import dev.holdfast.benchmarks.measure.TunedSetting;
-import dev.holdfast.benchmarks.measure.Drain;
 import dev.holdfast.benchmarks.measure.Candidate;
+import dev.holdfast.benchmarks.measure.CandidateResult;
+import dev.holdfast.benchmarks.measure.Drain;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.measure.Payloads;
-import dev.holdfast.benchmarks.measure.CandidateResult;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.report.Section;
 import dev.holdfast.benchmarks.report.Target;
 import dev.holdfast.jdbc.Inbox;
@@ -63,7 +63,10 @@ final class InboxCost {
 
     private Candidate entrant(String name, Handler<String> handler) {
         return new Candidate(
-                name, TunedSetting.of("concurrency", CONCURRENCY), this::fill, (jobs, slots) -> drain(jobs, slots, handler));
+                name,
+                TunedSetting.of("concurrency", CONCURRENCY),
+                this::fill,
+                (jobs, slots) -> drain(jobs, slots, handler));
     }
 
     private void fill(int jobs) {

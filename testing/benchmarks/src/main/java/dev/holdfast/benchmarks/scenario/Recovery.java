@@ -6,9 +6,9 @@ import static dev.holdfast.benchmarks.report.Target.Unit.TIMES;
 
 import dev.holdfast.benchmarks.contender.HoldfastGroup.Delivery;
 import dev.holdfast.benchmarks.measure.Arrivals;
-import dev.holdfast.benchmarks.measure.RunSize;
 import dev.holdfast.benchmarks.measure.Figure;
 import dev.holdfast.benchmarks.measure.RecoveryWatch.Progress;
+import dev.holdfast.benchmarks.measure.RunSize;
 import dev.holdfast.benchmarks.report.Numbers;
 import dev.holdfast.benchmarks.report.Section;
 import dev.holdfast.benchmarks.report.Target;

@@ -4,11 +4,11 @@ import static dev.holdfast.benchmarks.report.Target.Unit.PERCENT;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
-import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Candidate;
+import dev.holdfast.benchmarks.measure.CandidateResult;
 import dev.holdfast.benchmarks.measure.Outcome;
 import dev.holdfast.benchmarks.measure.Payloads;
-import dev.holdfast.benchmarks.measure.CandidateResult;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.report.Section;
 import dev.holdfast.benchmarks.report.Target;
 import dev.holdfast.jdbc.Outbox;
@@ -47,7 +47,8 @@ final class RelayCost {
                     .warmedUpOver(1_000 * BATCH)
                     .run(
                             new Candidate("One relay", batch, cost::fill, (rows, size) -> cost.relay(rows)),
-                            new Candidate("Bare SELECT and DELETE", batch, cost::fill, (rows, size) -> cost.bare(rows)));
+                            new Candidate(
+                                    "Bare SELECT and DELETE", batch, cost::fill, (rows, size) -> cost.bare(rows)));
             double share = 100 * standings.get(0).rate().over(standings.get(1).rate());
             return Throughput.section(
                     "Emptying an outbox on PostgreSQL",

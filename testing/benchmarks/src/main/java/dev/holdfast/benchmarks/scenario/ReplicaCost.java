@@ -4,11 +4,11 @@ import static dev.holdfast.benchmarks.contender.QueueContender.SINGLE_CALLERS;
 import static dev.holdfast.benchmarks.report.Target.Unit.PERCENT;
 
 import dev.holdfast.benchmarks.contender.HoldfastQueue;
-import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Candidate;
+import dev.holdfast.benchmarks.measure.CandidateResult;
 import dev.holdfast.benchmarks.measure.Comparison;
 import dev.holdfast.benchmarks.measure.RedisProbe;
-import dev.holdfast.benchmarks.measure.CandidateResult;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.report.Section;
 import dev.holdfast.benchmarks.report.Target;
 import dev.holdfast.server.LocalServer;

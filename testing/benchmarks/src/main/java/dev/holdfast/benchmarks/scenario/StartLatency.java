@@ -5,8 +5,8 @@ import static dev.holdfast.benchmarks.report.Target.Unit.TIMES;
 
 import dev.holdfast.benchmarks.contender.QueueContender;
 import dev.holdfast.benchmarks.measure.Arrivals;
-import dev.holdfast.benchmarks.measure.RunSize;
 import dev.holdfast.benchmarks.measure.Latencies;
+import dev.holdfast.benchmarks.measure.RunSize;
 import dev.holdfast.benchmarks.report.Section;
 import dev.holdfast.benchmarks.report.Target;
 import java.util.List;
@@ -27,7 +27,8 @@ final class StartLatency {
     /** A row for each contender, in their order. */
     private final List<LatencyRow> rows;
 
-    private StartLatency(Rig rig, List<QueueContender> contenders, IntSupplier delayMillis) throws InterruptedException {
+    private StartLatency(Rig rig, List<QueueContender> contenders, IntSupplier delayMillis)
+            throws InterruptedException {
         RunSize effort = rig.effort();
         rows = contenders.stream().map(each -> new LatencyRow(each.name())).toList();
 

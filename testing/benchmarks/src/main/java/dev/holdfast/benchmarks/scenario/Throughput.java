@@ -7,9 +7,9 @@ import static dev.holdfast.benchmarks.report.Target.Unit.PERCENT;
 import static dev.holdfast.benchmarks.report.Target.Unit.TIMES;
 
 import dev.holdfast.benchmarks.contender.HoldfastQueue;
-import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Candidate;
 import dev.holdfast.benchmarks.measure.CandidateResult;
+import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Workload;
 import dev.holdfast.benchmarks.report.Chart;
 import dev.holdfast.benchmarks.report.Numbers;

@@ -1,9 +1,9 @@
 package dev.holdfast.system.fault;
 
 import dev.holdfast.QueueOptions;
-import dev.holdfast.system.rig.TickTasks;
 import dev.holdfast.system.rig.Rig;
 import dev.holdfast.system.rig.SourceKind;
+import dev.holdfast.system.rig.TickTasks;
 import dev.holdfast.system.rig.WorkerSettings;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -28,7 +28,8 @@ final class OrderedProducer {
         // Tasks that only hold a slot must all be able to run at once.
         tasks.stream()
                 .filter(task -> task.behaviour() != Task.Behaviour.WAIT)
-                .forEach(task -> lines.join(task, kind == SourceKind.FLOW ? ExpectedOutcome.of(task) : ExpectedOutcome.RUN));
+                .forEach(task ->
+                        lines.join(task, kind == SourceKind.FLOW ? ExpectedOutcome.of(task) : ExpectedOutcome.RUN));
         JobQueue<String> queue = holdfast.queue(kind.key(), String.class);
 
         List<Enqueued> added = queue.enqueueAll(

@@ -134,8 +134,8 @@ public final class Tally {
             return next.task() == first.task();
         }
         // One that has expired or was cancelled need not have been finished.
-        boolean mayBeGone =
-                lines.fateOf(first.task()) != ExpectedOutcome.RUN && first.acknowledgedAt().isEmpty();
+        boolean mayBeGone = lines.fateOf(first.task()) != ExpectedOutcome.RUN
+                && first.acknowledgedAt().isEmpty();
         return next.fence() > first.fence() && (mayBeGone || cameFirst(first.finishedAt(), next));
     }
 
