@@ -18,7 +18,7 @@ import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.internal.client.Simulation;
-import dev.holdfast.internal.worker.SteppedWorker;
+import dev.holdfast.internal.worker.ManualWorker;
 import dev.holdfast.support.TestRedis;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -154,18 +154,18 @@ class InterceptorTest {
     }
 
     @Test
-    void aSteppedWorkerGivesItsCallerItsMdcBack() {
+    void aManualWorkerGivesItsCallerItsMdcBack() {
         Holdfast holdfast = redis.connect(builder -> {
             new Simulation(InstantSource.system()).attach(builder);
             return builder;
         });
         JobQueue<String> queue = holdfast.queue("q", String.class);
         queue.enqueue("x");
-        SteppedWorker worker = (SteppedWorker)
+        ManualWorker worker = (ManualWorker)
                 holdfast.worker().handle(queue, job -> seen.add(job.payload())).start();
         MDC.put("test", "mine");
 
-        worker.step((job, verdict) -> verdict);
+        worker.runNext((job, verdict) -> verdict);
 
         assertThat(seen).containsExactly("x");
         assertThat(MDC.getCopyOfContextMap()).isEqualTo(Map.of("test", "mine"));

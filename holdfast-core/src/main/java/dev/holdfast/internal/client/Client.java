@@ -32,10 +32,10 @@ import dev.holdfast.internal.signout.SignOuts;
 import dev.holdfast.internal.topic.TopicStore;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
-import dev.holdfast.internal.worker.Roster;
+import dev.holdfast.internal.worker.ManualWorker;
 import dev.holdfast.internal.worker.RunningWorker;
-import dev.holdfast.internal.worker.SteppedWorker;
 import dev.holdfast.internal.worker.WorkerBuilder;
+import dev.holdfast.internal.worker.WorkerRegistry;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.List;
@@ -60,7 +60,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, RelayTarget.Host, Si
     private final @Nullable Simulation simulation;
     private final Catalog queueCatalog;
     private final Catalog topicCatalog;
-    private final Roster roster;
+    private final WorkerRegistry workerRegistry;
     private final Doctor doctor;
     private final GuardSweeper guardSweeper;
     private final Map<String, QueueStore> queues = new ConcurrentHashMap<>();
@@ -95,7 +95,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, RelayTarget.Host, Si
         this.simulation = simulation;
         this.queueCatalog = new Catalog(redis, keyspace.catalog("queues"));
         this.topicCatalog = new Catalog(redis, keyspace.catalog("topics"));
-        this.roster = new Roster(redis, keyspace);
+        this.workerRegistry = new WorkerRegistry(redis, keyspace);
         this.guardSweeper = new GuardSweeper(redis, keyspace, callbacks);
         this.doctor = new Doctor(redis, this::queueStore);
     }
@@ -196,7 +196,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, RelayTarget.Host, Si
 
     @Override
     public List<WorkerInfo> workers() {
-        return roster().workers();
+        return workerRegistry().workers();
     }
 
     @Override
@@ -258,9 +258,9 @@ final class Client implements Holdfast, WorkerBuilder.Host, RelayTarget.Host, Si
     }
 
     @Override
-    public Roster roster() {
+    public WorkerRegistry workerRegistry() {
         checkOpen();
-        return roster;
+        return workerRegistry;
     }
 
     @Override
@@ -274,7 +274,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, RelayTarget.Host, Si
     }
 
     @Override
-    public Optional<Consumer<SteppedWorker>> stepper() {
+    public Optional<Consumer<ManualWorker>> manualDriver() {
         return Optional.ofNullable(simulation).map(kit -> kit::add);
     }
 

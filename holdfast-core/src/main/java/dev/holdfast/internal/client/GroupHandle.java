@@ -47,7 +47,7 @@ final class GroupHandle<T> implements Group<T>, Handle<T> {
 
     @Override
     public int workerCount() {
-        return client.roster().count(id());
+        return client.workerRegistry().count(id());
     }
 
     @Override

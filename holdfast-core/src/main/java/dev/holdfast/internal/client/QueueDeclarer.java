@@ -51,7 +51,7 @@ final class QueueDeclarer implements Declarer {
     QueueDeclarer(Client client, QueueSchedules schedules) {
         this.client = client;
         this.schedules = schedules;
-        this.simulated = client.stepper().isPresent();
+        this.simulated = client.manualDriver().isPresent();
         this.setup = client.setups().create("the schedules of '" + schedules.queueName() + "'");
         if (!simulated) {
             long millis = RENEW_EVERY.toMillis();

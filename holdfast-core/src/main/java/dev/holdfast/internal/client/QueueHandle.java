@@ -174,7 +174,7 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
 
     @Override
     public int workerCount() {
-        return client.roster().count(id());
+        return client.workerRegistry().count(id());
     }
 
     @Override

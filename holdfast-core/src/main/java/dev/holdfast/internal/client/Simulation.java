@@ -8,7 +8,7 @@ import dev.holdfast.internal.consumer.ClaimedJob;
 import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.internal.util.Decorators;
 import dev.holdfast.internal.util.Durations;
-import dev.holdfast.internal.worker.SteppedWorker;
+import dev.holdfast.internal.worker.ManualWorker;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashSet;
@@ -18,10 +18,10 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 
-/** All that the test kit needs of the core: clients whose scripts go by its clock, and whose workers it steps. */
+/** All that the test kit needs of the core: clients whose scripts go by its clock, and whose workers it drives. */
 public final class Simulation {
     private final InstantSource clock;
-    private final List<SteppedWorker> workers = new CopyOnWriteArrayList<>();
+    private final List<ManualWorker> workers = new CopyOnWriteArrayList<>();
     private final Set<String> deliveredOnce = new HashSet<>();
 
     public Simulation(InstantSource clock) {
@@ -37,33 +37,33 @@ public final class Simulation {
         return clock;
     }
 
-    void add(SteppedWorker worker) {
+    void add(ManualWorker worker) {
         workers.add(worker);
     }
 
     void closeWorkersOf(Client client) {
-        workers.stream().filter(worker -> worker.belongsTo(client)).forEach(SteppedWorker::close);
+        workers.stream().filter(worker -> worker.belongsTo(client)).forEach(ManualWorker::close);
     }
 
     /**
      * Runs jobs until none is ready, and returns the time until one is due, if any is known to be.
      *
      * @param twice whether each job is given back after its first success, as if its worker had died just then
-     * @param afterStep is called whenever each worker has had a turn, and may end it all by throwing
+     * @param afterTurn is called whenever each worker has had a turn, and may end it all by throwing
      */
-    public Optional<Duration> runReady(boolean twice, Runnable afterStep) {
-        Optional<Duration> upkeepIn = soonestOf(SteppedWorker::catchUp);
-        SteppedWorker.Referee referee = twice ? this::repeatOnce : (job, verdict) -> verdict;
+    public Optional<Duration> runReady(boolean twice, Runnable afterTurn) {
+        Optional<Duration> upkeepIn = soonestOf(ManualWorker::catchUp);
+        ManualWorker.VerdictOverride override = twice ? this::repeatOnce : (job, verdict) -> verdict;
         Optional<Duration> nextJobIn;
         do {
-            nextJobIn = soonestOf(worker -> worker.step(referee));
-            afterStep.run();
+            nextJobIn = soonestOf(worker -> worker.runNext(override));
+            afterTurn.run();
         } while (nextJobIn.filter(Duration::isZero).isPresent());
         return Durations.sooner(nextJobIn, upkeepIn);
     }
 
-    private Optional<Duration> soonestOf(Function<SteppedWorker, Optional<Duration>> pass) {
-        return workers.stream().filter(SteppedWorker::isOpen).map(pass).reduce(Optional.empty(), Durations::sooner);
+    private Optional<Duration> soonestOf(Function<ManualWorker, Optional<Duration>> pass) {
+        return workers.stream().filter(ManualWorker::isOpen).map(pass).reduce(Optional.empty(), Durations::sooner);
     }
 
     private Verdict repeatOnce(ClaimedJob<?> job, Verdict verdict) {

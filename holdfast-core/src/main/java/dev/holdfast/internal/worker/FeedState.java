@@ -87,7 +87,7 @@ final class FeedState {
         return feed;
     }
 
-    Binding<?> binding() {
+    SourceHandler<?> binding() {
         return share.binding();
     }
 

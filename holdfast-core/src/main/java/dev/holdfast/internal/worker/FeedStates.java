@@ -17,7 +17,7 @@ final class FeedStates implements AutoCloseable {
     private volatile List<FeedState> all = List.of();
     private boolean closed;
 
-    FeedStates(List<Binding<?>> bindings, int concurrency, SourceOrder precedence, Loop fetcher) {
+    FeedStates(List<SourceHandler<?>> bindings, int concurrency, SourceOrder precedence, Loop fetcher) {
         this.fetcher = fetcher;
         this.workerAllowance = new Slots(concurrency);
         this.precedence = precedence;

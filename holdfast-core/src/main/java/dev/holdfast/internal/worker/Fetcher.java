@@ -216,7 +216,7 @@ final class Fetcher implements Role {
         }
     }
 
-    private <T> void start(FeedState lane, Binding<T> binding, List<Delivery> deliveries, boolean release) {
+    private <T> void start(FeedState lane, SourceHandler<T> binding, List<Delivery> deliveries, boolean release) {
         Run<T> run = new Run<>(binding, deliveries, pool, hooks, new Progress(lane));
         unsettled += deliveries.size();
         lane.occupy(run);

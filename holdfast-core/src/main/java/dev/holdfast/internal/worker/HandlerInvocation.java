@@ -13,16 +13,16 @@ import java.util.List;
 
 /** The jobs that are given to one call of a handler. */
 final class HandlerInvocation<T> implements Batch<T>, HandlerCall {
-    private final Binding<T> binding;
+    private final SourceHandler<T> binding;
     private final List<Job<T>> jobs;
 
-    private HandlerInvocation(Binding<T> binding, List<Job<T>> jobs) {
+    private HandlerInvocation(SourceHandler<T> binding, List<Job<T>> jobs) {
         this.binding = binding;
         this.jobs = Collections.unmodifiableList(jobs);
     }
 
     /** Calls the handler. A job that cannot be decoded or started fails by itself, and is left out. */
-    static <T> void handle(Binding<T> binding, List<ClaimedJob<T>> claimed, Hooks hooks) throws Exception {
+    static <T> void handle(SourceHandler<T> binding, List<ClaimedJob<T>> claimed, Hooks hooks) throws Exception {
         List<Job<T>> started = new ArrayList<>(claimed.size());
         for (ClaimedJob<T> job : claimed) {
             try {

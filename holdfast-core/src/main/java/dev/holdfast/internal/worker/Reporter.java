@@ -12,18 +12,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a worker in the {@link Roster}. It reports a change within a second and otherwise seldom, since an idle worker
+ * Keeps a worker in the {@link WorkerRegistry}. It reports a change within a second and otherwise seldom, since an idle worker
  * has few requests to spare.
  */
 final class Reporter implements Role {
     private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
     private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
-    private static final Duration REPEAT_EVERY = Roster.KEEP_FOR.dividedBy(3);
+    private static final Duration REPEAT_EVERY = WorkerRegistry.KEEP_FOR.dividedBy(3);
 
-    /** The roster may be on a node that is down, which must keep no worker from starting or closing. */
+    /** The registry may be on a node that is down, which must keep no worker from starting or closing. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
-    private final Roster roster;
+    private final WorkerRegistry registry;
     private final String name;
     private final FeedStates lanes;
     private final Supplier<Health> health;
@@ -32,12 +32,12 @@ final class Reporter implements Role {
 
     // Guarded by this, since a worker joins and leaves on other threads.
     private CompletableFuture<Void> call = CompletableFuture.completedFuture(null);
-    private Roster.@Nullable State reported;
+    private WorkerRegistry.@Nullable State reported;
     private long repeatAt;
     private boolean left;
 
-    Reporter(Roster roster, String name, FeedStates lanes, Supplier<Health> health) {
-        this.roster = roster;
+    Reporter(WorkerRegistry registry, String name, FeedStates lanes, Supplier<Health> health) {
+        this.registry = registry;
         this.name = name;
         this.lanes = lanes;
         this.health = health;
@@ -57,12 +57,12 @@ final class Reporter implements Role {
 
     private synchronized CompletableFuture<Void> reportIfDue() {
         Health now = health.get();
-        Roster.State state = new Roster.State(lanes.held(), now.status(), now.detail());
+        WorkerRegistry.State state = new WorkerRegistry.State(lanes.held(), now.status(), now.detail());
         if (!left && call.isDone() && (!state.equals(reported) || MonotonicClock.now() >= repeatAt)) {
             reported = state;
             repeatAt = MonotonicClock.after(REPEAT_EVERY);
             Duration age = Duration.ofNanos(MonotonicClock.now() - startedAt);
-            call = Futures.start(() -> roster.report(name, lanes.allowance().limit(), age, state, deadline))
+            call = Futures.start(() -> registry.report(name, lanes.allowance().limit(), age, state, deadline))
                     .exceptionally(failure -> {
                         LOG.debug("Worker {} could not be listed.", name, failure);
                         return null;
@@ -81,6 +81,7 @@ final class Reporter implements Role {
         deadline.giveUp();
         // A report that is still on its way would put the worker back.
         RetryDeadline brief = RetryDeadline.until(MonotonicClock.after(LONGEST_WAIT.dividedBy(4)));
-        Futures.await(last.thenCompose(ended -> roster.leave(name, lanes.held().keySet(), brief)), LONGEST_WAIT);
+        Futures.await(
+                last.thenCompose(ended -> registry.leave(name, lanes.held().keySet(), brief)), LONGEST_WAIT);
     }
 }

@@ -45,7 +45,7 @@ final class Run<T> implements Runnable {
         DONE
     }
 
-    private final Binding<T> binding;
+    private final SourceHandler<T> binding;
     private final List<ClaimedJob<T>> jobs;
     private final boolean recovered;
     private final HandlerPool pool;
@@ -57,7 +57,7 @@ final class Run<T> implements Runnable {
     private @Nullable Thread thread;
     private boolean toldToStop;
 
-    Run(Binding<T> binding, List<Delivery> deliveries, HandlerPool pool, Hooks hooks, Observer observer) {
+    Run(SourceHandler<T> binding, List<Delivery> deliveries, HandlerPool pool, Hooks hooks, Observer observer) {
         this.binding = binding;
         this.jobs = new ArrayList<>(deliveries.size());
         boolean anyRecovered = false;

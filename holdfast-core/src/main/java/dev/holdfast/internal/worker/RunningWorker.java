@@ -38,7 +38,7 @@ public final class RunningWorker implements Worker {
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
     RunningWorker(
-            List<Binding<?>> bindings,
+            List<SourceHandler<?>> bindings,
             Feed.Holder holder,
             int concurrency,
             SourceOrder precedence,
@@ -50,7 +50,7 @@ public final class RunningWorker implements Worker {
         this.pool = new HandlerPool(concurrency);
         this.fetcher = new Fetcher(fetching, lanes, holder, pool, host.hooks());
         this.rescuer = new Rescuer(rescuing, lanes, host.hooks().listeners());
-        this.reporter = new Reporter(host.roster(), holder.name(), lanes, this::health);
+        this.reporter = new Reporter(host.workerRegistry(), holder.name(), lanes, this::health);
     }
 
     void start(boolean withShutdownHook, WorkerBuilder.Host host) {

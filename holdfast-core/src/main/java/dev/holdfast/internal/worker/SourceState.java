@@ -5,7 +5,7 @@ import java.util.List;
 
 /** One source's part in a worker, which all its lanes have in common. It belongs to the fetcher's thread. */
 final class SourceState {
-    private final Binding<?> binding;
+    private final SourceHandler<?> binding;
     private final Slots allowance;
     private final PartitionRotation rota = new PartitionRotation();
     private List<? extends Feed> feeds = List.of();
@@ -15,12 +15,12 @@ final class SourceState {
 
     private boolean yielding;
 
-    SourceState(Binding<?> binding) {
+    SourceState(SourceHandler<?> binding) {
         this.binding = binding;
         this.allowance = new Slots(binding.concurrency());
     }
 
-    Binding<?> binding() {
+    SourceHandler<?> binding() {
         return binding;
     }
 

@@ -32,7 +32,7 @@ public final class WorkerBuilder implements Worker.Builder {
     public interface Host {
         Hooks hooks();
 
-        Roster roster();
+        WorkerRegistry workerRegistry();
 
         /** Returns the deadline of a user's call that starts now. */
         RetryDeadline retryDeadline();
@@ -40,7 +40,7 @@ public final class WorkerBuilder implements Worker.Builder {
         Setups setups();
 
         /** Returns who takes the client's workers if they are to get no threads, as under the test kit. */
-        Optional<Consumer<SteppedWorker>> stepper();
+        Optional<Consumer<ManualWorker>> manualDriver();
 
         /** Returns whether a source is a handle of this client's. */
         boolean owns(Source<?> source);
@@ -149,22 +149,23 @@ public final class WorkerBuilder implements Worker.Builder {
         }
         SourceOrder precedence = precedence();
         Feed.Holder holder = new Feed.Holder(HolderNames.next(), lease, true);
-        List<Binding<?>> bindings =
-                wishes.values().stream().<Binding<?>>map(this::bind).toList();
+        List<SourceHandler<?>> bindings =
+                wishes.values().stream().<SourceHandler<?>>map(this::bind).toList();
         Runnable checks = () -> bindings.forEach(binding -> binding.source().check(holder));
-        Optional<Consumer<SteppedWorker>> stepper = host.stepper();
-        if (stepper.isPresent()) {
+        Optional<Consumer<ManualWorker>> manualDriver = host.manualDriver();
+        if (manualDriver.isPresent()) {
             checks.run();
-            SteppedWorker stepped = new SteppedWorker(bindings, holder, host);
-            stepper.get().accept(stepped);
-            return stepped;
+            ManualWorker manual = new ManualWorker(bindings, holder, host);
+            manualDriver.get().accept(manual);
+            return manual;
         }
         Setup setup = host.setups().createKeepingJvmAlive("worker " + holder.name());
         return DeferredWorker.start(holder.name(), setup, checks, launcher(bindings, holder, precedence));
     }
 
     /** The launch may come later, so it takes the settings as they are now. */
-    private Supplier<RunningWorker> launcher(List<Binding<?>> bindings, Feed.Holder holder, SourceOrder precedence) {
+    private Supplier<RunningWorker> launcher(
+            List<SourceHandler<?>> bindings, Feed.Holder holder, SourceOrder precedence) {
         int slots = concurrency;
         Duration shutdownGrace = grace;
         boolean withShutdownHook = shutdownHook;
@@ -187,9 +188,9 @@ public final class WorkerBuilder implements Worker.Builder {
         return weighted ? SourceOrder.BY_WEIGHT : SourceOrder.IN_TURN;
     }
 
-    private <T> Binding<T> bind(Wish<T> wish) {
+    private <T> SourceHandler<T> bind(Wish<T> wish) {
         HandlerOptions options = wish.options();
-        return new Binding<>(
+        return new SourceHandler<>(
                 wish.source(),
                 wish.handler(),
                 wish.batchSize(),

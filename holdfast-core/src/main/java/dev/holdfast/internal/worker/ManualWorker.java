@@ -23,17 +23,17 @@ import org.slf4j.MDC;
  * A worker with no threads, for the test kit. It runs a job when told to, on the caller's thread, through the same
  * scripts, hooks and verdicts as any other. It has no timeouts, so a handler may be held in a debugger.
  */
-public final class SteppedWorker implements Worker {
+public final class ManualWorker implements Worker {
 
     /** May change a verdict before it is sent. */
-    public interface Referee extends BiFunction<ClaimedJob<?>, Verdict, Verdict> {}
+    public interface VerdictOverride extends BiFunction<ClaimedJob<?>, Verdict, Verdict> {}
 
-    private final List<Binding<?>> bindings;
+    private final List<SourceHandler<?>> bindings;
     private final Feed.Holder holder;
     private final WorkerBuilder.Host host;
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    SteppedWorker(List<Binding<?>> bindings, Feed.Holder holder, WorkerBuilder.Host host) {
+    ManualWorker(List<SourceHandler<?>> bindings, Feed.Holder holder, WorkerBuilder.Host host) {
         this.bindings = bindings;
         this.holder = holder;
         this.host = host;
@@ -46,7 +46,7 @@ public final class SteppedWorker implements Worker {
      */
     public Optional<Duration> catchUp() {
         Optional<Duration> again = Optional.empty();
-        for (Binding<?> binding : bindings) {
+        for (SourceHandler<?> binding : bindings) {
             if (binding.source() instanceof JobQueue<?> queue) {
                 for (Feed feed : binding.source().feeds()) {
                     again = Durations.sooner(again, rescueAll(feed));
@@ -73,14 +73,14 @@ public final class SteppedWorker implements Worker {
      *
      * @return zero if there may be more now, or else the time until a job is due, if any is known to be
      */
-    public Optional<Duration> step(Referee referee) {
+    public Optional<Duration> runNext(VerdictOverride override) {
         Optional<Duration> nextJobIn = Optional.empty();
-        for (Binding<?> binding : bindings) {
+        for (SourceHandler<?> binding : bindings) {
             Feed.Demand demand = new Feed.Demand(binding.batchSize(), binding.batchSize(), true);
             for (Feed feed : binding.source().feeds()) {
                 Feed.Batch batch = Futures.await(feed.exchange(holder, List.of(), demand, host.retryDeadline()));
                 if (!batch.deliveries().isEmpty()) {
-                    run(binding, feed, batch.deliveries(), referee);
+                    run(binding, feed, batch.deliveries(), override);
                     return Optional.of(Duration.ZERO);
                 }
                 nextJobIn = Durations.sooner(nextJobIn, batch.nextJobIn());
@@ -89,11 +89,11 @@ public final class SteppedWorker implements Worker {
         return nextJobIn;
     }
 
-    private <T> void run(Binding<T> binding, Feed feed, List<Delivery> deliveries, Referee referee) {
+    private <T> void run(SourceHandler<T> binding, Feed feed, List<Delivery> deliveries, VerdictOverride override) {
         List<ClaimedJob<T>> jobs = deliveries.stream().map(binding::jobOf).toList();
         Throwable thrown = handle(binding, jobs);
         for (ClaimedJob<T> job : jobs) {
-            Verdict verdict = referee.apply(job, job.verdict(thrown));
+            Verdict verdict = override.apply(job, job.verdict(thrown));
             List<Feed.Settlement> settled = List.of(new Feed.Settlement(job.delivery(), verdict));
             Feed.Batch answer = Futures.await(
                     feed.ownerOf(job.delivery()).exchange(holder, settled, Feed.Demand.NOTHING, host.retryDeadline()));
@@ -105,7 +105,7 @@ public final class SteppedWorker implements Worker {
         }
     }
 
-    private <T> @Nullable Throwable handle(Binding<T> binding, List<ClaimedJob<T>> jobs) {
+    private <T> @Nullable Throwable handle(SourceHandler<T> binding, List<ClaimedJob<T>> jobs) {
         // A run ends by clearing its thread's MDC, and this thread is only borrowed.
         Map<String, String> callersContext = MDC.getCopyOfContextMap();
         try {

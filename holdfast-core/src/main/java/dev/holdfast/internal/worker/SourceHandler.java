@@ -12,7 +12,7 @@ import java.util.Optional;
  *
  * @param batchSize the most jobs in one call; a plain handler takes batches of one
  */
-record Binding<T>(
+record SourceHandler<T>(
         WorkerSource<T> source,
         BatchHandler<T> handler,
         int batchSize,

@@ -28,7 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** A namespace's live workers, as Redis has them. It is for people to read: no job depends on it. */
-public final class Roster {
+public final class WorkerRegistry {
     /** How long a report counts. */
     static final Duration KEEP_FOR = Duration.ofSeconds(30);
 
@@ -39,7 +39,7 @@ public final class Roster {
     private final Keyspace keyspace;
     private final List<byte[]> keys;
 
-    public Roster(Redis redis, Keyspace keyspace) {
+    public WorkerRegistry(Redis redis, Keyspace keyspace) {
         this.redis = redis;
         this.keyspace = keyspace;
         this.keys = Script.named("workers/include/roster").keys(keyspace::roster);
