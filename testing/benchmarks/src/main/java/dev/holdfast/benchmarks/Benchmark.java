@@ -6,6 +6,7 @@ import dev.holdfast.benchmarks.measure.RedisProbe;
 import dev.holdfast.benchmarks.measure.RunSize;
 import dev.holdfast.benchmarks.report.Chart;
 import dev.holdfast.benchmarks.report.Report;
+import dev.holdfast.benchmarks.report.ResultsFile;
 import dev.holdfast.benchmarks.report.Section;
 import dev.holdfast.benchmarks.scenario.Rig;
 import dev.holdfast.benchmarks.scenario.Scenario;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -54,6 +56,12 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--chart", paramLabel = "FILE", description = "Also writes the drain as an SVG chart.")
     private @Nullable Path chartFile;
 
+    @Option(
+            names = "--results",
+            paramLabel = "FILE",
+            description = "Also replaces the tables of the measured scenarios in this Markdown file.")
+    private @Nullable Path resultsFile;
+
     @Option(names = "--node-dir", hidden = true)
     private Path nodeDirectory = Path.of("testing", "benchmarks", "node");
 
@@ -83,7 +91,7 @@ public final class Benchmark implements Callable<Integer> {
                 positive("--rounds", rounds, quick ? 1 : 3),
                 Duration.ofMillis(positive("--round-millis", roundMillis, quick ? 100 : 1_500)),
                 quick);
-        checkChartFile();
+        checkFiles();
         try (LocalServer server = LocalServer.start("--slowlog-log-slower-than", "-1");
                 RedisProbe redis = new RedisProbe(server.url());
                 RawStream stream = new RawStream(server.url());
@@ -95,6 +103,10 @@ public final class Benchmark implements Callable<Integer> {
     private boolean measure(Rig rig) throws InterruptedException {
         PrintWriter progress = spec.commandLine().getErr();
         Report report = new Report(spec.commandLine().getOut(), Environment.describe(rig));
+        Optional<ResultsFile> results =
+                Optional.ofNullable(resultsFile).map(file -> new ResultsFile(file, Environment.summary(rig)));
+        results.ifPresent(file ->
+                file.update("versions", "Versions", Environment.describe(rig).toString()));
         long start = System.nanoTime();
         for (Scenario scenario : chosen()) {
             long seconds = Duration.ofNanos(System.nanoTime() - start).toSeconds();
@@ -103,6 +115,7 @@ public final class Benchmark implements Callable<Integer> {
                 Section section = scenario.run(rig);
                 report.add(section);
                 section.chart().ifPresent(this::save);
+                results.ifPresent(file -> file.update(scenario.toString(), section));
             } catch (RuntimeException e) {
                 // The other scenarios are still worth their minutes.
                 e.printStackTrace(progress);
@@ -117,17 +130,22 @@ public final class Benchmark implements Callable<Integer> {
     }
 
     /** Refuses now what would otherwise fail after minutes of measuring. */
-    private void checkChartFile() {
-        if (chartFile == null) {
-            return;
-        }
-        if (!chosen().contains(Scenario.DRAIN)) {
+    private void checkFiles() {
+        if (chartFile != null && !chosen().contains(Scenario.DRAIN)) {
             throw new ParameterException(spec.commandLine(), "--chart draws the drain. Add drain to the scenarios.");
         }
-        Path folder = chartFile.toAbsolutePath().getParent();
-        if (folder == null || !Files.isDirectory(folder) || Files.isDirectory(chartFile)) {
+        checkFile("--chart", chartFile);
+        checkFile("--results", resultsFile);
+    }
+
+    private void checkFile(String option, @Nullable Path file) {
+        if (file == null) {
+            return;
+        }
+        Path folder = file.toAbsolutePath().getParent();
+        if (folder == null || !Files.isDirectory(folder) || Files.isDirectory(file)) {
             throw new ParameterException(
-                    spec.commandLine(), "--chart is " + chartFile + ". It must name a file in a folder that exists.");
+                    spec.commandLine(), option + " is " + file + ". It must name a file in a folder that exists.");
         }
     }
 

@@ -21,10 +21,7 @@ final class Environment {
     static Table describe(Rig rig) {
         Runtime runtime = Runtime.getRuntime();
         return new Table("What", "In this run")
-                .row(
-                        "Processor",
-                        runtime.availableProcessors() + " cores, "
-                                + processorModel().orElse("model unknown"))
+                .row("Processor", processor())
                 .row("System", System.getProperty("os.name") + " on " + System.getProperty("os.arch"))
                 .row("JVM", System.getProperty("java.vm.name") + " " + Runtime.version())
                 .row("Heap limit", Numbers.count(runtime.maxMemory() >> 20) + " MB")
@@ -36,6 +33,17 @@ final class Environment {
                 .row("BullMQ", rig.bullMq().versions())
                 .row("bee-queue", rig.beeQueue().versions())
                 .row("Rounds", rounds(rig.effort()));
+    }
+
+    /** Returns what a scenario's figures depend on most, in one line that is the same on every day. */
+    static String summary(Rig rig) {
+        return "Measured on %s, with JDK %s and %s. Rounds: %s."
+                .formatted(processor(), Runtime.version(), rig.redis().version(), rounds(rig.effort()));
+    }
+
+    private static String processor() {
+        return Runtime.getRuntime().availableProcessors() + " cores, "
+                + processorModel().orElse("model unknown");
     }
 
     private static String rounds(RunSize effort) {

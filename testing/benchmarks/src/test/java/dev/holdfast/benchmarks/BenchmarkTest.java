@@ -19,8 +19,9 @@ class BenchmarkTest {
     @Timeout(600)
     void everyScenarioRunsAndAccountsForEveryJob(@TempDir Path folder) {
         Path chart = folder.resolve("drain.svg");
+        Path results = folder.resolve("results.md");
 
-        int status = run("--quick", "--node-dir", "node", "--chart", chart.toString());
+        int status = run("--quick", "--node-dir", "node", "--chart", chart.toString(), "--results", results.toString());
 
         assertThat(status).as("%s%n%s", out, err).isZero();
         // The environment and the targets have a heading each, too.
@@ -28,6 +29,8 @@ class BenchmarkTest {
                 .hasSize(Scenario.values().length + 2);
         assertThat(out.toString()).doesNotContain("NaN");
         assertThat(chart).content().startsWith("<svg").contains("Holdfast", "bee-queue", "Rqueue");
+        assertThat(Scenario.values())
+                .allSatisfy(scenario -> assertThat(results).content().contains("<!-- " + scenario + " -->"));
     }
 
     @Test
@@ -37,6 +40,12 @@ class BenchmarkTest {
         assertThat(run("--chart", folder.resolve("missing/drain.svg").toString()))
                 .isEqualTo(2);
         assertThat(err.toString()).contains("Add drain", "a folder that exists");
+    }
+
+    @Test
+    void resultsThatCouldNotBeWrittenAreRefusedBeforeAnythingIsMeasured(@TempDir Path folder) {
+        assertThat(run("--results", folder.toString())).isEqualTo(2);
+        assertThat(err.toString()).contains("--results", "a folder that exists");
     }
 
     @Test

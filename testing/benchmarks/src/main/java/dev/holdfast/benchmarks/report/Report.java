@@ -1,12 +1,13 @@
 package dev.holdfast.benchmarks.report;
 
 import java.io.PrintWriter;
-import java.util.Locale;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Prints each section as it is finished, and all the targets together at the end. */
 public final class Report {
     private final PrintWriter out;
-    private final Table targets = new Table("Measure", "Target", "Result", "Verdict");
+    private final List<Target> targets = new ArrayList<>();
     private boolean sound = true;
 
     /** Starts the report with the environment. */
@@ -18,25 +19,20 @@ public final class Report {
     public void add(Section section) {
         print(section.title(), section.table().toString());
         sound &= section.errors() == 0;
-        section.targets().forEach(this::list);
+        targets.addAll(section.targets());
     }
 
     /** Records a scenario that could not be finished. */
     public void addFailure(String scenario, RuntimeException cause) {
         print("Failed: " + scenario, cause.toString());
         sound = false;
-        list(new Target(scenario, "", "failed", Target.Verdict.INVALID));
+        targets.add(new Target(scenario, "", "failed", Target.Verdict.INVALID));
     }
 
     /** Ends the report, and says whether every scenario ran and accounted for every job. */
     public boolean finish() {
-        print("Targets", targets.toString());
+        print("Targets", Target.table(targets).toString());
         return sound;
-    }
-
-    private void list(Target target) {
-        String verdict = target.verdict().name().toLowerCase(Locale.ROOT);
-        targets.row(target.measure(), target.goal(), target.result(), verdict);
     }
 
     private void print(String title, String body) {

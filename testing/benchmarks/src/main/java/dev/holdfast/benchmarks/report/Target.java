@@ -1,6 +1,8 @@
 package dev.holdfast.benchmarks.report;
 
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
 
 /** A result beside what it should be. */
 public record Target(String measure, String goal, String result, Verdict verdict) {
@@ -57,6 +59,15 @@ public record Target(String measure, String goal, String result, Verdict verdict
 
     public static Target reported(String measure, Unit unit, double result) {
         return new Target(measure, "none", unit.show(result), Verdict.REPORTED);
+    }
+
+    static Table table(List<Target> targets) {
+        Table table = new Table("Measure", "Target", "Result", "Verdict");
+        for (Target target : targets) {
+            String verdict = target.verdict.name().toLowerCase(Locale.ROOT);
+            table.row(target.measure, target.goal, target.result, verdict);
+        }
+        return table;
     }
 
     /** Returns this target with its verdict withdrawn. */
