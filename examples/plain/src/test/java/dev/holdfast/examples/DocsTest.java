@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,10 +25,13 @@ class DocsTest {
             "testing/spring/src/test/java/dev/holdfast/quickstart");
     private static final Pattern JAVA_BLOCK = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL);
     private static final Pattern LOCAL_LINK = Pattern.compile("]\\(([^):#]+)(#[^)]*)?\\)");
+    private static final Pattern SECTION_LINK = Pattern.compile("]\\(([^):#]*#[^)]*)\\)");
+    private static final Pattern HEADING = Pattern.compile("^#+ (.*)$", Pattern.MULTILINE);
     private static final Pattern EXAMPLE_COMMAND = Pattern.compile("scripts/example ([a-z-]+)");
 
     static Stream<Path> pages() {
-        return Stream.concat(Stream.of(ROOT.resolve("README.md")), filesIn(ROOT.resolve("docs")).stream());
+        return Stream.concat(filesIn(ROOT).stream(), filesIn(ROOT.resolve("docs")).stream())
+                .filter(file -> file.toString().endsWith(".md"));
     }
 
     @ParameterizedTest
@@ -51,6 +55,16 @@ class DocsTest {
         assertThat(found(EXAMPLE_COMMAND, page)).isSubsetOf(Examples.ALL.keySet());
     }
 
+    @ParameterizedTest
+    @MethodSource("pages")
+    void everyLinkToASectionFindsItsHeading(Path page) {
+        assertThat(found(SECTION_LINK, page)).allSatisfy(link -> {
+            String[] parts = link.split("#", 2);
+            Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
+            assertThat(found(HEADING, target)).map(DocsTest::anchorOf).contains(parts[1]);
+        });
+    }
+
     @Test
     void theReadmeListsEveryPage() {
         List<String> links = found(LOCAL_LINK, ROOT.resolve("README.md"));
@@ -65,6 +79,10 @@ class DocsTest {
                 .results()
                 .map(match -> match.group(1))
                 .toList();
+    }
+
+    private static String anchorOf(String heading) {
+        return heading.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-');
     }
 
     private static String withoutSpace(String code) {
