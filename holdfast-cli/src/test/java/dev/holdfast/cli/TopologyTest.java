@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.server.LocalCluster;
 import dev.holdfast.server.LocalSentinel;
+import dev.holdfast.server.LocalServer;
 import dev.holdfast.server.ServerSettings;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
@@ -70,15 +71,16 @@ class TopologyTest {
 
     @Test
     void aServerThatDeletesJobsGetsNoneUnlessThatIsAccepted() {
-        rig.redis().configSet("maxmemory", "100mb");
-        rig.redis().configSet("maxmemory-policy", "allkeys-lru");
+        try (LocalServer server = LocalServer.start("--maxmemory", "100mb", "--maxmemory-policy", "allkeys-lru")) {
+            String there = " --redis " + server.url();
 
-        assertThat(rig.run("enqueue q a").failedWith(1)).contains("allkeys-lru", "noeviction", "--accept-eviction");
-        assertThat(rig.run("publish t a").failedWith(1)).contains("allkeys-lru");
-        rig.run("enqueue q b --accept-eviction").succeeded();
+            assertThat(rig.run("enqueue q a" + there).failedWith(1))
+                    .contains("allkeys-lru", "noeviction", "--accept-eviction");
+            assertThat(rig.run("publish t a" + there).failedWith(1)).contains("allkeys-lru");
+            rig.run("enqueue q b --accept-eviction" + there).succeeded();
 
-        rig.run("stats q").succeeded();
-        assertThat(rig.take("q")).containsExactly("b");
+            assertThat(rig.run("stats q --json" + there).succeeded().out()).contains("\"enqueued\":1,");
+        }
     }
 
     @Test
