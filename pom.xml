@@ -31,6 +31,7 @@
     <module>examples/plain</module>
     <module>examples/spring</module>
     <module>testing/spring</module>
+    <module>testing/release</module>
     <module>testing/benchmarks</module>
     <module>testing/system</module>
   </modules>
@@ -48,7 +49,6 @@
     <maven.source.skip>${unpublished}</maven.source.skip>
     <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
     <flatten.skip>${unpublished}</flatten.skip>
-    <japicmp.skip>${unpublished}</japicmp.skip>
 
     <!-- The oldest Lettuce and Jackson that we support, so that nothing newer is used by accident. -->
     <lettuce.version>6.6.0.RELEASE</lettuce.version>
@@ -452,59 +452,6 @@
               <execution>
                 <goals>
                   <goal>jar</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- With -Dprevious.version=X, fails if a program that was written for release X could break. -->
-    <profile>
-      <id>compatibility</id>
-      <activation>
-        <property>
-          <name>previous.version</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <oldVersion>
-                <dependency>
-                  <groupId>${project.groupId}</groupId>
-                  <artifactId>${project.artifactId}</artifactId>
-                  <version>${previous.version}</version>
-                </dependency>
-              </oldVersion>
-              <parameter>
-                <excludes>
-                  <exclude>*.internal</exclude>
-                </excludes>
-                <onlyModified>true</onlyModified>
-                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                <!-- The API grows by new methods on interfaces that only Holdfast implements. -->
-                <overrideCompatibilityChangeParameters>
-                  <overrideCompatibilityChangeParameter>
-                    <compatibilityChange>METHOD_ADDED_TO_INTERFACE</compatibilityChange>
-                    <binaryCompatible>true</binaryCompatible>
-                    <sourceCompatible>true</sourceCompatible>
-                    <semanticVersionLevel>MINOR</semanticVersionLevel>
-                  </overrideCompatibilityChangeParameter>
-                </overrideCompatibilityChangeParameters>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>cmp</goal>
                 </goals>
               </execution>
             </executions>

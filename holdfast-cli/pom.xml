@@ -13,11 +13,6 @@
   <name>Holdfast command line</name>
   <description>The holdfast command, which adds, runs and inspects jobs.</description>
 
-  <properties>
-    <!-- A program has no Java API to keep. -->
-    <japicmp.skip>true</japicmp.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.holdfast</groupId>
