@@ -10,6 +10,7 @@ import dev.holdfast.cli.invocation.StopSignal;
 import dev.holdfast.server.LocalServer;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -42,22 +43,24 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
     /** The servers that no test is using. They close themselves when the JVM exits. */
     private static final Queue<Server> IDLE = new ConcurrentLinkedQueue<>();
 
-    private record Server(LocalServer process, RedisCommands<String, String> redis, Holdfast holdfast) {
+    private record Server(LocalServer process, StatefulRedisConnection<String, String> connection, Holdfast holdfast) {
         static Server start() {
             LocalServer process = LocalServer.start();
             return new Server(
-                    process, LETTUCE.connect(RedisURI.create(process.url())).sync(), Holdfast.connect(process.url()));
+                    process, LETTUCE.connect(RedisURI.create(process.url())), Holdfast.connect(process.url()));
         }
     }
 
     private Server server;
+    private List<Object> settingsAtStart;
     private final List<Process> processes = new ArrayList<>();
     private final List<StopSignal> signals = new ArrayList<>();
 
     @Override
     public void beforeEach(ExtensionContext context) {
         server = Objects.requireNonNullElseGet(IDLE.poll(), Server::start);
-        server.redis().flushall();
+        redis().flushall();
+        settingsAtStart = settings();
     }
 
     @Override
@@ -68,7 +71,18 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
             process.destroyForcibly().onExit().join();
         }
         run("audit").succeeded();
-        IDLE.add(server);
+        if (settings().equals(settingsAtStart)) {
+            IDLE.add(server);
+        } else {
+            server.holdfast().close();
+            server.connection().close();
+            server.process().close();
+        }
+    }
+
+    /** Returns what a flush leaves, and what the next test must not inherit. */
+    private List<Object> settings() {
+        return List.of(redis().configGet("*"), redis().aclList());
     }
 
     String url() {
@@ -80,7 +94,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
     }
 
     RedisCommands<String, String> redis() {
-        return server.redis();
+        return server.connection().sync();
     }
 
     Holdfast holdfast() {
