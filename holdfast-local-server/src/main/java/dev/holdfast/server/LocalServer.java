@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,12 @@ public final class LocalServer implements AutoCloseable {
     static final String HOST = "127.0.0.1";
 
     private static final int PORT_ATTEMPTS = 20;
+    private static final int[] PORTS = ThreadLocalRandom.current()
+            .ints(10_000, 20_000)
+            .distinct()
+            .limit(5_000)
+            .toArray();
+    private static final AtomicInteger PORTS_USED = new AtomicInteger();
     private static final Duration CALL_TIMEOUT = Duration.ofSeconds(30);
 
     private final Path program;
@@ -73,7 +80,7 @@ public final class LocalServer implements AutoCloseable {
     }
 
     static LocalServer start(ServerSettings settings, Launch launch) {
-        return start(settings, launch, LocalServer::randomPort);
+        return start(settings, launch, LocalServer::nextPort);
     }
 
     static LocalServer start(ServerSettings settings, Launch launch, IntSupplier ports) {
@@ -229,10 +236,11 @@ public final class LocalServer implements AutoCloseable {
 
     /**
      * Picks below the range that systems use for outgoing connections, so that none of those takes the port between a
-     * kill and a restart. A cluster node's second port, 10,000 higher, is below that range too.
+     * kill and a restart. A cluster node's second port, 10,000 higher, is below that range too. A port's
+     * turn comes again only after thousands of others, so that no other server of this JVM takes it either.
      */
-    private static int randomPort() {
-        return ThreadLocalRandom.current().nextInt(10_000, 20_000);
+    private static int nextPort() {
+        return PORTS[Math.floorMod(PORTS_USED.getAndIncrement(), PORTS.length)];
     }
 
     private static Path createDirectory() {
