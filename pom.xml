@@ -328,6 +328,24 @@
         <spring-boot.lettuce.version>6.6.0.RELEASE</spring-boot.lettuce.version>
       </properties>
     </profile>
+    <!-- The fast run of scripts/test: only the tests that are quick, and need no more than one Redis. -->
+    <profile>
+      <id>fast</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludedGroups>cluster</excludedGroups>
+              <excludesFile>${maven.multiModuleProjectDirectory}/testing/not-fast.txt</excludesFile>
+              <systemPropertyVariables>
+                <holdfast.test.fast>true</holdfast.test.fast>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- scripts/test turns this on. A plain build leaves it off, so that it is quick and works on any JDK. -->
     <profile>
       <id>checks</id>

@@ -25,11 +25,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs each test on every database. The servers are shared, and a test has a namespace and tables of its own. */
 @ParameterizedClass
-@EnumSource(Database.class)
+@MethodSource("dev.holdfast.jdbc.Database#underTest")
 @Timeout(180)
 abstract class Contract {
     static final LocalServer REDIS = LocalServer.start();

@@ -2,6 +2,7 @@ package dev.holdfast.jdbc;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.holdfast.testsupport.LocalDatabase;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -14,6 +15,11 @@ enum Database {
 
     private static final Map<Database, HikariDataSource> POOLS = new ConcurrentHashMap<>();
     private static final Map<Database, String> URLS = new ConcurrentHashMap<>();
+
+    /** A fast run starts no database server. */
+    static List<Database> underTest() {
+        return Boolean.getBoolean("holdfast.test.fast") ? List.of(H2) : List.of(values());
+    }
 
     HikariDataSource pool() {
         return POOLS.computeIfAbsent(this, database -> newPool(""));
