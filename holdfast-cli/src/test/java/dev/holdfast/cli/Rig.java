@@ -36,7 +36,8 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Runs command lines against a real server, which is empty before each test and audited after it. */
 final class Rig implements BeforeEachCallback, AfterEachCallback {
-    static final Duration PATIENCE = Duration.ofSeconds(60);
+    /** Long, because other modules share the machine, and it only matters to a test that is failing anyway. */
+    static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private static final RedisClient LETTUCE = RedisClient.create();
 
