@@ -22,6 +22,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +37,9 @@ final class Comparison {
     /** What Jackson makes of JSON where no type is declared. */
     private static final List<Class<?>> JSON_TYPES =
             List.of(String.class, Boolean.class, Number.class, List.class, Map.class);
+
+    private static final List<Object> EMPTY_OPTIONALS =
+            List.of(Optional.empty(), OptionalInt.empty(), OptionalLong.empty(), OptionalDouble.empty());
 
     private final JsonCodecs codecs;
 
@@ -65,8 +71,8 @@ final class Comparison {
         if (sent == null) {
             return isNothing(arrived) || isCustom(Objects.requireNonNull(arrived))
                     ? null
-                    : differs("It is null, and would arrive with a default value. Give it a value, or have the mapper"
-                            + " and the topic's layout store nulls.");
+                    : differs("It is null, and would arrive with a default value. Give it a value, or have its getter,"
+                            + " the mapper and the topic's layout keep nulls.");
         }
         if (arrived != null && arrivesUntyped(sent, arrived, declared)) {
             return differs(
@@ -83,7 +89,7 @@ final class Comparison {
     /** An {@code Optional} or a {@code JsonNode} that is null arrives as its own way of saying so. */
     private boolean isNothing(@Nullable Object arrived) throws IOException {
         return arrived == null
-                || Optional.empty().equals(arrived)
+                || EMPTY_OPTIONALS.contains(arrived)
                 || (codecs.mapper().isTree(arrived) && codecs.toUntyped(arrived) == null);
     }
 
@@ -254,10 +260,15 @@ final class Comparison {
                 continue;
             }
             if (type.isProperty(field)) {
-                return difference.under("." + field.getName());
-            }
-            // A field that neither Jackson nor equals looks at is no part of the value.
-            if (!sent.equals(arrived)) {
+                // A getter that gives a default in place of null shows the same on both sides.
+                boolean looksSame = field.get(sent) == null
+                        && codecs.haveSameJson(sent, arrived)
+                        && (!type.hasEquals() || sent.equals(arrived));
+                if (!looksSame) {
+                    return difference.under("." + field.getName());
+                }
+            } else if (!sent.equals(arrived)) {
+                // A field that neither Jackson nor equals looks at is no part of the value.
                 return differs("The field is not stored. Give it a getter, or mark it transient if it is not needed.")
                         .under("." + field.getName());
             }

@@ -11,6 +11,8 @@ import com.fasterxml.jackson.annotation.JsonIdentityInfo;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonIncludeProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonTypeId;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.holdfast.internal.codec.PayloadMapper.Annotations;
@@ -38,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 final class PayloadClass {
     private static final Pattern ACCESSOR_PREFIX = Pattern.compile("^(get|set|is)(?=\\p{Lu})");
 
-    /** With one of these, a record's JSON is not simply its components. */
+    /** With one of these, a record's JSON is not simply its components, or one of them may choose its class. */
     private static final List<Class<? extends Annotation>> RESHAPING = List.of(
             JsonAnyGetter.class,
             JsonAnySetter.class,
@@ -46,6 +48,8 @@ final class PayloadClass {
             JsonFormat.class,
             JsonGetter.class,
             JsonIdentityInfo.class,
+            JsonTypeId.class,
+            JsonTypeInfo.class,
             JsonUnwrapped.class,
             JsonValue.class);
 
@@ -183,11 +187,14 @@ final class PayloadClass {
         try {
             Constructor<?> canonical = type.getDeclaredConstructor(
                     Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
-            return open(accessors, mapper) && open(List.of(canonical), mapper)
+            // The equals that a record is given is final. One that the application wrote may look at an id alone.
+            boolean comparesAll =
+                    Modifier.isFinal(type.getMethod("equals", Object.class).getModifiers());
+            return comparesAll && open(accessors, mapper) && open(List.of(canonical), mapper)
                     ? new PlainRecord(accessors, canonical)
                     : null;
         } catch (NoSuchMethodException e) {
-            throw new IllegalStateException("Every record has a canonical constructor.", e);
+            throw new IllegalStateException("Every record has a canonical constructor and an equals.", e);
         }
     }
 
