@@ -16,6 +16,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.function.Consumer;
+import org.apache.commons.io.input.TeeInputStream;
 
 /**
  * A private copy of an export, so that it can be checked whole before any of it is imported, even if it came through a
@@ -112,29 +113,17 @@ final class JobFile implements AutoCloseable {
         copy.close();
     }
 
-    /** Writes to another stream all that is read through it. */
-    private static final class Copying extends InputStream {
-        private final InputStream in;
-        private final OutputStream out;
+    /** Copies what is read through it, and notes when it has reached the end. */
+    private static final class Copying extends TeeInputStream {
         private boolean ended;
 
         Copying(InputStream in, OutputStream out) {
-            this.in = in;
-            this.out = out;
+            super(in, out);
         }
 
         @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
-        }
-
-        @Override
-        public int read(byte[] bytes, int offset, int length) throws IOException {
-            int count = in.read(bytes, offset, length);
+        protected void afterRead(int count) {
             ended = count < 0;
-            out.write(bytes, offset, Math.max(count, 0));
-            return count;
         }
     }
 }
