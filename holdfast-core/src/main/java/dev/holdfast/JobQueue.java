@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A named queue. Each job is run by one consumer at a time, at least once. A handle is safe for concurrent use.
@@ -76,7 +77,13 @@ public non-sealed interface JobQueue<T> extends Source<T> {
     List<Enqueued> importAll(Iterable<ImportedJob> jobs);
 
     /**
-     * Reads what a move needs besides the {@linkplain #jobs(JobState, int) jobs}: the options, the unique keys that
+     * Reads all the jobs in some states, in that order and a page at a time. A delayed job that falls due meanwhile
+     * still counts as delayed, so in a queue that nothing else changes, each job comes exactly once.
+     */
+    Stream<JobInfo> exportJobs(List<JobState> states);
+
+    /**
+     * Reads what a move needs besides the {@linkplain #exportJobs jobs}: the options, the unique keys that
      * completed jobs still hold, and the schedules. It reads a page at a time, and changes nothing.
      */
     void exportMetadata(Consumer<? super QueueMetadata> sink);

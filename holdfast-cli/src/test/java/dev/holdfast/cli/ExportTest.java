@@ -77,6 +77,18 @@ class ExportTest {
     }
 
     @Test
+    void jobsThatFallDueDuringAnExportAreEachInItOnce() throws IOException {
+        List<String> millis =
+                IntStream.range(0, 5_000).mapToObj(Integer::toString).toList();
+        rig.queue("from")
+                .enqueueAll(millis, delay -> JobOptions.defaults().delay(Duration.ofMillis(Long.parseLong(delay))));
+
+        assertThat(jobsOf(rig.run("export from").succeeded()))
+                .extracting(job -> job.get("payload").asText())
+                .containsExactlyInAnyOrderElementsOf(millis);
+    }
+
+    @Test
     void runningJobWaitsAgainAheadOfItsKeyOrGivesWayToItsReplacement() {
         JobQueue<String> queue = rig.queue("from");
         JobOptions latest = JobOptions.defaults().uniqueKey("u").onDuplicate(JobOptions.OnDuplicate.REPLACE);

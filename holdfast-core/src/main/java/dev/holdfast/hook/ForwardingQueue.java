@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A base for decorating a queue: it passes every call on, so a subclass keeps working as the interface grows. The
@@ -69,6 +70,11 @@ public abstract class ForwardingQueue<T> implements JobQueue<T> {
     @Override
     public List<Enqueued> importAll(Iterable<ImportedJob> jobs) {
         return delegate.importAll(jobs);
+    }
+
+    @Override
+    public Stream<JobInfo> exportJobs(List<JobState> states) {
+        return delegate.exportJobs(states);
     }
 
     @Override

@@ -4,7 +4,6 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueStats;
 import dev.holdfast.admin.JobInfo;
-import dev.holdfast.admin.JobPage;
 import dev.holdfast.admin.JobState;
 import dev.holdfast.cli.catalog.Catalog;
 import dev.holdfast.cli.console.Progress;
@@ -17,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -38,7 +36,7 @@ public final class ExportCommand implements Runnable {
     private static final List<String> MOVES =
             List.of("enqueued", "active", "dead", "completed", "removed", "retried", "rescued", "changed");
 
-    private static final int PAGE = 1_000;
+    private static final int JOBS_PER_FLUSH = 1_000;
 
     private final Invocation invocation;
 
@@ -75,9 +73,10 @@ public final class ExportCommand implements Runnable {
                 queue.exportMetadata(item -> terminal.print(item.toJson()));
             }
             try (Progress progress = new Progress(terminal)) {
-                for (JobState state : wanted) {
-                    export(queue, state, progress);
-                }
+                queue.exportJobs(wanted)
+                        .takeWhile(job -> terminal.isOutputOpen())
+                        .forEach(job -> print(job, progress));
+                terminal.flush();
             }
             if (terminal.isOutputOpen()) {
                 checkWhole(wanted, before.counts(), queue.stats().counts());
@@ -99,17 +98,11 @@ public final class ExportCommand implements Runnable {
                 .toList();
     }
 
-    private void export(JobQueue<?> queue, JobState state, Progress progress) {
-        Terminal terminal = invocation.terminal();
-        Optional<JobPage> page = Optional.of(queue.jobs(state, PAGE));
-        while (page.isPresent() && terminal.isOutputOpen()) {
-            for (JobInfo job : page.get().jobs()) {
-                terminal.print(JobFields.of(job).json());
-                exported++;
-            }
-            terminal.flush();
+    private void print(JobInfo job, Progress progress) {
+        invocation.terminal().print(JobFields.of(job).json());
+        if (++exported % JOBS_PER_FLUSH == 0) {
+            invocation.terminal().flush();
             progress.update(() -> Numbers.count(exported, "job", "jobs") + " exported");
-            page = page.get().next().map(cursor -> queue.jobs(state, PAGE, cursor));
         }
     }
 

@@ -35,6 +35,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** A queue, seen through one codec. */
 final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
@@ -80,6 +81,11 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
         return open().router()
                 .addAll(Payloads.convertAll(
                         jobs, job -> NewJob.imported(payloads.encode(asTheyAre, job.payload()), job)));
+    }
+
+    @Override
+    public Stream<JobInfo> exportJobs(List<JobState> states) {
+        return open().reader().all(List.copyOf(states));
     }
 
     @Override

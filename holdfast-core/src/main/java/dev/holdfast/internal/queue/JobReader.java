@@ -19,10 +19,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the jobs of a queue, one by its id or many by their state. */
@@ -118,7 +121,24 @@ public final class JobReader {
         }
     }
 
+    public Stream<JobInfo> all(List<JobState> states) {
+        AtomicLong startedAt = new AtomicLong();
+        return states.stream()
+                .flatMap(state -> Stream.iterate(
+                        page(state, Limits.CALL_JOBS, null, startedAt),
+                        Objects::nonNull,
+                        page -> page.next()
+                                .map(cursor -> page(state, Limits.CALL_JOBS, cursor, startedAt))
+                                .orElse(null)))
+                .flatMap(page -> page.jobs().stream());
+    }
+
     public JobPage page(JobState state, int limit, @Nullable String cursor) {
+        return page(state, limit, cursor, new AtomicLong());
+    }
+
+    /** {@code startedAt} is Redis' time at a walk's first call, or 0 before it. A job due after it counts as delayed. */
+    private JobPage page(JobState state, int limit, @Nullable String cursor, AtomicLong startedAt) {
         if (state == JobState.CANCELLED || state == JobState.EXPIRED || state == JobState.SUPERSEDED) {
             throw new IllegalArgumentException(state + " jobs are counted, but not listed. Find one by its id.");
         }
@@ -137,8 +157,12 @@ public final class JobReader {
                     .put("from", position)
                     .put("limit", wanted - jobs.size())
                     .put("bytes", jobs.stream().mapToLong(StoredJob::size).sum());
+            if (startedAt.get() != 0) {
+                args.put("dueBy", startedAt.get());
+            }
             Reply reply = redis.call(all.get(index).request("list", args)).ok();
             Instant now = Instant.ofEpochMilli(reply.number());
+            startedAt.compareAndSet(0, now.toEpochMilli());
             position = reply.number();
             jobs.addAll(reply.array().rest(job -> new StoredJob(partitions.name(), now, job.array())));
             if (position >= 0) {

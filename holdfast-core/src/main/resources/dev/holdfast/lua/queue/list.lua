@@ -1,6 +1,7 @@
 #!lua flags=no-writes
 -- Reads a page of the jobs in one state.
--- Args:   state, from (a position; 0 to start), limit, bytes (how many the page has from other partitions)
+-- Args:   state, from (a position; 0 to start), limit, bytes (how many the page has from other partitions),
+--         dueBy (the time that tells ready jobs from delayed ones; now if absent)
 -- Result: {"OK", now, the next position or -1 at the end, jobs (see describe.lua)}
 --#include queue/include/layout
 --#include queue/include/describe
@@ -33,7 +34,8 @@ end
 -- A state is made of stretches of keys, each {key, first index, end index}, here in roughly the order of running.
 local function stretchesOf(state)
   local function whole(key) return {key, 0, size(key == K.ready and "LLEN" or "ZCARD", key)} end
-  local due, urgent = redis.call("ZCOUNT", K.delayed, "-inf", now), redis.call("ZCOUNT", K.ranked, "-inf", "(0")
+  local due = redis.call("ZCOUNT", K.delayed, "-inf", args.dueBy or now)
+  local urgent = redis.call("ZCOUNT", K.ranked, "-inf", "(0")
   return ({
     READY = {
       whole(K.suspects), {K.ranked, 0, urgent}, whole(K.ready), {K.ranked, urgent, size("ZCARD", K.ranked)},
