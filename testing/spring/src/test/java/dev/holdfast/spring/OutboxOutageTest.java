@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.holdfast.Enqueued;
+import dev.holdfast.Holdfast;
 import dev.holdfast.server.LocalServer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -13,6 +14,7 @@ import jakarta.persistence.EntityManagerFactory;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -26,6 +28,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
@@ -286,6 +289,49 @@ class OutboxOutageTest {
 
             assertThat(sender.arrived()).containsExactly("straight to Redis");
         });
+    }
+
+    @Test
+    void aListenerWhoseConnectionIsLostStillAddsItsJob() {
+        app(Jdbc.class).run(app -> {
+            Sender sender = app.getBean(Sender.class);
+            JdbcTemplate jdbc = new JdbcTemplate(app.getBean(DataSource.class));
+
+            sender.inTransaction(status -> on(app, TransactionPhase.AFTER_COMMIT, () -> {
+                assertThatThrownBy(() -> jdbc.execute("SELECT pg_terminate_backend(pg_backend_pid())"))
+                        .isInstanceOf(DataAccessException.class);
+                sender.send("straight to Redis");
+            }));
+
+            assertThat(sender.arrived()).containsExactly("straight to Redis");
+        });
+    }
+
+    @Test
+    void anAsynchronousListenerThatGetsNoConnectionStillAddsItsJob() {
+        app(Jdbc.class).withUserConfiguration(OnAnotherThread.class).run(app -> {
+            Later event = new Later(new CompletableFuture<>());
+            pool.close();
+
+            app.getBean(OnAnotherThread.class).on(event);
+
+            assertThat(event.answer()).succeedsWithin(Duration.ofMinutes(1));
+            assertThat(app.getBean(Sender.class).queue().stats().ready()).isOne();
+        });
+    }
+
+    @Test
+    void aProgramThatEndsJustAfterItsCommitHasAddedAllItsJobs() {
+        List<List<String>> jobs = Collections.nCopies(3_000, List.of("last"));
+        app(Jdbc.class).withPropertyValues("holdfast.namespace=batch").run(app -> {
+            Sender sender = app.getBean(Sender.class);
+            sender.inTransaction(status -> sender.queue().enqueueAll(jobs));
+        });
+
+        try (Holdfast holdfast =
+                Holdfast.builder().url(redis.url()).namespace("batch").build()) {
+            assertThat(holdfast.queue("jobs", String.class).stats().ready()).isEqualTo(jobs.size());
+        }
     }
 
     private static void on(ApplicationContext app, TransactionPhase phase, Runnable action) {

@@ -23,14 +23,6 @@ final class SecondCommit implements AutoCloseable {
         connection.setReadOnly(false);
     }
 
-    void commit() throws SQLException {
-        connection.commit();
-    }
-
-    void rollBack() throws SQLException {
-        connection.rollback();
-    }
-
     @Override
     public void close() throws SQLException {
         if (autoCommitted) {
@@ -64,14 +56,14 @@ final class SecondCommit implements AutoCloseable {
 
             @Override
             public void afterCompletion(int status) {
-                try (SecondCommit ending = SecondCommit.this) {
+                try (SecondCommit.this) {
                     if (connection.getAutoCommit()) {
                         return; // An earlier write of the same method has ended the transaction for both.
                     }
                     if (failed) {
-                        ending.rollBack();
+                        connection.rollback();
                     } else {
-                        ending.commit();
+                        connection.commit();
                         afterCommit.run();
                     }
                 } catch (SQLException e) {

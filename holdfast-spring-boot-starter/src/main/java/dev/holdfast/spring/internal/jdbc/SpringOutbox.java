@@ -3,12 +3,15 @@ package dev.holdfast.spring.internal.jdbc;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
+import dev.holdfast.jdbc.Backlog;
 import dev.holdfast.jdbc.Outbox;
 import dev.holdfast.jdbc.Relay;
 import dev.holdfast.spring.internal.inject.ListenerCalls;
 import dev.holdfast.spring.internal.inject.TransactionalOutbox;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import javax.sql.DataSource;
@@ -30,6 +33,11 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
     /** The order key of every entry. An injected topic can pass none, and keeps its order without the outbox. */
     private static final String WHOLE_TOPIC = "all";
 
+    /** How long closing waits for a backlog that does not shrink, as when Redis is down. */
+    private static final Duration WAIT_AT_CLOSE = Duration.ofSeconds(5);
+
+    private static final Duration LOOK_EVERY = Duration.ofMillis(50);
+
     private interface Write {
         void on(Connection connection) throws SQLException;
     }
@@ -42,6 +50,8 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
 
     /** The database that the relay reads, if the data source can lead to others. A row there would never be moved. */
     private final @Nullable String relayUrl;
+
+    private volatile @Nullable Instant lastCommit;
 
     /** Starts a relay. */
     SpringOutbox(Outbox outbox, PrimaryDatabase database) throws SQLException {
@@ -67,9 +77,35 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
         return relay;
     }
 
+    private void committed() {
+        lastCommit = Instant.now();
+        relay.wake();
+    }
+
+    /** A program that ends just after a commit may have the table's only relay, so that gets time to move the rows. */
     @Override
-    public void close() {
-        relay.close();
+    public void close() throws SQLException, InterruptedException {
+        try (relay) {
+            long fewest = Long.MAX_VALUE;
+            Instant giveUpAt = Instant.MAX;
+            for (long left = rowsLeft(); left > 0 && Instant.now().isBefore(giveUpAt); left = rowsLeft()) {
+                if (left < fewest) {
+                    fewest = left;
+                    giveUpAt = Instant.now().plus(WAIT_AT_CLOSE);
+                }
+                Thread.sleep(LOOK_EVERY.toMillis());
+            }
+        }
+    }
+
+    /** Returns 0 if all the rows that wait are clearly newer than this process's, and so have a relay of their own. */
+    private long rowsLeft() throws SQLException {
+        if (lastCommit == null) {
+            return 0;
+        }
+        Duration ownAge = Duration.between(lastCommit, Instant.now()).minus(LOOK_EVERY);
+        Backlog backlog = outbox.backlog();
+        return backlog.oldestAge().compareTo(ownAge) < 0 ? 0 : backlog.size() - backlog.failing();
     }
 
     @Override
@@ -85,17 +121,21 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
     private boolean write(Write write) {
         PrimaryTransactions.State primary = transactions.current();
         boolean actual = TransactionSynchronizationManager.isActualTransactionActive();
-        boolean inTransaction = actual && TransactionSynchronizationManager.isSynchronizationActive();
+        boolean joins = actual
+                && TransactionSynchronizationManager.isSynchronizationActive()
+                && !(primary != null && primary.hasEnded() && primary.isInnermost());
         try {
             if (primary != null && primary.hasEnded()) {
-                return writeAfter(primary, inTransaction && !primary.isInnermost(), write);
+                return writeAfter(primary, joins, write);
             }
-            if (inTransaction) {
-                return writeIn(primary, write);
-            }
-            return (actual || ListenerCalls.inProgress()) && writeApart(write);
+            return joins ? writeIn(primary, write) : (actual || ListenerCalls.inProgress()) && writeApart(write);
         } catch (SQLException e) {
-            throw failure(e);
+            if (joins) {
+                throw failure(e);
+            }
+            // Spring only logs what a listener throws, so the job would be lost.
+            LOG.warn("A callback cannot write to the outbox, so its jobs go to Redis. SQL state: {}", e.getSQLState());
+            return false;
         }
     }
 
@@ -115,7 +155,7 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
         if (primary == null) {
             TransactionSynchronizationManager.registerSynchronization(new Written(connection));
         } else {
-            primary.atCommit(relay::wake);
+            primary.atCommit(this::committed);
         }
         return true;
     }
@@ -134,7 +174,7 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
                 holder.resetRollbackOnly(); // The mark of the transaction that has ended would fail the method too.
             }
             SecondCommit second = new SecondCommit(connection);
-            TransactionSynchronizationManager.registerSynchronization(second.endingWithMethod(relay::wake));
+            TransactionSynchronizationManager.registerSynchronization(second.endingWithMethod(this::committed));
             if (primary.isReadOnly() && connection.isReadOnly()) {
                 second.allowWrites();
             }
@@ -160,7 +200,6 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
         write.on(connection);
     }
 
-    /** Spring only logs what a listener throws, so a job that cannot be a row, as on a replica, is left to Redis. */
     private boolean writeAndCommit(Connection connection, boolean readOnly, Write write) throws SQLException {
         if (isRoutedElsewhere(connection)) {
             return false;
@@ -172,15 +211,12 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
                 }
                 write.on(connection);
             } catch (SQLException e) {
-                second.rollBack();
-                LOG.warn(
-                        "A callback cannot write to the outbox, so its jobs go to Redis. SQL state: {}",
-                        e.getSQLState());
-                return false;
+                connection.rollback();
+                throw e;
             }
-            second.commit();
+            connection.commit();
         }
-        relay.wake();
+        committed();
         return true;
     }
 
@@ -230,7 +266,7 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
             } catch (SQLException e) {
                 throw failure(e);
             }
-            relay.wake();
+            committed();
         }
     }
 }

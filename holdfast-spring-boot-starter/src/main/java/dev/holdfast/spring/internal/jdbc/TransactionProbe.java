@@ -3,12 +3,11 @@ package dev.holdfast.spring.internal.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import java.sql.Connection;
-import java.sql.SQLException;
 import javax.sql.DataSource;
-import org.springframework.jdbc.UncategorizedSQLException;
+import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.ConnectionHolder;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
-import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
@@ -29,19 +28,9 @@ final class TransactionProbe extends DataSourceTransactionManager {
             return false;
         }
         // JPA lends its connection without marking it in any way, and turns auto-commit back on once it has committed.
+        ConnectionCallback<Boolean> autoCommits = Connection::getAutoCommit;
         return holder.isSynchronizedWithTransaction()
                 ? isExistingTransaction(doGetTransaction())
-                : !autoCommits(dataSource);
-    }
-
-    private static boolean autoCommits(DataSource dataSource) {
-        Connection connection = DataSourceUtils.getConnection(dataSource);
-        try {
-            return connection.getAutoCommit();
-        } catch (SQLException e) {
-            throw new UncategorizedSQLException("Looking for a transaction", null, e);
-        } finally {
-            DataSourceUtils.releaseConnection(connection, dataSource);
-        }
+                : Boolean.FALSE.equals(new JdbcTemplate(dataSource).execute(autoCommits));
     }
 }
