@@ -24,6 +24,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.context.annotation.Scope;
 import org.springframework.context.annotation.ScopedProxyMode;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -204,6 +205,29 @@ class FailedRunTest {
 
                     assertThat(Database.notes(app)).isEmpty();
                 });
+    }
+
+    static class Isolated extends Writer {
+        @JobHandler(queue = "q", once = true)
+        @Transactional(isolation = Isolation.SERIALIZABLE)
+        void run() {
+            jdbc.sql("INSERT INTO notes SELECT isolation_level FROM information_schema.sessions"
+                            + " WHERE session_id = SESSION_ID()")
+                    .update();
+        }
+    }
+
+    @Test
+    void onceRunsAtTheIsolationThatItsMethodNames() {
+        Apps.underKit().withUserConfiguration(Database.class, Isolated.class).run(app -> {
+            Apps.ready(app);
+            HoldfastKit kit = app.getBean(HoldfastKit.class);
+            kit.holdfast().queue("q", String.class).enqueue("job");
+
+            kit.runReady();
+
+            assertThat(Database.notes(app)).containsExactly("SERIALIZABLE");
+        });
     }
 
     static class Apart {

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.context.ApplicationContext;
@@ -40,7 +41,7 @@ final class HandlerMethod {
     private final Codec<Object> codec;
     private final HandlerOptions options;
     private final int batchSize;
-    private final @Nullable TransactionalInbox inbox;
+    private final UnaryOperator<Handler<Object>> once;
 
     HandlerMethod(
             ApplicationContext context,
@@ -67,7 +68,7 @@ final class HandlerMethod {
             throw new IllegalArgumentException(
                     "batchSize must be from 1 to %d, but is %d.".formatted(LARGEST_BATCH, batchSize));
         }
-        this.inbox = annotation.once() ? findInbox(beanType) : null;
+        this.once = annotation.once() ? findInbox().once(origin.effect(), method, beanType) : UnaryOperator.identity();
     }
 
     private static HandlerOptions optionsOf(
@@ -92,16 +93,15 @@ final class HandlerMethod {
                 .orElse(options);
     }
 
-    private TransactionalInbox findInbox(Class<?> beanType) {
+    private TransactionalInbox findInbox() {
         if (signature.takesBatch()) {
-            throw new IllegalArgumentException("once is for single jobs. For a Batch, call Inbox.record for each.");
+            throw new IllegalArgumentException("once is for single jobs. For a Batch, call Inbox.runOnce for each.");
         }
         TransactionalInbox found =
                 context.getBeanProvider(TransactionalInbox.class).getIfAvailable();
         if (found == null) {
             throw new IllegalArgumentException("once needs a database. Add spring-boot-starter-jdbc and a DataSource.");
         }
-        found.checkJoins(method, beanType);
         return found;
     }
 
@@ -130,7 +130,7 @@ final class HandlerMethod {
         }
         Handler<Object> handler = job -> new CurrentRun(method, List.of(job), result -> setResult(job, result))
                 .perform(() -> call(invocable, signature.argumentsFor(job)));
-        return worker.handle(source, options, inbox == null ? handler : inbox.once(origin.effect(), handler));
+        return worker.handle(source, options, once.apply(handler));
     }
 
     /** Each retry would only repeat the work, and fail in the same way. */

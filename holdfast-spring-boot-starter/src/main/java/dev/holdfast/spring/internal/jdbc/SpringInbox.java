@@ -7,6 +7,7 @@ import dev.holdfast.spring.internal.handler.TransactionalInbox;
 import java.lang.reflect.Method;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
@@ -49,14 +50,23 @@ final class SpringInbox implements TransactionalInbox {
     }
 
     @Override
-    public void checkJoins(Method method, Class<?> beanType) {
+    public UnaryOperator<Handler<Object>> once(String effect, Method method, Class<?> beanType) {
+        // Under the test kit, the test's own transaction may be in progress on this thread.
+        DefaultTransactionDefinition definition =
+                new DefaultTransactionDefinition(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
         TransactionAttribute own =
                 new AnnotationTransactionAttributeSource(false).getTransactionAttribute(method, beanType);
-        if (own != null && (APART.contains(own.getPropagationBehavior()) || !isOurs(own.getQualifier()))) {
-            throw new IllegalArgumentException(
-                    "Its @Transactional does not join the transaction that once begins on"
-                            + " the primary manager, so its changes could happen twice. Remove its propagation or its manager.");
+        if (own != null) {
+            if (APART.contains(own.getPropagationBehavior()) || !isOurs(own.getQualifier())) {
+                throw new IllegalArgumentException("Its @Transactional does not join the transaction that once begins"
+                        + " on the primary manager, so its changes could happen twice. Remove its propagation or its"
+                        + " manager.");
+            }
+            // Spring ignores these on a method that joins.
+            definition.setIsolationLevel(own.getIsolationLevel());
+            definition.setTimeout(own.getTimeout());
         }
+        return handler -> job -> runInTransaction(definition, effect, job, handler);
     }
 
     private boolean isOurs(@Nullable String manager) {
@@ -65,34 +75,26 @@ final class SpringInbox implements TransactionalInbox {
                         BeanFactoryAnnotationUtils.qualifiedBeanOfType(beans, TransactionManager.class, manager));
     }
 
-    @Override
-    public <T> Handler<T> once(String effect, Handler<T> handler) {
-        return job -> {
-            // Under the test kit, the test's own transaction may be in progress on this thread.
-            TransactionStatus transaction = transactions.getTransaction(
-                    new DefaultTransactionDefinition(TransactionDefinition.PROPAGATION_REQUIRES_NEW));
-            try {
-                run(effect, job, handler);
-            } catch (Exception | Error e) {
-                rollBack(transaction, e);
-                throw e;
+    private <T> void runInTransaction(TransactionDefinition definition, String effect, Job<T> job, Handler<T> handler)
+            throws Exception {
+        TransactionStatus transaction = transactions.getTransaction(definition);
+        try {
+            boolean ran = inbox.runOnce(DataSourceUtils.getConnection(dataSource), effect, job.idempotencyKey(), () -> {
+                handler.handle(job);
+                if (job.isCancelled()) {
+                    // The handler may have returned early, with its work half done.
+                    throw new CancellationException("The run was cancelled, so its changes were rolled back.");
+                }
+            });
+            if (!ran) {
+                job.markDuplicate();
             }
-            transactions.commit(transaction);
-            inbox.pruneIfDue();
-        };
-    }
-
-    private <T> void run(String effect, Job<T> job, Handler<T> handler) throws Exception {
-        boolean ran = inbox.runOnce(DataSourceUtils.getConnection(dataSource), effect, job.idempotencyKey(), () -> {
-            handler.handle(job);
-            if (job.isCancelled()) {
-                // The handler may have returned early, with its work half done.
-                throw new CancellationException("The run was cancelled, so its changes were rolled back.");
-            }
-        });
-        if (!ran) {
-            job.markDuplicate();
+        } catch (Exception | Error e) {
+            rollBack(transaction, e);
+            throw e;
         }
+        transactions.commit(transaction);
+        inbox.pruneIfDue();
     }
 
     private void rollBack(TransactionStatus transaction, Throwable cause) {
