@@ -1,12 +1,15 @@
 package dev.holdfast.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.server.LocalServer;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContext;
+import org.springframework.test.util.ReflectionTestUtils;
 
 class UnsafeServerTest {
     @Test
@@ -24,6 +27,39 @@ class UnsafeServerTest {
                 assertThat(queue.stats().ready()).isOne();
             });
         }
+    }
+
+    @Test
+    void itStopsTheStartOfAnApplicationWithAClientOfItsOwnToo() {
+        try (LocalServer server = LocalServer.start("--maxmemory", "100mb", "--maxmemory-policy", "allkeys-lru")) {
+            Apps.unconnected()
+                    .withBean(Holdfast.class, () -> Holdfast.connect(server.url()))
+                    .run(context -> assertThat(context).getFailure().hasStackTraceContaining("allkeys-lru"));
+        }
+    }
+
+    @Test
+    void oneThatComesAfterTheStartShowsInTheHealthUntilItIsMended() {
+        try (LocalServer server = LocalServer.start("--maxmemory", "100mb", "--maxmemory-policy", "allkeys-lru")) {
+            server.kill();
+            Apps.unconnected()
+                    .withPropertyValues("holdfast.url=" + server.url())
+                    .withUserConfiguration(Database.class)
+                    .withBean(Sender.class)
+                    .run(app -> {
+                        server.restart();
+                        await().untilAsserted(() ->
+                                assertThat(health(app)).startsWith("DOWN").contains("allkeys-lru"));
+
+                        server.call("CONFIG", "SET", "maxmemory-policy", "noeviction");
+                        await().untilAsserted(() -> assertThat(health(app)).startsWith("UP"));
+                    });
+        }
+    }
+
+    private static String health(ApplicationContext app) {
+        Object health = ReflectionTestUtils.invokeMethod(app.getBean("holdfastHealthIndicator"), "health");
+        return String.valueOf(health);
     }
 
     @Test

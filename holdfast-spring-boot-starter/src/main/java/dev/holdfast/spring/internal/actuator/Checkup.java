@@ -10,18 +10,19 @@ import dev.holdfast.spring.internal.handler.ManagedWorker;
 import dev.holdfast.spring.internal.inject.TransactionalOutbox;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** Holdfast's health in terms that both versions of Boot take: the code of a status, and details. */
 record Checkup(String status, Map<String, String> details) {
+    /** A Redis that has gone silent must not hold up a probe. */
+    private static final long CHECK_MILLIS = 500;
 
-    /**
-     * A worker knows its health without asking Redis. A process that has none is up while it can take jobs, so it asks
-     * only if it has no outbox.
-     */
+    /** A worker knows whether it reaches Redis. A process that has none is up while it can take jobs. */
     static Checkup of(Holdfast holdfast, ManagedWorker managed, ConfigurableListableBeanFactory beans) {
-        Optional<HoldfastException> pending = PendingSetup.problemOf(holdfast);
+        Optional<HoldfastException> pending = PendingSetup.problemOf(holdfast).or(() -> refusalOfJobs(holdfast));
         // Had Redis been up at the start, this would have stopped it.
         if (pending.isPresent() && !(pending.get() instanceof RedisUnavailableException)) {
             return because("DOWN", pending.get());
@@ -34,6 +35,16 @@ record Checkup(String status, Map<String, String> details) {
             return pending.map(outage -> because("UP", outage)).orElse(new Checkup("UP", Map.of()));
         }
         return pending.map(outage -> because("DOWN", outage)).orElseGet(() -> ask(holdfast));
+    }
+
+    /** A server can come, or be changed, after the start. */
+    private static Optional<HoldfastException> refusalOfJobs(Holdfast holdfast) {
+        return CompletableFuture.runAsync(holdfast::checkServers)
+                .orTimeout(CHECK_MILLIS, TimeUnit.MILLISECONDS)
+                .handle((done, failure) -> failure != null && failure.getCause() instanceof HoldfastException refusal
+                        ? Optional.of(refusal)
+                        : Optional.<HoldfastException>empty())
+                .join();
     }
 
     /** Asking for the bean would make an outbox that the application does not use. */

@@ -54,18 +54,7 @@ public final class ConnectionConfiguration {
         context.getBeanProvider(Interceptor.class).orderedStream().forEach(builder::interceptor);
         context.getBeanProvider(HoldfastCustomizer.class).orderedStream().forEach(each -> each.customize(builder));
         kit.ifPresent(attachment -> attachment.attach(builder));
-        return checked(builder.build());
-    }
-
-    /** A server that would refuse every job stops the start, and not the first request. */
-    private static Holdfast checked(Holdfast holdfast) {
-        try {
-            holdfast.checkServers();
-            return holdfast;
-        } catch (RuntimeException e) {
-            holdfast.close();
-            throw e;
-        }
+        return builder.build();
     }
 
     private static int maxPayloadBytes(DataSize size) {
