@@ -90,10 +90,12 @@ final class ReplicaQuorum {
 
     /** Takes the answer to a wait, and returns whether the writes that it covers are confirmed. */
     synchronized boolean accepts(Demand demand, int confirmed) {
+        long now = clock.getAsLong();
         if (confirmed == 0) {
+            // A chance may be too short even for the replicas that answer.
+            nextChanceAt = now + BETWEEN_CHANCES.toNanos();
             return demand().replicas() == 0;
         }
-        long now = clock.getAsLong();
         if (confirmed < Math.min(online, demand.replicas())) {
             requireAllFrom(now - demand.limit().toNanos());
             nextChanceAt = now + BETWEEN_CHANCES.toNanos();

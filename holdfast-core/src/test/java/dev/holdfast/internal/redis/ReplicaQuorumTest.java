@@ -60,6 +60,17 @@ class ReplicaQuorumTest {
     }
 
     @Test
+    void aChanceThatIsTooShortForEveryReplicaIsFollowedByAFullWait() {
+        quorum.counted(2);
+        quorum.accepts(quorum.demand(), 1);
+        pass(Duration.ofSeconds(2));
+
+        assertThat(quorum.accepts(quorum.demand(), 0)).isFalse();
+
+        assertThat(quorum.demand()).isEqualTo(new Demand(1, Confirmation.WAIT));
+    }
+
+    @Test
     void aWaitThatAskedForNoReplicaConfirmsNothingOnceOneIsKnown() {
         Demand early = quorum.demand();
         quorum.counted(1);
