@@ -129,11 +129,11 @@ public final class Inbox {
     /** Deletes all expired records, 1,000 in a transaction, and returns how many there were. */
     public long prune() throws SQLException {
         long total = 0;
-        int step;
+        int pruned;
         do {
-            step = pruneStep();
-            total += step;
-        } while (step == InboxTable.PRUNE_STEP);
+            pruned = pruneBatch();
+            total += pruned;
+        } while (pruned == InboxTable.PRUNE_BATCH);
         return total;
     }
 
@@ -168,8 +168,8 @@ public final class Inbox {
     }
 
     /**
-     * Deletes up to 1,000 expired records, on a connection of its own, and only logs a failure. One call a minute takes
-     * such a step, and after a full step the very next call does, so a call after each job keeps up at any rate.
+     * Deletes up to 1,000 expired records, on a connection of its own, and only logs a failure. One call a minute deletes
+     * such a batch, and after a full one the very next call does, so a call after each job keeps up at any rate.
      */
     public void pruneIfDue() {
         long now = System.nanoTime();
@@ -178,7 +178,7 @@ public final class Inbox {
             return;
         }
         try {
-            if (pruneStep() == InboxTable.PRUNE_STEP) {
+            if (pruneBatch() == InboxTable.PRUNE_BATCH) {
                 pruneAtNanos.set(now);
             }
         } catch (SQLException | RuntimeException e) {
@@ -186,7 +186,7 @@ public final class Inbox {
         }
     }
 
-    private int pruneStep() throws SQLException {
+    private int pruneBatch() throws SQLException {
         try (Transaction transaction = Transaction.readCommitted(dataSource)) {
             int pruned = new InboxTable(transaction.connection(), options.table()).prune();
             transaction.commit();

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The inbox's statements, on one connection. */
 final class InboxTable {
     static final String KIND = "inbox";
-    static final int PRUNE_STEP = 1_000;
+    static final int PRUNE_BATCH = 1_000;
 
     private static final int FORMAT = 1;
     private static final String BY_KEY = " WHERE effect = ? AND job_key = ?";
@@ -201,7 +201,7 @@ final class InboxTable {
     /** Deletes a bounded number of expired records, passing over those that another pruner has, and counts them. */
     int prune() throws SQLException {
         String expired = "SELECT effect, job_key FROM %s WHERE expires_at < %s ORDER BY expires_at LIMIT %d"
-                        .formatted(table.name(), table.dialect().now(), PRUNE_STEP)
+                        .formatted(table.name(), table.dialect().now(), PRUNE_BATCH)
                 + " FOR UPDATE SKIP LOCKED";
         List<List<Object>> keys = table.sql(expired).query(row -> List.of(row.getObject(1), row.getObject(2)));
         table.sql("DELETE FROM " + table.name() + BY_KEY).updateEach(keys);

@@ -62,11 +62,6 @@ final class Confirmation {
         return isNeeded(demand());
     }
 
-    /** Sends a wait right behind a write that has just been sent, which saves {@link #confirm} a round trip. */
-    void anticipate(Duration replyTimeout) {
-        startWait(replyTimeout);
-    }
-
     /** Returns a future that ends once a write, whose reply has come, is confirmed. It may fail as {@link Missing}. */
     CompletableFuture<@Nullable Void> confirm(Duration replyTimeout) {
         if (!isNeeded()) {
@@ -88,7 +83,8 @@ final class Confirmation {
         return demand.replicas() > 0 || durability.waitsForAppendOnlyFile();
     }
 
-    private void startWait(Duration replyTimeout) {
+    /** Does nothing while one is under way. Right behind a write, it saves {@link #confirm} a round trip. */
+    void startWait(Duration replyTimeout) {
         Demand demand = demand();
         synchronized (this) {
             if (waiting || (pending.isEmpty() && !isNeeded(demand))) {

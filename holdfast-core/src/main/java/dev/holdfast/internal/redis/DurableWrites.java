@@ -126,7 +126,7 @@ final class DurableWrites implements AutoCloseable {
             // Only a count of none would let the write go unconfirmed, so only that must be fresh.
             CompletableFuture<?> ready = quorum.online() == 0 ? counted : completedFuture(null);
             if (ready.isDone()) {
-                confirmation.anticipate(replyTimeout);
+                confirmation.startWait(replyTimeout);
             }
             // A script that refused has written nothing, and there is nothing to confirm.
             return written.thenCompose(reply -> !reply.is("OK")

@@ -18,13 +18,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The steps that Redis must have seen before something may be used: the first contact before any request, a queue's
+ * The tasks that Redis must have seen before something may be used: the first contact before any request, a queue's
  * options before its jobs, a topic's groups before its entries, the checks of its sources before a worker.
  *
- * <p>A step runs at once on the caller's thread, and its failure is the caller's. The exception is a client that may
- * start without Redis. There a step that finds Redis unavailable is deferred: it is repeated on a thread of this
+ * <p>A task runs at once on the caller's thread, and its failure is the caller's. The exception is a client that may
+ * start without Redis. There a task that finds Redis unavailable is deferred: it is repeated on a thread of this
  * setup's, in order, until it succeeds. Meanwhile those who need the setup {@linkplain #whenDone wait for it}. A
- * deferred step that Redis refuses is repeated too, since no caller is left to tell and an operator may mend the cause.
+ * deferred task that Redis refuses is repeated too, since no caller is left to tell and an operator may mend the cause.
  */
 public final class Setup {
     private static final Logger LOG = LoggerFactory.getLogger(Setup.class);
@@ -34,7 +34,7 @@ public final class Setup {
     /** A program that makes a handle for each request must not fill the heap during an outage. */
     private static final int MOST_DEFERRED = 1_000;
 
-    private record Step<T>(Supplier<T> work, CompletableFuture<T> result) {
+    private record Task<T>(Supplier<T> work, CompletableFuture<T> result) {
         void run() {
             result.complete(work.get());
         }
@@ -46,9 +46,9 @@ public final class Setup {
     private final boolean keepsJvmAlive;
 
     // Guarded by this.
-    private final Deque<Step<?>> deferred = new ArrayDeque<>();
+    private final Deque<Task<?>> deferred = new ArrayDeque<>();
 
-    /** Why the deferred steps are not done. It is null exactly when there are none. */
+    /** Why the deferred tasks are not done. It is null exactly when there are none. */
     private volatile @Nullable HoldfastException problem;
 
     Setup(Setups all, Transport transport, String subject, boolean keepsJvmAlive) {
@@ -58,7 +58,7 @@ public final class Setup {
         this.keepsJvmAlive = keepsJvmAlive;
     }
 
-    /** As {@link #get}, for a step that has no result. */
+    /** As {@link #get}, for a task that has no result. */
     @SuppressWarnings("FutureReturnValueIgnored") // It fails only when the client closes.
     public void run(Runnable work) {
         get(() -> {
@@ -68,31 +68,31 @@ public final class Setup {
     }
 
     /**
-     * Runs or defers a step, which must be safe to repeat. The result is complete unless the step was deferred, and
+     * Runs or defers a task, which must be safe to repeat. The result is complete unless the task was deferred, and
      * fails only if the client closes first.
      */
     public <T> CompletableFuture<T> get(Supplier<T> work) {
-        Step<T> step = new Step<>(work, new CompletableFuture<>());
-        // Once one step has found Redis down, no other spends a timeout on finding that out.
+        Task<T> task = new Task<>(work, new CompletableFuture<>());
+        // Once one task has found Redis down, no other spends a timeout on finding that out.
         Optional<HoldfastException> known = problem().or(all::outage);
         if (known.isPresent()) {
-            defer(step, known.get());
-            return step.result();
+            defer(task, known.get());
+            return task.result();
         }
         try {
-            step.run();
+            task.run();
         } catch (HoldfastException e) {
             HoldfastException why = problemFor(e);
             if (!all.mayDefer() || !Setups.isOutage(why) || transport.isClosed()) {
                 throw e;
             }
             LOG.warn("{} Holdfast goes on without it, and catches up when it answers.", why.getMessage());
-            defer(step, why);
+            defer(task, why);
         }
-        return step.result();
+        return task.result();
     }
 
-    /** Returns why some steps are not done yet, if there are any. */
+    /** Returns why some tasks are not done yet, if there are any. */
     public Optional<HoldfastException> problem() {
         return Optional.ofNullable(problem);
     }
@@ -101,7 +101,7 @@ public final class Setup {
         return problem == null;
     }
 
-    /** Returns a future that ends once no step is left. It fails when deadline ends, or at once after a refusal. */
+    /** Returns a future that ends once no task is left. It fails when deadline ends, or at once after a refusal. */
     public CompletableFuture<Void> whenDone(RetryDeadline deadline) {
         if (isDone()) {
             return DONE;
@@ -128,17 +128,17 @@ public final class Setup {
         }
     }
 
-    private synchronized void defer(Step<?> step, HoldfastException why) {
+    private synchronized void defer(Task<?> task, HoldfastException why) {
         if (deferred.size() >= MOST_DEFERRED) {
             throw new HoldfastException(
-                    "%d steps are waiting to set up %s. Keep a handle and use it again. %s"
+                    "%d tasks are waiting to set up %s. Keep a handle and use it again. %s"
                             .formatted(MOST_DEFERRED, subject, why.getMessage()),
                     why);
         }
         if (transport.isClosed()) {
             throw closed();
         }
-        deferred.add(step);
+        deferred.add(task);
         if (problem == null) {
             problem = why;
             all.add(this);
@@ -165,7 +165,7 @@ public final class Setup {
         }
     }
 
-    /** Doubt about a step is settled by repeating it, and must not reach a caller whose own request was never sent. */
+    /** Doubt about a task is settled by repeating it, and must not reach a caller whose own request was never sent. */
     private HoldfastException problemFor(RuntimeException failure) {
         if (failure instanceof OutcomeUnknownException) {
             return new RedisUnavailableException(
@@ -174,11 +174,11 @@ public final class Setup {
         return failure instanceof HoldfastException ours ? ours : new HoldfastException(failure.toString(), failure);
     }
 
-    private synchronized Step<?> first() {
+    private synchronized Task<?> first() {
         return deferred.element();
     }
 
-    /** Returns whether steps are left. */
+    /** Returns whether tasks are left. */
     private synchronized boolean dropFirst() {
         deferred.remove();
         if (deferred.isEmpty()) {
@@ -199,12 +199,12 @@ public final class Setup {
 
     private void abandon() {
         HoldfastException closed = closed();
-        Deque<Step<?>> left;
+        Deque<Task<?>> left;
         synchronized (this) {
             problem = closed;
             left = new ArrayDeque<>(deferred);
         }
-        left.forEach(step -> step.result().completeExceptionally(closed));
+        left.forEach(task -> task.result().completeExceptionally(closed));
     }
 
     private static HoldfastException closed() {

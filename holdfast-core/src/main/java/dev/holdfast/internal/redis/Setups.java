@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Makes a client's {@link Setup}s, and knows which of them have deferred steps. */
+/** Makes a client's {@link Setup}s, and knows which of them have deferred tasks. */
 public final class Setups {
     private static final Logger LOG = LoggerFactory.getLogger(Setups.class);
 
@@ -28,7 +28,7 @@ public final class Setups {
         return new Setup(this, transport, subject, false);
     }
 
-    /** Returns a setup that keeps the JVM alive while it has deferred steps, as a worker does. */
+    /** Returns a setup that keeps the JVM alive while it has deferred tasks, as a worker does. */
     public Setup createKeepingJvmAlive(String subject) {
         return new Setup(this, transport, subject, true);
     }

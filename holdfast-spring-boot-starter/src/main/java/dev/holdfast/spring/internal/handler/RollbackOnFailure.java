@@ -24,7 +24,7 @@ import org.springframework.transaction.interceptor.TransactionInterceptor;
 
 /**
  * Rolls a {@code @Transactional} handler back whenever its run fails, since the job's next run does the work again.
- * Spring alone would commit after a checked exception, and after a timeout that the method ignores. This adds a step
+ * Spring alone would commit after a checked exception, and after a timeout that the method ignores. This adds advice
  * to the bean's proxy just inside its transaction, which leaves the propagation and all other advice as they are.
  */
 final class RollbackOnFailure implements SmartInstantiationAwareBeanPostProcessor {
@@ -38,24 +38,24 @@ final class RollbackOnFailure implements SmartInstantiationAwareBeanPostProcesso
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (bean instanceof Advised proxy && Stream.of(proxy.getAdvisors()).noneMatch(RollbackOnFailure::isStep)) {
+        if (bean instanceof Advised proxy && Stream.of(proxy.getAdvisors()).noneMatch(RollbackOnFailure::isOurs)) {
             List<Advisor> advisors = List.of(proxy.getAdvisors());
             for (int index = advisors.size() - 1; index >= 0; index--) {
                 if (advisors.get(index).getAdvice() instanceof TransactionInterceptor transactions
                         && AopUtils.canApply(HANDLERS, AopUtils.getTargetClass(bean))) {
-                    Step step = new Step(requireNonNull(transactions.getTransactionAttributeSource()));
-                    proxy.addAdvisor(index + 1, new DefaultPointcutAdvisor(HANDLERS, step));
+                    Interceptor rollback = new Interceptor(requireNonNull(transactions.getTransactionAttributeSource()));
+                    proxy.addAdvisor(index + 1, new DefaultPointcutAdvisor(HANDLERS, rollback));
                 }
             }
         }
         return bean;
     }
 
-    private static boolean isStep(Advisor advisor) {
-        return advisor.getAdvice() instanceof Step;
+    private static boolean isOurs(Advisor advisor) {
+        return advisor.getAdvice() instanceof Interceptor;
     }
 
-    private record Step(TransactionAttributeSource attributes) implements MethodInterceptor {
+    private record Interceptor(TransactionAttributeSource attributes) implements MethodInterceptor {
 
         /** When the application calls the method itself, Spring's rules apply. */
         @Override
