@@ -183,6 +183,27 @@ class DefaultDurabilityTest {
     }
 
     @Test
+    void aClientThatConnectsJustAfterAPromotionHasNothingConfirmedByTheOldPrimary() {
+        try (LocalSentinel sentinel = LocalSentinel.start(1)) {
+            LocalServer asked = sentinel.sentinels().get(0);
+            eventually()
+                    .until(() -> asked.call("SENTINEL", "REPLICAS", LocalSentinel.PRIMARY_NAME)
+                            .contains("ok"));
+            // The sentinels then stay as they are before they have announced a promotion.
+            String[] slow = {"SENTINEL", "DEBUG", "INFO-PERIOD", "600000"};
+            sentinel.sentinels().forEach(each -> each.call(slow));
+            sentinel.replicas().get(0).call("REPLICAOF", "NO", "ONE");
+
+            try (Holdfast holdfast =
+                    Holdfast.builder().url(sentinel.url()).timeout(SOON).build()) {
+                assertThatThrownBy(() -> holdfast.queue("work", String.class).enqueue("job"))
+                        .isInstanceOf(OutcomeUnknownException.class)
+                        .hasMessageContaining("0 of 1 replicas");
+            }
+        }
+    }
+
+    @Test
     void whatStopsAJobFromRunningIsWaitedForToo() {
         LocalServer replica = addReplica(1);
         JobQueue<String> queue = connect("admin", SOON).queue("work", String.class);

@@ -47,11 +47,7 @@ abstract class Discovery implements AutoCloseable {
 
     private synchronized CompletableFuture<SlotMap> ask(int triesLeft) {
         Address asked = informant;
-        if (link == null) {
-            link = connect(asked);
-        }
-        return link.connection()
-                .thenCompose(connection -> transport.send(connection, question().toCommand(false), REPLY_TIMEOUT))
+        return send(question())
                 .thenApply(answer -> learn(read(answer, asked)))
                 .exceptionallyCompose(failure -> {
                     Fault fault = Fault.of(failure);
@@ -65,6 +61,15 @@ abstract class Discovery implements AutoCloseable {
                             : CompletableFuture.failedFuture(
                                     fault.cause() instanceof HoldfastException ours ? ours : fault.toException(asked));
                 });
+    }
+
+    /** Asks the informant whose turn it is, once. */
+    final synchronized CompletableFuture<Reply> send(Request request) {
+        if (link == null) {
+            link = connect(informant);
+        }
+        return link.connection()
+                .thenCompose(connection -> transport.send(connection, request.toCommand(false), REPLY_TIMEOUT));
     }
 
     private synchronized SlotMap learn(SlotMap map) {

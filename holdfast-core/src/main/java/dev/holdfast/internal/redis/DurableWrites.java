@@ -2,7 +2,6 @@ package dev.holdfast.internal.redis;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.MonotonicClock;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.protocol.AsyncCommand;
@@ -66,19 +65,19 @@ final class DurableWrites implements AutoCloseable {
         return link.connection().thenCompose(connection -> on(connection).checkForJobs(REPLY));
     }
 
-    boolean hasHadReplicas() {
-        return hasHadReplicas;
+    void expectReplicas(int replicas) {
+        quorum.expect(replicas);
     }
 
     /**
      * Counts the replicas between writes, so that the next write knows of one that has only just gone. A failure is
-     * left for that write to find.
+     * left for that write to find. A server that has never had one is asked only if {@code evenIfAlone}.
      */
-    void watchReplicas() {
-        Futures.whenDone(
-                link.connection().thenApply(this::on).thenCompose(Session::watchReplicas),
-                counted -> {},
-                failure -> {});
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void watchReplicas(boolean evenIfAlone) {
+        if (evenIfAlone || hasHadReplicas) {
+            link.connection().thenApply(this::on).thenCompose(Session::watchReplicas);
+        }
     }
 
     @Override

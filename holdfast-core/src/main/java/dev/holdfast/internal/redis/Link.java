@@ -34,10 +34,8 @@ final class Link<C extends StatefulConnection<byte[], byte[]>> implements AutoCl
 
     /** Gives up a connection, unless it has been replaced already. */
     synchronized void discard(C connection) {
-        if (current != null && current.isDone() && !current.isCompletedExceptionally()) {
-            if (current.join().equals(connection)) {
-                release();
-            }
+        if (current != null && Futures.valueNow(current).filter(connection::equals).isPresent()) {
+            release();
         }
     }
 

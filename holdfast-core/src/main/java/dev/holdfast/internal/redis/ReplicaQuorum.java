@@ -20,7 +20,7 @@ import java.util.function.LongSupplier;
  * </ul>
  */
 final class ReplicaQuorum {
-    private static final Duration WAIT_FOR_RETURN = Duration.ofSeconds(10);
+    static final Duration WAIT_FOR_RETURN = Duration.ofSeconds(10);
 
     /** Sentinels see a promotion within a second, and are asked every second. */
     private static final Duration SENTINEL_FAILOVER = Duration.ofSeconds(3);
@@ -37,6 +37,7 @@ final class ReplicaQuorum {
     private final LongSupplier clock;
     private final boolean underSentinel;
     private int online;
+    private int expected;
     private int answering = ALL;
     private long nextChanceAt;
     private long returnDueBy;
@@ -55,8 +56,15 @@ final class ReplicaQuorum {
         return online;
     }
 
+    /** Has the next count take this many to have been online, since one may just have been promoted. */
+    synchronized void expect(int replicas) {
+        expected = replicas;
+    }
+
     /** Takes a new count of the replicas that are online. */
     synchronized void counted(int replicas) {
+        online = Math.max(online, expected);
+        expected = 0;
         if (replicas == 0 && online > 0) {
             returnDueBy = clock.getAsLong() + WAIT_FOR_RETURN.toNanos();
         } else if (replicas < online) {

@@ -3,6 +3,7 @@ package dev.holdfast.internal.redis;
 import dev.holdfast.HoldfastException;
 import io.lettuce.core.api.StatefulRedisConnection;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Asks sentinels where a primary is. */
@@ -48,5 +49,18 @@ final class SentinelDiscovery extends Discovery {
                     "The sentinel at %s knows no primary named '%s'. Check the URL.".formatted(informant, primaryName));
         }
         return SlotMap.single(new Address(answer.text(), (int) answer.number()));
+    }
+
+    /** Counts the replicas that a sentinel has heard from of late. It gives 0 if the sentinel does not say. */
+    CompletableFuture<Long> countReplicasOf(Address primary) {
+        return send(Request.read("SENTINEL", "replicas", primaryName))
+                .thenApply(all -> all.rest(one -> one.array().pairs(Reply::text)).stream()
+                        .filter(replica -> "ok".equals(replica.get("master-link-status")))
+                        .filter(replica -> Long.parseLong(replica.getOrDefault("last-ok-ping-reply", "0"))
+                                < ReplicaQuorum.WAIT_FOR_RETURN.toMillis())
+                        // Until a failover has ended, the new primary is still listed.
+                        .filter(replica -> !primary.toString().equals(replica.get("name")))
+                        .count())
+                .exceptionally(failure -> 0L);
     }
 }

@@ -56,8 +56,11 @@ final class ServerProbe {
 
     private void followSentinels(String primaryName) {
         if (!followsSentinels) {
-            Discovery sentinels = new SentinelDiscovery(endpoint, primaryName, transport);
+            SentinelDiscovery sentinels = new SentinelDiscovery(endpoint, primaryName, transport);
             topology.adopt(Futures.await(sentinels.discover()));
+            Node primary = topology.primaries().get(0);
+            long replicas = Futures.await(sentinels.countReplicasOf(primary.address()));
+            primary.durableWrites().expectReplicas((int) replicas);
             topology.follow(sentinels);
             followsSentinels = true;
         }

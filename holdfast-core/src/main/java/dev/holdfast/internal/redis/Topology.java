@@ -77,12 +77,7 @@ final class Topology implements AutoCloseable {
         if (transport.isClosed()) {
             return;
         }
-        for (Node primary : primaries()) {
-            DurableWrites durableWrites = primary.durableWrites();
-            if (first || discovery != null || durableWrites.hasHadReplicas()) {
-                durableWrites.watchReplicas();
-            }
-        }
+        primaries().forEach(primary -> primary.durableWrites().watchReplicas(first || discovery != null));
         transport.later(BETWEEN_REPLICA_COUNTS, () -> watchReplicas(false));
     }
 
