@@ -116,7 +116,7 @@ public final class Inbox {
      * @throws IllegalStateException if the connection is in auto-commit mode, where the record would commit by itself
      */
     public boolean record(Connection connection, String effect, String key) throws SQLException {
-        return inTransaction(connection).add(storable("effect", effect), storable("key", key), options.keepFor());
+        return inTransaction(connection).add(storable("effect", effect), storable("key", key), options.keepFor(), null);
     }
 
     private InboxTable inTransaction(Connection connection) throws SQLException {

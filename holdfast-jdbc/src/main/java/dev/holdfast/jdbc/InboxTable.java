@@ -39,11 +39,6 @@ final class InboxTable {
         this.onPostgres = table.dialect() == Dialect.POSTGRESQL;
     }
 
-    /** Returns false if the record exists. Of two transactions that add the same one, the second waits for the first. */
-    boolean add(String effect, String key, Duration keepFor) throws SQLException {
-        return add(effect, key, keepFor, null);
-    }
-
     /**
      * As {@link #add}, for a run that calls {@link #confirm} or {@link #commit} after its work.
      *
@@ -67,23 +62,19 @@ final class InboxTable {
         }
     }
 
-    private boolean add(String effect, String key, Duration keepFor, @Nullable String marker) throws SQLException {
-        boolean added = onPostgres
-                ? addOnPostgres(effect, key, keepFor)
-                : addInConnectionCharset(effect, key, keepFor) && addWithMarker(effect, key, keepFor, marker);
-        if (!added) {
-            checkFormat(effect, key);
-        }
-        return added;
-    }
-
-    private boolean addWithMarker(String effect, String key, Duration keepFor, @Nullable String marker)
-            throws SQLException {
+    /** Returns false if the record exists. Of two transactions that add the same one, the second waits for the first. */
+    boolean add(String effect, String key, Duration keepFor, @Nullable String marker) throws SQLException {
         Sql insert = insert(effect, key, keepFor);
         if (marker != null) {
             insert.add(", (" + columnValues() + ")", MARKER, marker, keepFor.toMillis());
         }
-        return insert.insertUnlessPresent();
+        boolean added = onPostgres
+                ? addOnPostgres(effect, key, keepFor)
+                : addInConnectionCharset(effect, key, keepFor) && insert.insertUnlessPresent();
+        if (!added) {
+            checkFormat(effect, key);
+        }
+        return added;
     }
 
     /**

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -20,6 +19,9 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  */
 final class Deferral {
     static final String NEEDS = "org.springframework.transaction.support.TransactionSynchronizationManager";
+
+    /** The order key of every entry. An injected topic can pass none, and keeps its order without the outbox. */
+    private static final String WHOLE_TOPIC = "all";
 
     private final RelayTarget handover;
     private final OutboxLookup outboxes;
@@ -42,22 +44,23 @@ final class Deferral {
     /** Returns false if the jobs were not taken, and are to go straight to Redis. */
     <T> boolean enqueue(JobQueue<T> queue, List<T> payloads, Function<? super T, JobOptions> options) {
         return defer(
-                outbox -> outbox.enqueue(queue, payloads, options),
+                (outbox, connection) -> outbox.enqueueAll(connection, queue, payloads, options),
                 payloads.stream().map(one -> handover.pack(queue, one, options.apply(one))));
     }
 
     /** As {@link #enqueue}, for entries. */
     <T> boolean publish(Topic<T> topic, List<T> payloads) {
         return defer(
-                outbox -> outbox.publish(topic, payloads), payloads.stream().map(one -> handover.pack(topic, one)));
+                (outbox, connection) -> outbox.publishAll(connection, topic, payloads, WHOLE_TOPIC),
+                payloads.stream().map(one -> handover.pack(topic, one)));
     }
 
-    private boolean defer(Predicate<TransactionalOutbox> writeRows, Stream<EncodedItem> parcels) {
+    private boolean defer(TransactionalOutbox.Rows rows, Stream<EncodedItem> parcels) {
         boolean inTransaction = TransactionSynchronizationManager.isActualTransactionActive()
                 && TransactionSynchronizationManager.isSynchronizationActive();
         if (outboxes.isWanted()) {
             TransactionalOutbox outbox = outboxes.find();
-            if (outbox != null && writeRows.test(outbox)) {
+            if (outbox != null && outbox.write(rows)) {
                 return true;
             }
             if (outbox == null && inTransaction && !TransactionSynchronizationManager.isCurrentTransactionReadOnly()) {

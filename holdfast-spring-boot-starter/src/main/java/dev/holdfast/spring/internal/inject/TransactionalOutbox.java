@@ -1,16 +1,19 @@
 package dev.holdfast.spring.internal.inject;
 
-import dev.holdfast.JobOptions;
-import dev.holdfast.JobQueue;
-import dev.holdfast.Topic;
-import java.util.List;
-import java.util.function.Function;
+import dev.holdfast.jdbc.Outbox;
+import java.sql.Connection;
+import java.sql.SQLException;
 
 /** The outbox, as far as injected handles need it. They work without Spring's JDBC library. */
 public interface TransactionalOutbox {
     /** The way out that every refusal offers. */
     String OPT_OUT = "set holdfast.outbox.enabled=false, and accept that a job is lost if Redis is down or the process"
             + " dies just after the commit.";
+
+    /** Inserts some jobs or entries. */
+    interface Rows {
+        void insert(Outbox outbox, Connection connection) throws SQLException;
+    }
 
     /** Returns the error for an enqueue in a writing transaction that the outbox cannot join. */
     static IllegalStateException refusal(String reason) {
@@ -20,13 +23,10 @@ public interface TransactionalOutbox {
     }
 
     /**
-     * Writes jobs as rows if this thread is in a writing transaction, or in a callback of one that has ended.
+     * Writes rows if this thread is in a writing transaction, or in a callback of one that has ended.
      *
      * @return false if nothing was written, and the jobs are to go to Redis
      * @throws IllegalStateException in a writing transaction that the outbox cannot join
      */
-    <T> boolean enqueue(JobQueue<T> queue, List<T> payloads, Function<? super T, JobOptions> options);
-
-    /** As {@link #enqueue}, for entries. */
-    <T> boolean publish(Topic<T> topic, List<T> payloads);
+    boolean write(Rows rows);
 }

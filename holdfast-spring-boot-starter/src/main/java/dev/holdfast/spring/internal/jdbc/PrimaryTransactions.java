@@ -25,19 +25,14 @@ final class PrimaryTransactions implements TransactionExecutionListener {
     /** By the holder of the connection. Spring calls nothing when it drops that, so the keys are weak. */
     private final Map<Object, State> states = Collections.synchronizedMap(new WeakHashMap<>());
 
-    private PrimaryTransactions(DataSource dataSource) {
-        this.dataSource = dataSource;
-    }
-
-    static PrimaryTransactions of(PrimaryDatabase database) {
-        PrimaryTransactions transactions = new PrimaryTransactions(database.dataSource());
+    PrimaryTransactions(PrimaryDatabase database) {
+        this.dataSource = database.dataSource();
         if (database.manager() instanceof ConfigurableTransactionManager manager) {
             // Other threads may be walking through the manager's own list.
             List<TransactionExecutionListener> listeners = new ArrayList<>(manager.getTransactionExecutionListeners());
-            listeners.add(transactions);
+            listeners.add(this);
             manager.setTransactionExecutionListeners(listeners);
         }
-        return transactions;
     }
 
     @Override
@@ -62,7 +57,7 @@ final class PrimaryTransactions implements TransactionExecutionListener {
         private final boolean readOnly;
         private boolean innermost = true;
         private boolean ended;
-        private @Nullable Runnable atCommit;
+        private Runnable atCommit = () -> {};
 
         private State(boolean readOnly) {
             this.readOnly = readOnly;
@@ -105,9 +100,7 @@ final class PrimaryTransactions implements TransactionExecutionListener {
         @Override
         public void afterCommit() {
             ended = true;
-            if (atCommit != null) {
-                atCommit.run();
-            }
+            atCommit.run();
         }
 
         @Override

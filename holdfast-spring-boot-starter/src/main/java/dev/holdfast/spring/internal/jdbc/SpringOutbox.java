@@ -1,8 +1,5 @@
 package dev.holdfast.spring.internal.jdbc;
 
-import dev.holdfast.JobOptions;
-import dev.holdfast.JobQueue;
-import dev.holdfast.Topic;
 import dev.holdfast.jdbc.Backlog;
 import dev.holdfast.jdbc.Outbox;
 import dev.holdfast.jdbc.Relay;
@@ -12,8 +9,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
-import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,17 +25,10 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SpringOutbox.class);
 
-    /** The order key of every entry. An injected topic can pass none, and keeps its order without the outbox. */
-    private static final String WHOLE_TOPIC = "all";
-
     /** How long closing waits for a backlog that does not shrink, as when Redis is down. */
     private static final Duration WAIT_AT_CLOSE = Duration.ofSeconds(5);
 
     private static final Duration LOOK_EVERY = Duration.ofMillis(50);
-
-    private interface Write {
-        void on(Connection connection) throws SQLException;
-    }
 
     private final Outbox outbox;
     private final DataSource dataSource;
@@ -58,7 +46,7 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
         this.outbox = outbox;
         this.dataSource = database.dataSource();
         this.probe = new TransactionProbe(dataSource);
-        this.transactions = PrimaryTransactions.of(database);
+        this.transactions = new PrimaryTransactions(database);
         this.relayUrl = dataSource.isWrapperFor(AbstractRoutingDataSource.class) ? urlOf(dataSource) : null;
         this.relay = outbox.startRelay();
     }
@@ -109,16 +97,7 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
     }
 
     @Override
-    public <T> boolean enqueue(JobQueue<T> queue, List<T> payloads, Function<? super T, JobOptions> options) {
-        return write(connection -> outbox.enqueueAll(connection, queue, payloads, options));
-    }
-
-    @Override
-    public <T> boolean publish(Topic<T> topic, List<T> payloads) {
-        return write(connection -> outbox.publishAll(connection, topic, payloads, WHOLE_TOPIC));
-    }
-
-    private boolean write(Write write) {
+    public boolean write(Rows rows) {
         PrimaryTransactions.State primary = transactions.current();
         boolean actual = TransactionSynchronizationManager.isActualTransactionActive();
         boolean joins = actual
@@ -126,9 +105,9 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
                 && !(primary != null && primary.hasEnded() && primary.isInnermost());
         try {
             if (primary != null && primary.hasEnded()) {
-                return writeAfter(primary, joins, write);
+                return writeAfter(primary, joins, rows);
             }
-            return joins ? writeIn(primary, write) : (actual || ListenerCalls.inProgress()) && writeApart(write);
+            return joins ? writeIn(primary, rows) : (actual || ListenerCalls.inProgress()) && writeApart(rows);
         } catch (SQLException e) {
             if (joins) {
                 throw failure(e);
@@ -139,7 +118,7 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
         }
     }
 
-    private boolean writeIn(PrimaryTransactions.@Nullable State primary, Write write) throws SQLException {
+    private boolean writeIn(PrimaryTransactions.@Nullable State primary, Rows rows) throws SQLException {
         if (TransactionSynchronizationManager.isCurrentTransactionReadOnly()) {
             return false;
         }
@@ -148,7 +127,7 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
         }
         Connection connection = DataSourceUtils.getConnection(dataSource);
         try {
-            writeJoined(connection, write);
+            writeJoined(connection, rows);
         } finally {
             DataSourceUtils.releaseConnection(connection, dataSource);
         }
@@ -164,11 +143,11 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
      * Writes from a callback of the primary manager, on the connection that its transaction still holds. To wait for a
      * second one would hang once every connection of the pool was held by such a callback.
      */
-    private boolean writeAfter(PrimaryTransactions.State primary, boolean inMethod, Write write) throws SQLException {
+    private boolean writeAfter(PrimaryTransactions.State primary, boolean inMethod, Rows rows) throws SQLException {
         Connection connection = DataSourceUtils.getConnection(dataSource);
         try {
             if (!inMethod) {
-                return writeAndCommit(connection, primary.isReadOnly(), write);
+                return writeAndCommit(connection, primary.isReadOnly(), rows);
             }
             if (TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder) {
                 holder.resetRollbackOnly(); // The mark of the transaction that has ended would fail the method too.
@@ -178,7 +157,7 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
             if (primary.isReadOnly() && connection.isReadOnly()) {
                 second.allowWrites();
             }
-            writeJoined(connection, write);
+            writeJoined(connection, rows);
             return true;
         } finally {
             DataSourceUtils.releaseConnection(connection, dataSource);
@@ -186,21 +165,21 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
     }
 
     /** Writes from a listener that has no connection to reuse: one on another thread, or of another manager. */
-    private boolean writeApart(Write write) throws SQLException {
+    private boolean writeApart(Rows rows) throws SQLException {
         try (Connection connection = dataSource.getConnection()) {
-            return writeAndCommit(connection, false, write);
+            return writeAndCommit(connection, false, rows);
         }
     }
 
-    private void writeJoined(Connection connection, Write write) throws SQLException {
+    private void writeJoined(Connection connection, Rows rows) throws SQLException {
         if (isRoutedElsewhere(connection)) {
             throw TransactionalOutbox.refusal(
                     "its DataSource has routed it to a database that the relay does not read");
         }
-        write.on(connection);
+        rows.insert(outbox, connection);
     }
 
-    private boolean writeAndCommit(Connection connection, boolean readOnly, Write write) throws SQLException {
+    private boolean writeAndCommit(Connection connection, boolean readOnly, Rows rows) throws SQLException {
         if (isRoutedElsewhere(connection)) {
             return false;
         }
@@ -209,7 +188,7 @@ final class SpringOutbox implements TransactionalOutbox, AutoCloseable {
                 if (readOnly) {
                     second.allowWrites();
                 }
-                write.on(connection);
+                rows.insert(outbox, connection);
             } catch (SQLException e) {
                 connection.rollback();
                 throw e;
