@@ -1,20 +1,20 @@
 @import dev.holdfast.dashboard.internal.act.Question
-@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.read.Formats
 @import dev.holdfast.dashboard.internal.view.Url
-@import dev.holdfast.dashboard.internal.view.Visit
-@param Visit visit
+@import dev.holdfast.dashboard.internal.view.PageContext
+@param PageContext context
 @param Question page
 !{Question.Many many = page.many();}
-@template.part.layout(visit = visit, title = page.title(), live = false, content = @`
+@template.part.layout(context = context, title = page.title(), live = false, content = @`
   <div class="card alone">
-    <form id="question" class="question" method="post" action="${many == null ? visit.url() : visit.url("snapshot", many.snapshot().toString())}">
-      @template.part.hidden(fields = visit.postFields())
+    <form id="question" class="question" method="post" action="${many == null ? context.url() : context.url("snapshot", many.snapshot().toString())}">
+      @template.part.hidden(fields = context.postFields())
       <div>
         <p class="kind">@template.part.name(source = page.source())</p>
         <h1 id="question-title">${page.title()}</h1>
       </div>
       @if(page.subject() != null)
-        <p class="subject mono">${Words.shortError(page.subject())}</p>
+        <p class="subject mono">${Formats.shortError(page.subject())}</p>
       @endif
       @if(many != null && !many.search().isEmpty())
         <p>Only those that match <q class="mono">${many.search()}</q>.</p>

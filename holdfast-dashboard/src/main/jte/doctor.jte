@@ -1,14 +1,14 @@
 @import dev.holdfast.dashboard.internal.read.DoctorPage
-@import dev.holdfast.dashboard.internal.read.Words
-@import dev.holdfast.dashboard.internal.view.Visit
-@param Visit visit
+@import dev.holdfast.dashboard.internal.read.Formats
+@import dev.holdfast.dashboard.internal.view.PageContext
+@param PageContext context
 @param DoctorPage page
 <%-- Not live: a server that denies CONFIG would log each refusal. --%>
-@template.part.layout(visit = visit, title = "Doctor", section = "doctor", live = false, content = @`
+@template.part.layout(context = context, title = "Doctor", section = "doctor", live = false, content = @`
   <div id="head" class="head">
     <div>
       <h1>Doctor</h1>
-      <p class="soft">${page.problems() == 0 ? "No problems" : Words.count(page.problems(), "problem")} in ${Words.count(page.slice().total(), "check")}</p>
+      <p class="soft">${page.problems() == 0 ? "No problems" : Formats.count(page.problems(), "problem")} in ${Formats.count(page.slice().total(), "check")}</p>
     </div>
     <div class="actions"><a class="button" href="doctor">Check again</a></div>
   </div>
@@ -18,7 +18,7 @@
         <li>
           <div>@template.part.state(state = finding.level())</div>
           <div>
-            <p class="kind">${Words.label(finding.check())} · <bdi>${finding.subject()}</bdi></p>
+            <p class="kind">${Formats.label(finding.check())} · <bdi>${finding.subject()}</bdi></p>
             <p><strong>${finding.text()}</strong></p>
             <p>${finding.fix()}</p>
           </div>
@@ -41,7 +41,7 @@
         @for(DoctorPage.Row finding : page.rows(true))
           <tr>
             <th scope="row"><bdi>${finding.subject()}</bdi></th>
-            <td class="soft">${Words.label(finding.check())}</td>
+            <td class="soft">${Formats.label(finding.check())}</td>
             <td>${finding.text()}</td>
           </tr>
         @endfor
@@ -49,5 +49,5 @@
       </table>
     </section>
   @endif
-  @template.part.pager(visit = visit, slice = page.slice())
+  @template.part.pager(context = context, slice = page.slice())
 `)

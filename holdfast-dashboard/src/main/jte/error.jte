@@ -1,10 +1,10 @@
-@import dev.holdfast.dashboard.internal.view.Visit
-@param Visit visit
+@import dev.holdfast.dashboard.internal.view.PageContext
+@param PageContext context
 @param int status
 @param String message
 !{String title = switch (status) { case 401, 403 -> "Not allowed"; case 404 -> "Not found"; case 409 -> "Not now"; case 502 -> "Redis refused"; case 503 -> "Redis is not answering"; case 500 -> "Something went wrong"; default -> "That cannot be done"; };}
-!{boolean retrying = status > 500 && !visit.isPost();}
-@template.part.layout(visit = visit, title = title, live = retrying, content = @`
+!{boolean retrying = status > 500 && !context.isPost();}
+@template.part.layout(context = context, title = title, live = retrying, content = @`
   <div id="problem" class="card alone">
     <div id="question" class="question" role="alert">
       <div>

@@ -2,15 +2,15 @@
 @import dev.holdfast.admin.JobState
 @import dev.holdfast.dashboard.internal.act.Action
 @import dev.holdfast.dashboard.internal.read.JobDetail
-@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.read.Formats
 @import dev.holdfast.dashboard.internal.view.Url
-@import dev.holdfast.dashboard.internal.view.Visit
+@import dev.holdfast.dashboard.internal.view.PageContext
 @import java.time.Instant
 @import java.util.Map
-@param Visit visit
+@param PageContext context
 @param JobDetail page
 !{SourceId source = page.source(); boolean dead = page.state() == JobState.DEAD;}
-@template.part.layout(visit = visit, title = page.id() + " · " + source, content = @`
+@template.part.layout(context = context, title = page.id() + " · " + source, content = @`
   <div id="head" class="head">
     <div>
       <nav class="kind" aria-label="Breadcrumb">
@@ -22,13 +22,13 @@
         @template.part.state(state = page.state())
       </div>
     </div>
-    @if(visit.canWrite())
+    @if(context.canWrite())
       <div class="actions">
         @if(dead)
-          @template.part.post(visit = visit, url = Url.of(Action.RETRY_DEAD, source, "id", page.id()), label = "Retry", look = "primary")
+          @template.part.post(context = context, url = Url.of(Action.RETRY_DEAD, source, "id", page.id()), label = "Retry", look = "primary")
           <a class="button risky" data-ask href="${Url.of(Action.PURGE_DEAD, source, "id", page.id())}">Purge…</a>
         @elseif(page.state() == JobState.DELAYED)
-          @template.part.post(visit = visit, url = Url.of(Action.RUN_NOW, source, "id", page.id()), label = "Run now", look = "primary")
+          @template.part.post(context = context, url = Url.of(Action.RUN_NOW, source, "id", page.id()), label = "Run now", look = "primary")
         @endif
         @if(page.cancellable())
           <a class="button risky" data-ask href="${Url.of(Action.CANCEL, source, "id", page.id())}">Cancel…</a>
@@ -36,7 +36,7 @@
       </div>
     @endif
   </div>
-  <p id="why" class="why ${Words.slug(page.why().reason())}">${Words.withPlainTimes(page.why().text())}
+  <p id="why" class="why ${Formats.slug(page.why().reason())}">${Formats.withReadableTimes(page.why().text())}
     @if(page.why().blockedBy() != null)
       <a href="${Url.job(source, page.why().blockedBy())}">Go to that job</a>
     @endif
@@ -85,7 +85,7 @@
         <header><h2>Timeline</h2></header>
         <dl class="facts">
           @for(Map.Entry<String, Instant> time : page.times().entrySet())
-            <div><dt>${Words.label(time.getKey())}</dt><dd>@template.part.time(time = time.getValue())<small>${Words.utc(time.getValue())}</small></dd></div>
+            <div><dt>${Formats.label(time.getKey())}</dt><dd>@template.part.time(time = time.getValue())<small>${Formats.utc(time.getValue())}</small></dd></div>
           @endfor
         </dl>
       </section>
@@ -93,7 +93,7 @@
         <header><h2>Details</h2></header>
         <dl class="facts">
           @for(Map.Entry<String, Object> fact : page.facts().entrySet())
-            <div><dt>${Words.label(fact.getKey())}</dt><dd>${fact.getValue().toString()}</dd></div>
+            <div><dt>${Formats.label(fact.getKey())}</dt><dd>${fact.getValue().toString()}</dd></div>
           @endfor
         </dl>
       </section>

@@ -1,35 +1,35 @@
 @import dev.holdfast.dashboard.internal.read.Overview
 @import dev.holdfast.dashboard.internal.read.SourceStatus
-@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.read.Formats
 @import dev.holdfast.dashboard.internal.view.Url
-@import dev.holdfast.dashboard.internal.view.Visit
+@import dev.holdfast.dashboard.internal.view.PageContext
 @import java.util.List
-@param Visit visit
+@param PageContext context
 @param Overview page
-!{boolean filtered = !visit.params().search().isEmpty();}
+!{boolean filtered = !context.params().search().isEmpty();}
 !{List<SourceStatus> stranded = page.withStatus(SourceStatus.Status.NO_WORKER);}
-@template.part.layout(visit = visit, title = "Overview", section = "overview", content = @`
+@template.part.layout(context = context, title = "Overview", section = "overview", content = @`
   <div id="head" class="head">
     <div>
       <h1>Overview</h1>
-      <p class="soft">${Words.count(page.rows(true).size(), "queue")} · ${Words.count(page.rows(false).size(), "group")}${page.slice().whole() ? "" : " on this page"} · ${Words.count(page.workers(), "worker")}</p>
+      <p class="soft">${Formats.count(page.rows(true).size(), "queue")} · ${Formats.count(page.rows(false).size(), "group")}${page.slice().whole() ? "" : " on this page"} · ${Formats.count(page.workers(), "worker")}</p>
     </div>
     @if(filtered || page.slice().total() > 0)
       <div class="actions">
-        @template.part.search(visit = visit, label = "Filter by name")
-        @template.part.spans(visit = visit, span = page.span())
+        @template.part.search(context = context, label = "Filter by name")
+        @template.part.spans(context = context, span = page.span())
       </div>
     @endif
   </div>
   @template.part.unreadable(sources = page.unreadable())
   @if(page.troubledWorkers() > 0)
-    <p class="alert bad"><a href="workers">${Words.count(page.troubledWorkers(), "worker")}</a> ${page.troubledWorkers() == 1 ? "is" : "are"} stuck or cut off.</p>
+    <p class="alert bad"><a href="workers">${Formats.count(page.troubledWorkers(), "worker")}</a> ${page.troubledWorkers() == 1 ? "is" : "are"} stuck or cut off.</p>
   @endif
   @if(stranded.size() > 3)
-    <p class="alert"><strong>${Words.count(stranded.size())} queues or groups</strong> below have jobs waiting, and no live worker.</p>
+    <p class="alert"><strong>${Formats.count(stranded.size())} queues or groups</strong> below have jobs waiting, and no live worker.</p>
   @else
     @for(SourceStatus one : stranded)
-      <p class="alert"><a href="${Url.of("source", one.source())}">@template.part.name(source = one.source())</a> has ${Words.count(one.backlog(), "job")} waiting, and no live worker serves it.</p>
+      <p class="alert"><a href="${Url.of("source", one.source())}">@template.part.name(source = one.source())</a> has ${Formats.count(one.backlog(), "job")} waiting, and no live worker serves it.</p>
     @endfor
   @endif
   @if(!page.sources().isEmpty())
@@ -45,5 +45,5 @@
       <p><code>holdfast enqueue emails hello</code></p>
     </div>
   @endif
-  @template.part.pager(visit = visit, slice = page.slice())
+  @template.part.pager(context = context, slice = page.slice())
 `)

@@ -1,11 +1,11 @@
 @import dev.holdfast.dashboard.internal.read.PendingPage
-@import dev.holdfast.dashboard.internal.read.Words
-@import dev.holdfast.dashboard.internal.view.Visit
-@param Visit visit
+@import dev.holdfast.dashboard.internal.read.Formats
+@import dev.holdfast.dashboard.internal.view.PageContext
+@param PageContext context
 @param PendingPage page
-!{String chosen = visit.params().text("consumer").orElse("");}
-@template.part.layout(visit = visit, title = "Pending · " + page.standing().source(), content = @`
-  @template.part.sourceHead(visit = visit, standing = page.standing())
+!{String chosen = context.params().text("consumer").orElse("");}
+@template.part.layout(context = context, title = "Pending · " + page.sourceStatus().source(), content = @`
+  @template.part.sourceHead(context = context, sourceStatus = page.sourceStatus())
   @if(page.total() == 0)
     <div class="card">@template.part.empty(title = "Nothing is pending", text = "Every entry that this group has read has been acknowledged.")</div>
   @else
@@ -13,21 +13,21 @@
     <ul id="consumers" class="card causes consumers" aria-label="Consumers">
       @for(PendingPage.Consumer consumer : page.consumers())
         <li class="${consumer.name().equals(chosen) ? "chosen" : null}">
-          <span class="tally">${Words.count(consumer.pending())}</span>
+          <span class="tally">${Formats.count(consumer.pending())}</span>
           <div class="what">
-            <a href="${visit.url("consumer", consumer.name().equals(chosen) ? "" : consumer.name())}" aria-current="${consumer.name().equals(chosen) ? "true" : null}" title="${consumer.name()}">${PendingPage.shortName(consumer.name())}</a>
+            <a href="${context.url("consumer", consumer.name().equals(chosen) ? "" : consumer.name())}" aria-current="${consumer.name().equals(chosen) ? "true" : null}" title="${consumer.name()}">${PendingPage.shortName(consumer.name())}</a>
             <progress max="${page.total()}" value="${consumer.pending()}" aria-hidden="true"></progress>
           </div>
           <span class="soft latest">${consumer.kind()}</span>
         </li>
       @endfor
     </ul>
-    @template.part.pager(visit = visit, slice = page.slice())
+    @template.part.pager(context = context, slice = page.slice())
     <div id="bar" class="bar">
       <div class="title">
-        <h2>${page.entries().size() < page.matching() ? "The oldest " + page.entries().size() + " of " + Words.count(page.matching()) : "Oldest first"}</h2>
+        <h2>${page.entries().size() < page.matching() ? "The oldest " + page.entries().size() + " of " + Formats.count(page.matching()) : "Oldest first"}</h2>
         @if(!chosen.isEmpty())
-          <a href="${visit.url("consumer", "")}">Show every consumer</a>
+          <a href="${context.url("consumer", "")}">Show every consumer</a>
         @endif
       </div>
     </div>
@@ -50,7 +50,7 @@
               <th scope="row" class="mono plain">${entry.id()}</th>
               <td class="wide">${PendingPage.shortName(entry.consumer())}</td>
               @template.part.number(value = entry.deliveries())
-              <td class="number">${Words.duration(entry.idleMillis())}</td>
+              <td class="number">${Formats.duration(entry.idleMillis())}</td>
             </tr>
           @endfor
           </tbody>

@@ -1,21 +1,21 @@
 @import dev.holdfast.dashboard.internal.read.SchedulesPage
-@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.read.Formats
 @import dev.holdfast.dashboard.internal.view.Url
-@import dev.holdfast.dashboard.internal.view.Visit
+@import dev.holdfast.dashboard.internal.view.PageContext
 @import java.time.Instant
-@param Visit visit
+@param PageContext context
 @param SchedulesPage page
-!{boolean all = page.standing() == null;}
-@template.part.layout(visit = visit, title = all ? "Schedules" : "Schedules · " + page.standing().source(), section = all ? "schedules" : "", content = @`
+!{boolean all = page.sourceStatus() == null;}
+@template.part.layout(context = context, title = all ? "Schedules" : "Schedules · " + page.sourceStatus().source(), section = all ? "schedules" : "", content = @`
   @if(all)
     <div id="head" class="head">
       <div>
         <h1>Schedules</h1>
-        <p class="soft">${Words.count(page.slice().total(), "recurring job")}, the next to run first.</p>
+        <p class="soft">${Formats.count(page.slice().total(), "recurring job")}, the next to run first.</p>
       </div>
     </div>
   @else
-    @template.part.sourceHead(visit = visit, standing = page.standing())
+    @template.part.sourceHead(context = context, sourceStatus = page.sourceStatus())
   @endif
   @template.part.unreadable(sources = page.unreadable())
   <section id="list" class="card" aria-label="Schedules">
@@ -41,7 +41,7 @@
             @if(row.cron() != null)
               <td data-label="When">${row.description()}<small><code>${row.cron()}</code> ${row.zone()}</small></td>
             @else
-              <td data-label="When">Every ${Words.duration(row.everyMillis())}</td>
+              <td data-label="When">Every ${Formats.duration(row.everyMillis())}</td>
             @endif
             <td data-label="Next run">
               @if(row.removedAt() != null)
@@ -53,15 +53,15 @@
                 @else
                   @template.part.time(time = row.nextRuns().get(0))
                 @endif
-                <small>${Words.utc(row.nextRuns().get(0))}</small>
+                <small>${Formats.utc(row.nextRuns().get(0))}</small>
               @endif
             </td>
             <td data-label="After that">
               @if(row.removedAt() != null)
-                <small>Removed at ${Words.utc(row.removedAt())}</small>
+                <small>Removed at ${Formats.utc(row.removedAt())}</small>
               @else
                 @for(Instant run : row.nextRuns().subList(1, row.nextRuns().size()))
-                  <small>${Words.utc(run)}</small>
+                  <small>${Formats.utc(run)}</small>
                 @endfor
               @endif
             </td>
@@ -78,5 +78,5 @@
       </table>
     @endif
   </section>
-  @template.part.pager(visit = visit, slice = page.slice())
+  @template.part.pager(context = context, slice = page.slice())
 `)

@@ -1,11 +1,11 @@
-@import dev.holdfast.dashboard.internal.view.Visit
-@param Visit visit
+@import dev.holdfast.dashboard.internal.view.PageContext
+@param PageContext context
 @param String next
 @param boolean refused
-@template.part.layout(visit = visit, title = "Sign in", live = false, content = @`
+@template.part.layout(context = context, title = "Sign in", live = false, content = @`
   <div class="card alone">
     <form class="question" method="post" action="sign-in">
-      @template.part.hidden(fields = visit.postFields())
+      @template.part.hidden(fields = context.postFields())
       <input type="hidden" name="next" value="${next}">
       <h1>Sign in</h1>
       @if(refused)

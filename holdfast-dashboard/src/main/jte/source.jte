@@ -1,22 +1,22 @@
 @import dev.holdfast.dashboard.internal.read.SourcePage
 @import dev.holdfast.dashboard.internal.read.SourceStatus
-@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.read.Formats
 @import dev.holdfast.dashboard.internal.view.Url
-@import dev.holdfast.dashboard.internal.view.Visit
+@import dev.holdfast.dashboard.internal.view.PageContext
 @import java.util.List
 @import java.util.Map
-@param Visit visit
+@param PageContext context
 @param SourcePage page
-!{SourceStatus standing = page.standing();}
-!{List<String> present = standing.ofQueue() ? List.of("ready", "active", "delayed", "blocked", "dead", "upstream") : List.of("lag", "pending", "active", "ready", "delayed", "dead");}
-@template.part.layout(visit = visit, title = standing.source().toString(), content = @`
-  @template.part.sourceHead(visit = visit, standing = standing)
-  @if(standing.status() == SourceStatus.Status.NO_WORKER)
-    <p class="alert">No live worker serves this ${standing.ofQueue() ? "queue" : "group"}. Its jobs are safe, and run once one starts.</p>
+!{SourceStatus sourceStatus = page.sourceStatus();}
+!{List<String> present = sourceStatus.ofQueue() ? List.of("ready", "active", "delayed", "blocked", "dead", "upstream") : List.of("lag", "pending", "active", "ready", "delayed", "dead");}
+@template.part.layout(context = context, title = sourceStatus.source().toString(), content = @`
+  @template.part.sourceHead(context = context, sourceStatus = sourceStatus)
+  @if(sourceStatus.status() == SourceStatus.Status.NO_WORKER)
+    <p class="alert">No live worker serves this ${sourceStatus.ofQueue() ? "queue" : "group"}. Its jobs are safe, and run once one starts.</p>
   @endif
   <div id="bar" class="bar">
     <h2>The last ${page.span()}</h2>
-    @template.part.spans(visit = visit, span = page.span())
+    @template.part.spans(context = context, span = page.span())
   </div>
   @template.part.charts(history = page.history())
   <div id="counts" class="columns">
@@ -24,21 +24,21 @@
       <header><h2>Now</h2></header>
       <dl class="facts counts">
         @for(String name : present)
-          @template.part.count(name = name, value = standing.count(name), href = Url.counted(standing.source(), name))
+          @template.part.count(name = name, value = sourceStatus.count(name), href = Url.counted(sourceStatus.source(), name))
         @endfor
       </dl>
     </section>
     <section class="card">
       <header><h2>All time</h2></header>
       <dl class="facts counts">
-        @for(Map.Entry<String, Long> count : standing.counts().entrySet())
+        @for(Map.Entry<String, Long> count : sourceStatus.counts().entrySet())
           @if(!present.contains(count.getKey()))
             @template.part.count(name = count.getKey(), value = count.getValue())
           @endif
         @endfor
       </dl>
     </section>
-    @if(standing.ofQueue())
+    @if(sourceStatus.ofQueue())
       <section class="card">
         <header><h2>Options</h2></header>
         @if(page.options().isEmpty())
@@ -46,7 +46,7 @@
         @else
           <dl class="facts">
             @for(Map.Entry<String, String> option : page.options().entrySet())
-              <div><dt>${Words.label(option.getKey())}</dt><dd>${option.getValue()}</dd></div>
+              <div><dt>${Formats.label(option.getKey())}</dt><dd>${option.getValue()}</dd></div>
             @endfor
           </dl>
         @endif

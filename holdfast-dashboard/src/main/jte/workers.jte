@@ -1,15 +1,15 @@
 @import dev.holdfast.admin.Health
-@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.read.Formats
 @import dev.holdfast.dashboard.internal.read.WorkersPage
 @import dev.holdfast.dashboard.internal.view.Url
-@import dev.holdfast.dashboard.internal.view.Visit
-@param Visit visit
+@import dev.holdfast.dashboard.internal.view.PageContext
+@param PageContext context
 @param WorkersPage page
-@template.part.layout(visit = visit, title = "Workers", section = "workers", content = @`
+@template.part.layout(context = context, title = "Workers", section = "workers", content = @`
   <div id="head" class="head">
     <div>
       <h1>Workers</h1>
-      <p class="soft">${Words.count(page.slice().total())} live. One that falls silent leaves this list after 30 seconds.</p>
+      <p class="soft">${Formats.count(page.slice().total())} live. One that falls silent leaves this list after 30 seconds.</p>
     </div>
   </div>
   <section id="list" class="card" aria-label="Workers">
@@ -37,11 +37,11 @@
                 <small>${worker.detail()}</small>
               @endif
             </td>
-            <td data-label="Holds"><span class="gauge"><progress max="${worker.concurrency()}" value="${worker.held()}" aria-hidden="true"></progress> ${Words.count(worker.held())} of ${Words.count(worker.concurrency())}</span></td>
+            <td data-label="Holds"><span class="gauge"><progress max="${worker.concurrency()}" value="${worker.held()}" aria-hidden="true"></progress> ${Formats.count(worker.held())} of ${Formats.count(worker.concurrency())}</span></td>
             <td data-label="Serves">
               <span class="chips">
                 @for(WorkersPage.Holding holding : worker.holds())
-                  <a class="chip" href="${Url.held(holding.source())}">@template.part.name(source = holding.source()) <span class="count">${Words.count(holding.jobs())}</span></a>
+                  <a class="chip" href="${Url.held(holding.source())}">@template.part.name(source = holding.source()) <span class="count">${Formats.count(holding.jobs())}</span></a>
                 @endfor
               </span>
             </td>
@@ -53,5 +53,5 @@
       </table>
     @endif
   </section>
-  @template.part.pager(visit = visit, slice = page.slice())
+  @template.part.pager(context = context, slice = page.slice())
 `)

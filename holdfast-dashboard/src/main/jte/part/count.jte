@@ -1,4 +1,4 @@
-@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.read.Formats
 @import dev.holdfast.dashboard.internal.view.Glossary
 @param String name
 @param long value
@@ -6,11 +6,11 @@
 <div>
   <dt>
     @if(href == null)
-      ${Words.label(name)}
+      ${Formats.label(name)}
     @else
-      <a href="${href}">${Words.label(name)}</a>
+      <a href="${href}">${Formats.label(name)}</a>
     @endif
     <small>${Glossary.of(name)}</small>
   </dt>
-  <dd class="${value == 0 ? "zero" : null}">${Words.count(value)}</dd>
+  <dd class="${value == 0 ? "zero" : null}">${Formats.count(value)}</dd>
 </div>

@@ -1,5 +1,5 @@
 @import dev.holdfast.dashboard.internal.read.Excerpt
-@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.read.Formats
 @import dev.holdfast.dashboard.internal.view.Json
 @param String id
 @param String title
@@ -7,7 +7,7 @@
 <section id="${id}" class="card">
   <header>
     <h2>${title}</h2>
-    <span class="soft">${Words.bytes(excerpt.bytes())}${excerpt.truncated() ? ", of which this is the start" : ""}</span>
+    <span class="soft">${Formats.bytes(excerpt.bytes())}${excerpt.truncated() ? ", of which this is the start" : ""}</span>
   </header>
   <pre tabindex="0">${Json.indented(excerpt.text())}</pre>
 </section>

@@ -1,6 +1,6 @@
 @import dev.holdfast.SourceId
 @import dev.holdfast.dashboard.internal.read.JobRow
-@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.read.Formats
 @import dev.holdfast.dashboard.internal.view.Url
 @import java.util.List
 @param SourceId source
@@ -28,7 +28,7 @@
       @if(held)
         <td class="cut wide">${job.holder()}</td>
       @elseif(failed)
-        <td class="cut wide" title="${job.error()}">${job.error() == null ? "" : Words.shortError(job.error())}</td>
+        <td class="cut wide" title="${job.error()}">${job.error() == null ? "" : Formats.shortError(job.error())}</td>
       @endif
       @template.part.number(value = job.attempts(), look = "wide")
       <td class="number soft">@template.part.time(time = job.time())</td>

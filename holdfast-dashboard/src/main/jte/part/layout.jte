@@ -1,7 +1,7 @@
 @import dev.holdfast.dashboard.internal.http.Assets
-@import dev.holdfast.dashboard.internal.view.Visit
+@import dev.holdfast.dashboard.internal.view.PageContext
 @import gg.jte.Content
-@param Visit visit
+@param PageContext context
 @param String title
 @param String section = ""
 @param boolean live = true
@@ -26,7 +26,7 @@
 <a class="skip" href="#main">Skip to the content</a>
 <header class="top">
   <a class="brand" href="./"><img src="${Assets.url("icon.svg")}" alt="" width="22" height="22">Holdfast</a>
-  @if(visit.isAdmitted())
+  @if(context.isAdmitted())
     <nav aria-label="Main">
       @template.part.tab(href = "./", label = "Overview", current = section.equals("overview"))
       @template.part.tab(href = "workers", label = "Workers", current = section.equals("workers"))
@@ -37,23 +37,23 @@
       <input id="find" type="search" name="q" placeholder="Find a job by id" aria-label="Find a job by id" aria-keyshortcuts="/" required autocomplete="off" spellcheck="false">
     </form>
     <div class="tools">
-      @if(!visit.canWrite())
+      @if(!context.canWrite())
         <span class="badge">Read-only</span>
       @endif
       @if(live)
         <button id="live" class="quiet" type="button" aria-pressed="true" title="Updates every few seconds. Press to hold the page still." hidden>Live</button>
       @endif
-      @if(visit.isSignedIn())
-        @template.part.post(visit = visit, url = "sign-out", label = "Sign out", look = "quiet")
+      @if(context.isSignedIn())
+        @template.part.post(context = context, url = "sign-out", label = "Sign out", look = "quiet")
       @endif
     </div>
   @endif
 </header>
 <p id="trouble" class="trouble" role="alert"></p>
-@if(visit.result().isPresent())
-  <p class="outcome" role="status">${visit.result().get().message()}</p>
+@if(context.result().isPresent())
+  <p class="outcome" role="status">${context.result().get().message()}</p>
 @endif
-<main id="main" tabindex="-1" data-refresh="${live ? visit.url() : null}" hx-ext="patch">
+<main id="main" tabindex="-1" data-refresh="${live ? context.url() : null}" hx-ext="patch">
   ${content}
 </main>
 <dialog id="dialog" aria-labelledby="question-title"></dialog>

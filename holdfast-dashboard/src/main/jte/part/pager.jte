@@ -1,16 +1,16 @@
 @import dev.holdfast.dashboard.internal.read.Slice
-@import dev.holdfast.dashboard.internal.read.Words
-@import dev.holdfast.dashboard.internal.view.Visit
-@param Visit visit
+@import dev.holdfast.dashboard.internal.read.Formats
+@import dev.holdfast.dashboard.internal.view.PageContext
+@param PageContext context
 @param Slice slice
 @if(!slice.whole())
   <nav class="pager" aria-label="Pages">
-    <span>${Words.count(slice.from() + 1)}–${Words.count(slice.to())} of ${Words.count(slice.total())}</span>
+    <span>${Formats.count(slice.from() + 1)}–${Formats.count(slice.to())} of ${Formats.count(slice.total())}</span>
     @if(slice.from() > 0)
-      <a class="button" href="${visit.url("from", String.valueOf(Math.max(slice.from() - Slice.SIZE, 0)))}">Previous</a>
+      <a class="button" href="${context.url("from", String.valueOf(Math.max(slice.from() - Slice.SIZE, 0)))}">Previous</a>
     @endif
     @if(slice.to() < slice.total())
-      <a class="button" href="${visit.url("from", String.valueOf(slice.to()))}">Next</a>
+      <a class="button" href="${context.url("from", String.valueOf(slice.to()))}">Next</a>
     @endif
   </nav>
 @endif

@@ -1,9 +1,9 @@
-@import dev.holdfast.dashboard.internal.view.Visit
-@param Visit visit
+@import dev.holdfast.dashboard.internal.view.PageContext
+@param PageContext context
 @param String url
 @param String label
 @param String look = ""
 <form method="post" action="${url}">
-  @template.part.hidden(fields = visit.postFields())
+  @template.part.hidden(fields = context.postFields())
   <button class="${look}">${label}</button>
 </form>

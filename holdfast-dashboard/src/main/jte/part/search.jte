@@ -1,7 +1,7 @@
-@import dev.holdfast.dashboard.internal.view.Visit
-@param Visit visit
+@import dev.holdfast.dashboard.internal.view.PageContext
+@param PageContext context
 @param String label
-<form id="search-form" class="search" action="${visit.route().isEmpty() ? "./" : visit.route()}" role="search" aria-label="${label}">
-  <input id="search" type="search" name="q" value="${visit.params().search()}" placeholder="${label}" aria-label="${label}" autocomplete="off" spellcheck="false">
-  @template.part.hidden(fields = visit.searchFields())
+<form id="search-form" class="search" action="${context.route().isEmpty() ? "./" : context.route()}" role="search" aria-label="${label}">
+  <input id="search" type="search" name="q" value="${context.params().search()}" placeholder="${label}" aria-label="${label}" autocomplete="off" spellcheck="false">
+  @template.part.hidden(fields = context.searchFields())
 </form>

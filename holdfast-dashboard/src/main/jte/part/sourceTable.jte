@@ -2,13 +2,13 @@
 @import dev.holdfast.dashboard.internal.read.Overview
 @import dev.holdfast.dashboard.internal.read.Sample
 @import dev.holdfast.dashboard.internal.read.SourceStatus
-@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.read.Formats
 @import dev.holdfast.dashboard.internal.view.Plots
 @import dev.holdfast.dashboard.internal.view.Url
 @import java.util.List
 @param List<Overview.Row> rows
 @param boolean queues
-!{boolean blocked = rows.stream().anyMatch(row -> row.standing().count("blocked") > 0);}
+!{boolean blocked = rows.stream().anyMatch(row -> row.sourceStatus().count("blocked") > 0);}
 @if(!rows.isEmpty())
   <section id="${queues ? "queues" : "groups"}" class="card scroll" aria-label="${queues ? "Queues" : "Consumer groups"}">
     <table class="sources">
@@ -31,24 +31,24 @@
       </thead>
       <tbody>
       @for(Overview.Row row : rows)
-        !{SourceStatus standing = row.standing(); SourceId source = standing.source(); Sample now = Sample.last(row.history());}
+        !{SourceStatus sourceStatus = row.sourceStatus(); SourceId source = sourceStatus.source(); Sample now = Sample.last(row.history());}
         <tr>
           <th scope="row"><a href="${Url.of("source", source)}">@template.part.name(source = source)</a></th>
-          <td>@template.part.state(state = standing.status())</td>
+          <td>@template.part.state(state = sourceStatus.status())</td>
           <td class="number wide ${now.completedPerSecond() == 0 ? "zero" : ""}">
             <svg class="spark" viewBox="0 0 100 20" preserveAspectRatio="none" aria-hidden="true"><polyline points="${Plots.sparkline(row.history())}"></polyline></svg>
-            <span class="rate">${Words.rate(now.completedPerSecond())}</span>
+            <span class="rate">${Formats.rate(now.completedPerSecond())}</span>
           </td>
-          <td class="number wide ${now.failedPerSecond() == 0 ? "zero" : "failing"}">${Words.rate(now.failedPerSecond())}</td>
-          @template.part.number(value = standing.backlog(), href = queues ? Url.of("jobs", source) : null)
-          <td class="number wide ${now.waitingMillis() == 0 ? "zero" : ""}">${Words.duration(now.waitingMillis())}</td>
-          @template.part.number(value = standing.count(queues ? "active" : "pending"), href = Url.held(source), look = "wide")
-          @template.part.number(value = standing.count("delayed"), href = queues ? Url.of("jobs", source, "state", "delayed") : null, look = "wide")
+          <td class="number wide ${now.failedPerSecond() == 0 ? "zero" : "failing"}">${Formats.rate(now.failedPerSecond())}</td>
+          @template.part.number(value = sourceStatus.backlog(), href = queues ? Url.of("jobs", source) : null)
+          <td class="number wide ${now.waitingMillis() == 0 ? "zero" : ""}">${Formats.duration(now.waitingMillis())}</td>
+          @template.part.number(value = sourceStatus.count(queues ? "active" : "pending"), href = Url.held(source), look = "wide")
+          @template.part.number(value = sourceStatus.count("delayed"), href = queues ? Url.of("jobs", source, "state", "delayed") : null, look = "wide")
           @if(blocked)
-            @template.part.number(value = standing.count("blocked"), href = Url.of("jobs", source, "state", "blocked"), look = "wide")
+            @template.part.number(value = sourceStatus.count("blocked"), href = Url.of("jobs", source, "state", "blocked"), look = "wide")
           @endif
-          @template.part.number(value = standing.count("dead"), href = Url.of("dead", source), look = "bad")
-          @template.part.number(value = standing.workers(), look = "wide")
+          @template.part.number(value = sourceStatus.count("dead"), href = Url.of("dead", source), look = "bad")
+          @template.part.number(value = sourceStatus.workers(), look = "wide")
         </tr>
       @endfor
       </tbody>

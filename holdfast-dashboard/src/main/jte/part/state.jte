@@ -1,3 +1,3 @@
-@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.read.Formats
 @param Enum<?> state
-<span class="state ${Words.slug(state)}">${Words.label(state)}</span>
+<span class="state ${Formats.slug(state)}">${Formats.label(state)}</span>

@@ -1,26 +1,26 @@
 @import dev.holdfast.SourceId
 @import dev.holdfast.dashboard.internal.act.Action
 @import dev.holdfast.dashboard.internal.read.SweepStatus
-@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.read.Formats
 @import dev.holdfast.dashboard.internal.view.Url
-@import dev.holdfast.dashboard.internal.view.Visit
-@param Visit visit
+@import dev.holdfast.dashboard.internal.view.PageContext
+@param PageContext context
 @param SourceId source
 @param SweepStatus sweep
 !{boolean running = sweep.state() == SweepStatus.State.RUNNING;}
-<section id="sweep" class="card sweep ${Words.slug(sweep.state())}" aria-labelledby="sweep-title">
+<section id="sweep" class="card sweep ${Formats.slug(sweep.state())}" aria-labelledby="sweep-title">
   <div>
     <p><strong id="sweep-title" role="status">${sweep.headline()}</strong>
       @if(running)
-        <span class="soft">${Words.count(sweep.done())} of ${Words.count(sweep.total())}${sweep.rate() == null ? "" : ", at " + Words.count(sweep.rate()) + " a second"}</span>
+        <span class="soft">${Formats.count(sweep.done())} of ${Formats.count(sweep.total())}${sweep.rate() == null ? "" : ", at " + Formats.count(sweep.rate()) + " a second"}</span>
       @endif
     </p>
-    <p class="soft cut">${sweep.error() != null ? sweep.error() : sweep.cause() == null ? "All causes" : Words.shortError(sweep.cause())}${sweep.error() != null || sweep.search() == null ? "" : ", matching “" + sweep.search() + "”"}</p>
+    <p class="soft cut">${sweep.error() != null ? sweep.error() : sweep.cause() == null ? "All causes" : Formats.shortError(sweep.cause())}${sweep.error() != null || sweep.search() == null ? "" : ", matching “" + sweep.search() + "”"}</p>
     @if(running)
       <progress aria-labelledby="sweep-title" max="${sweep.total()}" value="${sweep.done()}"></progress>
     @endif
   </div>
-  @if(running && visit.canWrite())
-    @template.part.post(visit = visit, url = Url.of(Action.STOP_SWEEP, source), label = "Stop")
+  @if(running && context.canWrite())
+    @template.part.post(context = context, url = Url.of(Action.STOP_SWEEP, source), label = "Stop")
   @endif
 </section>

@@ -1,4 +1,4 @@
-@import dev.holdfast.dashboard.internal.read.Words
+@import dev.holdfast.dashboard.internal.read.Formats
 @import java.time.Instant
 @param Instant time
-<time datetime="${time.toString()}" title="${Words.utc(time)}">${Words.relative(time)}</time>
+<time datetime="${time.toString()}" title="${Formats.utc(time)}">${Formats.relative(time)}</time>

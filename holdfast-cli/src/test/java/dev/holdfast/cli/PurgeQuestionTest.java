@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.JobQueue;
 import dev.holdfast.PermanentFailure;
-import dev.holdfast.cli.console.Channel;
+import dev.holdfast.cli.console.QuietOutput;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.ServerOptions;
 import dev.holdfast.cli.invocation.StopSignal;
@@ -105,7 +105,7 @@ class PurgeQuestionTest {
         };
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Terminal terminal = new Terminal(keys, true, new Channel(out, false), new Channel(err, true));
+        Terminal terminal = new Terminal(keys, true, new QuietOutput(out, false), new QuietOutput(err, true));
         int status = new Cli(terminal, Map.of(ServerOptions.URL_VARIABLE, rig.url()), new StopSignal())
                 .run(command.split(" "));
         return new Result(status, out.toString(UTF_8), err.toString(UTF_8));

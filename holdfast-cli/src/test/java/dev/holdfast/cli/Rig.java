@@ -3,7 +3,7 @@ package dev.holdfast.cli;
 import dev.holdfast.Claim;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
-import dev.holdfast.cli.console.Channel;
+import dev.holdfast.cli.console.QuietOutput;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.ServerOptions;
 import dev.holdfast.cli.invocation.StopSignal;
@@ -135,7 +135,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         StopSignal stop = new StopSignal();
         signals.add(stop);
-        Terminal terminal = new Terminal(in, new Channel(out, false), new Channel(err, errorsOnScreen));
+        Terminal terminal = new Terminal(in, new QuietOutput(out, false), new QuietOutput(err, errorsOnScreen));
         Cli cli = new Cli(terminal, Map.of(ServerOptions.URL_VARIABLE, url()), stop);
         String[] arguments =
                 Stream.concat(Stream.of(words.split(" ")), Stream.of(more)).toArray(String[]::new);

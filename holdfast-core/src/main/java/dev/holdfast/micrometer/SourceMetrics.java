@@ -39,10 +39,10 @@ public final class SourceMetrics implements MeterBinder, AutoCloseable {
 
     /** Starts reading. Meters come and go with their queues and groups. */
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // A survey survives its errors, and closing ends it.
+    @SuppressWarnings("FutureReturnValueIgnored") // A refresh survives its errors, and closing ends it.
     public void bindTo(MeterRegistry registry) {
-        Survey survey = new Survey(holdfast, requireNonNull(registry, "registry"));
-        thread.scheduleWithFixedDelay(survey::refresh, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
+        MeterRefresher refresher = new MeterRefresher(holdfast, requireNonNull(registry, "registry"));
+        thread.scheduleWithFixedDelay(refresher::refresh, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** Stops reading. The meters keep their last values. */

@@ -9,12 +9,12 @@ final class Await {
 
     private Await() {}
 
-    /** Repeats a step until it throws no {@link LocalServerException}. The last one tells what was still wrong. */
-    static void success(String goal, Runnable step) {
+    /** Repeats an attempt until it throws no {@link LocalServerException}. The last one tells what was still wrong. */
+    static void success(String goal, Runnable attempt) {
         long deadline = System.nanoTime() + TIMEOUT.toNanos();
         while (true) {
             try {
-                step.run();
+                attempt.run();
                 return;
             } catch (LocalServerException notYet) {
                 if (System.nanoTime() - deadline > 0) {
@@ -26,7 +26,7 @@ final class Await {
         }
     }
 
-    /** Fails the current step unless the condition holds. */
+    /** Fails the current attempt unless the condition holds. */
     static void require(boolean condition, LocalServer server, String otherwise) {
         if (!condition) {
             throw new LocalServerException("The server on port " + server.port() + " " + otherwise + ".");

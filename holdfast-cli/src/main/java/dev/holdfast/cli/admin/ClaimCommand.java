@@ -1,7 +1,7 @@
 package dev.holdfast.cli.admin;
 
 import dev.holdfast.Holdfast;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.catalog.GroupArguments;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Durations;
@@ -60,7 +60,7 @@ public final class ClaimCommand implements Runnable {
         List<String> wanted = ids.stream().distinct().toList();
         try (Holdfast holdfast = invocation.server().connect()) {
             List<String> moved =
-                    group.find(new Catalog(holdfast, terminal)).pending().claim(consumer, idle, wanted);
+                    group.find(new SourceLookup(holdfast, terminal)).pending().claim(consumer, idle, wanted);
             moved.forEach(terminal::print);
             if (moved.size() < wanted.size()) {
                 terminal.note("%s not moved: not pending, or idle for less than %s."

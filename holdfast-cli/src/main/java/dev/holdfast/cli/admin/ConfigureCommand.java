@@ -3,7 +3,7 @@ package dev.holdfast.cli.admin;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.Usage;
 import java.time.Duration;
@@ -86,7 +86,7 @@ public final class ConfigureCommand implements Runnable {
         QueueOptions overrides = overrides();
         boolean overriding = !overrides.equals(QueueOptions.defaults());
         try (Holdfast holdfast = invocation.server().connect()) {
-            Catalog catalog = new Catalog(holdfast, invocation.terminal());
+            SourceLookup catalog = new SourceLookup(holdfast, invocation.terminal());
             JobQueue<?> queue = overriding ? catalog.queue(queueName) : catalog.queueToInspect(queueName);
             unset.forEach(queue::unset);
             if (overriding) {

@@ -39,7 +39,7 @@ final class OptionLines {
                 .put("queue", queue)
                 .put("highestFirst", options.isHighestFirst())
                 .put("partitions", options.partitions());
-        options.aging().ifPresent(step -> line.put("aging", step.toMillis()));
+        options.aging().ifPresent(period -> line.put("aging", period.toMillis()));
         options.from().ifPresent(plain -> line.put("from", plain.keys()));
         options.maxLength().ifPresent(jobs -> line.put("maxLength", jobs));
         options.rateLimit()

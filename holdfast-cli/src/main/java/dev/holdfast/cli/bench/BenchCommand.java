@@ -63,28 +63,28 @@ public final class BenchCommand implements Callable<Integer> {
         terminal.flush();
         List<String> results;
         try (Progress progress = new Progress(terminal)) {
-            measure(sandbox, Math.max(1, jobs / 4), step -> progress.show("Warming up: " + step));
-            results = measure(sandbox, jobs, step -> progress.show("Measuring: " + step));
+            measure(sandbox, Math.max(1, jobs / 4), phase -> progress.show("Warming up: " + phase));
+            results = measure(sandbox, jobs, phase -> progress.show("Measuring: " + phase));
         }
         results.forEach(terminal::print);
         return ExitCode.OK;
     }
 
-    private List<String> measure(Sandbox sandbox, int count, Consumer<String> step) throws InterruptedException {
+    private List<String> measure(Sandbox sandbox, int count, Consumer<String> phase) throws InterruptedException {
         Table rates = new Table(1, "", "jobs", "seconds", "jobs/s");
         JobQueue<byte[]> queue = sandbox.newQueue(byte[].class);
-        step.accept("enqueue in bulk");
+        phase.accept("enqueue in bulk");
         addRate(rates, "enqueue in bulk", count, Workloads.enqueueInBulk(queue, count));
-        step.accept("drain");
+        phase.accept("drain");
         addRate(
                 rates,
                 "drain, " + concurrency + " slots",
                 count,
                 Workloads.drain(sandbox.holdfast(), queue, concurrency));
-        step.accept("enqueue singly");
+        phase.accept("enqueue singly");
         Duration singly = Workloads.enqueueSingly(sandbox.newQueue(byte[].class), count, PRODUCERS);
         addRate(rates, "enqueue singly, " + PRODUCERS + " threads", count, singly);
-        step.accept("latency");
+        phase.accept("latency");
         Latencies latencies = Workloads.startLatency(
                 sandbox.holdfast(), sandbox.newQueue(byte[].class), Math.min(count, MOST_LATENCY_SAMPLES));
         sandbox.clear();

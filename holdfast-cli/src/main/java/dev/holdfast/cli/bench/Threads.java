@@ -11,19 +11,19 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-/** Runs a step over and over on several threads. */
+/** Runs an action over and over on several threads. */
 final class Threads {
     private static final Duration TIME_TO_STOP = Duration.ofSeconds(30);
 
     private Threads() {}
 
-    /** Repeats {@code step} on each thread until it returns false there, and returns how long that took. */
-    static Duration repeat(int threads, BooleanSupplier step) throws InterruptedException {
+    /** Repeats {@code action} on each thread until it returns false there, and returns how long that took. */
+    static Duration repeat(int threads, BooleanSupplier action) throws InterruptedException {
         AtomicBoolean wanted = new AtomicBoolean(true);
         Callable<Boolean> loop = () -> {
             boolean more = true;
             while (more && wanted.get()) {
-                more = step.getAsBoolean();
+                more = action.getAsBoolean();
             }
             return more;
         };

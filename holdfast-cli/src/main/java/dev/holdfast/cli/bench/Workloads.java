@@ -18,7 +18,7 @@ final class Workloads {
     static final int PAYLOAD_BYTES = 100;
 
     private static final int BULK = 10_000;
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final Duration TIME_TO_FALL_IDLE = Duration.ofMillis(2);
 
     private Workloads() {}
@@ -59,7 +59,7 @@ final class Workloads {
                 .shutdownHook(false)
                 .handle(queue, job -> left.countDown())
                 .start()) {
-            for (long before = jobs; !left.await(PATIENCE.toSeconds(), TimeUnit.SECONDS); before = left.getCount()) {
+            for (long before = jobs; !left.await(TIMEOUT.toSeconds(), TimeUnit.SECONDS); before = left.getCount()) {
                 if (left.getCount() == before) {
                     throw stalled();
                 }
@@ -83,7 +83,7 @@ final class Workloads {
                 Thread.sleep(TIME_TO_FALL_IDLE.toMillis());
                 long sent = System.nanoTime();
                 queue.enqueue(payload);
-                Long started = starts.poll(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+                Long started = starts.poll(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
                 if (started == null) {
                     throw stalled();
                 }
@@ -106,6 +106,6 @@ final class Workloads {
     }
 
     private static CommandFailure stalled() {
-        return new CommandFailure("No job has run for " + Durations.exact(PATIENCE) + ". Check that Redis is up.");
+        return new CommandFailure("No job has run for " + Durations.exact(TIMEOUT) + ". Check that Redis is up.");
     }
 }

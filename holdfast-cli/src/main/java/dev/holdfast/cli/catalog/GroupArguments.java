@@ -17,7 +17,7 @@ public final class GroupArguments {
     private final StreamKeyOption key = new StreamKeyOption();
 
     /** Returns the group, which must exist. */
-    public Group<byte[]> find(Catalog catalog) {
+    public Group<byte[]> find(SourceLookup catalog) {
         return catalog.group(topic, key, group);
     }
 }

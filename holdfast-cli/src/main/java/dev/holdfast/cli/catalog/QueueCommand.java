@@ -26,7 +26,7 @@ public abstract class QueueCommand implements Callable<Integer> {
     public final Integer call() {
         Terminal terminal = invocation.terminal();
         try (Holdfast holdfast = invocation.server().connect()) {
-            return run(new Catalog(holdfast, terminal).queueToInspect(queueName), terminal);
+            return run(new SourceLookup(holdfast, terminal).queueToInspect(queueName), terminal);
         }
     }
 }

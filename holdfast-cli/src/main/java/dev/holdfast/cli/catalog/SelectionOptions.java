@@ -30,7 +30,7 @@ public final class SelectionOptions {
     }
 
     /** Returns what the arguments select. */
-    public Selection select(Catalog catalog) {
+    public Selection select(SourceLookup catalog) {
         if (name == null) {
             return catalog.everything();
         }

@@ -25,7 +25,7 @@ public final class Progress implements AutoCloseable {
         }
     }
 
-    /** Shows a line at once, before a step that will not report back. */
+    /** Shows a line at once, before work that will not report back. */
     public void show(String line) {
         if (terminal.canShowStatus()) {
             terminal.showStatus(line);

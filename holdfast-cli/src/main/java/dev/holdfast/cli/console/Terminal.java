@@ -27,8 +27,8 @@ public final class Terminal {
 
     private final InputStream in;
     private final boolean keyboard;
-    private final Channel out;
-    private final Channel err;
+    private final QuietOutput out;
+    private final QuietOutput err;
     private final Passwords passwords = new Passwords();
 
     private final Object errLock = new Object();
@@ -36,7 +36,7 @@ public final class Terminal {
     private boolean errMidLine;
 
     /** Creates a terminal whose input is a file or another program. */
-    public Terminal(InputStream in, Channel out, Channel err) {
+    public Terminal(InputStream in, QuietOutput out, QuietOutput err) {
         this(in, false, out, err);
     }
 
@@ -45,7 +45,7 @@ public final class Terminal {
      *
      * @param keyboard whether a person types the input
      */
-    public Terminal(InputStream in, boolean keyboard, Channel out, Channel err) {
+    public Terminal(InputStream in, boolean keyboard, QuietOutput out, QuietOutput err) {
         this.in = in;
         this.keyboard = keyboard;
         this.out = out;
@@ -57,8 +57,8 @@ public final class Terminal {
         return new Terminal(
                 new FileInputStream(FileDescriptor.in),
                 isScreen(0),
-                new Channel(new FileOutputStream(FileDescriptor.out), isScreen(1)),
-                new Channel(new FileOutputStream(FileDescriptor.err), isScreen(2)));
+                new QuietOutput(new FileOutputStream(FileDescriptor.out), isScreen(1)),
+                new QuietOutput(new FileOutputStream(FileDescriptor.err), isScreen(2)));
     }
 
     @SuppressWarnings("SystemConsoleNull") // Those versions are left out below.
@@ -92,7 +92,7 @@ public final class Terminal {
     /** Asks a question, and returns whether the answer was yes. Any other answer is no, and so is the end of input. */
     public boolean confirm(String question) {
         clearStatus();
-        Channel screen = err.isScreen() ? err : out;
+        QuietOutput screen = err.isScreen() ? err : out;
         screen.write(Text.harmless(question) + " [y/N] ");
         screen.flush();
         try {

@@ -3,7 +3,7 @@ package dev.holdfast.cli.dead;
 import dev.holdfast.Holdfast;
 import dev.holdfast.admin.CauseGroup;
 import dev.holdfast.admin.CauseSummary;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.catalog.StreamKeyOption;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.JsonLine;
@@ -42,7 +42,7 @@ final class CausesCommand implements Runnable {
         Usage.needs("--key", key.isGiven(), "--group", group != null);
         Terminal terminal = invocation.terminal();
         try (Holdfast holdfast = invocation.server().connect()) {
-            Catalog catalog = new Catalog(holdfast, terminal);
+            SourceLookup catalog = new SourceLookup(holdfast, terminal);
             CauseSummary summary = (group == null ? catalog.queueToInspect(name) : catalog.group(name, key, group))
                     .deadLetters()
                     .byCause();

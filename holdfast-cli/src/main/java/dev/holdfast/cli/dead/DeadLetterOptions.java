@@ -3,7 +3,7 @@ package dev.holdfast.cli.dead;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.DeadLetters;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.catalog.StreamKeyOption;
 import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.invocation.CommandFailure;
@@ -50,7 +50,7 @@ final class DeadLetterOptions {
         Usage.check(cause == null || !cause.isEmpty(), "--cause is empty, and would match every job. Use --all.");
     }
 
-    DeadLetters open(Catalog catalog) {
+    DeadLetters open(SourceLookup catalog) {
         return (group == null ? catalog.queueToInspect(name) : catalog.group(name, key, group)).deadLetters();
     }
 

@@ -2,7 +2,7 @@ package dev.holdfast.cli.dead;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.admin.DeadLetter;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.Invocation;
 import java.util.Iterator;
@@ -26,7 +26,7 @@ final class ListCommand implements Runnable {
         options.check();
         Terminal terminal = invocation.terminal();
         try (Holdfast holdfast = invocation.server().connect()) {
-            Iterator<DeadLetter> letters = options.select(options.open(new Catalog(holdfast, terminal)))
+            Iterator<DeadLetter> letters = options.select(options.open(new SourceLookup(holdfast, terminal)))
                     .iterator();
             long listed = 0;
             for (; letters.hasNext(); listed++) {

@@ -5,7 +5,7 @@ import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.Snapshot;
 import dev.holdfast.admin.SweepOptions;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.catalog.PurgeQuestion;
 import dev.holdfast.cli.console.Progress;
 import dev.holdfast.cli.console.Terminal;
@@ -58,7 +58,7 @@ abstract class RemovalCommand implements Runnable {
         long count;
         try (Holdfast holdfast = invocation.server().connect();
                 Progress progress = new Progress(terminal)) {
-            DeadLetters letters = options.open(new Catalog(holdfast, terminal));
+            DeadLetters letters = options.open(new SourceLookup(holdfast, terminal));
             count = options.ids().isEmpty() ? sweep(letters, terminal, progress) : removeNamed(letters, terminal);
         }
         terminal.print(options.json() ? new JsonLine().put(done, count).toString() : describe(count));

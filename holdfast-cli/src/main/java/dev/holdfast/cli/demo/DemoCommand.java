@@ -51,7 +51,7 @@ public final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Usage.needs("--port", port != null, "--dashboard", dashboard);
-        return Sandbox.use(invocation, "demo", dashboard ? this::showShop : this::play);
+        return Sandbox.use(invocation, "demo", dashboard ? this::showShop : this::runJobs);
     }
 
     private int showShop(Sandbox sandbox) {
@@ -73,16 +73,16 @@ public final class DemoCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private int play(Sandbox sandbox) throws InterruptedException {
+    private int runJobs(Sandbox sandbox) throws InterruptedException {
         Terminal terminal = invocation.terminal();
         terminal.print("Holdfast demo, on " + sandbox.describe() + ".");
         terminal.print("");
 
         Ledger ledger = new Ledger();
         Balance balance;
-        try (Crew crew = new Crew(sandbox, mainClass, ledger);
-                Narrator narrator = new Narrator(terminal, ledger)) {
-            balance = new Story(sandbox.newQueue(Task.class), crew, ledger, narrator).play();
+        try (WorkerProcesses processes = new WorkerProcesses(sandbox, mainClass, ledger);
+                DemoOutput output = new DemoOutput(terminal, ledger)) {
+            balance = new DemoRun(sandbox.newQueue(Task.class), processes, ledger, output).run();
         }
 
         terminal.print("");

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What the handlers really did, as they reported it. It is kept outside Redis, as a witness. */
+/** What the handlers really did, as they reported it. It is kept outside Redis, so that it can check Redis. */
 final class Ledger {
     private final long openedNanos = System.nanoTime();
     private final List<Entry> entries = new ArrayList<>();

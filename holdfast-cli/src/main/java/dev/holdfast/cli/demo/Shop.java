@@ -73,8 +73,8 @@ final class Shop {
         holdfast.worker()
                 .concurrency(8)
                 .shutdownGrace(Duration.ZERO)
-                .handle(images, job -> workInSteps(job, 80))
-                .handle(reports, job -> workInSteps(job, 4_000))
+                .handle(images, job -> workWithProgress(job, 80))
+                .handle(reports, job -> workWithProgress(job, 4_000))
                 .start();
 
         Schedule morning = Schedule.cron("0 7 * * MON-FRI").zone(ZoneId.of("Europe/Berlin"));
@@ -159,9 +159,9 @@ final class Shop {
         }
     }
 
-    private static void workInSteps(Job<?> job, int millisEach) throws InterruptedException {
-        for (int step = 0; step < 8; step++) {
-            job.progress(step * 12.5, "Step " + (step + 1) + " of 8");
+    private static void workWithProgress(Job<?> job, int millisEach) throws InterruptedException {
+        for (int part = 0; part < 8; part++) {
+            job.progress(part * 12.5, "Step " + (part + 1) + " of 8");
             pause(millisEach);
         }
     }

@@ -10,7 +10,7 @@ public record Task(int number, Kind kind) {
     /** The ways in which a task behaves. */
     public enum Kind {
         /** Succeeds. */
-        PLAIN,
+        ORDINARY,
         /** Succeeds, and must not start before its delay is over. */
         DELAYED,
         /** Fails twice, and then succeeds. */
@@ -31,7 +31,7 @@ public record Task(int number, Kind kind) {
         if (number % 50 == 7) {
             return Kind.FLAKY;
         }
-        return number % 20 == 0 ? Kind.DELAYED : Kind.PLAIN;
+        return number % 20 == 0 ? Kind.DELAYED : Kind.ORDINARY;
     }
 
     Duration delay() {

@@ -5,8 +5,8 @@ import java.util.Locale;
 
 /** Spells numbers the same way in every locale. */
 public final class Numbers {
-    private static final double SMALLEST_PLAIN = 1e-7;
-    private static final double LARGEST_PLAIN = 1e21;
+    private static final double SMALLEST_WITHOUT_EXPONENT = 1e-7;
+    private static final double LARGEST_WITHOUT_EXPONENT = 1e21;
 
     private Numbers() {}
 
@@ -31,7 +31,7 @@ public final class Numbers {
             return score > 0 ? "inf" : "-inf";
         }
         BigDecimal digits = BigDecimal.valueOf(score).stripTrailingZeros();
-        boolean plain = Math.abs(score) >= SMALLEST_PLAIN && Math.abs(score) < LARGEST_PLAIN;
-        return plain ? digits.toPlainString() : digits.toString().replace('E', 'e');
+        boolean inFull = Math.abs(score) >= SMALLEST_WITHOUT_EXPONENT && Math.abs(score) < LARGEST_WITHOUT_EXPONENT;
+        return inFull ? digits.toPlainString() : digits.toString().replace('E', 'e');
     }
 }

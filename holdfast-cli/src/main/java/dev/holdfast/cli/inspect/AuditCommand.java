@@ -4,7 +4,7 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Source;
 import dev.holdfast.admin.AuditReport;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.catalog.Selection;
 import dev.holdfast.cli.catalog.SelectionOptions;
 import dev.holdfast.cli.console.Progress;
@@ -45,7 +45,7 @@ public final class AuditCommand implements Callable<Integer> {
     public Integer call() {
         selection.check();
         try (Holdfast holdfast = invocation.server().connect()) {
-            Catalog catalog = new Catalog(holdfast, invocation.terminal());
+            SourceLookup catalog = new SourceLookup(holdfast, invocation.terminal());
             Selection selected = selection.select(catalog);
             boolean clean = true;
             for (JobQueue<?> queue : selected.queues()) {

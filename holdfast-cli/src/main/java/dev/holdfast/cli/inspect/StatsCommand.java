@@ -3,7 +3,7 @@ package dev.holdfast.cli.inspect;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.holdfast.Holdfast;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.catalog.Selection;
 import dev.holdfast.cli.catalog.SelectionOptions;
 import dev.holdfast.cli.console.Terminal;
@@ -60,8 +60,8 @@ public final class StatsCommand implements Callable<Integer> {
         Usage.check(interval == null || !interval.isZero(), "--interval must be at least 1ms.");
         Terminal terminal = invocation.terminal();
         Holdfast.Builder builder = invocation.server().builder();
-        try (Holdfast holdfast = (watch ? builder.timeout(Watch.PATIENCE) : builder).build()) {
-            Catalog catalog = new Catalog(holdfast, terminal);
+        try (Holdfast holdfast = (watch ? builder.timeout(Watch.TIMEOUT) : builder).build()) {
+            SourceLookup catalog = new SourceLookup(holdfast, terminal);
             if (watch) {
                 // Selecting each time brings in the queues and groups that are made meanwhile.
                 Duration every = requireNonNullElse(interval, Duration.ofSeconds(1));
@@ -78,7 +78,7 @@ public final class StatsCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    private List<String> lines(Catalog catalog) {
+    private List<String> lines(SourceLookup catalog) {
         Selection selected = selection.select(catalog);
         List<Fields> queues = selected.queues().stream()
                 .flatMap(queue -> catalog.unlessDamaged(() -> Figures.of(queue)))

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 /** Shows a report again and again, until a signal comes or its reader has gone. */
 final class Watch {
     /** How long a report may wait for Redis. Until then stale counts stand unremarked, and Ctrl-C has to wait. */
-    static final Duration PATIENCE = Duration.ofSeconds(3);
+    static final Duration TIMEOUT = Duration.ofSeconds(3);
 
     private Watch() {}
 

@@ -5,7 +5,7 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.QueueStats;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobState;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.console.Progress;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Numbers;
@@ -67,7 +67,7 @@ public final class ExportCommand implements Runnable {
         terminal.print(JobFile.BEGIN);
         terminal.flush();
         try (Holdfast holdfast = invocation.server().connect()) {
-            JobQueue<?> queue = new Catalog(holdfast, terminal).queueToInspect(queueName);
+            JobQueue<?> queue = new SourceLookup(holdfast, terminal).queueToInspect(queueName);
             QueueStats before = queue.stats();
             if (states.isEmpty()) {
                 queue.exportMetadata(item -> terminal.print(item.toJson()));

@@ -2,7 +2,7 @@ package dev.holdfast.cli.job;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.CommandFailure;
 import dev.holdfast.cli.invocation.Invocation;
@@ -60,7 +60,7 @@ public final class ImportCommand implements Runnable {
                         .maxPayloadBytes(maxBytes)
                         .durability(durability.chosen())
                         .build()) {
-            JobQueue<byte[]> queue = new Catalog(holdfast, terminal).queue(queueName);
+            JobQueue<byte[]> queue = new SourceLookup(holdfast, terminal).queue(queueName);
             new Importer(queue, terminal, origin, maxBytes).run(in);
         } catch (IOException e) {
             throw new CommandFailure("Cannot read " + origin + " through a temporary file: " + e.getMessage() + ".", e);

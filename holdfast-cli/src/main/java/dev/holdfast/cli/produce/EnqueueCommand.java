@@ -3,7 +3,7 @@ package dev.holdfast.cli.produce;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.Invocation;
 import java.time.Duration;
@@ -64,8 +64,8 @@ public final class EnqueueCommand implements Runnable {
         Terminal terminal = invocation.terminal();
         try (Payloads input = payloads.open(arguments, terminal);
                 Holdfast holdfast = payloads.connect(invocation.server(), durability.chosen())) {
-            JobQueue<byte[]> queue = new Catalog(holdfast, terminal).queue(queueName);
-            new Loader(terminal, "job", "jobs", batch -> queue.enqueueAll(batch, options)).load(input);
+            JobQueue<byte[]> queue = new SourceLookup(holdfast, terminal).queue(queueName);
+            new PayloadSender(terminal, "job", "jobs", batch -> queue.enqueueAll(batch, options)).load(input);
         }
     }
 }

@@ -2,7 +2,7 @@ package dev.holdfast.cli.produce;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.Topic;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.catalog.StreamKeyOption;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.Invocation;
@@ -50,8 +50,8 @@ public final class PublishCommand implements Runnable {
         Terminal terminal = invocation.terminal();
         try (Payloads input = payloads.open(arguments, terminal);
                 Holdfast holdfast = payloads.connect(invocation.server(), durability.chosen())) {
-            Topic<byte[]> topic = new Catalog(holdfast, terminal).topic(topicName, key);
-            new Loader(terminal, "entry", "entries", topic::publishAll).load(input);
+            Topic<byte[]> topic = new SourceLookup(holdfast, terminal).topic(topicName, key);
+            new PayloadSender(terminal, "entry", "entries", topic::publishAll).load(input);
         }
     }
 }

@@ -7,7 +7,7 @@ import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Schedule;
 import dev.holdfast.admin.ScheduleInfo;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.produce.JobFlags;
@@ -63,7 +63,7 @@ final class AddCommand implements Runnable {
         JobOptions options = flags.options();
         Terminal terminal = invocation.terminal();
         try (Holdfast holdfast = invocation.server().connect()) {
-            JobQueue<byte[]> queue = new Catalog(holdfast, terminal).queue(queueName);
+            JobQueue<byte[]> queue = new SourceLookup(holdfast, terminal).queue(queueName);
             ScheduleInfo stored = queue.schedules().put(name, schedule, payload.getBytes(UTF_8), options);
             terminal.print(stored.nextRun().toString());
         }

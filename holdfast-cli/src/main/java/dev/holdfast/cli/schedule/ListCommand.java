@@ -4,7 +4,7 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Schedule;
 import dev.holdfast.admin.ScheduleInfo;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.format.Table;
@@ -45,7 +45,7 @@ final class ListCommand implements Runnable {
         Table table = new Table(headings.length, headings);
         List<String> suspended = new ArrayList<>();
         try (Holdfast holdfast = invocation.server().connect()) {
-            Catalog catalog = new Catalog(holdfast, terminal);
+            SourceLookup catalog = new SourceLookup(holdfast, terminal);
             for (JobQueue<?> queue : queues(holdfast, catalog)) {
                 for (ScheduleInfo info : catalog.unlessDamaged(
                                 () -> queue.schedules().list())
@@ -67,7 +67,7 @@ final class ListCommand implements Runnable {
         }
     }
 
-    private List<JobQueue<byte[]>> queues(Holdfast holdfast, Catalog catalog) {
+    private List<JobQueue<byte[]>> queues(Holdfast holdfast, SourceLookup catalog) {
         return queueName != null
                 ? List.of(catalog.queueToInspect(queueName))
                 : holdfast.queueNames().stream()

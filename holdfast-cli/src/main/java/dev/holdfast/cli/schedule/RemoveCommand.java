@@ -2,7 +2,7 @@ package dev.holdfast.cli.schedule;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.CommandFailure;
 import dev.holdfast.cli.invocation.Invocation;
@@ -33,7 +33,7 @@ final class RemoveCommand implements Runnable {
     public void run() {
         Terminal terminal = invocation.terminal();
         try (Holdfast holdfast = invocation.server().connect()) {
-            JobQueue<?> queue = new Catalog(holdfast, terminal).queueToInspect(queueName);
+            JobQueue<?> queue = new SourceLookup(holdfast, terminal).queueToInspect(queueName);
             if (!queue.schedules().remove(name)) {
                 throw new CommandFailure(
                         "Queue '%s' has no schedule '%s'. See 'holdfast schedule list'.".formatted(queueName, name));

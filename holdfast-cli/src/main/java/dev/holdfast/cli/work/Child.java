@@ -18,13 +18,13 @@ final class Child {
     /** Feeds the child, passes its output on, and waits for its end. */
     Exit communicate(byte[] input, Terminal terminal, Executor threads) throws InterruptedException {
         Tail errorTail = new Tail();
-        Relay output = new Relay(process.getInputStream(), bytes -> {
+        PipeCopier output = new PipeCopier(process.getInputStream(), bytes -> {
             if (!terminal.relayOutput(bytes)) {
                 outputLost = true;
                 kill(); // As SIGPIPE would, had the child been writing there itself.
             }
         });
-        Relay errors = new Relay(process.getErrorStream(), bytes -> {
+        PipeCopier errors = new PipeCopier(process.getErrorStream(), bytes -> {
             errorTail.append(bytes);
             terminal.relayError(bytes);
         });

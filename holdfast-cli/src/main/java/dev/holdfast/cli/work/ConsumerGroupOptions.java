@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.holdfast.Group;
 import dev.holdfast.GroupOptions;
 import dev.holdfast.GroupStats;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.catalog.StreamKeyOption;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Durations;
@@ -46,7 +46,7 @@ final class ConsumerGroupOptions {
         Usage.needs("--key", key.isGiven(), "--group", isGiven());
     }
 
-    Group<byte[]> open(Catalog catalog, String topic, Terminal terminal) {
+    Group<byte[]> open(SourceLookup catalog, String topic, Terminal terminal) {
         GroupOptions options = GroupOptions.defaults().startAt(position());
         options = foreignIdle == null ? options : options.foreignIdle(foreignIdle);
         Group<byte[]> opened = catalog.topic(topic, key).group(requireNonNull(group), options);

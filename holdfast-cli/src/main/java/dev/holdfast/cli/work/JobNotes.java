@@ -33,7 +33,7 @@ final class JobNotes implements Listener {
 
     @Override
     public synchronized void rescued(SourceId source, int jobs) {
-        // A large backlog is rescued in hundreds of small steps, which are one event to the reader.
+        // A large backlog is rescued in hundreds of small calls, which are one event to the reader.
         long now = System.nanoTime();
         if (now - rescueEndsNanos >= 0) {
             terminal.note("Rescuing jobs that another consumer left unfinished.");

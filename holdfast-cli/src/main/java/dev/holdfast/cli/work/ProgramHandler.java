@@ -23,26 +23,26 @@ final class ProgramHandler implements Handler<byte[]>, AutoCloseable {
 
     private final Program program;
     private final Terminal terminal;
-    private final Ending ending;
+    private final Shutdown shutdown;
     private final JobEnvironment environment;
     private final Children children;
 
-    ProgramHandler(Program program, Terminal terminal, Ending ending) {
+    ProgramHandler(Program program, Terminal terminal, Shutdown shutdown) {
         this.program = program;
         this.terminal = terminal;
-        this.ending = ending;
+        this.shutdown = shutdown;
         this.environment = new JobEnvironment(terminal);
         this.children = new Children(terminal);
     }
 
     @Override
     public void handle(Job<byte[]> job) throws InterruptedException {
-        if (ending.hasBegun()) {
+        if (shutdown.hasBegun()) {
             throw giveBack();
         }
         Child.Exit exit = run(job);
         if (exit.outputLost()) {
-            ending.begin();
+            shutdown.begin();
             throw giveBack();
         }
         if (exit.status() == PERMANENT_FAILURE) {
@@ -63,9 +63,9 @@ final class ProgramHandler implements Handler<byte[]>, AutoCloseable {
             return children.run(builder, job.payload());
         } catch (IOException e) {
             // No job is to blame, and every other would fail in the same way. Ctrl-C can also break off a start.
-            if (!ending.await(WAIT_FOR_UNLIKELY_SIGNAL)) {
+            if (!shutdown.await(WAIT_FOR_UNLIKELY_SIGNAL)) {
                 String reason = requireNonNullElse(e.getCause(), e).getMessage();
-                ending.fail("Cannot run '%s' (%s). The worker has stopped, and no attempt was spent."
+                shutdown.fail("Cannot run '%s' (%s). The worker has stopped, and no attempt was spent."
                         .formatted(program.name(), reason));
             }
             throw giveBack();
@@ -77,7 +77,7 @@ final class ProgramHandler implements Handler<byte[]>, AutoCloseable {
      * delivered. So a failure waits a moment to learn whether it is one.
      */
     private boolean isStopping(Child.Exit exit) throws InterruptedException {
-        return ending.await(
+        return shutdown.await(
                 STOPPED_BY_SIGNAL.contains(exit.status()) ? WAIT_FOR_LIKELY_SIGNAL : WAIT_FOR_UNLIKELY_SIGNAL);
     }
 

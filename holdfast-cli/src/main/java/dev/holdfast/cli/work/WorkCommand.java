@@ -6,7 +6,7 @@ import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.Source;
 import dev.holdfast.Worker;
-import dev.holdfast.cli.catalog.Catalog;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.console.Progress;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.Invocation;
@@ -81,31 +81,31 @@ public final class WorkCommand implements Callable<Integer> {
         Terminal terminal = invocation.terminal();
         Program program = Program.find(command);
 
-        Ending ending = new Ending();
+        Shutdown shutdown = new Shutdown();
         try (Holdfast holdfast = invocation
                         .server()
                         .builder()
                         .listener(new JobNotes(terminal))
                         .build();
-                ProgramHandler handler = new ProgramHandler(program, terminal, ending)) {
+                ProgramHandler handler = new ProgramHandler(program, terminal, shutdown)) {
             // The settings are checked before opening the source, which stores its plain keys or makes its group.
             Worker.Builder builder = workerOptions.applyTo(holdfast.worker()).shutdownHook(false);
             Source<byte[]> source = open(holdfast, plainKeys);
-            invocation.stop().listen(ending::begin);
+            invocation.stop().listen(shutdown::begin);
             try (Worker worker = builder.handle(source, handler).start()) {
                 if (drain) {
-                    awaitDrained(source, ending);
+                    awaitDrained(source, shutdown);
                 } else {
-                    ending.await();
+                    shutdown.await();
                 }
             }
         }
-        ending.throwIfFailed();
+        shutdown.throwIfFailed();
         return ExitCode.OK;
     }
 
     private Source<byte[]> open(Holdfast holdfast, Optional<PlainKeys> plainKeys) {
-        Catalog catalog = new Catalog(holdfast, invocation.terminal());
+        SourceLookup catalog = new SourceLookup(holdfast, invocation.terminal());
         if (groupOptions.isGiven()) {
             return groupOptions.open(catalog, name, invocation.terminal());
         }
@@ -116,10 +116,10 @@ public final class WorkCommand implements Callable<Integer> {
                 .orElse(queue);
     }
 
-    private void awaitDrained(Source<?> source, Ending ending) throws InterruptedException {
+    private void awaitDrained(Source<?> source, Shutdown shutdown) throws InterruptedException {
         Terminal terminal = invocation.terminal();
         try (Progress progress = new Progress(terminal)) {
-            while (!ending.await(DRAIN_CHECKED_EVERY)) {
+            while (!shutdown.await(DRAIN_CHECKED_EVERY)) {
                 Optional<Backlog> backlog = Backlog.of(source);
                 if (backlog.filter(Backlog::drained).isPresent()) {
                     return;

@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 /** Looks at every primary, queue and group for what would lose jobs or hold them up. */
 public final class Doctor {
     private static final Logger LOG = LoggerFactory.getLogger(Doctor.class);
-    private static final Duration PATIENCE_AT_START = Duration.ofSeconds(3);
+    private static final Duration TIMEOUT_AT_START = Duration.ofSeconds(3);
 
     private final Redis redis;
     private final Function<String, QueueStore> stores;
@@ -72,7 +72,7 @@ public final class Doctor {
     /** Logs a warning for each primary whose eviction policy can delete jobs. It returns at once and never fails. */
     public void warnOfEviction() {
         RetryDeadline deadline =
-                RetryDeadline.until(MonotonicClock.after(Durations.min(PATIENCE_AT_START, redis.timeout())));
+                RetryDeadline.until(MonotonicClock.after(Durations.min(TIMEOUT_AT_START, redis.timeout())));
         redis.slots()
                 .keyByPrimary()
                 .forEach((name, key) -> Futures.whenDone(

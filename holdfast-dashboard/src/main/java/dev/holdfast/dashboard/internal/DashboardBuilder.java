@@ -7,7 +7,7 @@ import dev.holdfast.dashboard.Authenticator;
 import dev.holdfast.dashboard.Dashboard;
 import dev.holdfast.dashboard.DashboardServer;
 import dev.holdfast.dashboard.Redactor;
-import dev.holdfast.dashboard.internal.http.Gate;
+import dev.holdfast.dashboard.internal.http.AccessControl;
 import dev.holdfast.dashboard.internal.http.JdkServer;
 import dev.holdfast.dashboard.internal.http.Origins;
 import dev.holdfast.dashboard.internal.http.Sessions;
@@ -110,7 +110,7 @@ public final class DashboardBuilder implements Dashboard.Builder {
         return new Router(
                 prefix,
                 new Origins(hosts, anyHost),
-                new Gate(token == null ? null : new Sessions(token, SignOuts.of(holdfast)), authenticator, readOnly),
+                new AccessControl(token == null ? null : new Sessions(token, SignOuts.of(holdfast)), authenticator, readOnly),
                 new Routes(holdfast, redactor));
     }
 

@@ -9,12 +9,12 @@ import dev.holdfast.dashboard.DashboardRequest;
 import dev.holdfast.dashboard.DashboardResponse;
 import dev.holdfast.dashboard.internal.http.Assets;
 import dev.holdfast.dashboard.internal.http.Cookies;
-import dev.holdfast.dashboard.internal.http.Gate;
+import dev.holdfast.dashboard.internal.http.AccessControl;
 import dev.holdfast.dashboard.internal.http.Origins;
 import dev.holdfast.dashboard.internal.http.Refusal;
 import dev.holdfast.dashboard.internal.http.Response;
 import dev.holdfast.dashboard.internal.http.Sessions;
-import dev.holdfast.dashboard.internal.view.Visit;
+import dev.holdfast.dashboard.internal.view.PageContext;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,13 +26,13 @@ final class Router implements Dashboard {
 
     private final String prefix;
     private final Origins origins;
-    private final Gate gate;
+    private final AccessControl accessControl;
     private final Routes routes;
 
-    Router(String prefix, Origins origins, Gate gate, Routes routes) {
+    Router(String prefix, Origins origins, AccessControl accessControl, Routes routes) {
         this.prefix = prefix;
         this.origins = origins;
-        this.gate = gate;
+        this.accessControl = accessControl;
         this.routes = routes;
     }
 
@@ -58,95 +58,95 @@ final class Router implements Dashboard {
         String route = path.substring(prefix.length() + 1);
         return route.startsWith(Assets.FOLDER)
                 ? Assets.serve(route.substring(Assets.FOLDER.length()))
-                : answer(new Visit(request, new Cookies(request, prefix), route));
+                : answer(new PageContext(request, new Cookies(request, prefix), route));
     }
 
-    private Response answer(Visit visit) {
+    private Response answer(PageContext context) {
         try {
-            return visit.route().equals("health") ? routes.health() : admit(visit);
+            return context.route().equals("health") ? routes.health() : admit(context);
         } catch (Refusal refusal) {
-            return visit.error(refusal.status(), refusal.getMessage());
+            return context.error(refusal.status(), refusal.getMessage());
         } catch (RedisUnavailableException e) {
-            return visit.error(503, e.getMessage());
+            return context.error(503, e.getMessage());
         } catch (OutcomeUnknownException e) {
-            return visit.error(503, "The change may or may not have been made. " + e.getMessage());
+            return context.error(503, "The change may or may not have been made. " + e.getMessage());
         } catch (HoldfastException e) {
-            return visit.error(502, e.getMessage());
+            return context.error(502, e.getMessage());
         } catch (RuntimeException e) {
             LOG.error("The dashboard could not answer a request.", e);
-            return visit.error(500, "The cause is in the server's log.");
+            return context.error(500, "The cause is in the server's log.");
         }
     }
 
-    private Response admit(Visit visit) {
-        Sessions sessions = gate.sessions().orElse(null);
-        if (visit.isPost()) {
-            visit.csrf().check();
-            if (sessions != null && visit.route().equals("sign-in")) {
-                return signIn(visit, sessions);
+    private Response admit(PageContext context) {
+        Sessions sessions = accessControl.sessions().orElse(null);
+        if (context.isPost()) {
+            context.csrf().check();
+            if (sessions != null && context.route().equals("sign-in")) {
+                return signIn(context, sessions);
             }
-            if (sessions != null && visit.route().equals("sign-out")) {
-                return signOut(visit, sessions);
+            if (sessions != null && context.route().equals("sign-out")) {
+                return signOut(context, sessions);
             }
         }
-        boolean signedIn = sessions != null && isSignedIn(visit, sessions);
-        Access access = gate.accessOf(visit.request(), signedIn);
+        boolean signedIn = sessions != null && isSignedIn(context, sessions);
+        Access access = accessControl.accessOf(context.request(), signedIn);
         if (access == Access.NONE) {
-            return challenge(visit);
+            return challenge(context);
         }
-        visit.admit(access == Access.WRITE, signedIn);
-        return routes.answer(visit);
+        context.admit(access == Access.WRITE, signedIn);
+        return routes.answer(context);
     }
 
-    private boolean isSignedIn(Visit visit, Sessions sessions) {
+    private boolean isSignedIn(PageContext context, Sessions sessions) {
         try {
-            return sessions.isSignedIn(visit.cookies());
+            return sessions.isSignedIn(context.cookies());
         } catch (HoldfastException unknown) {
             // Only the error page follows. This gives it the updates that let it recover, and a way to sign out.
-            visit.admit(gate.accessOf(visit.request(), true) == Access.WRITE, true);
+            context.admit(accessControl.accessOf(context.request(), true) == Access.WRITE, true);
             throw unknown;
         }
     }
 
-    private static Response signOut(Visit visit, Sessions sessions) {
+    private static Response signOut(PageContext context, Sessions sessions) {
         Response response = Response.seeOther("./");
         try {
-            sessions.signOut(visit.cookies());
+            sessions.signOut(context.cookies());
         } catch (HoldfastException e) {
             LOG.warn("A sign-out from the dashboard could not be recorded. {}", e.getMessage());
-            response = visit.error(
+            response = context.error(
                     e instanceof RedisUnavailableException || e instanceof OutcomeUnknownException ? 503 : 502,
                     "You are signed out here, but Redis has not recorded it. Until it has, another process of this"
                             + " dashboard would accept a copy of your cookie. A new token ends every session. "
                             + e.getMessage());
         }
-        return sessions.erasure(visit.cookies()).map(response::cookie).orElse(response);
+        return sessions.erasure(context.cookies()).map(response::cookie).orElse(response);
     }
 
-    private static Response signIn(Visit visit, Sessions sessions) {
+    private static Response signIn(PageContext context, Sessions sessions) {
         // Only one of our own pages, so that a forged link cannot lead elsewhere after the sign-in.
-        String next = visit.params()
+        String next = context.params()
                 .text("next")
                 .filter(url -> url.matches("[a-z-]*\\?[\\w%&=+*.-]*|workers|schedules|doctor"))
                 .orElse("./");
         return sessions.signIn(
-                        visit.cookies(), visit.params().text("token").orElse("").strip())
+                        context.cookies(), context.params().text("token").orElse("").strip())
                 .map(session -> Response.seeOther(next).cookie(session))
-                .orElseGet(() -> visit.signInPage(next, true).header("WWW-Authenticate", "Bearer"));
+                .orElseGet(() -> context.signInPage(next, true).header("WWW-Authenticate", "Bearer"));
     }
 
-    private Response challenge(Visit visit) {
-        if (!gate.hasToken() && visit.request().principal().isPresent()) {
+    private Response challenge(PageContext context) {
+        if (!accessControl.hasToken() && context.request().principal().isPresent()) {
             // The application knows who this is, so asking for a password would not help.
-            return visit.error(403, "You may not use this dashboard.");
+            return context.error(403, "You may not use this dashboard.");
         }
-        if (!gate.hasToken()) {
-            return visit.error(401, "You may not use this dashboard.")
+        if (!accessControl.hasToken()) {
+            return context.error(401, "You may not use this dashboard.")
                     .header("WWW-Authenticate", "Basic realm=\"Holdfast\", charset=\"UTF-8\"");
         }
-        Response response = visit.isForPeople()
-                ? visit.signInPage(visit.isPost() ? "./" : visit.url(), false)
-                : visit.error(401, "Send the dashboard's token as 'Authorization: Bearer TOKEN'.");
+        Response response = context.isForPeople()
+                ? context.signInPage(context.isPost() ? "./" : context.url(), false)
+                : context.error(401, "Send the dashboard's token as 'Authorization: Bearer TOKEN'.");
         return response.header("WWW-Authenticate", "Bearer");
     }
 

@@ -20,12 +20,12 @@ import dev.holdfast.dashboard.internal.read.Overview;
 import dev.holdfast.dashboard.internal.read.PendingPage;
 import dev.holdfast.dashboard.internal.read.SchedulesPage;
 import dev.holdfast.dashboard.internal.read.SourcePage;
-import dev.holdfast.dashboard.internal.read.Sources;
+import dev.holdfast.dashboard.internal.read.SourceLookup;
 import dev.holdfast.dashboard.internal.read.SweepStatus;
 import dev.holdfast.dashboard.internal.read.WorkersPage;
 import dev.holdfast.dashboard.internal.view.Json;
 import dev.holdfast.dashboard.internal.view.Url;
-import dev.holdfast.dashboard.internal.view.Visit;
+import dev.holdfast.dashboard.internal.view.PageContext;
 import java.security.Principal;
 import java.util.Map;
 import java.util.Optional;
@@ -38,35 +38,35 @@ final class Routes implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Routes.class);
 
     private final Holdfast holdfast;
-    private final Sources sources;
+    private final SourceLookup sources;
     private final Sweeps sweeps = new Sweeps();
     private final Actions actions;
 
     Routes(Holdfast holdfast, @Nullable Redactor redactor) {
         this.holdfast = holdfast;
-        this.sources = new Sources(holdfast, redactor);
+        this.sources = new SourceLookup(holdfast, redactor);
         this.actions = new Actions(sources, sweeps);
     }
 
-    Response answer(Visit visit) {
-        Optional<Action> action = Action.at(visit.page());
+    Response answer(PageContext context) {
+        Optional<Action> action = Action.at(context.page());
         if (action.isPresent()) {
-            return act(action.get(), visit);
+            return act(action.get(), context);
         }
-        if (visit.isPost()) {
-            return visit.error(405, "Nothing can be posted here.").header("Allow", "GET, HEAD");
+        if (context.isPost()) {
+            return context.error(405, "Nothing can be posted here.").header("Allow", "GET, HEAD");
         }
-        Params params = visit.params();
-        return switch (visit.page()) {
-            case "", "overview" -> visit.show("overview", Overview.read(sources, params));
-            case "source" -> visit.show("source", SourcePage.read(sources, params));
-            case "jobs" -> jobNamedInSearch(visit).orElseGet(() -> visit.show("jobs", JobsPage.read(sources, params)));
-            case "dead" -> jobNamedInSearch(visit).orElseGet(() -> dead(visit));
-            case "job" -> visit.show("job", JobDetail.read(sources, params));
-            case "pending" -> visit.show("pending", PendingPage.read(sources, params));
-            case "schedules" -> visit.show("schedules", SchedulesPage.read(sources, params));
-            case "workers" -> visit.show("workers", WorkersPage.read(sources, params));
-            case "doctor" -> visit.show("doctor", DoctorPage.of(holdfast.doctor(), params));
+        Params params = context.params();
+        return switch (context.page()) {
+            case "", "overview" -> context.show("overview", Overview.read(sources, params));
+            case "source" -> context.show("source", SourcePage.read(sources, params));
+            case "jobs" -> jobNamedInSearch(context).orElseGet(() -> context.show("jobs", JobsPage.read(sources, params)));
+            case "dead" -> jobNamedInSearch(context).orElseGet(() -> dead(context));
+            case "job" -> context.show("job", JobDetail.read(sources, params));
+            case "pending" -> context.show("pending", PendingPage.read(sources, params));
+            case "schedules" -> context.show("schedules", SchedulesPage.read(sources, params));
+            case "workers" -> context.show("workers", WorkersPage.read(sources, params));
+            case "doctor" -> context.show("doctor", DoctorPage.of(holdfast.doctor(), params));
             case "find" -> find(params.search());
             case "metrics" -> Response.of(200, Metrics.TYPE, Metrics.scrape(sources));
             default -> throw Refusal.notFound("There is no such page.");
@@ -83,17 +83,17 @@ final class Routes implements AutoCloseable {
         }
     }
 
-    private Response dead(Visit visit) {
-        Params params = visit.params();
+    private Response dead(PageContext context) {
+        Params params = context.params();
         // Read first, so that a sweep is never shown as finished beside counts from before its end.
-        SweepStatus sweep = sweeps.of(Sources.idIn(params)).orElse(null);
-        return visit.show("dead", DeadPage.read(sources, params, sweep));
+        SweepStatus sweep = sweeps.of(SourceLookup.idIn(params)).orElse(null);
+        return context.show("dead", DeadPage.read(sources, params, sweep));
     }
 
-    private Optional<Response> jobNamedInSearch(Visit visit) {
-        SourceId source = Sources.idIn(visit.params());
-        String id = visit.params().search();
-        return visit.isForPeople() && sources.hasJob(source, id)
+    private Optional<Response> jobNamedInSearch(PageContext context) {
+        SourceId source = SourceLookup.idIn(context.params());
+        String id = context.params().search();
+        return context.isForPeople() && sources.hasJob(source, id)
                 ? Optional.of(Response.seeOther(Url.job(source, id)))
                 : Optional.empty();
     }
@@ -102,21 +102,21 @@ final class Routes implements AutoCloseable {
         return Response.seeOther(Url.job(sources.holderOf(id), id));
     }
 
-    private Response act(Action action, Visit visit) {
-        if (!visit.canWrite()) {
+    private Response act(Action action, PageContext context) {
+        if (!context.canWrite()) {
             throw Refusal.forbidden("This dashboard is read-only for you.");
         }
-        if (!visit.isPost()) {
-            return visit.isForPeople()
-                    ? visit.show("ask", actions.ask(action, visit.params()))
-                    : visit.error(405, "A change must be posted.").header("Allow", "POST");
+        if (!context.isPost()) {
+            return context.isForPeople()
+                    ? context.show("ask", actions.ask(action, context.params()))
+                    : context.error(405, "A change must be posted.").header("Allow", "POST");
         }
-        SourceId source = Sources.idIn(visit.params());
-        Result result = actions.perform(action, visit.params());
-        String who = visit.request().principal().map(Principal::getName).orElse("an operator");
+        SourceId source = SourceLookup.idIn(context.params());
+        Result result = actions.perform(action, context.params());
+        String who = context.request().principal().map(Principal::getName).orElse("an operator");
         LOG.info("Dashboard: {} of '{}' by {}: {}", action.path(), source, who, result.message());
-        return visit.isForPeople()
-                ? Response.seeOther(Url.after(action, result, source, visit.params()))
+        return context.isForPeople()
+                ? Response.seeOther(Url.after(action, result, source, context.params()))
                 : Json.response(200, result);
     }
 

@@ -1,6 +1,6 @@
 package dev.holdfast.dashboard.internal.act;
 
-import dev.holdfast.dashboard.internal.read.Words;
+import dev.holdfast.dashboard.internal.read.Formats;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -20,6 +20,6 @@ public enum Action {
     }
 
     public String path() {
-        return Words.slug(this);
+        return Formats.slug(this);
     }
 }

@@ -4,8 +4,8 @@ import dev.holdfast.SourceId;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.dashboard.internal.http.Params;
 import dev.holdfast.dashboard.internal.http.Refusal;
-import dev.holdfast.dashboard.internal.read.Sources;
-import dev.holdfast.dashboard.internal.read.Words;
+import dev.holdfast.dashboard.internal.read.SourceLookup;
+import dev.holdfast.dashboard.internal.read.Formats;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -14,16 +14,16 @@ import org.jspecify.annotations.Nullable;
 public final class Actions {
     private static final String FOR_GOOD = " This cannot be undone.";
 
-    private final Sources sources;
+    private final SourceLookup sources;
     private final Sweeps sweeps;
 
-    public Actions(Sources sources, Sweeps sweeps) {
+    public Actions(SourceLookup sources, Sweeps sweeps) {
         this.sources = sources;
         this.sweeps = sweeps;
     }
 
     public Question ask(Action action, Params params) {
-        SourceId id = Sources.idIn(params);
+        SourceId id = SourceLookup.idIn(params);
         return switch (action) {
             case PAUSE ->
                 askOfQueue(
@@ -50,7 +50,7 @@ public final class Actions {
     }
 
     public Result perform(Action action, Params params) {
-        SourceId id = Sources.idIn(params);
+        SourceId id = SourceLookup.idIn(params);
         return switch (action) {
             case PAUSE -> {
                 sources.queue(id).pause();
@@ -74,12 +74,12 @@ public final class Actions {
     private Question askOfQueue(Action action, SourceId id, String title, @Nullable String job, String consequence) {
         sources.queue(id);
         boolean cancel = action == Action.CANCEL;
-        return new Question(id, title, job, consequence, cancel ? "Cancel the job" : Words.label(action), cancel, null);
+        return new Question(id, title, job, consequence, cancel ? "Cancel the job" : Formats.label(action), cancel, null);
     }
 
     private Question askToPurge(SourceId id, Params params) {
         WaitingJobs jobs = WaitingJobs.in(params, sources.queue(id));
-        String title = "Purge " + Words.count(jobs.count(), "waiting job") + "?";
+        String title = "Purge " + Formats.count(jobs.count(), "waiting job") + "?";
         String consequence = jobs.ids() == null
                 ? "The ready, delayed and blocked jobs that were counted are deleted. Newer, active and dead ones stay."
                 : "Those that were listed are deleted, unless they have started since.";
@@ -102,7 +102,7 @@ public final class Actions {
             throw Refusal.notFound("There are no such dead letters any more.");
         }
         long older = selection.count() - params.number("shown", 0).orElse(Integer.MAX_VALUE);
-        String unlisted = older > 0 ? "That includes " + Words.count(older) + " too old for the page to list. " : "";
+        String unlisted = older > 0 ? "That includes " + Formats.count(older) + " too old for the page to list. " : "";
         String title = verb + " " + selection.describe() + "?";
         Question.Many many = new Question.Many(selection.snapshot(), params.search(), true);
         return new Question(id, title, selection.cause(), unlisted + consequence, verb, !retry, many);

@@ -1,6 +1,6 @@
 package dev.holdfast.dashboard.internal.act;
 
-import dev.holdfast.dashboard.internal.read.Words;
+import dev.holdfast.dashboard.internal.read.Formats;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -25,7 +25,7 @@ public enum Outcome {
 
     public static Optional<Outcome> named(String slug) {
         return Stream.of(values())
-                .filter(outcome -> Words.slug(outcome).equals(slug))
+                .filter(outcome -> Formats.slug(outcome).equals(slug))
                 .findFirst();
     }
 

@@ -1,7 +1,7 @@
 package dev.holdfast.dashboard.internal.act;
 
 import dev.holdfast.dashboard.internal.http.Params;
-import dev.holdfast.dashboard.internal.read.Words;
+import dev.holdfast.dashboard.internal.read.Formats;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +20,8 @@ public record Result(
     static Result of(Outcome wanted, long count) {
         Outcome outcome = wanted.onlyIf(count > 0);
         String message = switch (outcome) {
-            case PURGED -> "Purged " + Words.count(count, "waiting job") + ".";
-            case STARTED -> "It has started, on " + Words.count(count, "dead letter") + ".";
+            case PURGED -> "Purged " + Formats.count(count, "waiting job") + ".";
+            case STARTED -> "It has started, on " + Formats.count(count, "dead letter") + ".";
             default -> outcome.message();
         };
         return new Result(outcome, message, count);

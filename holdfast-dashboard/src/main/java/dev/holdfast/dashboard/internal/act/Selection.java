@@ -8,7 +8,7 @@ import dev.holdfast.dashboard.internal.http.Params;
 import dev.holdfast.dashboard.internal.http.Refusal;
 import dev.holdfast.dashboard.internal.read.DeadFilter;
 import dev.holdfast.dashboard.internal.read.Redacted;
-import dev.holdfast.dashboard.internal.read.Words;
+import dev.holdfast.dashboard.internal.read.Formats;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +55,6 @@ record Selection(
     }
 
     String describe() {
-        return (filter.passesAll() && count > 1 ? "all " : "") + Words.count(count, "dead letter");
+        return (filter.passesAll() && count > 1 ? "all " : "") + Formats.count(count, "dead letter");
     }
 }

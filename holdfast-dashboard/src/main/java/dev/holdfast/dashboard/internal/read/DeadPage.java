@@ -1,5 +1,6 @@
 package dev.holdfast.dashboard.internal.read;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.holdfast.Source;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.CauseSummary;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshot keeps an action to the dead letters that there were when this was read
  */
 public record DeadPage(
-        SourceStatus standing,
+        @JsonProperty(SourceStatus.JSON_NAME) SourceStatus sourceStatus,
         long total,
         int examined,
         List<Cause> causes,
@@ -33,8 +34,8 @@ public record DeadPage(
 
     private static final int MOST_CAUSES = 20;
 
-    public static DeadPage read(Sources sources, Params params, @Nullable SweepStatus sweep) {
-        SourceId id = Sources.idIn(params);
+    public static DeadPage read(SourceLookup sources, Params params, @Nullable SweepStatus sweep) {
+        SourceId id = SourceLookup.idIn(params);
         Source<byte[]> source = sources.open(id);
         Redacted redacted = sources.redacted(id);
         DeadFilter filter = DeadFilter.in(params, redacted);

@@ -50,8 +50,8 @@ public record JobDetail(
             @Nullable Double progress,
             @Nullable String progressMessage) {}
 
-    public static JobDetail read(Sources sources, Params params) {
-        SourceId id = Sources.idIn(params);
+    public static JobDetail read(SourceLookup sources, Params params) {
+        SourceId id = SourceLookup.idIn(params);
         String job = params.required("id");
         Source<byte[]> source = sources.open(id);
         Redacted redacted = sources.redacted(id);
@@ -80,7 +80,7 @@ public record JobDetail(
         facts.put("priority", options.priority());
         options.uniqueKey().ifPresent(key -> facts.put("uniqueKey", redacted.key(key)));
         options.orderKey().ifPresent(key -> facts.put("orderKey", redacted.key(key)));
-        options.timeout().ifPresent(limit -> facts.put("timeout", Words.duration(limit.toMillis())));
+        options.timeout().ifPresent(limit -> facts.put("timeout", Formats.duration(limit.toMillis())));
         job.score().ifPresent(score -> facts.put("score", score));
         if (!job.source().equals(source.name())) {
             facts.put("plainKey", job.source());

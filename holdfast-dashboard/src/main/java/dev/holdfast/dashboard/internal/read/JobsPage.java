@@ -1,5 +1,6 @@
 package dev.holdfast.dashboard.internal.read;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.holdfast.JobQueue;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.JobInfo;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshot keeps a purge to the jobs that were waiting when this was read
  */
 public record JobsPage(
-        SourceStatus standing,
+        @JsonProperty(SourceStatus.JSON_NAME) SourceStatus sourceStatus,
         JobState state,
         List<JobRow> jobs,
         int examined,
@@ -33,11 +34,11 @@ public record JobsPage(
             JobState.READY, JobState.ACTIVE, JobState.DELAYED, JobState.BLOCKED, JobState.DEAD, JobState.COMPLETED);
 
     private static final int SEARCH_STEP = 100;
-    private static final int SEARCH_STEPS = 10;
+    private static final int SEARCH_PAGES = 10;
     private static final long SEARCH_BYTES = 8L * 1024 * 1024;
 
-    public static JobsPage read(Sources sources, Params params) {
-        SourceId id = Sources.idIn(params);
+    public static JobsPage read(SourceLookup sources, Params params) {
+        SourceId id = SourceLookup.idIn(params);
         JobQueue<byte[]> queue = sources.queue(id);
         JobState state = stateIn(params);
         Redacted redacted = sources.redacted(id);
@@ -47,7 +48,7 @@ public record JobsPage(
         List<JobRow> rows = new ArrayList<>();
         int examined = 0;
         long bytes = 0;
-        int stepsLeft = search.isEmpty() ? 1 : SEARCH_STEPS;
+        int pagesLeft = search.isEmpty() ? 1 : SEARCH_PAGES;
         do {
             JobPage page = page(queue, state, search.isEmpty() ? Slice.SIZE : SEARCH_STEP, cursor);
             for (JobInfo job : page.jobs()) {
@@ -56,7 +57,7 @@ public record JobsPage(
             }
             examined += page.jobs().size();
             cursor = page.next().orElse(null);
-        } while (cursor != null && --stepsLeft > 0 && rows.size() < Slice.SIZE && bytes < SEARCH_BYTES);
+        } while (cursor != null && --pagesLeft > 0 && rows.size() < Slice.SIZE && bytes < SEARCH_BYTES);
         return new JobsPage(SourceStatus.of(queue), state, rows, examined, cursor, waiting.count(), waiting.toString());
     }
 

@@ -49,7 +49,7 @@ public final class Metrics {
 
     private Metrics() {}
 
-    public static String scrape(Sources sources) {
+    public static String scrape(SourceLookup sources) {
         Metrics metrics = new Metrics();
         List<Unreadable> unreadable =
                 Unreadable.among(sources.all(), id -> sources.listed(id).ifPresent(metrics::measure));

@@ -1,5 +1,6 @@
 package dev.holdfast.dashboard.internal.read;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.Health;
 import dev.holdfast.admin.WorkerInfo;
@@ -22,9 +23,9 @@ public record Overview(
         int workers,
         int troubledWorkers) {
 
-    public record Row(SourceStatus standing, List<Sample> history) {}
+    public record Row(@JsonProperty(SourceStatus.JSON_NAME) SourceStatus sourceStatus, List<Sample> history) {}
 
-    public static Overview read(Sources sources, Params params) {
+    public static Overview read(SourceLookup sources, Params params) {
         Span span = Span.in(params);
         String wanted = params.search().toLowerCase(Locale.ROOT);
         List<SourceId> ids = sources.all().stream()
@@ -50,14 +51,14 @@ public record Overview(
 
     public List<Row> rows(boolean queues) {
         return sources.stream()
-                .filter(row -> row.standing().ofQueue() == queues)
+                .filter(row -> row.sourceStatus().ofQueue() == queues)
                 .toList();
     }
 
     public List<SourceStatus> withStatus(SourceStatus.Status status) {
         return sources.stream()
-                .map(Row::standing)
-                .filter(standing -> standing.status() == status)
+                .map(Row::sourceStatus)
+                .filter(sourceStatus -> sourceStatus.status() == status)
                 .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.holdfast.dashboard.internal.read;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.holdfast.Group;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.PendingEntries;
@@ -16,7 +17,7 @@ import java.util.Optional;
  * @param matching how many entries there are of the kind that is listed
  */
 public record PendingPage(
-        SourceStatus standing, long total, List<Consumer> consumers, Slice slice, List<Entry> entries, long matching) {
+        @JsonProperty(SourceStatus.JSON_NAME) SourceStatus sourceStatus, long total, List<Consumer> consumers, Slice slice, List<Entry> entries, long matching) {
 
     private static final int MOST_ENTRIES = 100;
 
@@ -36,8 +37,8 @@ public record PendingPage(
 
     public record Entry(String id, String consumer, long idleMillis, long deliveries) {}
 
-    public static PendingPage read(Sources sources, Params params) {
-        SourceId id = Sources.idIn(params);
+    public static PendingPage read(SourceLookup sources, Params params) {
+        SourceId id = SourceLookup.idIn(params);
         Group<byte[]> group = sources.group(id);
         PendingEntries pending = group.pending();
         PendingSummary summary = pending.summary();

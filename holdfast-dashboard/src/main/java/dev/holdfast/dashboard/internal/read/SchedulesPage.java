@@ -1,5 +1,6 @@
 package dev.holdfast.dashboard.internal.read;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.holdfast.Schedule;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.ScheduleInfo;
@@ -14,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A page of the schedules, the next to run first and the suspended last.
  *
- * @param standing of the queue, if only one queue's schedules were asked for
+ * @param sourceStatus of the queue, if only one queue's schedules were asked for
  */
 public record SchedulesPage(
-        @Nullable SourceStatus standing, List<Row> schedules, List<Unreadable> unreadable, Slice slice) {
+        @JsonProperty(SourceStatus.JSON_NAME) @Nullable SourceStatus sourceStatus, List<Row> schedules, List<Unreadable> unreadable, Slice slice) {
     private static final int NEXT_RUNS = 3;
     private static final Duration OVERDUE_AFTER = Duration.ofSeconds(10);
 
@@ -48,11 +49,11 @@ public record SchedulesPage(
 
     private record Found(SourceId queue, ScheduleInfo info) {}
 
-    public static SchedulesPage read(Sources sources, Params params) {
-        SourceStatus standing = params.text("queue")
+    public static SchedulesPage read(SourceLookup sources, Params params) {
+        SourceStatus sourceStatus = params.text("queue")
                 .map(name -> SourceStatus.of(sources.queue(SourceId.ofQueue(name))))
                 .orElse(null);
-        List<SourceId> queues = standing == null ? sources.queues() : List.of(standing.source());
+        List<SourceId> queues = sourceStatus == null ? sources.queues() : List.of(sourceStatus.source());
         List<Found> all = new ArrayList<>();
         List<Unreadable> unreadable = Unreadable.among(
                 queues, id -> sources.listedQueue(id).schedules().list().forEach(info -> all.add(new Found(id, info))));
@@ -60,7 +61,7 @@ public record SchedulesPage(
                 Found::info, Comparator.comparing(ScheduleInfo::isSuspended).thenComparing(ScheduleInfo::nextRun)));
         Slice slice = Slice.in(params, all.size());
         return new SchedulesPage(
-                standing,
+                sourceStatus,
                 slice.of(all).stream()
                         .map(found -> row(found.queue(), found.info(), sources.redacted(found.queue())))
                         .toList(),

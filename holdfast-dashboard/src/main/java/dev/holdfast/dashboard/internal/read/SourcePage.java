@@ -1,5 +1,6 @@
 package dev.holdfast.dashboard.internal.read;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.Source;
@@ -10,10 +11,10 @@ import java.util.List;
 import java.util.Map;
 
 /** One queue or group: its counts, its history, and the options that are not as by default. */
-public record SourcePage(SourceStatus standing, String span, List<Sample> history, Map<String, String> options) {
+public record SourcePage(@JsonProperty(SourceStatus.JSON_NAME) SourceStatus sourceStatus, String span, List<Sample> history, Map<String, String> options) {
 
-    public static SourcePage read(Sources sources, Params params) {
-        SourceId id = Sources.idIn(params);
+    public static SourcePage read(SourceLookup sources, Params params) {
+        SourceId id = SourceLookup.idIn(params);
         Span span = Span.in(params);
         Source<byte[]> source = sources.open(id);
         return new SourcePage(
@@ -31,14 +32,14 @@ public record SourcePage(SourceStatus standing, String span, List<Sample> histor
         if (options.partitions() > 1) {
             shown.put("partitions", Integer.toString(options.partitions()));
         }
-        options.aging().ifPresent(step -> shown.put("aging", Words.duration(step.toMillis())));
-        options.maxLength().ifPresent(jobs -> shown.put("maxLength", Words.count(jobs)));
-        options.maxActive().ifPresent(jobs -> shown.put("maxActive", Words.count(jobs)));
+        options.aging().ifPresent(period -> shown.put("aging", Formats.duration(period.toMillis())));
+        options.maxLength().ifPresent(jobs -> shown.put("maxLength", Formats.count(jobs)));
+        options.maxActive().ifPresent(jobs -> shown.put("maxActive", Formats.count(jobs)));
         options.rateLimit()
                 .ifPresent(limit -> shown.put(
                         "rateLimit",
-                        Words.count(limit.jobs()) + " in "
-                                + Words.duration(limit.period().toMillis())));
+                        Formats.count(limit.jobs()) + " in "
+                                + Formats.duration(limit.period().toMillis())));
         options.keepCompleted().ifPresent(keep -> shown.put("keepCompleted", describe(keep)));
         options.keepDead().ifPresent(keep -> shown.put("keepDead", describe(keep)));
         options.from().ifPresent(keys -> shown.put("from", keys.toString()));
@@ -47,10 +48,10 @@ public record SourcePage(SourceStatus standing, String span, List<Sample> histor
 
     private static String describe(QueueOptions.Keep keep) {
         String count =
-                keep.count().isPresent() ? "newest " + Words.count(keep.count().getAsLong()) : "all";
+                keep.count().isPresent() ? "newest " + Formats.count(keep.count().getAsLong()) : "all";
         return count
                 + keep.age()
-                        .map(age -> ", for " + Words.duration(age.toMillis()))
+                        .map(age -> ", for " + Formats.duration(age.toMillis()))
                         .orElse("");
     }
 }

@@ -10,13 +10,15 @@ import java.time.Duration;
 import java.util.Map;
 
 /**
- * How a queue or a group stands at this instant.
+ * The state of a queue or a group at this instant.
  *
  * @param counts as its stats name them
  * @param backlog how many jobs wait for a consumer
  * @param workers how many live workers serve it
  */
 public record SourceStatus(SourceId source, Status status, long backlog, int workers, Map<String, Long> counts) {
+    /** The field of the JSON routes that holds one. Programs depend on it. */
+    static final String JSON_NAME = "standing";
 
     /** The one word that says most about it. */
     public enum Status {

@@ -31,11 +31,11 @@ public record SweepStatus(
     }
 
     public String headline() {
-        String letters = Words.count(done, "dead letter");
+        String letters = Formats.count(done, "dead letter");
         return switch (state) {
             case RUNNING -> retry ? "Retrying" : "Purging";
             case DONE -> (retry ? "Retried " : "Purged ") + letters;
-            case STOPPED, FAILED -> Words.label(state) + " after " + (retry ? "retrying " : "purging ") + letters;
+            case STOPPED, FAILED -> Formats.label(state) + " after " + (retry ? "retrying " : "purging ") + letters;
         };
     }
 }

@@ -28,7 +28,7 @@ public record WorkersPage(List<Row> workers, Slice slice) {
 
     public record Holding(SourceId source, int jobs) {}
 
-    public static WorkersPage read(Sources sources, Params params) {
+    public static WorkersPage read(SourceLookup sources, Params params) {
         List<Row> rows = sources.workers().stream()
                 .sorted(Comparator.comparing(
                                 (WorkerInfo worker) -> worker.health().isUp())

@@ -31,12 +31,12 @@ public final class Plots {
                 .max()
                 .orElse(1);
         int last = history.size() - 1;
-        int steps = Math.max(last, 1);
-        return IntStream.rangeClosed(0, steps)
+        int intervals = Math.max(last, 1);
+        return IntStream.rangeClosed(0, intervals)
                 .mapToObj(i -> String.format(
                         Locale.ROOT,
                         "%.1f,%.1f",
-                        (double) SPARK_WIDTH * i / steps,
+                        (double) SPARK_WIDTH * i / intervals,
                         SPARK_HEIGHT * (1 - history.get(Math.min(i, last)).completedPerSecond() / highest)))
                 .collect(Collectors.joining(" "));
     }

@@ -10,7 +10,7 @@ import dev.holdfast.dashboard.internal.http.Params;
 import dev.holdfast.dashboard.internal.read.DeadPage;
 import dev.holdfast.dashboard.internal.read.JobRow;
 import dev.holdfast.dashboard.internal.read.JobsPage;
-import dev.holdfast.dashboard.internal.read.Words;
+import dev.holdfast.dashboard.internal.read.Formats;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -56,7 +56,7 @@ public final class Url {
 
     /** Returns the link that asks whether to retry or purge what a page of dead letters lists under one cause, or all. */
     public static String sweep(Action action, DeadPage page, String causeKey, String search, int shown) {
-        SourceId source = page.standing().source();
+        SourceId source = page.sourceStatus().source();
         return causeKey.isEmpty() && search.isEmpty()
                 ? of(action, source, "all", "true", "snapshot", page.snapshot())
                 : of(
@@ -75,7 +75,7 @@ public final class Url {
     /** Returns the link that asks whether to purge the jobs that a search has found. */
     public static String purgeFound(JobsPage page, String search) {
         String ids = page.jobs().stream().map(JobRow::id).collect(Collectors.joining(","));
-        return of(Action.PURGE, page.standing().source(), "q", search, "snapshot", page.snapshot(), "id", ids);
+        return of(Action.PURGE, page.sourceStatus().source(), "q", search, "snapshot", page.snapshot(), "id", ids);
     }
 
     /** Returns the parameters that name a source. */
@@ -89,7 +89,7 @@ public final class Url {
     /** Returns the page that best shows what an action did. */
     public static String after(Action action, Result result, SourceId source, Params params) {
         Outcome outcome = result.outcome();
-        String said = Words.slug(outcome);
+        String said = Formats.slug(outcome);
         Optional<String> job = params.text("id");
         return switch (action) {
             case PAUSE, RESUME -> of("source", source, "outcome", said);

@@ -22,9 +22,9 @@ final class Boot3Health {
     HealthIndicator holdfastHealthIndicator(
             Holdfast holdfast, ManagedWorker worker, ConfigurableListableBeanFactory beans) {
         return () -> {
-            Checkup checkup = Checkup.of(holdfast, worker, beans);
-            return Health.status(checkup.status())
-                    .withDetails(checkup.details())
+            HealthCheck check = HealthCheck.of(holdfast, worker, beans);
+            return Health.status(check.status())
+                    .withDetails(check.details())
                     .build();
         };
     }

@@ -15,14 +15,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps one registry's meters in step with the sources of a namespace. It is used by one thread. */
-final class Survey {
-    private static final Logger LOG = LoggerFactory.getLogger(Survey.class);
+final class MeterRefresher {
+    private static final Logger LOG = LoggerFactory.getLogger(MeterRefresher.class);
 
     private final Holdfast holdfast;
     private final MeterRegistry registry;
     private final Map<SourceId, SourceMeters> known = new HashMap<>();
 
-    Survey(Holdfast holdfast, MeterRegistry registry) {
+    MeterRefresher(Holdfast holdfast, MeterRegistry registry) {
         this.holdfast = holdfast;
         this.registry = registry;
     }

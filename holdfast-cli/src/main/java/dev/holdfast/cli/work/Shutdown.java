@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** The moment from which a worker starts no more programs, and the failure that brought it about, if any did. */
-final class Ending {
+final class Shutdown {
     private final CountDownLatch begun = new CountDownLatch(1);
     private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
 

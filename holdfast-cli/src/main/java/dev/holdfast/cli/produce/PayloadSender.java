@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Sends the payloads of a command: its arguments, and then the lines of its file. */
-final class Loader {
+final class PayloadSender {
     private final Batcher<byte[]> batcher;
 
     /** Creates a loader of things that are called {@code one} or {@code many}, such as job and jobs. */
-    Loader(Terminal terminal, String one, String many, Function<List<byte[]>, List<Enqueued>> sender) {
+    PayloadSender(Terminal terminal, String one, String many, Function<List<byte[]>, List<Enqueued>> sender) {
         this.batcher = new Batcher<>(terminal, one, many, sender);
     }
 

@@ -16,12 +16,12 @@ import java.util.stream.Stream;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** Holdfast's health in terms that both versions of Boot take: the code of a status, and details. */
-record Checkup(String status, Map<String, String> details) {
+record HealthCheck(String status, Map<String, String> details) {
     /** A Redis that has gone silent must not hold up a probe. */
     private static final long CHECK_MILLIS = 500;
 
     /** A worker knows whether it reaches Redis. A process that has none is up while it can take jobs. */
-    static Checkup of(Holdfast holdfast, ManagedWorker managed, ConfigurableListableBeanFactory beans) {
+    static HealthCheck of(Holdfast holdfast, ManagedWorker managed, ConfigurableListableBeanFactory beans) {
         Optional<HoldfastException> pending = PendingSetup.problemOf(holdfast).or(() -> refusalOfJobs(holdfast));
         // Had Redis been up at the start, this would have stopped it.
         if (pending.isPresent() && !(pending.get() instanceof RedisUnavailableException)) {
@@ -32,7 +32,7 @@ record Checkup(String status, Map<String, String> details) {
             return of(worker.get());
         }
         if (hasOutbox(beans)) {
-            return pending.map(outage -> because("UP", outage)).orElse(new Checkup("UP", Map.of()));
+            return pending.map(outage -> because("UP", outage)).orElse(new HealthCheck("UP", Map.of()));
         }
         return pending.map(outage -> because("DOWN", outage)).orElseGet(() -> ask(holdfast));
     }
@@ -53,24 +53,24 @@ record Checkup(String status, Map<String, String> details) {
                 .anyMatch(beans::containsSingleton);
     }
 
-    private static Checkup because(String status, HoldfastException problem) {
-        return new Checkup(status, Map.of("detail", String.valueOf(problem.getMessage())));
+    private static HealthCheck because(String status, HoldfastException problem) {
+        return new HealthCheck(status, Map.of("detail", String.valueOf(problem.getMessage())));
     }
 
-    private static Checkup of(Worker worker) {
+    private static HealthCheck of(Worker worker) {
         Health health = worker.health();
         String status = switch (health.status()) {
             case UP -> "UP";
             case CUT_OFF, STUCK -> "DOWN";
             case CLOSED -> "OUT_OF_SERVICE";
         };
-        return new Checkup(
+        return new HealthCheck(
                 status, Map.of("worker", worker.name(), "state", health.status().name(), "detail", health.detail()));
     }
 
-    private static Checkup ask(Holdfast holdfast) {
+    private static HealthCheck ask(Holdfast holdfast) {
         try {
-            return new Checkup(
+            return new HealthCheck(
                     "UP",
                     Map.of("queues", Integer.toString(holdfast.queueNames().size())));
         } catch (HoldfastException e) {

@@ -21,14 +21,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the queues and groups of the namespace. It creates none, and opens none that the catalog does not name. */
-public final class Sources {
+public final class SourceLookup {
     private static final Pattern JOB_ID = Pattern.compile("[\\da-f]{16}");
     private static final Pattern ENTRY_ID = Pattern.compile("\\d{1,20}-\\d{1,20}");
 
     private final Holdfast holdfast;
     private final @Nullable Redactor redactor;
 
-    public Sources(Holdfast holdfast, @Nullable Redactor redactor) {
+    public SourceLookup(Holdfast holdfast, @Nullable Redactor redactor) {
         this.holdfast = holdfast;
         this.redactor = redactor;
     }

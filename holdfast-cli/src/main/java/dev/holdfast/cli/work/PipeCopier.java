@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Copies what a child writes to one of its pipes. */
-final class Relay implements Runnable {
+final class PipeCopier implements Runnable {
     /** The usual capacity of a pipe. Taking all of it at once keeps the lines of concurrent children whole. */
     private static final int CHUNK_BYTES = 64 * 1024;
 
@@ -22,7 +22,7 @@ final class Relay implements Runnable {
     private volatile boolean reading;
     private final AtomicLong reads = new AtomicLong();
 
-    Relay(InputStream pipe, Consumer<byte[]> sink) {
+    PipeCopier(InputStream pipe, Consumer<byte[]> sink) {
         this.pipe = pipe;
         this.sink = sink;
     }

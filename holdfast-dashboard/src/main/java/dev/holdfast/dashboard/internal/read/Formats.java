@@ -7,11 +7,11 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 
 /** Figures and times as people read them. */
-public final class Words {
+public final class Formats {
     private static final DateTimeFormatter UTC = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
 
-    private Words() {}
+    private Formats() {}
 
     public static String count(long count) {
         return String.format(Locale.ROOT, "%,d", count);
@@ -65,7 +65,7 @@ public final class Words {
     }
 
     /** Writes the ISO 8601 instants in a sentence as {@link #utc} does. */
-    public static String withPlainTimes(String sentence) {
+    public static String withReadableTimes(String sentence) {
         return sentence.replaceAll("\\b(\\d{4}-\\d\\d-\\d\\d)T(\\d\\d:\\d\\d:\\d\\d)Z(?= \\()", "$1 $2 UTC");
     }
 

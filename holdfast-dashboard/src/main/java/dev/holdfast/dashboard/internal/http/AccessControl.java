@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what a request may do. */
-public final class Gate {
+public final class AccessControl {
     private static final String BEARER = "Bearer ";
 
     private final @Nullable Sessions sessions;
@@ -17,7 +17,7 @@ public final class Gate {
     private final boolean readOnly;
 
     /** Only a dashboard with a token has {@code sessions}. */
-    public Gate(@Nullable Sessions sessions, @Nullable Authenticator authenticator, boolean readOnly) {
+    public AccessControl(@Nullable Sessions sessions, @Nullable Authenticator authenticator, boolean readOnly) {
         this.sessions = sessions;
         this.authenticator = authenticator;
         this.readOnly = readOnly;

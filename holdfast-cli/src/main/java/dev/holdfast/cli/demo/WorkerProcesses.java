@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The demo's worker processes, each a JVM of its own, numbered from 1. */
-final class Crew implements AutoCloseable {
+final class WorkerProcesses implements AutoCloseable {
     private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(10);
 
     private final Sandbox sandbox;
@@ -21,7 +21,7 @@ final class Crew implements AutoCloseable {
     private final Ledger ledger;
     private final List<Member> members = new ArrayList<>();
 
-    Crew(Sandbox sandbox, Class<?> mainClass, Ledger ledger) {
+    WorkerProcesses(Sandbox sandbox, Class<?> mainClass, Ledger ledger) {
         this.sandbox = sandbox;
         this.mainClass = mainClass;
         this.ledger = ledger;

@@ -19,14 +19,14 @@ import java.util.stream.Stream;
  * Finds queues, topics and groups by name, and creates none. It refuses a name that is known only as the other kind:
  * jobs added to a queue that is named like a topic would wait where no worker looks.
  */
-public final class Catalog {
+public final class SourceLookup {
     private final Holdfast holdfast;
     private final Terminal terminal;
     private final Set<String> noted = new HashSet<>();
     private final List<HoldfastException> damage = new ArrayList<>();
 
     /** Creates a catalog of the connection's namespace. */
-    public Catalog(Holdfast holdfast, Terminal terminal) {
+    public SourceLookup(Holdfast holdfast, Terminal terminal) {
         this.holdfast = holdfast;
         this.terminal = terminal;
     }

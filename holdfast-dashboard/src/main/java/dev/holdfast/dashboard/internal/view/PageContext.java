@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One request as the templates see it, and the ways to answer it: as a page, or under {@code api/} as JSON. */
-public final class Visit {
+public final class PageContext {
     private static final String API = "api/";
 
     /** The parameters that say what a page shows. No other is ever repeated in a link. */
@@ -32,7 +32,7 @@ public final class Visit {
     private boolean canWrite;
     private boolean signedIn;
 
-    public Visit(DashboardRequest request, Cookies cookies, String route) {
+    public PageContext(DashboardRequest request, Cookies cookies, String route) {
         this.request = request;
         this.route = route;
         this.params = new Params(request.parameters());
@@ -143,7 +143,7 @@ public final class Visit {
 
     private Response render(int status, String template, Map<String, Object> model) {
         Map<String, Object> all = new TreeMap<>(model);
-        all.put("visit", this);
+        all.put("context", this);
         return csrf.keep(Response.of(status, "text/html; charset=utf-8", Html.render(template, all)));
     }
 }

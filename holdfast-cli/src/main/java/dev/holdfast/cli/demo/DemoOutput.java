@@ -7,8 +7,8 @@ import dev.holdfast.cli.format.Numbers;
 import java.time.Duration;
 import java.util.Locale;
 
-/** Tells the story: a line for each turn of events, and between them how far the jobs have come. */
-final class Narrator implements AutoCloseable {
+/** Prints a line for each event, and between them how far the jobs have come. */
+final class DemoOutput implements AutoCloseable {
     private static final int BAR_WIDTH = 20;
     private static final Duration COUNTS_PRINTED_EVERY = Duration.ofSeconds(3);
 
@@ -17,7 +17,7 @@ final class Narrator implements AutoCloseable {
     private final Progress progress;
     private Duration nextCounts = COUNTS_PRINTED_EVERY;
 
-    Narrator(Terminal terminal, Ledger ledger) {
+    DemoOutput(Terminal terminal, Ledger ledger) {
         this.terminal = terminal;
         this.ledger = ledger;
         this.progress = new Progress(terminal);

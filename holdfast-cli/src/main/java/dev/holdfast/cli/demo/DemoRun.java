@@ -13,89 +13,89 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** The demo's plot, from the first enqueue to the balance. */
-final class Story {
+/** One run of the demo, from the first enqueue to the balance. */
+final class DemoRun {
     private static final int JOBS = 5_000;
     private static final int WORKERS = 3;
     private static final int VICTIM = 2;
     private static final int KILL_AFTER_JOBS = JOBS * 3 / 10;
     private static final Duration TICK = Duration.ofMillis(100);
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     private final List<Task> tasks = Task.mix(JOBS);
     private final JobQueue<Task> queue;
-    private final Crew crew;
+    private final WorkerProcesses processes;
     private final Ledger ledger;
-    private final Narrator narrator;
+    private final DemoOutput output;
     private int expectedAlive;
 
-    Story(JobQueue<Task> queue, Crew crew, Ledger ledger, Narrator narrator) {
+    DemoRun(JobQueue<Task> queue, WorkerProcesses processes, Ledger ledger, DemoOutput output) {
         this.queue = queue;
-        this.crew = crew;
+        this.processes = processes;
         this.ledger = ledger;
-        this.narrator = narrator;
+        this.output = output;
     }
 
-    Balance play() throws InterruptedException {
+    Balance run() throws InterruptedException {
         enqueue();
         startWorkers();
         watchUntil(stats -> stats.completed() >= KILL_AFTER_JOBS
                 && !ledger.runningIn(VICTIM).isEmpty());
         killAndWatchRescue();
         watchUntil(QueueStats::isDrained);
-        crew.dismiss();
+        processes.dismiss();
 
         QueueStats stats = queue.stats();
-        narrator.say("Done, after %,d retries and %,d rescues.", stats.retried(), stats.rescued());
+        output.say("Done, after %,d retries and %,d rescues.", stats.retried(), stats.rescued());
         return new Balance(tasks, ledger, VICTIM, deadTasks(), stats, queue.audit());
     }
 
     private void enqueue() {
         queue.enqueueAll(tasks, task -> JobOptions.defaults().delay(task.delay()));
-        narrator.say(
+        output.say(
                 "Enqueued %,d jobs: %d are delayed, %d are flaky and %d are poisoned.",
                 tasks.size(), count(Task.Kind.DELAYED), count(Task.Kind.FLAKY), count(Task.Kind.POISONED));
     }
 
     private void startWorkers() {
         for (int worker = 1; worker <= WORKERS; worker++) {
-            long pid = crew.hire(queue);
+            long pid = processes.hire(queue);
             expectedAlive++;
-            narrator.say("Started worker %d as process %d, with %d slots.", worker, pid, DemoWorkerCommand.SLOTS);
+            output.say("Started worker %d as process %d, with %d slots.", worker, pid, DemoWorkerCommand.SLOTS);
         }
     }
 
     private void killAndWatchRescue() throws InterruptedException {
-        crew.kill(VICTIM);
+        processes.kill(VICTIM);
         expectedAlive--;
         Duration killedAt = ledger.elapsed();
         Set<Integer> stranded = ledger.runningIn(VICTIM);
-        narrator.say("Killed worker %d with SIGKILL, in the middle of %d jobs.", VICTIM, stranded.size());
-        narrator.say("Nothing renews their %s leases now.", Durations.exact(DemoWorkerCommand.LEASE));
+        output.say("Killed worker %d with SIGKILL, in the middle of %d jobs.", VICTIM, stranded.size());
+        output.say("Nothing renews their %s leases now.", Durations.exact(DemoWorkerCommand.LEASE));
 
         if (watchUntil(stats -> !ledger.entries(Event.Type.RESCUED).isEmpty())) {
             int rescuer = ledger.entries(Event.Type.RESCUED).get(0).worker();
-            narrator.say("The leases are running out, and worker %d has begun the rescue.", rescuer);
+            output.say("The leases are running out, and worker %d has begun the rescue.", rescuer);
         }
         if (watchUntil(stats -> startedSince(killedAt).containsAll(stranded))) {
             String wait = Durations.rounded(ledger.elapsed().minus(killedAt));
-            narrator.say("All %d were rescued and have run again, %s after the kill.", stranded.size(), wait);
+            output.say("All %d were rescued and have run again, %s after the kill.", stranded.size(), wait);
         }
     }
 
-    /** Returns false if the jobs ran out, or the patience did, before the condition held. */
+    /** Returns false if the jobs ran out, or the time did, before the condition held. */
     private boolean watchUntil(Predicate<QueueStats> condition) throws InterruptedException {
-        while (ledger.elapsed().compareTo(PATIENCE) < 0) {
+        while (ledger.elapsed().compareTo(TIMEOUT) < 0) {
             Thread.sleep(TICK.toMillis());
             QueueStats stats = queue.stats();
-            narrator.show(stats);
+            output.show(stats);
             if (condition.test(stats)) {
                 return true;
             }
             if (stats.isDrained()) {
                 return false;
             }
-            if (crew.alive() < expectedAlive) {
+            if (processes.alive() < expectedAlive) {
                 throw new CommandFailure("A worker process ended by itself, so the demo cannot go on.");
             }
         }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An output stream that drops everything after its first error, and remembers that error. */
-public final class Channel {
+public final class QuietOutput {
     private final OutputStream stream;
     private final boolean screen;
     private volatile @Nullable IOException error;
@@ -19,7 +19,7 @@ public final class Channel {
      *
      * @param screen whether a person is watching, and not a file or another program
      */
-    public Channel(OutputStream stream, boolean screen) {
+    public QuietOutput(OutputStream stream, boolean screen) {
         this.stream = new BufferedOutputStream(stream);
         this.screen = screen;
     }
