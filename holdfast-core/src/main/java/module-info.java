@@ -25,9 +25,14 @@ module dev.holdfast {
     exports dev.holdfast.internal.codec to
             dev.holdfast.jdbc,
             dev.holdfast.spring;
+    exports dev.holdfast.internal.monitor to
+            dev.holdfast.dashboard;
     exports dev.holdfast.internal.relay to
             dev.holdfast.jdbc,
             dev.holdfast.spring;
     exports dev.holdfast.internal.signout to
             dev.holdfast.dashboard;
+    exports dev.holdfast.internal.util to
+            dev.holdfast.dashboard,
+            dev.holdfast.jdbc;
 }

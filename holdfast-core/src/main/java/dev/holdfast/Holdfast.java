@@ -123,6 +123,18 @@ public interface Holdfast extends AutoCloseable {
     List<String> topicNames();
 
     /**
+     * Returns every queue of this namespace by name, and then every group by topic and name. It creates none, and
+     * payloads are left as bytes.
+     *
+     * <p>A source that is damaged, or denied to this user, is listed all the same, and reading it throws a {@link
+     * HoldfastException} with the reason. If a topic's groups cannot be listed, one such group named {@code *} takes
+     * their place.
+     *
+     * @throws RedisUnavailableException if Redis does not answer
+     */
+    List<Source<byte[]>> sources();
+
+    /**
      * Closes this instance's workers, waits for the enqueues under way, and then closes the connections. Called from a
      * handler or a listener, it starts all that and returns at once.
      */

@@ -120,7 +120,7 @@ public final class JobMetrics implements Listener, Interceptor {
 
     private Meters meters(SourceId source) {
         Meters known = bySource.get(source);
-        return known != null ? known : bySource.computeIfAbsent(source, id -> new Meters(SourceTags.of(id)));
+        return known != null ? known : bySource.computeIfAbsent(source, id -> new Meters(SourceMeters.tagsOf(id)));
     }
 
     /** The meters of one source. All are made at once, so that the first failure shows as a rise from zero. */

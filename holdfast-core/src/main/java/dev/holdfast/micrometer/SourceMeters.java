@@ -1,122 +1,110 @@
 package dev.holdfast.micrometer;
 
-import dev.holdfast.Group;
-import dev.holdfast.GroupStats;
-import dev.holdfast.JobQueue;
-import dev.holdfast.QueueStats;
+import dev.holdfast.Holdfast;
 import dev.holdfast.Source;
 import dev.holdfast.SourceId;
+import dev.holdfast.internal.monitor.SourceFigures;
+import dev.holdfast.internal.monitor.SourceFigures.Figure;
+import dev.holdfast.internal.monitor.SourceFigures.Metric;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.TimeGauge;
-import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicReference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The meters that show one source as it was last read. One thread updates them, and any may scrape. */
+/** One registry's meters, which show each source as it was last read. One thread refreshes them, and any may scrape. */
 final class SourceMeters {
-    private static final String READABLE = "holdfast.readable";
+    private static final Logger LOG = LoggerFactory.getLogger(SourceMeters.class);
 
-    /** The counts that rise and fall. All others only rise. */
-    private static final Set<String> STATES =
-            Set.of("upstream", "lag", "pending", "ready", "delayed", "blocked", "active", "dead");
+    private record Key(Metric metric, Map<String, String> labels) {}
 
+    private record Series(Meter meter, AtomicReference<Double> value) {}
+
+    private final Holdfast holdfast;
     private final MeterRegistry registry;
-    private final Tags tags;
-    private final List<Meter> meters = new ArrayList<>();
-    private final Map<String, Double> levels = new ConcurrentHashMap<>();
-    private final Map<String, Double> totals = new ConcurrentHashMap<>();
+    private final Map<SourceId, Map<Key, Series>> bySource = new HashMap<>();
 
-    SourceMeters(MeterRegistry registry, SourceId id) {
+    SourceMeters(Holdfast holdfast, MeterRegistry registry) {
+        this.holdfast = holdfast;
         this.registry = registry;
-        this.tags = SourceTags.of(id);
     }
 
-    void read(Source<?> source) {
-        if (source instanceof JobQueue<?> queue) {
-            QueueStats stats = queue.stats();
-            stats.counts().forEach(this::count);
-            time("holdfast.oldest.age", "How long ago the oldest ready job fell due", stats.oldestReadyAge());
-            gauge("holdfast.paused", "1 if the queue is paused", stats.isPaused() ? 1 : 0);
-        } else {
-            GroupStats stats = ((Group<?>) source).stats();
-            stats.counts().forEach(this::count);
-            time("holdfast.longest.idle", "The longest idle time of a pending entry", stats.longestIdle());
+    /** A queue has an empty group, since Prometheus wants the same tags on all meters of one name. */
+    static Tags tagsOf(SourceId source) {
+        return Tags.of("source", source.name(), "group", source.group().orElse(""));
+    }
+
+    void refresh() {
+        Set<SourceId> unread = new HashSet<>(bySource.keySet());
+        try {
+            Set<String> unlistedTopics = new HashSet<>();
+            for (Source<byte[]> source : holdfast.sources()) {
+                List<Figure> figures = SourceFigures.read(source);
+ show(source.id(), figures);
+                unread.remove(source.id());
+                if (SourceFigures.isUnlisted(source.id()) && figures.contains(SourceFigures.UNREADABLE)) {
+                    unlistedTopics.add(source.id().name());
+                }
+            }
+            for (SourceId missing : unread) {
+                // The groups of a topic that cannot be listed are unreadable, and not gone.
+                if (missing.group().isPresent() && unlistedTopics.contains(missing.name())) {
+                    show(missing, List.of(SourceFigures.UNREADABLE));
+                } else {
+                    seriesOf(missing).values().forEach(series -> registry.remove(series.meter()));
+                    bySource.remove(missing);
+                }
+            }
+        } catch (RuntimeException e) {
+            // An outage has been logged already, and the gauges say what this would.
+            LOG.debug("The queues and groups could not be read.", e);
+            unread.forEach(source -> show(source, List.of(SourceFigures.UNREADABLE)));
         }
-        gauge("holdfast.workers", "Live workers that serve the source", source.workerCount());
-        readable(1);
     }
 
     /** A gauge that stood still would hide a growing backlog. Totals do stand still, since a gap would be a reset. */
-    void markUnreadable() {
-        levels.replaceAll((key, value) -> key.equals(READABLE) ? 0 : Double.NaN);
-        readable(0);
-    }
-
-    void remove() {
-        meters.forEach(registry::remove);
-    }
-
-    private void readable(int flag) {
-        gauge(READABLE, "1 if the source could be read", flag);
-    }
-
-    private void count(String name, long count) {
-        if (STATES.contains(name)) {
-            put(
-                    levels,
-                    name,
-                    count,
-                    () -> Gauge.builder("holdfast.jobs", () -> levels.get(name))
-                            .description("Jobs in a state")
-                            .tags(tags.and("state", name))
-                            .register(registry));
-        } else {
-            put(
-                    totals,
-                    name,
-                    count,
-                    () -> FunctionCounter.builder("holdfast.events", totals, all -> all.getOrDefault(name, 0.0))
-                            .description("What has happened to jobs, in all processes")
-                            .tags(tags.and("event", name))
-                            .register(registry));
+    private void show(SourceId source, List<Figure> figures) {
+        Map<Key, Series> known = seriesOf(source);
+        Map<Key, Series> stale = new HashMap<>(known);
+        for (Figure figure : figures) {
+            Key key = new Key(figure.metric(), figure.labels());
+            stale.remove(key);
+            known.computeIfAbsent(key, same -> register(source, figure)).value().set((double) figure.value());
         }
+        stale.keySet().removeIf(key -> key.metric().type == SourceFigures.Type.COUNTER);
+        stale.values().forEach(series -> series.value().set(Double.NaN));
     }
 
-    private void gauge(String name, String description, long value) {
-        put(
-                levels,
-                name,
-                value,
-                () -> Gauge.builder(name, () -> levels.get(name))
-                        .description(description)
-                        .tags(tags)
-                        .register(registry));
+    private Map<Key, Series> seriesOf(SourceId source) {
+        return bySource.computeIfAbsent(source, same -> new HashMap<>());
     }
 
-    private void time(String name, String description, Duration value) {
-        put(
-                levels,
-                name,
-                value.toMillis(),
-                () -> TimeGauge.builder(name, () -> levels.get(name), TimeUnit.MILLISECONDS)
-                        .description(description)
-                        .tags(tags)
-                        .register(registry));
-    }
-
-    /** Stores a value, and registers its meter the first time. */
-    private void put(Map<String, Double> values, String key, long value, Supplier<Meter> register) {
-        if (values.put(key, (double) value) == null) {
-            meters.add(register.get());
-        }
+    private Series register(SourceId source, Figure figure) {
+        Metric metric = figure.metric();
+        String name = "holdfast." + metric.name().toLowerCase(Locale.ROOT).replace('_', '.');
+        Tags tags = tagsOf(source)
+                .and(figure.labels().entrySet().stream()
+                        .map(label -> Tag.of(label.getKey(), label.getValue()))
+                        .toList());
+        AtomicReference<Double> value = new AtomicReference<>((double) figure.value());
+        Meter meter =
+                switch (metric.type) {
+                    case GAUGE -> Gauge.builder(name, value::get).description(metric.description).tags(tags).register(registry);
+                    case TIME -> TimeGauge.builder(name, value::get, TimeUnit.MILLISECONDS).description(metric.description).tags(tags).register(registry);
+                    case COUNTER -> FunctionCounter.builder(name, value, AtomicReference::get).description(metric.description).tags(tags).register(registry);
+                };
+        return new Series(meter, value);
     }
 }

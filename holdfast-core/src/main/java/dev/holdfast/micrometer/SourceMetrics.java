@@ -41,8 +41,8 @@ public final class SourceMetrics implements MeterBinder, AutoCloseable {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // A refresh survives its errors, and closing ends it.
     public void bindTo(MeterRegistry registry) {
-        MeterRefresher refresher = new MeterRefresher(holdfast, requireNonNull(registry, "registry"));
-        thread.scheduleWithFixedDelay(refresher::refresh, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
+        SourceMeters meters = new SourceMeters(holdfast, requireNonNull(registry, "registry"));
+        thread.scheduleWithFixedDelay(meters::refresh, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** Stops reading. The meters keep their last values. */

@@ -1,5 +1,6 @@
 package dev.holdfast.cli.catalog;
 
+import dev.holdfast.Source;
 import dev.holdfast.cli.invocation.Usage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +31,13 @@ public final class SelectionOptions {
     }
 
     /** Returns what the arguments select. */
-    public Selection select(SourceLookup catalog) {
+    public List<Source<byte[]>> select(SourceLookup catalog) {
         if (name == null) {
             return catalog.everything();
         }
         if (group == null) {
             return catalog.named(name, key);
         }
-        return new Selection(List.of(), List.of(new Selection.TopicGroup(name, catalog.group(name, key, group))));
+        return List.of(catalog.group(name, key, group));
     }
 }

@@ -1,5 +1,6 @@
 package dev.holdfast.cli.catalog;
 
+import dev.holdfast.Source;
 import dev.holdfast.Group;
 import dev.holdfast.Holdfast;
 import dev.holdfast.HoldfastException;
@@ -25,7 +26,7 @@ public final class SourceLookup {
     private final Set<String> noted = new HashSet<>();
     private final List<HoldfastException> damage = new ArrayList<>();
 
-    /** Creates a catalog of the connection's namespace. */
+    /** Creates a lookup in the connection's namespace. */
     public SourceLookup(Holdfast holdfast, Terminal terminal) {
         this.holdfast = holdfast;
         this.terminal = terminal;
@@ -94,39 +95,27 @@ public final class SourceLookup {
     }
 
     /** Returns every queue and every group of the namespace. */
-    Selection everything() {
-        Selection all = new Selection(
-                holdfast.queueNames().stream()
-                        .map(name -> holdfast.queue(name, byte[].class))
-                        .toList(),
-                holdfast.topicNames().stream()
-                        .flatMap(name -> unlessDamaged(() -> groupsOf(holdfast.topic(name, byte[].class))))
-                        .flatMap(List::stream)
-                        .toList());
-        if (all.queues().isEmpty() && all.groups().isEmpty() && damage.isEmpty()) {
+    List<Source<byte[]>> everything() {
+        List<Source<byte[]>> all = holdfast.sources();
+        if (all.isEmpty()) {
             noteOnce("There is no queue or group in this namespace.");
         }
         return all;
     }
 
     /** Returns the queue of this name, the groups of the topic of this name, or both. */
-    Selection named(String name, StreamKeyOption key) {
+    List<Source<byte[]>> named(String name, StreamKeyOption key) {
         if (!key.isGiven() && !isTopic(name)) {
-            return new Selection(List.of(queueToInspect(name)), List.of());
+            return List.of(queueToInspect(name));
         }
-        List<JobQueue<byte[]>> queues = isQueue(name) ? List.of(queue(name)) : List.of();
-        List<Selection.TopicGroup> groups = groupsOf(topic(name, key));
+        List<Source<byte[]>> found = new ArrayList<>(isQueue(name) ? List.of(queue(name)) : List.of());
+        Topic<byte[]> topic = topic(name, key);
+        List<String> groups = topic.groupNames();
+        groups.forEach(group -> topic.findGroup(group).ifPresent(found::add));
         if (groups.isEmpty()) {
             noteOnce("Topic '" + name + "' has no groups.");
         }
-        return new Selection(queues, groups);
-    }
-
-    private static List<Selection.TopicGroup> groupsOf(Topic<byte[]> topic) {
-        return topic.groupNames().stream()
-                .flatMap(name -> topic.findGroup(name).stream())
-                .map(group -> new Selection.TopicGroup(topic.name(), group))
-                .toList();
+        return found;
     }
 
     private void noteOnce(String line) {

@@ -1,11 +1,12 @@
 package dev.holdfast.cli.inspect;
 
+import java.util.List;
+import dev.holdfast.SourceId;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Source;
 import dev.holdfast.admin.AuditReport;
 import dev.holdfast.cli.catalog.SourceLookup;
-import dev.holdfast.cli.catalog.Selection;
 import dev.holdfast.cli.catalog.SelectionOptions;
 import dev.holdfast.cli.console.Progress;
 import dev.holdfast.cli.console.Terminal;
@@ -46,22 +47,19 @@ public final class AuditCommand implements Callable<Integer> {
         selection.check();
         try (Holdfast holdfast = invocation.server().connect()) {
             SourceLookup catalog = new SourceLookup(holdfast, invocation.terminal());
-            Selection selected = selection.select(catalog);
-            boolean clean = true;
-            for (JobQueue<?> queue : selected.queues()) {
-                clean &= audit("queue " + queue.name(), new JsonLine().put("queue", queue.name()), queue);
-            }
-            for (Selection.TopicGroup member : selected.groups()) {
-                String group = member.group().name();
-                JsonLine names = new JsonLine().put("queue", member.topic()).put("group", group);
-                clean &= audit("topic " + member.topic() + ", group " + group, names, member.group());
-            }
+            List<Boolean> clean = selection.select(catalog).stream()
+                    .flatMap(source -> catalog.unlessDamaged(() -> audit(source)))
+                    .toList();
             catalog.failIfDamaged();
-            return clean ? ExitCode.OK : ExitCode.SOFTWARE;
+            return clean.contains(false) ? ExitCode.SOFTWARE : ExitCode.OK;
         }
     }
 
-    private boolean audit(String subject, JsonLine names, Source<?> source) {
+    private boolean audit(Source<?> source) {
+        SourceId id = source.id();
+        String subject = id.group().map(group -> "topic " + id.name() + ", group " + group).orElse("queue " + id.name());
+        JsonLine names = new JsonLine().put("queue", id.name());
+        id.group().ifPresent(group -> names.put("group", group));
         Terminal terminal = invocation.terminal();
         AuditReport report;
         try (Progress progress = new Progress(terminal)) {

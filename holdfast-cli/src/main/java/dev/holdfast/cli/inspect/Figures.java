@@ -1,9 +1,9 @@
 package dev.holdfast.cli.inspect;
 
+import dev.holdfast.Group;
 import dev.holdfast.GroupStats;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueStats;
-import dev.holdfast.cli.catalog.Selection;
 import dev.holdfast.cli.format.Durations;
 import dev.holdfast.cli.format.Fields;
 import java.time.Duration;
@@ -20,11 +20,11 @@ final class Figures {
     }
 
     /** Programs find a group's topic under {@code queue}, so that every line of JSON has that field. */
-    static Fields of(Selection.TopicGroup member, boolean json) {
-        GroupStats stats = member.group().stats();
+    static Fields of(Group<?> group, boolean json) {
+        GroupStats stats = group.stats();
         Fields fields = new Fields()
-                .put(json ? "queue" : "topic", member.topic())
-                .put("group", member.group().name());
+                .put(json ? "queue" : "topic", group.id().name())
+                .put("group", group.name());
         stats.counts().forEach((name, count) -> fields.put(name, count.longValue()));
         withAge(fields, "longestIdle", stats.longestIdle());
         if (json) {

@@ -1,10 +1,12 @@
 package dev.holdfast.cli.inspect;
 
+import dev.holdfast.JobQueue;
+import dev.holdfast.Source;
+import dev.holdfast.Group;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.cli.catalog.SourceLookup;
-import dev.holdfast.cli.catalog.Selection;
 import dev.holdfast.cli.catalog.SelectionOptions;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Fields;
@@ -79,13 +81,15 @@ public final class StatsCommand implements Callable<Integer> {
     }
 
     private List<String> lines(SourceLookup catalog) {
-        Selection selected = selection.select(catalog);
-        List<Fields> queues = selected.queues().stream()
-                .flatMap(queue -> catalog.unlessDamaged(() -> Figures.of(queue)))
-                .toList();
-        List<Fields> groups = selected.groups().stream()
-                .flatMap(group -> catalog.unlessDamaged(() -> Figures.of(group, json)))
-                .toList();
+        List<Fields> queues = new ArrayList<>();
+        List<Fields> groups = new ArrayList<>();
+        for (Source<byte[]> source : selection.select(catalog)) {
+            if (source instanceof JobQueue<?> queue) {
+                catalog.unlessDamaged(() -> Figures.of(queue)).forEach(queues::add);
+            } else {
+                catalog.unlessDamaged(() -> Figures.of((Group<?>) source, json)).forEach(groups::add);
+            }
+        }
         List<Fields> all = Stream.concat(queues.stream(), groups.stream()).toList();
         if (json) {
             return all.stream().map(Fields::json).toList();

@@ -1,5 +1,11 @@
 package dev.holdfast.internal.client;
 
+import dev.holdfast.internal.topic.GroupStore;
+import dev.holdfast.GroupOptions;
+import dev.holdfast.internal.monitor.SourceFigures;
+import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.Group;
+import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.Codec;
@@ -222,6 +228,31 @@ final class Client implements Holdfast, WorkerBuilder.Host, RelayTarget.Host, Si
     public List<String> topicNames() {
         checkOpen();
         return topicCatalog.names();
+    }
+
+    @Override
+    public List<Source<byte[]>> sources() {
+        List<Source<byte[]>> sources = new ArrayList<>();
+        queueNames().forEach(name -> sources.add(queue(name, byte[].class)));
+        topicNames().forEach(name -> sources.addAll(groupsOf(name)));
+        return List.copyOf(sources);
+    }
+
+    private List<Group<byte[]>> groupsOf(String topic) {
+        try {
+            TopicStore store = topicStore(topic, streamOf(topic));
+            return store.groupNames().stream()
+                    .map(name -> group(topic, name, CompletableFuture.completedFuture(store.group(name, GroupOptions.defaults()))))
+                    .toList();
+        } catch (RedisUnavailableException e) {
+            throw e;
+        } catch (HoldfastException unreadable) {
+            return List.of(group(topic, SourceFigures.UNLISTED_GROUPS, CompletableFuture.failedFuture(unreadable)));
+        }
+    }
+
+    private Group<byte[]> group(String topic, String name, CompletableFuture<GroupStore> store) {
+        return new GroupHandle<>(this, SourceId.ofGroup(topic, name), topicSetup(topic), store, codecFor(byte[].class));
     }
 
     @Override

@@ -56,8 +56,7 @@ public final class Doctor {
             }
         });
         if (down.isEmpty()) {
-            Sources.of(holdfast, (topic, damage) -> findings.add(new Subject("topic " + topic).unreadable(damage)))
-                    .forEach(source -> findings.addAll(new SourceChecks(source, stores).all()));
+            holdfast.sources().forEach(source -> findings.addAll(new SourceChecks(source, stores).all()));
         } else {
             // Each queue with a partition there would take the whole timeout to fail.
             findings.add(down.get(0)

@@ -1,5 +1,6 @@
 package dev.holdfast.internal.monitor;
 
+import static dev.holdfast.admin.Finding.Check.ACCESS;
 import static dev.holdfast.admin.Finding.Check.LEASES;
 import static dev.holdfast.admin.Finding.Check.PENDING;
 import static dev.holdfast.admin.Finding.Check.WORKERS;
@@ -40,7 +41,8 @@ final class SourceChecks {
         } catch (RedisUnavailableException e) {
             throw e;
         } catch (HoldfastException damaged) {
-            return List.of(subject.unreadable(damaged));
+            Subject what = SourceFigures.isUnlisted(source.id()) ? new Subject("topic " + source.id().name()) : subject;
+            return List.of(what.warning(ACCESS, "It cannot be read.", String.valueOf(damaged.getMessage())));
         }
     }
 

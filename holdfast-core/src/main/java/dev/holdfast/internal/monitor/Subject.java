@@ -20,10 +20,6 @@ record Subject(String name) {
         return new Finding(check, Level.WARNING, name, text, fix);
     }
 
-    Finding unreadable(HoldfastException damage) {
-        return warning(Check.ACCESS, "It cannot be read.", String.valueOf(damage.getMessage()));
-    }
-
     Finding danger(Check check, String text, String fix) {
         return new Finding(check, Level.DANGER, name, text, fix);
     }

@@ -1,5 +1,6 @@
 package dev.holdfast.dashboard.internal.read;
 
+import dev.holdfast.Source;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.Health;
@@ -28,16 +29,14 @@ public record Overview(
     public static Overview read(SourceLookup sources, Params params) {
         Span span = Span.in(params);
         String wanted = params.search().toLowerCase(Locale.ROOT);
-        List<SourceId> ids = sources.all().stream()
-                .filter(id -> id.toString().toLowerCase(Locale.ROOT).contains(wanted))
+        List<Source<byte[]>> found = sources.all().stream()
+                .filter(source -> source.id().toString().toLowerCase(Locale.ROOT).contains(wanted))
                 .toList();
-        Slice slice = Slice.in(params, ids.size());
+        Slice slice = Slice.in(params, found.size());
         List<Row> rows = new ArrayList<>();
         List<Unreadable> unreadable = Unreadable.among(
-                slice.of(ids),
-                id -> sources.listed(id)
-                        .map(source -> new Row(SourceStatus.of(source), Sample.of(source.history(span.length()))))
-                        .ifPresent(rows::add));
+                slice.of(found),
+                source -> rows.add(new Row(SourceStatus.of(source), Sample.of(source.history(span.length())))));
         List<Sample> sum = Sample.sum(rows.stream().map(Row::history).toList());
         List<WorkerInfo> workers = sources.workers();
         int troubled = (int) workers.stream().filter(Overview::isInTrouble).count();

@@ -1,5 +1,7 @@
 package dev.holdfast.dashboard.internal.read;
 
+import java.util.Optional;
+import dev.holdfast.JobQueue;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.holdfast.Schedule;
 import dev.holdfast.SourceId;
@@ -50,13 +52,12 @@ public record SchedulesPage(
     private record Found(SourceId queue, ScheduleInfo info) {}
 
     public static SchedulesPage read(SourceLookup sources, Params params) {
-        SourceStatus sourceStatus = params.text("queue")
-                .map(name -> SourceStatus.of(sources.queue(SourceId.ofQueue(name))))
-                .orElse(null);
-        List<SourceId> queues = sourceStatus == null ? sources.queues() : List.of(sourceStatus.source());
+        Optional<JobQueue<byte[]>> chosen = params.text("queue").map(name -> sources.queue(SourceId.ofQueue(name)));
+        SourceStatus sourceStatus = chosen.map(SourceStatus::of).orElse(null);
+        List<JobQueue<byte[]>> queues = chosen.map(List::of).orElseGet(sources::queues);
         List<Found> all = new ArrayList<>();
         List<Unreadable> unreadable = Unreadable.among(
-                queues, id -> sources.listedQueue(id).schedules().list().forEach(info -> all.add(new Found(id, info))));
+                queues, queue -> queue.schedules().list().forEach(info -> all.add(new Found(queue.id(), info))));
         all.sort(Comparator.comparing(
                 Found::info, Comparator.comparing(ScheduleInfo::isSuspended).thenComparing(ScheduleInfo::nextRun)));
         Slice slice = Slice.in(params, all.size());

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the queues and groups of the namespace. It creates none, and opens none that the catalog does not name. */
+/** Finds the queue or the group that a request names. It creates none, and opens none that the catalog does not name. */
 public final class SourceLookup {
     private static final Pattern JOB_ID = Pattern.compile("[\\da-f]{16}");
     private static final Pattern ENTRY_ID = Pattern.compile("\\d{1,20}-\\d{1,20}");
@@ -58,30 +58,17 @@ public final class SourceLookup {
         String name = id.group().orElseThrow(() -> Refusal.badRequest("This is for groups, and '" + id + "' is none."));
         return Optional.of(id.name())
                 .filter(holdfast.topicNames()::contains)
-                .map(this::topic)
-                .filter(topic -> topic.groupNames().contains(name))
-                .flatMap(topic -> topic.findGroup(name))
+                .flatMap(topic -> holdfast.topic(topic, byte[].class).findGroup(name))
                 .orElseThrow(() -> Refusal.notFound("There is no group named '" + id + "'."));
     }
 
-    /** Returns the queues by name, and then the groups. */
-    List<SourceId> all() {
-        return Stream.concat(queues().stream(), groups()).toList();
+    List<Source<byte[]>> all() {
+        return holdfast.sources();
     }
 
-    List<SourceId> queues() {
-        return holdfast.queueNames().stream().map(SourceId::ofQueue).toList();
-    }
-
-    /** Opens what {@link #all()} has just named, without reading the catalog again. */
-    Optional<Source<byte[]>> listed(SourceId id) {
-        return id.group().isEmpty()
-                ? Optional.of(listedQueue(id))
-                : id.group().flatMap(topic(id.name())::findGroup).map(group -> group);
-    }
-
-    JobQueue<byte[]> listedQueue(SourceId id) {
-        return holdfast.queue(id.name(), byte[].class);
+    /** Leaves the topics alone, so that it costs one request. */
+    List<JobQueue<byte[]>> queues() {
+        return holdfast.queueNames().stream().map(name -> holdfast.queue(name, byte[].class)).toList();
     }
 
     List<WorkerInfo> workers() {
@@ -99,12 +86,10 @@ public final class SourceLookup {
     /** Returns the first queue that has a job, or group that has a dead letter, with this id, or else refuses. */
     public SourceId holderOf(String id) {
         List<SourceId> holders = new ArrayList<>();
-        List<SourceId> candidates =
-                all().stream().filter(source -> fits(source, id)).toList();
+        List<Source<byte[]>> candidates = all().stream().filter(source -> fits(source.id(), id)).toList();
         List<Unreadable> unreadable = Unreadable.among(candidates, source -> {
-            if (holders.isEmpty()
-                    && listed(source).filter(open -> has(open, id)).isPresent()) {
-                holders.add(source);
+            if (holders.isEmpty() && has(source, id)) {
+                holders.add(source.id());
             }
         });
         if (holders.isEmpty()) {
@@ -126,26 +111,5 @@ public final class SourceLookup {
         return source instanceof JobQueue<byte[]> queue
                 ? queue.find(id).isPresent()
                 : source.deadLetters().find(id).isPresent();
-    }
-
-    private Stream<SourceId> groups() {
-        return holdfast.topicNames().stream()
-                .flatMap(topic -> groupNames(topic).stream().map(group -> SourceId.ofGroup(topic, group)));
-    }
-
-    /** For the groups of a damaged topic stands {@code *}, which then fails to open as any damaged source does. */
-    private List<String> groupNames(String name) {
-        try {
-            Topic<byte[]> topic = topic(name);
-            return topic.exists() ? topic.groupNames() : List.of();
-        } catch (RedisUnavailableException e) {
-            throw e;
-        } catch (HoldfastException damage) {
-            return List.of("*");
-        }
-    }
-
-    private Topic<byte[]> topic(String name) {
-        return holdfast.topic(name, byte[].class);
     }
 }
