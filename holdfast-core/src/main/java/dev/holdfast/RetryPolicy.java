@@ -1,14 +1,13 @@
 package dev.holdfast;
 
+import dev.holdfast.internal.util.Backoff;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** An immutable rule for how often a failed job is tried, and how long it waits in between. */
 public final class RetryPolicy {
     private static final int DEFAULT_ATTEMPTS = 10;
-    private static final double DEFAULT_JITTER = 0.2;
     private static final RetryPolicy DEFAULTS = exponential(Duration.ofSeconds(1), Duration.ofHours(1));
 
     private final Duration first;
@@ -36,7 +35,7 @@ public final class RetryPolicy {
             throw new IllegalArgumentException("The backoff's cap (%s) is below the first backoff (%s). Raise the cap."
                     .formatted(Durations.text(cap), Durations.text(first)));
         }
-        return new RetryPolicy(first, cap, DEFAULT_ATTEMPTS, DEFAULT_JITTER);
+        return new RetryPolicy(first, cap, DEFAULT_ATTEMPTS, Backoff.DEFAULT_JITTER);
     }
 
     /** Returns 10 attempts, with the same wait before each retry and no jitter. */
@@ -69,11 +68,7 @@ public final class RetryPolicy {
 
     /** Returns a wait to follow the failure of the given attempt, counted from 1. It is never above the cap. */
     public Duration backoffAfter(int attempt) {
-        // A double overflows to infinity, which the cap then replaces.
-        double doubled = Math.scalb((double) first.toMillis(), Limits.positive("attempt", attempt) - 1);
-        double capped = Math.min(doubled, (double) cap.toMillis());
-        return Duration.ofMillis(
-                Math.round(capped * (1 - jitter * ThreadLocalRandom.current().nextDouble())));
+        return Backoff.delay(first, cap, Limits.positive("attempt", attempt) - 1, jitter);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.holdfast.jdbc;
 
 import dev.holdfast.HoldfastException;
+import dev.holdfast.internal.util.Backoff;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -17,38 +18,36 @@ final class DestinationBackoff {
     /** Another relay may have moved the rows, and then this one never hears that all is well again. */
     private static final Duration FORGOTTEN_AFTER = Duration.ofMinutes(1);
 
-    private record Holdup(int failures, long restsUntilNanos) {}
+    private record Rest(int failures, long untilNanos) {}
 
-    private final Map<String, Holdup> byDestination = new HashMap<>();
+    private final Map<String, Rest> byDestination = new HashMap<>();
 
-    /** Returns a wait that doubles with each earlier failure. */
     static Duration backoff(Duration first, int earlierFailures, Duration longest) {
-        Duration doubled = first.multipliedBy(1L << Math.max(0, Math.min(earlierFailures, Short.SIZE)));
-        return doubled.compareTo(longest) < 0 ? doubled : longest;
+        return Backoff.delay(first, longest, earlierFailures, 0);
     }
 
     List<String> resting() {
         long now = System.nanoTime();
-        byDestination.values().removeIf(holdup -> now - holdup.restsUntilNanos() > FORGOTTEN_AFTER.toNanos());
+        byDestination.values().removeIf(rest -> now - rest.untilNanos() > FORGOTTEN_AFTER.toNanos());
         return byDestination.entrySet().stream()
-                .filter(holdup -> holdup.getValue().restsUntilNanos() - now > 0)
+                .filter(rest -> rest.getValue().untilNanos() - now > 0)
                 .map(Map.Entry::getKey)
                 .toList();
     }
 
     /** Notes that a destination took some rows, so that its next rest is a short one. */
     void noteProgress(String destination) {
-        byDestination.computeIfPresent(destination, (same, holdup) -> new Holdup(0, holdup.restsUntilNanos()));
+        byDestination.computeIfPresent(destination, (same, rest) -> new Rest(0, rest.untilNanos()));
     }
 
     void noteFailure(String destination, HoldfastException cause) {
-        Holdup earlier = byDestination.get(destination);
+        Rest earlier = byDestination.get(destination);
         if (earlier == null) {
             LOG.warn("Rows for {} wait in the outbox. {}", destination, cause.getMessage());
         }
         int failures = earlier == null ? 0 : earlier.failures();
-        long until =
-                System.nanoTime() + backoff(FIRST_REST, failures, LONGEST_REST).toNanos();
-        byDestination.put(destination, new Holdup(failures + 1, until));
+        long until = System.nanoTime()
+                + Backoff.delay(FIRST_REST, LONGEST_REST, failures, 0).toNanos();
+        byDestination.put(destination, new Rest(failures + 1, until));
     }
 }

@@ -1,5 +1,6 @@
 package dev.holdfast.jdbc;
 
+import dev.holdfast.internal.util.Backoff;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
@@ -8,29 +9,29 @@ import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A thread that repeats a step until it is stopped. No error ends it, and a run of errors is logged once. */
+/** A thread that repeats a task until it is stopped. No error ends it, and a run of errors is logged once. */
 final class RetryLoop {
     private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
     private static final Duration FIRST_RETRY = Duration.ofMillis(100);
     private static final Duration LONGEST_RETRY = Duration.ofSeconds(5);
 
-    interface Step {
+    interface Task {
         /** Returns how long to wait before the next run. */
         Duration run(BooleanSupplier stopping) throws SQLException;
     }
 
     private final Thread thread;
     private final String purpose;
-    private final Step step;
+    private final Task task;
     private final Semaphore wakeUps = new Semaphore(0);
     private volatile boolean stopping;
     private int failures;
 
     /** The thread is a daemon, since a relay may die at any moment without harm. */
-    RetryLoop(String threadName, String purpose, Step step) {
+    RetryLoop(String threadName, String purpose, Task task) {
         this.thread = new Thread(this::repeat, threadName);
         this.purpose = purpose;
-        this.step = step;
+        this.task = task;
         thread.setDaemon(true);
     }
 
@@ -56,7 +57,7 @@ final class RetryLoop {
     private void repeat() {
         while (!stopping) {
             try {
-                if (wakeUps.tryAcquire(runStep().toNanos(), TimeUnit.NANOSECONDS)) {
+                if (wakeUps.tryAcquire(runTask().toNanos(), TimeUnit.NANOSECONDS)) {
                     wakeUps.drainPermits();
                 }
             } catch (InterruptedException e) {
@@ -65,9 +66,9 @@ final class RetryLoop {
         }
     }
 
-    private Duration runStep() {
+    private Duration runTask() {
         try {
-            Duration wait = step.run(() -> stopping);
+            Duration wait = task.run(() -> stopping);
             if (failures > 0) {
                 LOG.info("The relay can {} again.", purpose);
             }
@@ -77,7 +78,7 @@ final class RetryLoop {
             if (failures == 0) {
                 LOG.warn("The relay cannot {}, and will keep trying.", purpose, e);
             }
-            return DestinationBackoff.backoff(FIRST_RETRY, failures++, LONGEST_RETRY);
+            return Backoff.delay(FIRST_RETRY, LONGEST_RETRY, failures++, 0);
         }
     }
 }
