@@ -11,5 +11,5 @@
 
   <artifactId>holdfast-local-server</artifactId>
   <name>Holdfast local server</name>
-  <description>Starts a throwaway Redis or Valkey server for a test, a demo or a benchmark.</description>
+  <description>Not an API: the throwaway servers behind Holdfast's test kit and demo. Depend on holdfast-testkit.</description>
 </project>
