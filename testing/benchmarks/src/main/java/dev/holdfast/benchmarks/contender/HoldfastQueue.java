@@ -1,11 +1,14 @@
 package dev.holdfast.benchmarks.contender;
 
+import dev.holdfast.ClaimOptions;
 import dev.holdfast.Durability;
 import dev.holdfast.Handler;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
+import dev.holdfast.QueueStats;
+import dev.holdfast.RetryPolicy;
 import dev.holdfast.Worker;
 import dev.holdfast.benchmarks.measure.Arrivals;
 import dev.holdfast.benchmarks.measure.Candidate;
@@ -21,6 +24,7 @@ import dev.holdfast.micrometer.SourceMetrics;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
@@ -32,6 +36,7 @@ public final class HoldfastQueue implements BulkContender {
     static final TunedSetting CONCURRENCY = TunedSetting.of("concurrency", 512, 1_024, 2_048, 4_096);
 
     private static final String QUEUE = "bench";
+    private static final Duration AFTER_THE_RUN = Duration.ofHours(1);
 
     private final String url;
     private final Workload workload;
@@ -87,6 +92,11 @@ public final class HoldfastQueue implements BulkContender {
                 concurrency(),
                 jobs -> fillWith(jobs, number -> JobOptions.defaults().orderKey("key-" + number % keys)),
                 this::drain);
+    }
+
+    /** Drains a backlog from a queue that also has a delayed job, a pending retry and a cancelled job. */
+    public Candidate drainingMixed(TunedSetting concurrency) {
+        return new Candidate(name() + ", mixed queue", concurrency, this::fillMixed, this::drain);
     }
 
     @Override
@@ -156,6 +166,23 @@ public final class HoldfastQueue implements BulkContender {
             JobQueue<String> queue = queue(producer);
             return run.send((payload, delay) ->
                     queue.enqueueAsync(payload, JobOptions.defaults().delay(delay)));
+        }
+    }
+
+    /** The cancelled job is last, so that what it leaves in the queue stays there for the whole drain. */
+    private void fillMixed(int jobs) {
+        try (Holdfast holdfast = Holdfast.connect(url)) {
+            JobQueue<String> queue = queue(holdfast);
+            queue.enqueue("retried");
+            ClaimOptions lateRetry = ClaimOptions.defaults().retry(RetryPolicy.fixed(AFTER_THE_RUN));
+            queue.claim(1, Duration.ZERO, lateRetry).get(0).fail(new IllegalStateException("It is meant to fail."));
+            queue.enqueue("delayed", JobOptions.defaults().delay(AFTER_THE_RUN));
+            fill(jobs);
+            queue.cancel(queue.enqueue("cancelled").id());
+            QueueStats stats = queue.stats();
+            if (stats.delayed() != 2 || stats.retried() != 1 || stats.cancelled() != 1) {
+                throw new IllegalStateException("The queue is not as this row needs it: " + stats);
+            }
         }
     }
 

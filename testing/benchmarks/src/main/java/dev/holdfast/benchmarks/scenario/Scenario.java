@@ -6,6 +6,7 @@ import java.util.Locale;
 /** Everything that can be measured, in the order of a full run. */
 public enum Scenario {
     DRAIN,
+    MIXED,
     PRIORITY,
     ORDERED,
     METRICS,
@@ -37,6 +38,7 @@ public enum Scenario {
     public Section run(Rig rig) throws InterruptedException {
         return switch (this) {
             case DRAIN -> Throughput.drain(rig);
+            case MIXED -> Throughput.mixedDrain(rig);
             case PRIORITY -> Throughput.prioritisedDrain(rig);
             case ORDERED -> Throughput.orderedDrain(rig);
             case METRICS -> Throughput.measuredDrain(rig);

@@ -76,6 +76,29 @@ final class Throughput {
                 .with(chart(rig, standings.subList(0, 7), best));
     }
 
+    /** Few real queues hold nothing but new jobs, so the others must not slow a drain down. */
+    static Section mixedDrain(Rig rig) throws InterruptedException {
+        HoldfastQueue holdfast = rig.holdfast();
+        TunedSetting fixed = TunedSetting.of("concurrency", DEFAULT_CONCURRENCY);
+        List<CandidateResult> standings = rig.race()
+                .run(
+                        holdfast.drainingMixed(fixed),
+                        holdfast.draining(fixed),
+                        holdfast.drainingMixed(holdfast.concurrency()),
+                        holdfast.draining());
+        double atDefault = 100 * ratio(standings.get(0), standings.get(1));
+        double atBest = 100 * ratio(standings.get(2), standings.get(3));
+        return section(
+                "Drain with a delayed job, a pending retry and a cancelled job in the queue",
+                standings,
+                Target.atLeast(
+                        "Drain of a mixed queue at concurrency " + DEFAULT_CONCURRENCY + ", against new jobs only",
+                        95,
+                        PERCENT,
+                        atDefault),
+                Target.atLeast("Drain of a mixed queue at its best, against new jobs only", 95, PERCENT, atBest));
+    }
+
     static Section prioritisedDrain(Rig rig) throws InterruptedException {
         Workload workload = Workload.PLAIN.withPriorities(PRIORITIES);
         List<CandidateResult> standings = rig.race()
