@@ -1,6 +1,7 @@
 @import dev.holdfast.dashboard.internal.read.PendingPage
 @import dev.holdfast.dashboard.internal.read.Formats
 @import dev.holdfast.dashboard.internal.view.PageContext
+@import dev.holdfast.internal.util.Durations
 @param PageContext context
 @param PendingPage page
 !{String chosen = context.params().text("consumer").orElse("");}
@@ -50,7 +51,7 @@
               <th scope="row" class="mono plain">${entry.id()}</th>
               <td class="wide">${PendingPage.shortName(entry.consumer())}</td>
               @template.part.number(value = entry.deliveries())
-              <td class="number">${Formats.duration(entry.idleMillis())}</td>
+              <td class="number">${Durations.twoUnits(entry.idleMillis())}</td>
             </tr>
           @endfor
           </tbody>

@@ -2,6 +2,7 @@
 @import dev.holdfast.dashboard.internal.read.Formats
 @import dev.holdfast.dashboard.internal.view.Url
 @import dev.holdfast.dashboard.internal.view.PageContext
+@import dev.holdfast.internal.util.Durations
 @import java.time.Instant
 @param PageContext context
 @param SchedulesPage page
@@ -41,7 +42,7 @@
             @if(row.cron() != null)
               <td data-label="When">${row.description()}<small><code>${row.cron()}</code> ${row.zone()}</small></td>
             @else
-              <td data-label="When">Every ${Formats.duration(row.everyMillis())}</td>
+              <td data-label="When">Every ${Durations.twoUnits(row.everyMillis())}</td>
             @endif
             <td data-label="Next run">
               @if(row.removedAt() != null)

@@ -5,6 +5,7 @@
 @import dev.holdfast.dashboard.internal.read.Formats
 @import dev.holdfast.dashboard.internal.view.Plots
 @import dev.holdfast.dashboard.internal.view.Url
+@import dev.holdfast.internal.util.Durations
 @import java.util.List
 @param List<Overview.Row> rows
 @param boolean queues
@@ -41,7 +42,7 @@
           </td>
           <td class="number wide ${now.failedPerSecond() == 0 ? "zero" : "failing"}">${Formats.rate(now.failedPerSecond())}</td>
           @template.part.number(value = sourceStatus.backlog(), href = queues ? Url.of("jobs", source) : null)
-          <td class="number wide ${now.waitingMillis() == 0 ? "zero" : ""}">${Formats.duration(now.waitingMillis())}</td>
+          <td class="number wide ${now.waitingMillis() == 0 ? "zero" : ""}">${Durations.twoUnits(now.waitingMillis())}</td>
           @template.part.number(value = sourceStatus.count(queues ? "active" : "pending"), href = Url.held(source), look = "wide")
           @template.part.number(value = sourceStatus.count("delayed"), href = queues ? Url.of("jobs", source, "state", "delayed") : null, look = "wide")
           @if(blocked)

@@ -11,7 +11,6 @@ import dev.holdfast.cli.dashboard.DashboardCommand;
 import dev.holdfast.cli.dead.DeadCommand;
 import dev.holdfast.cli.demo.DemoCommand;
 import dev.holdfast.cli.demo.DemoWorkerCommand;
-import dev.holdfast.cli.format.Durations;
 import dev.holdfast.cli.format.Times;
 import dev.holdfast.cli.inspect.AuditCommand;
 import dev.holdfast.cli.inspect.DoctorCommand;
@@ -60,7 +59,7 @@ final class Cli {
             terminal.hidePasswordsIn(arguments);
             terminal.hidePasswordsIn(List.of(environment.getOrDefault(ServerOptions.URL_VARIABLE, "")));
             int status = commands()
-                    .registerConverter(Duration.class, Durations::parse)
+                    .registerConverter(Duration.class, Times::duration)
                     .registerConverter(Instant.class, Times::instant)
                     .registerConverter(ZoneId.class, Times::zone)
                     .setCaseInsensitiveEnumValuesAllowed(true)

@@ -52,7 +52,7 @@ final class SourceMeters {
             Set<String> unlistedTopics = new HashSet<>();
             for (Source<byte[]> source : holdfast.sources()) {
                 List<Figure> figures = SourceFigures.read(source);
- show(source.id(), figures);
+                show(source.id(), figures);
                 unread.remove(source.id());
                 if (SourceFigures.isUnlisted(source.id()) && figures.contains(SourceFigures.UNREADABLE)) {
                     unlistedTopics.add(source.id().name());
@@ -99,12 +99,23 @@ final class SourceMeters {
                         .map(label -> Tag.of(label.getKey(), label.getValue()))
                         .toList());
         AtomicReference<Double> value = new AtomicReference<>((double) figure.value());
-        Meter meter =
-                switch (metric.type) {
-                    case GAUGE -> Gauge.builder(name, value::get).description(metric.description).tags(tags).register(registry);
-                    case TIME -> TimeGauge.builder(name, value::get, TimeUnit.MILLISECONDS).description(metric.description).tags(tags).register(registry);
-                    case COUNTER -> FunctionCounter.builder(name, value, AtomicReference::get).description(metric.description).tags(tags).register(registry);
-                };
+        Meter meter = switch (metric.type) {
+            case GAUGE ->
+                Gauge.builder(name, value::get)
+                        .description(metric.description)
+                        .tags(tags)
+                        .register(registry);
+            case TIME ->
+                TimeGauge.builder(name, value::get, TimeUnit.MILLISECONDS)
+                        .description(metric.description)
+                        .tags(tags)
+                        .register(registry);
+            case COUNTER ->
+                FunctionCounter.builder(name, value, AtomicReference::get)
+                        .description(metric.description)
+                        .tags(tags)
+                        .register(registry);
+        };
         return new Series(meter, value);
     }
 }

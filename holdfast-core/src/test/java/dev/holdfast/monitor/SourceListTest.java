@@ -1,5 +1,6 @@
 package dev.holdfast.monitor;
 
+import static dev.holdfast.support.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,7 +12,6 @@ import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.admin.Finding;
 import dev.holdfast.micrometer.SourceMetrics;
-import static dev.holdfast.support.Waits.eventually;
 import dev.holdfast.support.TestRedis;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -32,7 +32,8 @@ class SourceListTest {
         holdfast.queue("zebra", String.class).enqueue("x");
         holdfast.queue("emails", String.class).enqueue("x");
         holdfast.topic("ungrouped", String.class).publish("x");
-        Topic<String> orders = holdfast.topic("orders", String.class, TopicOptions.defaults().key("elsewhere"));
+        Topic<String> orders =
+                holdfast.topic("orders", String.class, TopicOptions.defaults().key("elsewhere"));
         orders.group("shipping");
         orders.group("billing");
         orders.publish("x");
@@ -55,7 +56,9 @@ class SourceListTest {
         List<Source<byte[]>> sources = holdfast.sources();
 
         assertThat(idsOf(sources)).containsExactly("bent/*", "sound/shipping");
-        assertThatThrownBy(sources.get(0)::audit).isInstanceOf(HoldfastException.class).hasMessageContaining("wrong type");
+        assertThatThrownBy(sources.get(0)::audit)
+                .isInstanceOf(HoldfastException.class)
+                .hasMessageContaining("wrong type");
         redis.commands().del("bent");
     }
 
@@ -82,9 +85,12 @@ class SourceListTest {
     }
 
     private static void awaitReadable(MeterRegistry registry, String group, double expected) {
-        eventually().untilAsserted(() -> assertThat(registry.find("holdfast.readable").tag("group", group).gauges())
-                .extracting(Gauge::value)
-                .containsExactly(expected));
+        eventually()
+                .untilAsserted(() -> assertThat(registry.find("holdfast.readable")
+                                .tag("group", group)
+                                .gauges())
+                        .extracting(Gauge::value)
+                        .containsExactly(expected));
     }
 
     private static List<String> idsOf(List<Source<byte[]>> sources) {

@@ -1,12 +1,12 @@
 package dev.holdfast.cli.admin;
 
 import dev.holdfast.Holdfast;
-import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.catalog.GroupArguments;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.format.Durations;
 import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.invocation.Invocation;
+import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +66,7 @@ public final class ClaimCommand implements Runnable {
                 terminal.note("%s not moved: not pending, or idle for less than %s."
                         .formatted(
                                 Numbers.count(wanted.size() - moved.size(), "entry was", "entries were"),
-                                Durations.exact(idle)));
+                                Durations.text(idle)));
             }
         }
     }

@@ -3,8 +3,8 @@ package dev.holdfast.cli.admin;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.holdfast.QueueOptions;
-import dev.holdfast.cli.format.Durations;
 import dev.holdfast.cli.invocation.Usage;
+import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -13,7 +13,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 /** The flags of {@code configure} that bound a queue's length, its pace and what it keeps. */
 final class LimitOptions {
@@ -92,7 +91,7 @@ final class LimitOptions {
     private static Duration duration(String flag, String text) {
         try {
             return Durations.parse(text);
-        } catch (TypeConversionException e) {
+        } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(flag + ": " + e.getMessage(), e);
         }
     }

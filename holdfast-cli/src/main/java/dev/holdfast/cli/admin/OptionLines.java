@@ -2,8 +2,8 @@ package dev.holdfast.cli.admin;
 
 import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
-import dev.holdfast.cli.format.Durations;
 import dev.holdfast.cli.format.JsonLine;
+import dev.holdfast.internal.util.Durations;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -20,7 +20,7 @@ final class OptionLines {
     private static String text(QueueOptions options, QueueOptions.Name name) {
         return switch (name) {
             case HIGHEST_FIRST -> Boolean.toString(options.isHighestFirst());
-            case AGING -> options.aging().map(Durations::exact).orElse("off");
+            case AGING -> options.aging().map(Durations::text).orElse("off");
             case FROM -> options.from().map(PlainKeys::toString).orElse("none");
             case PARTITIONS -> Integer.toString(options.partitions());
             case MAX_LENGTH ->

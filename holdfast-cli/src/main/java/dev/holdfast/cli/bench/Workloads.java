@@ -3,8 +3,8 @@ package dev.holdfast.cli.bench;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Worker;
-import dev.holdfast.cli.format.Durations;
 import dev.holdfast.cli.invocation.CommandFailure;
+import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.concurrent.BlockingQueue;
@@ -106,6 +106,6 @@ final class Workloads {
     }
 
     private static CommandFailure stalled() {
-        return new CommandFailure("No job has run for " + Durations.exact(TIMEOUT) + ". Check that Redis is up.");
+        return new CommandFailure("No job has run for " + Durations.text(TIMEOUT) + ". Check that Redis is up.");
     }
 }

@@ -1,11 +1,11 @@
 package dev.holdfast.cli.catalog;
 
-import dev.holdfast.Source;
 import dev.holdfast.Group;
 import dev.holdfast.Holdfast;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.JobQueue;
 import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.Source;
 import dev.holdfast.Topic;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.CommandFailure;

@@ -5,8 +5,8 @@ import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueStats;
 import dev.holdfast.admin.DeadLetter;
-import dev.holdfast.cli.format.Durations;
 import dev.holdfast.cli.invocation.CommandFailure;
+import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -71,7 +71,7 @@ final class DemoRun {
         Duration killedAt = ledger.elapsed();
         Set<Integer> stranded = ledger.runningIn(VICTIM);
         output.say("Killed worker %d with SIGKILL, in the middle of %d jobs.", VICTIM, stranded.size());
-        output.say("Nothing renews their %s leases now.", Durations.exact(DemoWorkerCommand.LEASE));
+        output.say("Nothing renews their %s leases now.", Durations.text(DemoWorkerCommand.LEASE));
 
         if (watchUntil(stats -> !ledger.entries(Event.Type.RESCUED).isEmpty())) {
             int rescuer = ledger.entries(Event.Type.RESCUED).get(0).worker();

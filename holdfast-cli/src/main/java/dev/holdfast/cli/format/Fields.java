@@ -1,5 +1,6 @@
 package dev.holdfast.cli.format;
 
+import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,7 +46,7 @@ public final class Fields {
     /** Adds a duration, which programs get in milliseconds. */
     public Fields put(String name, Duration value) {
         json.put(name, value.toMillis());
-        return shownAs(name, Durations.exact(value));
+        return shownAs(name, Durations.text(value));
     }
 
     /** Adds an object of strings, unless it is empty. */

@@ -1,6 +1,8 @@
 package dev.holdfast.cli.format;
 
+import dev.holdfast.internal.util.Durations;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -10,7 +12,7 @@ import java.time.format.ResolverStyle;
 import java.util.Locale;
 import picocli.CommandLine.TypeConversionException;
 
-/** Instants and time zones as people type them. */
+/** Durations, instants and time zones as people type them. */
 public final class Times {
     /** ISO 8601, where an offset may lack its colon or its minutes, as date and databases print it. */
     private static final DateTimeFormatter INSTANT = new DateTimeFormatterBuilder()
@@ -21,6 +23,15 @@ public final class Times {
             .withResolverStyle(ResolverStyle.STRICT);
 
     private Times() {}
+
+    /** Reads a duration. The parser shows the message of no other exception as it is. */
+    public static Duration duration(String text) {
+        try {
+            return Durations.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(e.getMessage());
+        }
+    }
 
     /** Reads an instant. One with no offset is refused, since it could be meant in any zone. */
     public static Instant instant(String text) {

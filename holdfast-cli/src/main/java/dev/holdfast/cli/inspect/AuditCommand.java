@@ -1,17 +1,16 @@
 package dev.holdfast.cli.inspect;
 
-import java.util.List;
-import dev.holdfast.SourceId;
 import dev.holdfast.Holdfast;
-import dev.holdfast.JobQueue;
 import dev.holdfast.Source;
+import dev.holdfast.SourceId;
 import dev.holdfast.admin.AuditReport;
-import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.catalog.SelectionOptions;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.console.Progress;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.JsonLine;
 import dev.holdfast.cli.invocation.Invocation;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -57,7 +56,9 @@ public final class AuditCommand implements Callable<Integer> {
 
     private boolean audit(Source<?> source) {
         SourceId id = source.id();
-        String subject = id.group().map(group -> "topic " + id.name() + ", group " + group).orElse("queue " + id.name());
+        String subject = id.group()
+                .map(group -> "topic " + id.name() + ", group " + group)
+                .orElse("queue " + id.name());
         JsonLine names = new JsonLine().put("queue", id.name());
         id.group().ifPresent(group -> names.put("group", group));
         Terminal terminal = invocation.terminal();

@@ -4,8 +4,8 @@ import dev.holdfast.Group;
 import dev.holdfast.GroupStats;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueStats;
-import dev.holdfast.cli.format.Durations;
 import dev.holdfast.cli.format.Fields;
+import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 
 /** The stats of a queue or a group, under the names of their accessors. */
@@ -22,9 +22,8 @@ final class Figures {
     /** Programs find a group's topic under {@code queue}, so that every line of JSON has that field. */
     static Fields of(Group<?> group, boolean json) {
         GroupStats stats = group.stats();
-        Fields fields = new Fields()
-                .put(json ? "queue" : "topic", group.id().name())
-                .put("group", group.name());
+        Fields fields =
+                new Fields().put(json ? "queue" : "topic", group.id().name()).put("group", group.name());
         stats.counts().forEach((name, count) -> fields.put(name, count.longValue()));
         withAge(fields, "longestIdle", stats.longestIdle());
         if (json) {

@@ -6,13 +6,13 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.admin.PendingEntries;
 import dev.holdfast.admin.PendingEntry;
 import dev.holdfast.admin.PendingSummary;
-import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.catalog.GroupArguments;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.format.Durations;
 import dev.holdfast.cli.format.JsonLine;
 import dev.holdfast.cli.format.Table;
 import dev.holdfast.cli.invocation.Invocation;
+import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +57,8 @@ public final class PendingCommand implements Runnable {
     public void run() {
         Terminal terminal = invocation.terminal();
         try (Holdfast holdfast = invocation.server().connect()) {
-            PendingEntries pending = group.find(new SourceLookup(holdfast, terminal)).pending();
+            PendingEntries pending =
+                    group.find(new SourceLookup(holdfast, terminal)).pending();
             Duration minIdle = requireNonNullElse(idle, Duration.ZERO);
             if (consumer != null) {
                 list(pending.stream(minIdle, consumer));

@@ -1,13 +1,13 @@
 package dev.holdfast.cli.inspect;
 
-import dev.holdfast.JobQueue;
-import dev.holdfast.Source;
-import dev.holdfast.Group;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.holdfast.Group;
 import dev.holdfast.Holdfast;
-import dev.holdfast.cli.catalog.SourceLookup;
+import dev.holdfast.JobQueue;
+import dev.holdfast.Source;
 import dev.holdfast.cli.catalog.SelectionOptions;
+import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.format.Table;

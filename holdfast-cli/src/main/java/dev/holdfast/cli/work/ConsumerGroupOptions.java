@@ -8,9 +8,9 @@ import dev.holdfast.GroupStats;
 import dev.holdfast.cli.catalog.SourceLookup;
 import dev.holdfast.cli.catalog.StreamKeyOption;
 import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.format.Durations;
 import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.invocation.Usage;
+import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -59,7 +59,7 @@ final class ConsumerGroupOptions {
         long foreign = stats.pending() - stats.active() - stats.ready() - stats.delayed();
         if (foreign > 0) {
             terminal.note("%s pending with other programs, and will be taken over once idle for %s (--foreign-idle)."
-                    .formatted(Numbers.count(foreign, "entry is", "entries are"), Durations.exact(foreignIdle)));
+                    .formatted(Numbers.count(foreign, "entry is", "entries are"), Durations.text(foreignIdle)));
         }
     }
 

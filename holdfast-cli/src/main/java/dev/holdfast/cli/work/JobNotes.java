@@ -6,9 +6,9 @@ import dev.holdfast.Job;
 import dev.holdfast.RetryAfter;
 import dev.holdfast.SourceId;
 import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.format.Durations;
 import dev.holdfast.cli.format.Text;
 import dev.holdfast.hook.Listener;
+import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 
 /** Tells of retries and rescues. The library logs the graver events itself: dead letters and lost leases. */

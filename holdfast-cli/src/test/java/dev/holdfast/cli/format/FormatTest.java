@@ -3,6 +3,7 @@ package dev.holdfast.cli.format;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +28,7 @@ class FormatTest {
     @CsvSource({"250ms, PT0.25S", "10s, PT10S", "90m, PT1H30M", "2h, PT2H", "1d, PT24H", "0s, PT0S"})
     void durationsReadBackAsTheyAreWritten(String text, Duration duration) {
         assertThat(Durations.parse(text)).isEqualTo(duration);
-        assertThat(Durations.exact(duration)).isEqualTo(text);
+        assertThat(Durations.text(duration)).isEqualTo(text);
     }
 
     @ParameterizedTest

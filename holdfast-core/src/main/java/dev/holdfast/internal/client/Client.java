@@ -1,18 +1,15 @@
 package dev.holdfast.internal.client;
 
-import dev.holdfast.internal.topic.GroupStore;
-import dev.holdfast.GroupOptions;
-import dev.holdfast.internal.monitor.SourceFigures;
-import dev.holdfast.RedisUnavailableException;
-import dev.holdfast.Group;
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.Codec;
+import dev.holdfast.Group;
+import dev.holdfast.GroupOptions;
 import dev.holdfast.Holdfast;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
+import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.Source;
 import dev.holdfast.SourceId;
 import dev.holdfast.Topic;
@@ -25,6 +22,7 @@ import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.consumer.Hooks;
 import dev.holdfast.internal.consumer.Puller;
 import dev.holdfast.internal.monitor.Doctor;
+import dev.holdfast.internal.monitor.SourceFigures;
 import dev.holdfast.internal.queue.QueueStore;
 import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
@@ -35,6 +33,7 @@ import dev.holdfast.internal.redis.Setups;
 import dev.holdfast.internal.relay.PendingSetup;
 import dev.holdfast.internal.relay.RelayTarget;
 import dev.holdfast.internal.signout.SignOuts;
+import dev.holdfast.internal.topic.GroupStore;
 import dev.holdfast.internal.topic.TopicStore;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
@@ -44,6 +43,7 @@ import dev.holdfast.internal.worker.WorkerBuilder;
 import dev.holdfast.internal.worker.WorkerRegistry;
 import java.lang.reflect.Type;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -242,7 +242,8 @@ final class Client implements Holdfast, WorkerBuilder.Host, RelayTarget.Host, Si
         try {
             TopicStore store = topicStore(topic, streamOf(topic));
             return store.groupNames().stream()
-                    .map(name -> group(topic, name, CompletableFuture.completedFuture(store.group(name, GroupOptions.defaults()))))
+                    .map(name -> group(
+                            topic, name, CompletableFuture.completedFuture(store.group(name, GroupOptions.defaults()))))
                     .toList();
         } catch (RedisUnavailableException e) {
             throw e;

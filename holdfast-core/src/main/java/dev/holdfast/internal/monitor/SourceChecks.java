@@ -41,7 +41,9 @@ final class SourceChecks {
         } catch (RedisUnavailableException e) {
             throw e;
         } catch (HoldfastException damaged) {
-            Subject what = SourceFigures.isUnlisted(source.id()) ? new Subject("topic " + source.id().name()) : subject;
+            Subject what = SourceFigures.isUnlisted(source.id())
+                    ? new Subject("topic " + source.id().name())
+                    : subject;
             return List.of(what.warning(ACCESS, "It cannot be read.", String.valueOf(damaged.getMessage())));
         }
     }

@@ -63,12 +63,14 @@ public final class SourceFigures {
             if (source instanceof JobQueue<?> queue) {
                 QueueStats stats = queue.stats();
                 stats.counts().forEach((name, count) -> figures.add(count(name, count)));
-                figures.add(new Figure(Metric.OLDEST_AGE, Map.of(), stats.oldestReadyAge().toMillis()));
+                figures.add(new Figure(
+                        Metric.OLDEST_AGE, Map.of(), stats.oldestReadyAge().toMillis()));
                 figures.add(new Figure(Metric.PAUSED, Map.of(), stats.isPaused() ? 1 : 0));
             } else {
                 GroupStats stats = ((Group<?>) source).stats();
                 stats.counts().forEach((name, count) -> figures.add(count(name, count)));
-                figures.add(new Figure(Metric.LONGEST_IDLE, Map.of(), stats.longestIdle().toMillis()));
+                figures.add(new Figure(
+                        Metric.LONGEST_IDLE, Map.of(), stats.longestIdle().toMillis()));
             }
             figures.add(new Figure(Metric.WORKERS, Map.of(), source.workerCount()));
             figures.add(new Figure(Metric.READABLE, Map.of(), 1));

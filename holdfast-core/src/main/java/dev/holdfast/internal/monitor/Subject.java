@@ -1,6 +1,5 @@
 package dev.holdfast.internal.monitor;
 
-import dev.holdfast.HoldfastException;
 import dev.holdfast.admin.Finding;
 import dev.holdfast.admin.Finding.Check;
 import dev.holdfast.admin.Finding.Level;

@@ -110,7 +110,8 @@ public final class DashboardBuilder implements Dashboard.Builder {
         return new Router(
                 prefix,
                 new Origins(hosts, anyHost),
-                new AccessControl(token == null ? null : new Sessions(token, SignOuts.of(holdfast)), authenticator, readOnly),
+                new AccessControl(
+                        token == null ? null : new Sessions(token, SignOuts.of(holdfast)), authenticator, readOnly),
                 new Routes(holdfast, redactor));
     }
 

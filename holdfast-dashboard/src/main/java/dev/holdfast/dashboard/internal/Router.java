@@ -7,9 +7,9 @@ import dev.holdfast.dashboard.Access;
 import dev.holdfast.dashboard.Dashboard;
 import dev.holdfast.dashboard.DashboardRequest;
 import dev.holdfast.dashboard.DashboardResponse;
+import dev.holdfast.dashboard.internal.http.AccessControl;
 import dev.holdfast.dashboard.internal.http.Assets;
 import dev.holdfast.dashboard.internal.http.Cookies;
-import dev.holdfast.dashboard.internal.http.AccessControl;
 import dev.holdfast.dashboard.internal.http.Origins;
 import dev.holdfast.dashboard.internal.http.Refusal;
 import dev.holdfast.dashboard.internal.http.Response;
@@ -130,7 +130,8 @@ final class Router implements Dashboard {
                 .filter(url -> url.matches("[a-z-]*\\?[\\w%&=+*.-]*|workers|schedules|doctor"))
                 .orElse("./");
         return sessions.signIn(
-                        context.cookies(), context.params().text("token").orElse("").strip())
+                        context.cookies(),
+                        context.params().text("token").orElse("").strip())
                 .map(session -> Response.seeOther(next).cookie(session))
                 .orElseGet(() -> context.signInPage(next, true).header("WWW-Authenticate", "Bearer"));
     }

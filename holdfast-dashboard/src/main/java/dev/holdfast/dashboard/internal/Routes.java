@@ -19,13 +19,13 @@ import dev.holdfast.dashboard.internal.read.Metrics;
 import dev.holdfast.dashboard.internal.read.Overview;
 import dev.holdfast.dashboard.internal.read.PendingPage;
 import dev.holdfast.dashboard.internal.read.SchedulesPage;
-import dev.holdfast.dashboard.internal.read.SourcePage;
 import dev.holdfast.dashboard.internal.read.SourceLookup;
+import dev.holdfast.dashboard.internal.read.SourcePage;
 import dev.holdfast.dashboard.internal.read.SweepStatus;
 import dev.holdfast.dashboard.internal.read.WorkersPage;
 import dev.holdfast.dashboard.internal.view.Json;
-import dev.holdfast.dashboard.internal.view.Url;
 import dev.holdfast.dashboard.internal.view.PageContext;
+import dev.holdfast.dashboard.internal.view.Url;
 import java.security.Principal;
 import java.util.Map;
 import java.util.Optional;
@@ -60,7 +60,8 @@ final class Routes implements AutoCloseable {
         return switch (context.page()) {
             case "", "overview" -> context.show("overview", Overview.read(sources, params));
             case "source" -> context.show("source", SourcePage.read(sources, params));
-            case "jobs" -> jobNamedInSearch(context).orElseGet(() -> context.show("jobs", JobsPage.read(sources, params)));
+            case "jobs" ->
+                jobNamedInSearch(context).orElseGet(() -> context.show("jobs", JobsPage.read(sources, params)));
             case "dead" -> jobNamedInSearch(context).orElseGet(() -> dead(context));
             case "job" -> context.show("job", JobDetail.read(sources, params));
             case "pending" -> context.show("pending", PendingPage.read(sources, params));

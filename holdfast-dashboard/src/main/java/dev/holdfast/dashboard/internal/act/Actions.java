@@ -4,8 +4,8 @@ import dev.holdfast.SourceId;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.dashboard.internal.http.Params;
 import dev.holdfast.dashboard.internal.http.Refusal;
-import dev.holdfast.dashboard.internal.read.SourceLookup;
 import dev.holdfast.dashboard.internal.read.Formats;
+import dev.holdfast.dashboard.internal.read.SourceLookup;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +74,8 @@ public final class Actions {
     private Question askOfQueue(Action action, SourceId id, String title, @Nullable String job, String consequence) {
         sources.queue(id);
         boolean cancel = action == Action.CANCEL;
-        return new Question(id, title, job, consequence, cancel ? "Cancel the job" : Formats.label(action), cancel, null);
+        return new Question(
+                id, title, job, consequence, cancel ? "Cancel the job" : Formats.label(action), cancel, null);
     }
 
     private Question askToPurge(SourceId id, Params params) {

@@ -7,8 +7,8 @@ import dev.holdfast.admin.SweepOptions;
 import dev.holdfast.dashboard.internal.http.Params;
 import dev.holdfast.dashboard.internal.http.Refusal;
 import dev.holdfast.dashboard.internal.read.DeadFilter;
-import dev.holdfast.dashboard.internal.read.Redacted;
 import dev.holdfast.dashboard.internal.read.Formats;
+import dev.holdfast.dashboard.internal.read.Redacted;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package dev.holdfast.dashboard.internal.read;
 
+import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -37,27 +38,12 @@ public final class Formats {
         return String.format(Locale.ROOT, "%.1f %s", bytes / (large ? 1024.0 * 1024 : 1024.0), large ? "MiB" : "KiB");
     }
 
-    /** Returns the two largest units. */
-    public static String duration(long millis) {
-        Duration time = Duration.ofMillis(millis);
-        if (time.toDays() > 0) {
-            return units(time.toDays(), "d", time.toHoursPart(), "h");
-        }
-        if (time.toHours() > 0) {
-            return units(time.toHours(), "h", time.toMinutesPart(), "m");
-        }
-        if (time.toMinutes() > 0) {
-            return units(time.toMinutes(), "m", time.toSecondsPart(), "s");
-        }
-        return millis >= 1000 || millis == 0 ? time.toSeconds() + "s" : millis + "ms";
-    }
-
     public static String relative(Instant time) {
         long ahead = Duration.between(Instant.now(), time).toMillis();
         if (Math.abs(ahead) < 1000) {
             return "just now";
         }
-        return ahead > 0 ? "in " + duration(ahead) : duration(-ahead) + " ago";
+        return ahead > 0 ? "in " + Durations.twoUnits(ahead) : Durations.twoUnits(-ahead) + " ago";
     }
 
     public static String utc(Instant time) {
@@ -83,9 +69,5 @@ public final class Formats {
     /** Leaves out the package of the exception that an error starts with. */
     public static String shortError(String error) {
         return error.replaceFirst("^(?:[a-z_][\\w$]*\\.)++(?=[A-Z][\\w$]*(?::|$))", "");
-    }
-
-    private static String units(long large, String largeUnit, int small, String smallUnit) {
-        return count(large) + largeUnit + (small == 0 ? "" : " " + small + smallUnit);
     }
 }

@@ -10,6 +10,7 @@ import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobState;
 import dev.holdfast.dashboard.internal.http.Params;
 import dev.holdfast.dashboard.internal.http.Refusal;
+import dev.holdfast.internal.util.Durations;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -80,7 +81,7 @@ public record JobDetail(
         facts.put("priority", options.priority());
         options.uniqueKey().ifPresent(key -> facts.put("uniqueKey", redacted.key(key)));
         options.orderKey().ifPresent(key -> facts.put("orderKey", redacted.key(key)));
-        options.timeout().ifPresent(limit -> facts.put("timeout", Formats.duration(limit.toMillis())));
+        options.timeout().ifPresent(limit -> facts.put("timeout", Durations.twoUnits(limit.toMillis())));
         job.score().ifPresent(score -> facts.put("score", score));
         if (!job.source().equals(source.name())) {
             facts.put("plainKey", job.source());

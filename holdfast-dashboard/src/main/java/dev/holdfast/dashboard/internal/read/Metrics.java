@@ -31,13 +31,17 @@ public final class Metrics {
 
     private static StringBuilder header(Metric metric) {
         String type = metric.type == Type.COUNTER ? "counter" : "gauge";
-        return new StringBuilder("# HELP %1$s %2$s\n# TYPE %1$s %3$s\n".formatted(name(metric), metric.description, type));
+        return new StringBuilder(
+                "# HELP %1$s %2$s\n# TYPE %1$s %3$s\n".formatted(name(metric), metric.description, type));
     }
 
     private static String line(SourceId source, Figure figure) {
-        StringBuilder labels = new StringBuilder(label("source", source.name()) + "," + label("group", source.group().orElse("")));
+        StringBuilder labels = new StringBuilder(label("source", source.name()) + ","
+                + label("group", source.group().orElse("")));
         figure.labels().forEach((name, value) -> labels.append(',').append(label(name, value)));
-        String value = figure.metric().type == Type.TIME ? Double.toString(figure.value() / 1000.0) : Long.toString(figure.value());
+        String value = figure.metric().type == Type.TIME
+                ? Double.toString(figure.value() / 1000.0)
+                : Long.toString(figure.value());
         return "%s{%s} %s\n".formatted(name(figure.metric()), labels, value);
     }
 

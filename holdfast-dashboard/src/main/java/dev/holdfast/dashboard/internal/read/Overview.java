@@ -1,8 +1,7 @@
 package dev.holdfast.dashboard.internal.read;
 
-import dev.holdfast.Source;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.holdfast.SourceId;
+import dev.holdfast.Source;
 import dev.holdfast.admin.Health;
 import dev.holdfast.admin.WorkerInfo;
 import dev.holdfast.dashboard.internal.http.Params;
@@ -30,7 +29,8 @@ public record Overview(
         Span span = Span.in(params);
         String wanted = params.search().toLowerCase(Locale.ROOT);
         List<Source<byte[]>> found = sources.all().stream()
-                .filter(source -> source.id().toString().toLowerCase(Locale.ROOT).contains(wanted))
+                .filter(source ->
+                        source.id().toString().toLowerCase(Locale.ROOT).contains(wanted))
                 .toList();
         Slice slice = Slice.in(params, found.size());
         List<Row> rows = new ArrayList<>();

@@ -17,7 +17,12 @@ import java.util.Optional;
  * @param matching how many entries there are of the kind that is listed
  */
 public record PendingPage(
-        @JsonProperty(SourceStatus.JSON_NAME) SourceStatus sourceStatus, long total, List<Consumer> consumers, Slice slice, List<Entry> entries, long matching) {
+        @JsonProperty(SourceStatus.JSON_NAME) SourceStatus sourceStatus,
+        long total,
+        List<Consumer> consumers,
+        Slice slice,
+        List<Entry> entries,
+        long matching) {
 
     private static final int MOST_ENTRIES = 100;
 

@@ -30,7 +30,8 @@ public record Sample(
     }
 
     static List<Sample> sum(List<List<Sample>> histories) {
-        // Each was read at an instant of its own, so an interval may have ended in between. Only the later ones have it.
+        // Each was read at an instant of its own, so an interval may have ended in between. Only the later ones have
+        // it.
         Sample latest =
                 histories.stream().map(Sample::last).reduce(Sample::plus).orElse(null);
         if (latest == null) {

@@ -1,8 +1,7 @@
 package dev.holdfast.dashboard.internal.read;
 
-import java.util.Optional;
-import dev.holdfast.JobQueue;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.holdfast.JobQueue;
 import dev.holdfast.Schedule;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.ScheduleInfo;
@@ -12,6 +11,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
  * @param sourceStatus of the queue, if only one queue's schedules were asked for
  */
 public record SchedulesPage(
-        @JsonProperty(SourceStatus.JSON_NAME) @Nullable SourceStatus sourceStatus, List<Row> schedules, List<Unreadable> unreadable, Slice slice) {
+        @JsonProperty(SourceStatus.JSON_NAME) @Nullable SourceStatus sourceStatus,
+        List<Row> schedules,
+        List<Unreadable> unreadable,
+        Slice slice) {
     private static final int NEXT_RUNS = 3;
     private static final Duration OVERDUE_AFTER = Duration.ofSeconds(10);
 

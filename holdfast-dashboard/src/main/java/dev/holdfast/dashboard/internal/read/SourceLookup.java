@@ -2,12 +2,9 @@ package dev.holdfast.dashboard.internal.read;
 
 import dev.holdfast.Group;
 import dev.holdfast.Holdfast;
-import dev.holdfast.HoldfastException;
 import dev.holdfast.JobQueue;
-import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.Source;
 import dev.holdfast.SourceId;
-import dev.holdfast.Topic;
 import dev.holdfast.admin.WorkerInfo;
 import dev.holdfast.dashboard.Redactor;
 import dev.holdfast.dashboard.internal.http.Params;
@@ -17,7 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the queue or the group that a request names. It creates none, and opens none that the catalog does not name. */
@@ -68,7 +64,9 @@ public final class SourceLookup {
 
     /** Leaves the topics alone, so that it costs one request. */
     List<JobQueue<byte[]>> queues() {
-        return holdfast.queueNames().stream().map(name -> holdfast.queue(name, byte[].class)).toList();
+        return holdfast.queueNames().stream()
+                .map(name -> holdfast.queue(name, byte[].class))
+                .toList();
     }
 
     List<WorkerInfo> workers() {
@@ -86,7 +84,8 @@ public final class SourceLookup {
     /** Returns the first queue that has a job, or group that has a dead letter, with this id, or else refuses. */
     public SourceId holderOf(String id) {
         List<SourceId> holders = new ArrayList<>();
-        List<Source<byte[]>> candidates = all().stream().filter(source -> fits(source.id(), id)).toList();
+        List<Source<byte[]>> candidates =
+                all().stream().filter(source -> fits(source.id(), id)).toList();
         List<Unreadable> unreadable = Unreadable.among(candidates, source -> {
             if (holders.isEmpty() && has(source, id)) {
                 holders.add(source.id());

@@ -6,12 +6,17 @@ import dev.holdfast.QueueOptions;
 import dev.holdfast.Source;
 import dev.holdfast.SourceId;
 import dev.holdfast.dashboard.internal.http.Params;
+import dev.holdfast.internal.util.Durations;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** One queue or group: its counts, its history, and the options that are not as by default. */
-public record SourcePage(@JsonProperty(SourceStatus.JSON_NAME) SourceStatus sourceStatus, String span, List<Sample> history, Map<String, String> options) {
+public record SourcePage(
+        @JsonProperty(SourceStatus.JSON_NAME) SourceStatus sourceStatus,
+        String span,
+        List<Sample> history,
+        Map<String, String> options) {
 
     public static SourcePage read(SourceLookup sources, Params params) {
         SourceId id = SourceLookup.idIn(params);
@@ -32,14 +37,14 @@ public record SourcePage(@JsonProperty(SourceStatus.JSON_NAME) SourceStatus sour
         if (options.partitions() > 1) {
             shown.put("partitions", Integer.toString(options.partitions()));
         }
-        options.aging().ifPresent(period -> shown.put("aging", Formats.duration(period.toMillis())));
+        options.aging().ifPresent(period -> shown.put("aging", Durations.twoUnits(period.toMillis())));
         options.maxLength().ifPresent(jobs -> shown.put("maxLength", Formats.count(jobs)));
         options.maxActive().ifPresent(jobs -> shown.put("maxActive", Formats.count(jobs)));
         options.rateLimit()
                 .ifPresent(limit -> shown.put(
                         "rateLimit",
                         Formats.count(limit.jobs()) + " in "
-                                + Formats.duration(limit.period().toMillis())));
+                                + Durations.twoUnits(limit.period().toMillis())));
         options.keepCompleted().ifPresent(keep -> shown.put("keepCompleted", describe(keep)));
         options.keepDead().ifPresent(keep -> shown.put("keepDead", describe(keep)));
         options.from().ifPresent(keys -> shown.put("from", keys.toString()));
@@ -47,11 +52,12 @@ public record SourcePage(@JsonProperty(SourceStatus.JSON_NAME) SourceStatus sour
     }
 
     private static String describe(QueueOptions.Keep keep) {
-        String count =
-                keep.count().isPresent() ? "newest " + Formats.count(keep.count().getAsLong()) : "all";
+        String count = keep.count().isPresent()
+                ? "newest " + Formats.count(keep.count().getAsLong())
+                : "all";
         return count
                 + keep.age()
-                        .map(age -> ", for " + Formats.duration(age.toMillis()))
+                        .map(age -> ", for " + Durations.twoUnits(age.toMillis()))
                         .orElse("");
     }
 }

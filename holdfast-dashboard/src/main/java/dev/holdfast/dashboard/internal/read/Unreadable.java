@@ -1,8 +1,8 @@
 package dev.holdfast.dashboard.internal.read;
 
-import dev.holdfast.Source;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.Source;
 import dev.holdfast.SourceId;
 import java.util.ArrayList;
 import java.util.List;

@@ -23,9 +23,7 @@ final class Boot3Health {
             Holdfast holdfast, ManagedWorker worker, ConfigurableListableBeanFactory beans) {
         return () -> {
             HealthCheck check = HealthCheck.of(holdfast, worker, beans);
-            return Health.status(check.status())
-                    .withDetails(check.details())
-                    .build();
+            return Health.status(check.status()).withDetails(check.details()).build();
         };
     }
 }
