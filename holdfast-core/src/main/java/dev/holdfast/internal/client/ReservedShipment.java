@@ -1,8 +1,8 @@
 package dev.holdfast.internal.client;
 
 import dev.holdfast.HoldfastException;
+import dev.holdfast.internal.queue.Enqueuer;
 import dev.holdfast.internal.queue.NewJob;
-import dev.holdfast.internal.queue.PartitionRouter;
 import dev.holdfast.internal.relay.EncodedItem;
 import dev.holdfast.internal.relay.RelayBatch;
 import dev.holdfast.internal.store.Appender;
@@ -60,7 +60,7 @@ final class ReservedShipment implements RelayBatch {
                 Markers<EntryFields> markers = client.topicFor(to).markers();
                 return (marker, item) -> consign(entries, markers, marker, item.entry());
             }
-            PartitionRouter router = client.queueStore(to.name()).router();
+            Enqueuer router = client.queueStore(to.name()).router();
             router.fixRouting();
             return (marker, item) -> {
                 NewJob job = item.job();

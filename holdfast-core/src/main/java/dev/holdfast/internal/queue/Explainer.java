@@ -17,13 +17,13 @@ final class Explainer {
             "No job has this id: there never was one, or it has ended and nothing is kept of it.");
 
     private final StoredJob job;
-    private final WaitStatus standing;
+    private final WaitStatus waitStatus;
     private final BooleanSupplier served;
 
     /** {@code served} says whether a live worker serves the queue. */
-    Explainer(StoredJob job, WaitStatus standing, BooleanSupplier served) {
+    Explainer(StoredJob job, WaitStatus waitStatus, BooleanSupplier served) {
         this.job = job;
-        this.standing = standing;
+        this.waitStatus = waitStatus;
         this.served = served;
     }
 
@@ -61,14 +61,14 @@ final class Explainer {
     }
 
     private Explanation blocked() {
-        String blocker = standing.blocker().orElse(null);
+        String blocker = waitStatus.blocker().orElse(null);
         String text;
         if (blocker == null) {
             text = "It is blocked by a job whose records are gone, which an audit can repair.";
-        } else if (standing.ahead() == 0) {
+        } else if (waitStatus.ahead() == 0) {
             text = "It waits for job %s, which it replaces, to end.".formatted(blocker);
         } else {
-            String between = standing.ahead() == 1 ? "" : " and " + count(standing.ahead() - 1, "more job");
+            String between = waitStatus.ahead() == 1 ? "" : " and " + count(waitStatus.ahead() - 1, "more job");
             text = "It is behind job %s%s with the order key '%s'."
                     .formatted(blocker, between, job.note().orderKey().orElse(""));
         }
@@ -95,14 +95,14 @@ final class Explainer {
     }
 
     private Explanation ready() {
-        Explanation.Reason limit = standing.limit().orElse(null);
+        Explanation.Reason limit = waitStatus.limit().orElse(null);
         String ahead =
-                standing.ahead() == 0 ? "it is next" : "it has about " + count(standing.ahead(), "job") + " ahead";
+                waitStatus.ahead() == 0 ? "it is next" : "it has about " + count(waitStatus.ahead(), "job") + " ahead";
         if (limit == Explanation.Reason.PAUSED) {
             return say(limit, "It is ready, but the queue is paused.");
         }
         if (limit == Explanation.Reason.RATE_LIMITED) {
-            String wait = roughly(standing.limitEndsIn().orElse(Duration.ZERO));
+            String wait = roughly(waitStatus.limitEndsIn().orElse(Duration.ZERO));
             return say(limit, "The queue is rate limited for %s more, and %s.".formatted(wait, ahead));
         }
         if (!served.getAsBoolean()) {

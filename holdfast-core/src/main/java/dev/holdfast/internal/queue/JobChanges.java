@@ -1,8 +1,8 @@
 package dev.holdfast.internal.queue;
 
 import dev.holdfast.admin.Snapshot;
-import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.store.ScriptSpec;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import java.util.ArrayList;
@@ -15,30 +15,29 @@ import java.util.stream.Collectors;
 public final class JobChanges {
     private static final int IDS_PER_CALL = 500;
 
-    private final Redis redis;
     private final Partitions partitions;
 
-    JobChanges(Redis redis, Partitions partitions) {
-        this.redis = redis;
+    JobChanges(Partitions partitions) {
+
         this.partitions = partitions;
     }
 
     public boolean changePriority(String id, int priority) {
-        return change("change_priority", id, new Json().put("priority", priority));
+        return change(QueueScripts.CHANGE_PRIORITY, id, new Json().put("priority", priority));
     }
 
     public boolean cancel(String id) {
-        return change("cancel", id, new Json());
+        return change(QueueScripts.CANCEL, id, new Json());
     }
 
     public boolean runNow(String id) {
-        return change("run_now", id, new Json());
+        return change(QueueScripts.RUN_NOW, id, new Json());
     }
 
-    private boolean change(String script, String id, Json args) {
+    private boolean change(ScriptSpec script, String id, Json args) {
         return partitions
                 .holding(id)
-                .map(partition -> partition.callConfirmed(script, args.put("id", id)))
+                .map(partition -> partition.scripts().call(script, args.put("id", id)))
                 .filter(reply -> !reply.is("NO_CHANGE"))
                 .map(Reply::ok)
                 .isPresent();
@@ -47,8 +46,8 @@ public final class JobChanges {
     public Snapshot snapshotWaiting() {
         long count = 0;
         List<String> positions = new ArrayList<>();
-        for (Reply reply : Futures.awaitAll(partitions.of(partitions.read()).stream()
-                .map(partition -> redis.send(partition.request("snapshot", new Json()), redis.retryDeadline())))) {
+        for (Reply reply : Futures.awaitAll(partitions.readAll().stream()
+                .map(partition -> partition.scripts().send(QueueScripts.SNAPSHOT, new Json())))) {
             count += reply.ok().number();
             positions.add(reply.text());
         }
@@ -62,14 +61,14 @@ public final class JobChanges {
             long part = 1;
             String cursor = "0";
             while (part != 0 && deleted < snapshot.count()) {
-                Reply step = purgeStep(
+                Reply reply = purgeSome(
                         partition,
                         snapshot,
                         deleted,
                         new Json().put("part", part).put("cursor", cursor));
-                deleted += step.number();
-                part = step.number();
-                cursor = step.text();
+                deleted += reply.number();
+                part = reply.number();
+                cursor = reply.text();
             }
         }
         return deleted;
@@ -84,9 +83,9 @@ public final class JobChanges {
             List<String> rest = byPartition.getOrDefault(partition.index(), List.of());
             for (int from = 0; from < rest.size() && deleted < snapshot.count(); ) {
                 List<String> some = rest.subList(from, Math.min(from + IDS_PER_CALL, rest.size()));
-                Reply step = purgeStep(partition, snapshot, deleted, new Json().put("ids", some));
-                deleted += step.number();
-                from += (int) step.number();
+                Reply reply = purgeSome(partition, snapshot, deleted, new Json().put("ids", some));
+                deleted += reply.number();
+                from += (int) reply.number();
             }
         }
         return deleted;
@@ -97,13 +96,11 @@ public final class JobChanges {
         if (snapshot.positions().stream().anyMatch(position -> position.contains("-"))) {
             throw new IllegalArgumentException("The snapshot is of a group. Take one of this queue.");
         }
-        return partitions.of(partitions.read()).stream()
-                .limit(snapshot.positions().size())
-                .toList();
+        return partitions.readAll().stream().limit(snapshot.positions().size()).toList();
     }
 
-    private static Reply purgeStep(Partition partition, Snapshot snapshot, long deleted, Json args) {
+    private static Reply purgeSome(Partition partition, Snapshot snapshot, long deleted, Json args) {
         args.put("upTo", snapshot.positions().get(partition.index())).put("most", snapshot.count() - deleted);
-        return partition.callConfirmed("purge", args).ok();
+        return partition.scripts().call(QueueScripts.PURGE, args).ok();
     }
 }

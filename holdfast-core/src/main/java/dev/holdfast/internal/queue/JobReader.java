@@ -8,9 +8,7 @@ import dev.holdfast.admin.Explanation;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobPage;
 import dev.holdfast.admin.JobState;
-import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
-import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;
@@ -39,13 +37,12 @@ public final class JobReader {
     /** One call passes over only so many partitions that have nothing, so that its cost is bounded. */
     private static final int MOST_CALLS = 64;
 
-    private record Found(StoredJob job, WaitStatus standing) {}
+    private record Found(StoredJob job, WaitStatus waitStatus) {}
 
-    private final Redis redis;
     private final Partitions partitions;
 
-    JobReader(Redis redis, Partitions partitions) {
-        this.redis = redis;
+    JobReader(Partitions partitions) {
+
         this.partitions = partitions;
     }
 
@@ -56,16 +53,16 @@ public final class JobReader {
     /** {@code served} says whether a live worker serves the queue. */
     public Explanation why(String id, BooleanSupplier served) {
         return lookUp(id)
-                .map(found -> new Explainer(found.job(), found.standing(), served).explain())
+                .map(found -> new Explainer(found.job(), found.waitStatus(), served).explain())
                 .orElse(Explainer.UNKNOWN);
     }
 
     private Optional<Found> lookUp(String id) {
         return partitions.holding(id).flatMap(partition -> {
-            Reply reply = redis.call(partition.request("find", findArgs(id, "0")));
+            Reply reply = partition.scripts().call(QueueScripts.FIND, findArgs(id, "0"));
             while (reply.is("SEARCHING")) {
                 reply.text();
-                reply = redis.call(partition.request("find", findArgs(id, reply.text())));
+                reply = partition.scripts().call(QueueScripts.FIND, findArgs(id, reply.text()));
             }
             return found(reply);
         });
@@ -91,15 +88,15 @@ public final class JobReader {
             return bare(JobResult.Status.UNKNOWN);
         }
         long deadline = MonotonicClock.after(wait.isNegative() ? Duration.ZERO : wait);
-        Request look = partition.request("find", findArgs(id, "0").put("endedOnly", true));
+        Json look = findArgs(id, "0").put("endedOnly", true);
         Duration poll = SHORTEST_POLL;
-        Reply reply = redis.call(look);
+        Reply reply = partition.scripts().call(QueueScripts.FIND, look);
         while (reply.is("UNDER_WAY")) {
             if (!MonotonicClock.pause(poll, deadline)) {
                 return bare(JobResult.Status.PENDING);
             }
             poll = Durations.min(poll.plus(poll.dividedBy(8)), LONGEST_POLL);
-            reply = redis.call(look);
+            reply = partition.scripts().call(QueueScripts.FIND, look);
         }
         return found(reply).map(found -> resultOf(found.job(), codec)).orElse(bare(JobResult.Status.UNKNOWN));
     }
@@ -147,7 +144,7 @@ public final class JobReader {
         if (!at.matches()) {
             throw new IllegalArgumentException("The cursor is not one that a page of jobs gave.");
         }
-        List<Partition> all = partitions.of(partitions.read());
+        List<Partition> all = partitions.readAll();
         int index = Integer.parseInt(at.group(1));
         long position = Long.parseLong(at.group(2));
         List<StoredJob> jobs = new ArrayList<>();
@@ -160,7 +157,7 @@ public final class JobReader {
             if (startedAt.get() != 0) {
                 args.put("dueBy", startedAt.get());
             }
-            Reply reply = redis.call(all.get(index).request("list", args)).ok();
+            Reply reply = all.get(index).scripts().call(QueueScripts.LIST, args).ok();
             Instant now = Instant.ofEpochMilli(reply.number());
             startedAt.compareAndSet(0, now.toEpochMilli());
             position = reply.number();

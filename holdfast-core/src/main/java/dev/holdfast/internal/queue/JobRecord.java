@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.JobOptions;
 import dev.holdfast.admin.ImportedJob;
+import dev.holdfast.internal.queue.plainkeys.StoredPlainKeys;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Tokens;
 import java.io.ByteArrayOutputStream;
@@ -89,11 +90,6 @@ final class JobRecord {
         return new String(salt, US_ASCII);
     }
 
-    /** Parses a score as Redis prints it. */
-    static double parseScore(String text) {
-        return Double.parseDouble(text.replace("inf", "Infinity"));
-    }
-
     private static byte[] fieldsOf(JobOptions options) {
         if (options.maxAttempts().isEmpty()
                 && options.timeout().isEmpty()
@@ -132,7 +128,7 @@ final class JobRecord {
                     case HEADER_NAME -> headerName = text;
                     case HEADER_VALUE -> found.put(headerName, text);
                     case SOURCE -> source = Optional.of(text);
-                    case SCORE -> score = OptionalDouble.of(parseScore(text));
+                    case SCORE -> score = OptionalDouble.of(StoredPlainKeys.parseScore(text));
                     case IDEMPOTENCY_KEY -> idempotencyKey = text;
                     case ENQUEUED_AT -> enqueuedAt = JobIds.timeOf(Long.parseLong(text));
                     default -> {}

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 record Layout(long version, List<Integer> slots, List<Integer> spread, int keyed) {
     static final Layout SINGLE = new Layout(0, List.of(), List.of(0), 0);
 
-    /** A step that visits every slot, and lands far from the last. */
+    /** A stride that visits every slot, and lands far from the last. */
     private static final int STRIDE = 4_099;
 
     static Layout parse(String stored) {
@@ -115,7 +115,7 @@ record Layout(long version, List<Integer> slots, List<Integer> spread, int keyed
         int fewest = load.size() < primaries ? 0 : Collections.min(load.values());
         int start = taken.get(0) + (Integer.reverse(position) >>> Integer.numberOfLeadingZeros(HashSlots.COUNT - 1));
         List<Integer> onLeastLoaded = IntStream.range(0, HashSlots.COUNT)
-                .map(step -> (start + step * STRIDE) % HashSlots.COUNT)
+                .map(strides -> (start + strides * STRIDE) % HashSlots.COUNT)
                 .filter(slot -> load.getOrDefault(cluster.ownerName(slot), 0) == fewest)
                 .limit(taken.size() + 1L)
                 .boxed()

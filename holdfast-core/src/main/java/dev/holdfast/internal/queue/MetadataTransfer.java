@@ -3,11 +3,8 @@ package dev.holdfast.internal.queue;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.admin.QueueMetadata;
 import dev.holdfast.admin.ScheduleInfo;
-import dev.holdfast.internal.queue.schedule.Host;
 import dev.holdfast.internal.queue.schedule.StoredSchedule;
-import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
-import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.util.Pages;
@@ -25,15 +22,14 @@ import org.jspecify.annotations.Nullable;
 public final class MetadataTransfer {
     private record StoredValues(Map<String, String> code, Map<String, String> override) {}
 
-    private final Redis redis;
     private final Partitions partitions;
-    private final PartitionRouter router;
+
     private final QueueSchedules schedules;
 
-    MetadataTransfer(Redis redis, Partitions partitions, PartitionRouter router, QueueSchedules schedules) {
-        this.redis = redis;
+    MetadataTransfer(Partitions partitions, QueueSchedules schedules) {
+
         this.partitions = partitions;
-        this.router = router;
+
         this.schedules = schedules;
     }
 
@@ -46,7 +42,7 @@ public final class MetadataTransfer {
                         values.code().containsKey(name) || values.override().containsKey(name))
                 .forEach(name -> write.accept(new Metadata.Option(
                         name, values.code().get(name), values.override().get(name))));
-        List<Partition> keyed = keyedPartitions(partitions.read());
+        List<Partition> keyed = partitions.keyed(partitions.read());
         for (int place = 0; place < keyed.size(); place++) {
             holdsIn(keyed, place).forEach(write);
         }
@@ -57,7 +53,7 @@ public final class MetadataTransfer {
 
     private Stream<Metadata.Hold> holdsIn(List<Partition> keyed, int place) {
         return Pages.stream("0", cursor -> {
-            Reply page = redis.call(keyed.get(place).request("holds", new Json().put("cursor", cursor)));
+            Reply page = keyed.get(place).scripts().call(QueueScripts.HOLDS, new Json().put("cursor", cursor));
             String next = page.ok().text();
             List<Metadata.Hold> holds = page.array().rest(Reply::array).stream()
                     .map(hold -> new Metadata.Hold(
@@ -122,7 +118,7 @@ public final class MetadataTransfer {
         if (holds.isEmpty()) {
             return;
         }
-        List<Partition> keyed = keyedPartitions(partitions.withKeyedRouting());
+        List<Partition> keyed = partitions.keyed(partitions.withKeyedRouting());
         Map<Partition, List<Json>> byPartition = new LinkedHashMap<>();
         for (Metadata.Hold hold : holds) {
             Json stored = new Json()
@@ -138,16 +134,10 @@ public final class MetadataTransfer {
             }
         }
         byPartition.forEach((partition, its) -> Pages.split(its, Limits.CALL_JOBS)
-                .forEach(some -> {
-                    Json args = new Json().put("holds", some);
-                    Futures.await(partition.sendCurrent(
-                                    args,
-                                    () -> partition
-                                            .request("import_holds", args)
-                                            .adding(),
-                                    redis.retryDeadline()))
-                            .ok();
-                }));
+                .forEach(some -> partition
+                        .scripts()
+                        .call(QueueScripts.IMPORT_HOLDS, new Json().put("holds", some))
+                        .ok()));
     }
 
     /** Returns false if the queue has another schedule of this name. */
@@ -155,32 +145,23 @@ public final class MetadataTransfer {
         Optional<StoredSchedule> own = findSchedule(schedule.name());
         if (own.isEmpty()) {
             String key = NewJob.routingKeyOf(schedule.template().options());
-            Partition partition = key == null ? partitions.all().get(0) : router.byKey(key);
-            schedule.putIn(partition.schedules(), redis.retryDeadline());
+            Partition partition = key == null ? partitions.home() : partitions.byKey(key);
+            schedule.putIn(partition.schedules());
         }
         return own.map(schedule::isSameAs).orElse(true);
     }
 
     private Optional<StoredSchedule> findSchedule(String name) {
-        List<Host> hosts = keyedPartitions(partitions.read()).stream()
-                .<Host>map(Partition::schedules)
-                .toList();
-        return StoredSchedule.find(name, hosts, redis.retryDeadline());
+        return StoredSchedule.find(name, schedules.hosts());
     }
 
     private StoredValues readOptions() {
-        Reply reply = redis.call(partitions.all().get(0).request("stored_options", new Json()))
+        Reply reply = partitions
+                .home()
+                .scripts()
+                .call(QueueScripts.STORED_OPTIONS, new Json())
                 .ok();
         return new StoredValues(reply.array().pairs(Reply::text), reply.array().pairs(Reply::text));
-    }
-
-    /** Returns the home, which is the first that takes keyed jobs, and any others that do. */
-    private List<Partition> keyedPartitions(Settings settings) {
-        List<Partition> all = partitions.of(settings);
-        return settings.layout().spread().stream()
-                .limit(Math.max(settings.layout().keyed(), 1))
-                .map(all::get)
-                .toList();
     }
 
     private static <T> List<T> only(Class<T> type, List<Metadata> items) {

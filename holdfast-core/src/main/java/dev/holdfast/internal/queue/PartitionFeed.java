@@ -1,17 +1,18 @@
 package dev.holdfast.internal.queue;
 
-import dev.holdfast.PlainKeys;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.ExtensibleFeed;
+import dev.holdfast.internal.queue.plainkeys.RankingFeed;
+import dev.holdfast.internal.queue.plainkeys.ServedKeys;
 import dev.holdfast.internal.queue.schedule.Ticker;
 import dev.holdfast.internal.redis.BlockingRead;
-import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.WakeChannels;
 import dev.holdfast.internal.store.Note;
+import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Json;
 import java.time.Duration;
@@ -33,25 +34,29 @@ import org.slf4j.LoggerFactory;
 final class PartitionFeed implements ExtensibleFeed {
     private static final Logger LOG = LoggerFactory.getLogger(PartitionFeed.class);
 
-    private final Redis redis;
     private final Partition partition;
+    private final ScriptRunner scripts;
+    private final String name;
+    private final Payloads payloads;
     private final Ticker ticker;
 
     /** The plain keys that had the wrong type at the last exchange, so that each is reported once. */
-    private volatile List<String> misfits = List.of();
+    private volatile List<String> wrongTypes = List.of();
 
     /** Whether a pause or a limit held claims back at the last exchange. */
     private volatile boolean heldBack;
 
-    PartitionFeed(Redis redis, Partition partition) {
-        this.redis = redis;
+    PartitionFeed(Partition partition, String name, Payloads payloads) {
         this.partition = partition;
-        this.ticker = new Ticker(partition.schedules(), redis::retryDeadline);
+        this.scripts = partition.scripts();
+        this.name = name;
+        this.payloads = payloads;
+        this.ticker = new Ticker(partition.schedules());
     }
 
     @Override
     public String name() {
-        return partition.queueName();
+        return name;
     }
 
     @Override
@@ -66,10 +71,17 @@ final class PartitionFeed implements ExtensibleFeed {
                 holder, settlements, new Json().put("want", demand.jobs()).put("idle", demand.idle()), deadline);
     }
 
-    /** Claims one member for each position in {@code plan}, from the sorted set that has that place in the intake. */
-    CompletableFuture<List<Delivery>> takePlanned(Holder holder, List<Integer> plan, RetryDeadline deadline) {
-        return exchange(holder, List.of(), new Json().put("want", plan.size()).put("plan", plan), deadline)
-                .thenApply(Batch::deliveries);
+    /** Returns this partition as one of several that serve the queue's sorted sets. */
+    RankingFeed.Part asPart(ServedKeys served, Settings settings) {
+        return new RankingFeed.Part(
+                served,
+                (want, deadline) -> partition.read(QueueScripts.PEEK, new Json().put("want", want), settings, deadline),
+                (holder, plan, deadline) -> exchange(
+                                holder,
+                                List.of(),
+                                new Json().put("want", plan.size()).put("plan", plan),
+                                deadline)
+                        .thenApply(Batch::deliveries));
     }
 
     private CompletableFuture<Batch> exchange(
@@ -81,8 +93,7 @@ final class PartitionFeed implements ExtensibleFeed {
                 .put("lease", holder.lease())
                 .put("renewed", holder.renews())
                 .put("salt", JobRecord.newSalt());
-        return partition
-                .sendNumbered("exchange", args, List.copyOf(results.values()), deadline)
+        return scripts.send(QueueScripts.EXCHANGE, args, List.copyOf(results.values()), deadline)
                 .thenApply(reply -> batch(reply.ok(), settlements));
     }
 
@@ -125,7 +136,7 @@ final class PartitionFeed implements ExtensibleFeed {
         Optional<Duration> nextJobIn = reply.waitTime();
         heldBack = reply.flag();
         boolean suspectsWaiting = reply.flag();
-        report(reply.array().rest(misfit -> misfit.array().wrongType()));
+        report(reply.array().rest(wrongType -> wrongType.array().wrongType()));
         QueueDelivery.Claimed claimed = new QueueDelivery.Claimed(this, reply.number(), now);
         boolean alone = reply.flag();
 
@@ -169,12 +180,12 @@ final class PartitionFeed implements ExtensibleFeed {
     }
 
     private void report(List<String> found) {
-        List<String> known = misfits;
+        List<String> known = wrongTypes;
         if (!found.equals(known)) {
-            misfits = found;
+            wrongTypes = found;
             found.stream()
-                    .filter(misfit -> !known.contains(misfit))
-                    .forEach(misfit -> LOG.error("Queue '{}' passes over a plain key. {}", name(), misfit));
+                    .filter(wrongType -> !known.contains(wrongType))
+                    .forEach(wrongType -> LOG.error("Queue '{}' passes over a plain key. {}", name(), wrongType));
         }
     }
 
@@ -186,17 +197,16 @@ final class PartitionFeed implements ExtensibleFeed {
                 .map(String::valueOf)
                 .toList();
         Json args = new Json().put("claims", tokens).put("lease", holder.lease());
-        return redis.sendRenewal(partition.request("renew", args), holder.lease())
-                .thenApply(reply -> {
-                    Set<Long> gone = new HashSet<>(reply.ok().array().rest(Reply::number));
-                    Set<String> cancelled = new HashSet<>(reply.array().rest(Reply::text));
-                    held.stream()
-                            .filter(delivery -> cancelled.contains(delivery.id()))
-                            .forEach(delivery -> ((QueueDelivery) delivery).markCancelled());
-                    return held.stream()
-                            .filter(delivery -> gone.contains(tokenOf(delivery)))
-                            .toList();
-                });
+        return scripts.renew(QueueScripts.RENEW, args, holder.lease()).thenApply(reply -> {
+            Set<Long> gone = new HashSet<>(reply.ok().array().rest(Reply::number));
+            Set<String> cancelled = new HashSet<>(reply.array().rest(Reply::text));
+            held.stream()
+                    .filter(delivery -> cancelled.contains(delivery.id()))
+                    .forEach(delivery -> ((QueueDelivery) delivery).markCancelled());
+            return held.stream()
+                    .filter(delivery -> gone.contains(tokenOf(delivery)))
+                    .toList();
+        });
     }
 
     @Override
@@ -205,7 +215,7 @@ final class PartitionFeed implements ExtensibleFeed {
                 .put("claim", Long.toString(tokenOf(delivery)))
                 .put("id", delivery.id())
                 .put("lease", lease);
-        Reply reply = partition.callNumbered("extend", args);
+        Reply reply = scripts.call(QueueScripts.EXTEND, args);
         if (reply.is("LEASE_LOST")) {
             return false;
         }
@@ -218,28 +228,27 @@ final class PartitionFeed implements ExtensibleFeed {
 
     CompletableFuture<Reply> sendProgress(QueueDelivery delivery, Json report) {
         report.put("claim", Long.toString(delivery.token())).put("id", delivery.id());
-        return redis.send(partition.request("progress", report).incidental(), redis.retryDeadline());
+        return scripts.send(QueueScripts.PROGRESS, report);
     }
 
     Payloads payloads() {
-        return partition.payloads();
+        return payloads;
     }
 
     @Override
     public CompletableFuture<Rescue> rescue(RetryDeadline deadline) {
         return rescueAndTick(deadline).thenCompose(rescue -> {
-            if (plainList().flatMap(PlainKeys.PlainList::adoptAfter).isEmpty()) {
+            if (partition.servedKeys().filter(ServedKeys::adopts).isEmpty()) {
                 return CompletableFuture.completedFuture(rescue);
             }
-            return partition
-                    .send("adopt", new Json().put("salt", JobRecord.newSalt()), deadline)
+            return scripts.send(QueueScripts.ADOPT, new Json().put("salt", JobRecord.newSalt()), deadline)
                     .thenApply(adoption -> orSooner(rescue, readPass(adoption).again()));
         });
     }
 
     /** A worker whose slots are all busy makes no exchange, so this pass must see to the schedules too. */
     private CompletableFuture<Rescue> rescueAndTick(RetryDeadline deadline) {
-        return partition.send("rescue", new Json(), deadline).thenCompose(reply -> {
+        return scripts.send(QueueScripts.RESCUE, new Json(), deadline).thenCompose(reply -> {
             Rescue rescue = readPass(reply);
             return ticker.runIfDue(reply.waitTime()).thenApply(nextTickIn -> orSooner(rescue, nextTickIn));
         });
@@ -255,8 +264,8 @@ final class PartitionFeed implements ExtensibleFeed {
 
     @Override
     public Watch watch(Runnable wake) {
-        WakeChannels.Subscription subscription = redis.subscribe(partition.channel(), wake);
-        BlockingRead pushes = redis.blockingRead(wake);
+        WakeChannels.Subscription subscription = scripts.redis().subscribe(scripts.key("meta"), wake);
+        BlockingRead pushes = scripts.redis().blockingRead(wake);
         return new Watch() {
             @Override
             public boolean arm() {
@@ -264,15 +273,13 @@ final class PartitionFeed implements ExtensibleFeed {
                     // Items in the plain keys are no reason to look, and a wait for one would end at once.
                     return subscription.isAllowed();
                 }
+                Optional<ServedKeys> served = partition.servedKeys();
                 // A list of the wrong type would fail the read, or end it at once and for ever.
-                Optional<String> list = plainList()
-                        .filter(usable -> misfits.isEmpty())
-                        .map(usable -> usable.keys().get(0));
-                // Moving the tail onto the tail waits for an item and changes nothing. Sorted sets have no such wait.
-                String seconds = Long.toString(BlockingRead.BLOCK.toSeconds());
-                list.ifPresent(key -> pushes.start(Request.read("BLMOVE", key, key, "RIGHT", "RIGHT", seconds)));
-                boolean polled = list.isEmpty()
-                        && partition.intake().filter(intake -> !intake.split()).isPresent();
+                Optional<Request> wait =
+                        served.filter(usable -> wrongTypes.isEmpty()).flatMap(ServedKeys::waitForItem);
+                wait.ifPresent(pushes::start);
+                boolean polled =
+                        wait.isEmpty() && served.filter(keys -> !keys.split()).isPresent();
                 return subscription.isAllowed() && !polled;
             }
 
@@ -282,10 +289,6 @@ final class PartitionFeed implements ExtensibleFeed {
                 pushes.close();
             }
         };
-    }
-
-    private Optional<PlainKeys.PlainList> plainList() {
-        return partition.intake().flatMap(Intake::list);
     }
 
     private static long tokenOf(Delivery delivery) {

@@ -1,16 +1,20 @@
 package dev.holdfast.internal.queue;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.consumer.ExtensibleFeed;
+import dev.holdfast.internal.queue.plainkeys.RankingFeed;
+import dev.holdfast.internal.queue.plainkeys.ServedKeys;
 import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.HashSlots;
 import dev.holdfast.internal.redis.Keyspace;
 import dev.holdfast.internal.redis.Redis;
-import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Setup;
+import dev.holdfast.internal.store.ScriptSpec;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import java.util.ArrayList;
@@ -20,9 +24,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  * a copy out of date brings it up to date.
  */
 final class Partitions {
+    private static final ScriptSpec CONFIGURE_INCIDENTALLY = QueueScripts.CONFIGURE.with(ScriptSpec.Trait.INCIDENTAL);
+
     private final String name;
     private final Redis redis;
     private final Keyspace keyspace;
@@ -57,7 +62,7 @@ final class Partitions {
         this.payloads = payloads;
         this.homeSlot = HashSlots.of(keyspace.queue(name));
         this.home = new Partition(0, keyspace.queue(name), redis, this);
-        this.rankings = new RankingFeed(redis, this);
+        this.rankings = new RankingFeed(name, this::splitSets, job -> ((QueueDelivery) job).owner());
         this.setup = redis.setups().create("queue '" + name + "'");
         this.all = List.of(home);
         this.feeds = List.of(home.feed());
@@ -71,8 +76,8 @@ final class Partitions {
         return payloads;
     }
 
-    int homeSlot() {
-        return homeSlot;
+    Partition home() {
+        return home;
     }
 
     List<Partition> all() {
@@ -104,14 +109,19 @@ final class Partitions {
     CompletableFuture<Settings> refresh(Partition partition, RetryDeadline deadline) {
         Settings current = settings;
         if (partition.index() == 0 || current == null) {
-            return configure(new Json(), Request::incidental, deadline);
+            return configure(CONFIGURE_INCIDENTALLY, new Json(), deadline);
         }
         return copy(current, partition, false, deadline).thenApply(this::adopt);
     }
 
     /** Reads the settings, without creating the queue. */
     Settings read() {
-        return Settings.read(redis.call(home.request("options", new Json())), name);
+        return Settings.read(home.scripts().call(QueueScripts.OPTIONS, new Json()), name);
+    }
+
+    /** Returns the partitions that the queue has at this instant, without creating it. */
+    List<Partition> readAll() {
+        return of(read());
     }
 
     /** Returns the partitions of some settings, reusing those that this client has. */
@@ -130,8 +140,41 @@ final class Partitions {
     /** Returns the partition that a job's id names, if the queue has it. */
     Optional<Partition> holding(String id) {
         int index = JobIds.partitionOf(id);
-        List<Partition> partitions = index < all.size() ? all : of(read());
+        List<Partition> partitions = index < all.size() ? all : readAll();
         return index >= 0 && index < partitions.size() ? Optional.of(partitions.get(index)) : Optional.empty();
+    }
+
+    /** Returns the partition of the jobs that have this order key or unique key. */
+    Partition byKey(String key) {
+        Layout layout = known().map(Settings::layout)
+                .filter(known -> known.keyed() > 0)
+                .orElseGet(() -> withKeyedRouting().layout());
+        CRC32 hash = new CRC32();
+        hash.update(key.getBytes(UTF_8));
+        return all.get(layout.spread().get((int) (hash.getValue() % layout.keyed())));
+    }
+
+    /** Returns the home, which is the first that takes keyed jobs, and any others that do. */
+    List<Partition> keyed(Settings wanted) {
+        return wanted.layout().spread().stream()
+                .limit(Math.max(wanted.layout().keyed(), 1))
+                .map(of(wanted)::get)
+                .toList();
+    }
+
+    /** Returns the index of the partition that serves a plain key: on a cluster, the one in its slot. */
+    int partitionServing(String plainKey, Settings wanted) {
+        return redis.slots().isCluster() ? wanted.layout().partitionIn(HashSlots.of(plainKey), homeSlot) : 0;
+    }
+
+    /** Returns the reachable partitions that each serve only some of the queue's sorted sets. */
+    private List<RankingFeed.Part> splitSets() {
+        return known().stream()
+                .flatMap(current -> of(current).stream()
+                        .flatMap(partition -> partition.servedKeys(current).stream()
+                                .filter(served -> served.split() && partition.isReachable())
+                                .map(served -> partition.feed().asPart(served, current))))
+                .toList();
     }
 
     /** Returns settings in which the routing of keyed jobs is fixed, fixing it now if this is the first such job. */
@@ -140,7 +183,7 @@ final class Partitions {
         while (current.layout().keyed() == 0) {
             Layout fixed = current.layout().withKeyedJobsOver(current.options().partitions());
             Json change = new Json().put("layout", fixed.toStored());
-            current = Futures.await(configure(change, Request::incidental, redis.retryDeadline()));
+            current = Futures.await(configure(CONFIGURE_INCIDENTALLY, change, redis.retryDeadline()));
         }
         return current;
     }
@@ -158,9 +201,8 @@ final class Partitions {
     /** Changes options, unless any partition objects. */
     void change(String kind, Object values) {
         Json trial = withRestoration(new Json().put(kind, values).put("dryRun", true));
-        Settings wanted =
-                Settings.read(redis.call(home.request("configure", trial).incidental()), name);
-        wanted.options().from().ifPresent(plain -> Intake.checkSlots(plain, redis.slots()));
+        Settings wanted = Settings.read(home.scripts().call(CONFIGURE_INCIDENTALLY, trial), name);
+        wanted.options().from().ifPresent(plain -> ServedKeys.checkSlots(plain, redis.slots()));
         boolean differs = wanted.revision() == 0;
         if (differs) {
             wanted.checkLimitsFit(
@@ -172,8 +214,9 @@ final class Partitions {
             copyToOthers(wanted, true);
         }
         // A process puts back what its code has set, but nobody would repeat an override, such as a pause.
-        UnaryOperator<Request> marked = kind.equals("code") ? UnaryOperator.identity() : Request::confirmed;
-        Settings changed = Futures.await(configure(new Json().put(kind, values), marked, redis.retryDeadline()));
+        ScriptSpec script =
+                kind.equals("code") ? QueueScripts.CONFIGURE : QueueScripts.CONFIGURE.with(ScriptSpec.Trait.CONFIRMED);
+        Settings changed = Futures.await(configure(script, new Json().put(kind, values), redis.retryDeadline()));
         if (differs) {
             copyToOthers(changed, false);
         }
@@ -182,12 +225,12 @@ final class Partitions {
     /** A typing mistake must not turn the queue's running workers away from the keys that they serve. */
     private void checkTypes(PlainKeys plain) {
         if (!read().options().from().equals(Optional.of(plain))) {
-            Intake.checkTypes(plain, redis);
+            ServedKeys.checkTypes(plain, redis);
         }
     }
 
     void delete() {
-        List<Partition> partitions = new ArrayList<>(of(read()));
+        List<Partition> partitions = new ArrayList<>(readAll());
         // The home goes last, so that a delete which is cut short can be made again.
         Collections.reverse(partitions);
         partitions.forEach(Partition::delete);
@@ -205,21 +248,19 @@ final class Partitions {
                 .put("revision", Long.toString(wanted.revision()))
                 .put("options", Json.of(wanted.stored()))
                 .put("dryRun", dryRun);
-        return redis.send(to.request("follow", args).incidental(), deadline)
-                .thenApply(reply -> Settings.read(reply, name));
+        return to.scripts().send(QueueScripts.FOLLOW, args, deadline).thenApply(reply -> Settings.read(reply, name));
     }
 
     /** Runs {@code configure.lua}, and again for as long as the layout lacks partitions that the options need. */
-    private CompletableFuture<Settings> configure(Json change, UnaryOperator<Request> marked, RetryDeadline deadline) {
-        return redis.send(marked.apply(home.request("configure", withRestoration(change))), deadline)
-                .thenCompose(reply -> {
-                    Settings found = Settings.read(reply, name);
-                    found.options().from().ifPresent(plain -> Intake.checkSlots(plain, redis.slots()));
-                    Layout grown = found.layout().grownFor(found.options(), homeSlot, redis.slots());
-                    return grown.equals(found.layout())
-                            ? takeIntoUse(found, deadline)
-                            : configure(new Json().put("layout", grown.toStored()), marked, deadline);
-                });
+    private CompletableFuture<Settings> configure(ScriptSpec script, Json change, RetryDeadline deadline) {
+        return home.scripts().send(script, withRestoration(change), deadline).thenCompose(reply -> {
+            Settings found = Settings.read(reply, name);
+            found.options().from().ifPresent(plain -> ServedKeys.checkSlots(plain, redis.slots()));
+            Layout grown = found.layout().grownFor(found.options(), homeSlot, redis.slots());
+            return grown.equals(found.layout())
+                    ? takeIntoUse(found, deadline)
+                    : configure(script, new Json().put("layout", grown.toStored()), deadline);
+        });
     }
 
     /** A node that was never tried counts as up, and the first call to go there would wait out its whole timeout. */
@@ -246,9 +287,9 @@ final class Partitions {
             return current;
         }
         all = of(found);
-        boolean split = IntStream.range(0, all.size())
-                .mapToObj(index -> Intake.of(index, found, homeSlot, redis.slots()))
-                .anyMatch(intake -> intake.filter(Intake::split).isPresent());
+        boolean split = all.stream()
+                .flatMap(partition -> partition.servedKeys(found).stream())
+                .anyMatch(ServedKeys::split);
         feeds = Stream.<ExtensibleFeed>concat(
                         all.stream().map(Partition::feed), Stream.of(rankings).filter(needed -> split))
                 .toList();

@@ -1,11 +1,11 @@
 package dev.holdfast.internal.queue;
 
 import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.util.Background;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
  */
 final class ProgressReports {
     private static final Logger LOG = LoggerFactory.getLogger(ProgressReports.class);
-    private static final Executor AFTER_A_GAP = CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS);
+    private static final Duration GAP = Duration.ofMillis(100);
 
     private final Function<Json, CompletableFuture<Reply>> sender;
 
@@ -50,10 +50,10 @@ final class ProgressReports {
         if (latest != null) {
             Futures.whenDone(
                     Futures.start(() -> sender.apply(latest)),
-                    reply -> AFTER_A_GAP.execute(this::sendLatest),
+                    reply -> Background.runAfter(GAP, this::sendLatest),
                     failure -> {
                         LOG.debug("A job's progress could not be stored.", failure);
-                        AFTER_A_GAP.execute(this::sendLatest);
+                        Background.runAfter(GAP, this::sendLatest);
                     });
         }
     }

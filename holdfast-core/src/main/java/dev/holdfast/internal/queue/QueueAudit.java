@@ -1,8 +1,10 @@
 package dev.holdfast.internal.queue;
 
-import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.admin.AuditReport;
+import dev.holdfast.internal.queue.schedule.ScheduleScripts;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.store.Audit;
+import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import java.util.List;
@@ -13,7 +15,7 @@ import java.util.stream.Stream;
 final class QueueAudit {
 
     /**
-     * The steps after the totals. A repair needs this order: the holders of order keys are put right before the jobs
+     * The parts after the totals. A repair needs this order: the holders of order keys are put right before the jobs
      * behind them, and every job is in a state before anything is taken for a leftover or the counters are changed.
      */
     private static final List<String> PARTS = List.of(
@@ -39,63 +41,77 @@ final class QueueAudit {
             "completed",
             "balance");
 
-    private final Redis redis;
     private final Partitions partitions;
+    private final Audit audit = new Audit();
 
-    QueueAudit(Redis redis, Partitions partitions) {
-        this.redis = redis;
+    QueueAudit(Partitions partitions) {
         this.partitions = partitions;
     }
 
-    /** {@code misfits} gives the plain keys of a partition that have the wrong type. */
-    void check(Audit audit, BiFunction<Partition, Settings, List<String>> misfits) {
+    /** {@code wrongTypes} gives the plain keys of a partition that have the wrong type. */
+    AuditReport check(BiFunction<Partition, Settings, List<String>> wrongTypes) {
         // The home's keys must be usable before the other partitions can be found.
-        if (checkTotals(partitions.all().get(0), audit)) {
+        if (check(partitions.home(), "totals")) {
             Settings settings = partitions.read();
             for (Partition partition : partitions.of(settings)) {
-                if (partition.index() == 0 || checkTotals(partition, audit)) {
-                    misfits.apply(partition, settings).forEach(audit::problem);
+                if (partition.index() == 0 || check(partition, "totals")) {
+                    wrongTypes.apply(partition, settings).forEach(audit::problem);
                     // The balance says how large the damage is, so it must not be lost behind a long list of details.
                     Stream.concat(Stream.of("balance"), PARTS.stream())
                             .distinct()
-                            .forEach(part -> audit.walk(cursor -> read(partition, part, cursor)));
-                    Reply schedules = redis.call(partition.schedules().audit());
+                            .forEach(part -> check(partition, part));
+                    Reply schedules = partition.scripts().call(ScheduleScripts.AUDIT, new Json());
                     if (!audit.isWrongType(schedules)) {
-                        schedules.ok().array().rest(Reply::text).forEach(audit::problem);
+                        audit.problems(schedules.ok());
                     }
                 }
             }
         }
+        return audit.report();
     }
 
     /** Returns false if the partition cannot be audited any further. */
-    private boolean checkTotals(Partition partition, Audit audit) {
-        Reply totals = read(partition, "totals", "0");
-        if (audit.isWrongType(totals)) {
-            return false;
-        }
-        audit.walk(start -> totals);
+    private boolean check(Partition partition, String part) {
+        String cursor = "0";
+        do {
+            Reply page = partition.scripts().call(QueueScripts.AUDIT, args(part, cursor));
+            if (audit.isWrongType(page)) {
+                return false;
+            }
+            cursor = page.ok().text();
+            audit.problems(page);
+        } while (!cursor.equals("0") && !audit.isFull());
         return true;
     }
 
-    private Reply read(Partition partition, String part, String cursor) {
-        return redis.call(partition.request("audit", step(part, cursor)));
-    }
-
-    void repair(Audit audit) {
-        if (read(partitions.all().get(0), "totals", "0").is("WRONG_TYPE")) {
+    void repair() {
+        ScriptRunner home = partitions.home().scripts();
+        if (home.call(QueueScripts.AUDIT, args("totals", "0")).is("WRONG_TYPE")) {
             return;
         }
         // This also makes `meta` again, if that is what was deleted.
-        Settings settings = Futures.await(partitions.refresh(partitions.all().get(0), redis.retryDeadline()));
+        Settings settings = Futures.await(partitions.home().refresh(home.redis().retryDeadline()));
         for (Partition partition : partitions.of(settings)) {
-            Stream.concat(Stream.of("totals"), PARTS.stream())
-                    .forEach(part -> audit.mend(cursor -> Futures.await(
-                            partition.send("repair", step(part, cursor).put("repair", true), redis.retryDeadline()))));
+            Stream.concat(Stream.of("totals"), PARTS.stream()).forEach(part -> repair(partition, part));
         }
     }
 
-    private static Json step(String part, String cursor) {
+    /** It leaves keys of the wrong type alone. */
+    private void repair(Partition partition, String part) {
+        String cursor = "0";
+        do {
+            Reply page = partition
+                    .scripts()
+                    .call(QueueScripts.REPAIR, args(part, cursor).put("repair", true));
+            if (page.is("WRONG_TYPE")) {
+                return;
+            }
+            cursor = page.ok().text();
+            page.array().rest(Reply::text).forEach(audit::repaired);
+        } while (!cursor.equals("0"));
+    }
+
+    private static Json args(String part, String cursor) {
         return new Json().put("part", part).put("cursor", cursor);
     }
 }

@@ -1,98 +1,63 @@
 package dev.holdfast.internal.queue;
 
 import dev.holdfast.admin.DeadLetter;
-import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.Snapshot;
-import dev.holdfast.internal.redis.Redis;
-import dev.holdfast.internal.store.AbstractDeadLetters;
-import dev.holdfast.internal.util.Pages;
-import java.util.Collection;
-import java.util.Comparator;
+import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.store.Note;
+import dev.holdfast.internal.store.StoredDeadLetters;
+import dev.holdfast.internal.store.StoredLetter;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.LongConsumer;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The dead letters of all of a queue's partitions. */
-final class QueueDeadLetters extends AbstractDeadLetters {
-    private final Redis redis;
+final class QueueDeadLetters extends StoredDeadLetters {
     private final Partitions queue;
 
-    QueueDeadLetters(Redis redis, Partitions queue) {
-        this.redis = redis;
+    QueueDeadLetters(Partitions queue) {
+        super(QueueScripts.DEAD_READ, QueueScripts.DEAD_RETRY, QueueScripts.DEAD_PURGE);
         this.queue = queue;
     }
 
     @Override
-    public long count() {
-        return all().stream().mapToLong(DeadLetters::count).sum();
+    protected List<Part> parts() {
+        return queue.readAll().stream().map(QueueDeadLetters::part).toList();
     }
 
     @Override
-    public Snapshot snapshot() {
-        List<Snapshot> parts = all().stream().map(DeadLetters::snapshot).toList();
-        return new Snapshot(
-                parts.stream().mapToLong(Snapshot::count).sum(),
-                parts.stream().flatMap(part -> part.positions().stream()).toList());
-    }
-
-    @Override
-    public Stream<DeadLetter> streamWithin(Snapshot snapshot) {
-        List<Stream<DeadLetter>> parts = JobChanges.coveredBy(snapshot, queue).stream()
-                .map(partition -> in(partition).streamWithin(partOf(snapshot, partition, snapshot.count())))
+    protected List<Part> partsOf(Snapshot snapshot) {
+        return JobChanges.coveredBy(snapshot, queue).stream()
+                .map(QueueDeadLetters::part)
                 .toList();
-        return Pages.merge(parts, Comparator.comparing(DeadLetter::lastFailedAt))
-                .limit(snapshot.count());
     }
 
     @Override
-    public Stream<DeadLetter> newestFirst() {
-        return Pages.merge(
-                all().stream().map(DeadLetters::newestFirst).toList(),
-                Comparator.comparing(DeadLetter::lastFailedAt).reversed());
-    }
-
-    @Override
-    public Optional<DeadLetter> find(String id) {
-        return queue.holding(id).flatMap(partition -> in(partition).find(id));
-    }
-
-    @Override
-    public long changeEach(Change change, Collection<String> ids, @Nullable Snapshot snapshot) {
-        long changed = 0;
+    protected Map<Part, List<String>> byPart(List<String> ids) {
+        Map<Part, List<String>> byPart = new LinkedHashMap<>();
         for (List<String> some :
                 ids.stream().collect(Collectors.groupingBy(JobIds::partitionOf)).values()) {
-            changed += queue.holding(some.get(0))
-                    .map(partition -> in(partition)
-                            .changeEach(
-                                    change, some, snapshot == null ? null : partOf(snapshot, partition, some.size())))
-                    .orElse(0L);
+            queue.holding(some.get(0)).ifPresent(partition -> byPart.put(part(partition), some));
         }
-        return changed;
+        return byPart;
+    }
+
+    private static Part part(Partition partition) {
+        return new Part(partition.index(), partition.scripts());
     }
 
     @Override
-    public long changeAll(Change change, Snapshot snapshot, LongConsumer progress) {
-        long changed = 0;
-        for (Partition partition : JobChanges.coveredBy(snapshot, queue)) {
-            long before = changed;
-            Snapshot part = partOf(snapshot, partition, snapshot.count() - before);
-            changed += in(partition).changeAll(change, part, done -> progress.accept(before + done));
-        }
-        return changed;
-    }
-
-    private static Snapshot partOf(Snapshot snapshot, Partition partition, long most) {
-        return new Snapshot(most, List.of(snapshot.positions().get(partition.index())));
-    }
-
-    private List<PartitionDeadLetters> all() {
-        return queue.of(queue.read()).stream().map(this::in).toList();
-    }
-
-    private PartitionDeadLetters in(Partition partition) {
-        return new PartitionDeadLetters(redis, partition);
+    protected DeadLetter parse(Reply letter) {
+        String id = letter.text();
+        JobRecord record = new JobRecord(Objects.requireNonNullElse(letter.bytesOrNull(), new byte[0]));
+        Note note = Note.parse(letter.bytesOrNull());
+        String cause = Objects.requireNonNullElse(letter.textOrNull(), "The cause has been deleted.");
+        return new StoredLetter(
+                id,
+                record.payloadOrRecord(),
+                new StoredLetter.Origin(record.source().orElse(queue.name()), record.score(), record.headers()),
+                note.failures(OptionalLong.empty(), cause));
     }
 }

@@ -10,12 +10,12 @@ import dev.holdfast.admin.History;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.consumer.ExtensibleFeed;
 import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.queue.plainkeys.ServedKeys;
 import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.RetryDeadline;
-import dev.holdfast.internal.store.Audit;
 import dev.holdfast.internal.store.Timeline;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
@@ -30,7 +30,7 @@ import java.util.concurrent.CompletableFuture;
 /** One queue in Redis. A client has one for each name, which all its handles on that queue share. */
 public final class QueueStore {
     /** What {@code stats.lua} says of one partition. */
-    private record Counted(Map<String, Long> counts, long oldestReadyMillis, List<String> misfits) {}
+    private record Counted(Map<String, Long> counts, long oldestReadyMillis, List<String> wrongTypes) {}
 
     /** The leases that have run out and were not yet rescued, and the time since the first of them did. */
     public record ExpiredLeases(long count, Duration longest) {
@@ -41,19 +41,19 @@ public final class QueueStore {
 
     private final Redis redis;
     private final Partitions partitions;
-    private final PartitionRouter router;
+    private final Enqueuer router;
 
     public QueueStore(String name, Redis redis, Keyspace keyspace, Catalog catalog, Payloads payloads) {
         this.redis = redis;
         this.partitions = new Partitions(name, redis, keyspace, catalog, payloads);
-        this.router = new PartitionRouter(partitions, redis);
+        this.router = new Enqueuer(partitions, redis);
     }
 
     public String name() {
         return partitions.name();
     }
 
-    public PartitionRouter router() {
+    public Enqueuer router() {
         return router;
     }
 
@@ -68,7 +68,7 @@ public final class QueueStore {
         partitions
                 .known()
                 .flatMap(settings -> settings.options().from())
-                .ifPresent(plain -> Intake.checkTypes(plain, redis));
+                .ifPresent(plain -> ServedKeys.checkTypes(plain, redis));
     }
 
     private void checkHome(Feed.Holder holder) {
@@ -87,23 +87,23 @@ public final class QueueStore {
     }
 
     public DeadLetters deadLetters() {
-        return new QueueDeadLetters(redis, partitions);
+        return new QueueDeadLetters(partitions);
     }
 
     public JobReader reader() {
-        return new JobReader(redis, partitions);
+        return new JobReader(partitions);
     }
 
     public JobChanges changes() {
-        return new JobChanges(redis, partitions);
+        return new JobChanges(partitions);
     }
 
     public QueueSchedules schedules() {
-        return new QueueSchedules(redis, partitions, router);
+        return new QueueSchedules(partitions);
     }
 
     public MetadataTransfer metadata() {
-        return new MetadataTransfer(redis, partitions, router, schedules());
+        return new MetadataTransfer(partitions, schedules());
     }
 
     public void pause() {
@@ -128,8 +128,8 @@ public final class QueueStore {
     }
 
     public ExpiredLeases expiredLeases() {
-        return partitions.of(partitions.read()).stream()
-                .map(partition -> redis.call(partition.request("expired_leases", new Json())))
+        return partitions.readAll().stream()
+                .map(partition -> partition.scripts().call(QueueScripts.EXPIRED_LEASES, new Json()))
                 .map(reply -> new ExpiredLeases(reply.ok().number(), Duration.ofMillis(reply.number())))
                 .reduce(new ExpiredLeases(0, Duration.ZERO), ExpiredLeases::plus);
     }
@@ -139,29 +139,26 @@ public final class QueueStore {
             Settings settings = partitions.read();
             return Futures.awaitAll(partitions.of(settings).stream()
                     .map(partition ->
-                            redis.send(partition.request("history", args.get(), settings), redis.retryDeadline())));
+                            partition.read(QueueScripts.HISTORY, args.get(), settings, redis.retryDeadline())));
         });
     }
 
     private CompletableFuture<Counted> count(Partition partition, Settings settings) {
-        return redis.send(partition.request("stats", new Json(), settings), redis.retryDeadline())
+        return partition
+                .read(QueueScripts.STATS, new Json(), settings, redis.retryDeadline())
                 .thenApply(reply -> new Counted(
                         reply.ok().array().pairs(Reply::number),
                         reply.number(),
-                        reply.array().rest(misfit -> misfit.array().wrongType())));
+                        reply.array().rest(wrongType -> wrongType.array().wrongType())));
     }
 
     public AuditReport audit(boolean repairFirst) {
-        Audit audit = new Audit();
-        QueueAudit walk = new QueueAudit(redis, partitions);
+        QueueAudit audit = new QueueAudit(partitions);
         if (repairFirst) {
-            walk.repair(audit);
+            audit.repair();
         }
-        walk.check(
-                audit,
-                (partition, settings) ->
-                        Futures.await(count(partition, settings)).misfits());
-        return audit.report();
+        return audit.check((partition, settings) ->
+                Futures.await(count(partition, settings)).wrongTypes());
     }
 
     public QueueOptions options() {

@@ -1,18 +1,15 @@
 package dev.holdfast.internal.queue;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
+import dev.holdfast.internal.queue.plainkeys.StoredPlainKeys;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Json;
 import java.time.Duration;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongFunction;
@@ -69,7 +66,7 @@ final class StoredOptions {
                     case HIGHEST_FIRST -> options.highestFirst();
                     case AGING -> options.aging(Duration.ofMillis(Long.parseLong(value)));
                     case PARTITIONS -> options.partitions(Integer.parseInt(value));
-                    case FROM -> options.from(readPlainKeys(json(value)));
+                    case FROM -> options.from(StoredPlainKeys.read(json(value)));
                     case MAX_LENGTH -> options.maxLength(Long.parseLong(value));
                     case RATE_LIMIT ->
                         options.rateLimit((int) json(value).number("jobs", 0), millis(json(value), "period"));
@@ -86,10 +83,8 @@ final class StoredOptions {
     private static Optional<String> valueOf(QueueOptions.Name option, QueueOptions options) {
         return switch (option) {
             case HIGHEST_FIRST -> options.isHighestFirst() ? Optional.of("1") : Optional.empty();
-            case AGING -> options.aging().map(step -> Long.toString(Durations.ceilMillis(step)));
-            case FROM ->
-                options.from()
-                        .map(keys -> rulesOf(keys).put("keys", keys.keys()).toString());
+            case AGING -> options.aging().map(interval -> Long.toString(Durations.ceilMillis(interval)));
+            case FROM -> options.from().map(StoredPlainKeys::write);
             case PARTITIONS -> Optional.of(Integer.toString(options.partitions()));
             case MAX_LENGTH ->
                 options.maxLength().stream().mapToObj(String::valueOf).findAny();
@@ -130,43 +125,5 @@ final class StoredOptions {
 
     private static Duration millis(Json json, String name) {
         return Duration.ofMillis(json.number(name, 0));
-    }
-
-    /** Returns all about plain keys but their names. */
-    static Json rulesOf(PlainKeys keys) {
-        Json json = new Json();
-        if (keys instanceof PlainKeys.PlainList list) {
-            if (list.adoptAfter().isPresent() && list.processingList().isEmpty()) {
-                throw new IllegalArgumentException("adoptAfter needs a processingList to adopt from. Set one.");
-            }
-            return json.put("type", "list")
-                    .put("popFrom", list.popFrom())
-                    .put("processing", list.processingList().orElse(null))
-                    .put("adoptAfter", list.adoptAfter().orElse(null));
-        }
-        PlainKeys.SortedSets sets = (PlainKeys.SortedSets) keys;
-        return json.put("type", "zset")
-                .put("highestFirst", sets.isHighestFirst())
-                .put("pick", sets.pick())
-                .put("dueNanos", sets.dueAt().map(unit -> unit.toNanos(1)).orElse(null));
-    }
-
-    private static PlainKeys readPlainKeys(Json json) {
-        List<String> keys = json.texts("keys");
-        if ("list".equals(json.text("type"))) {
-            PlainKeys.PlainList list =
-                    PlainKeys.list(keys.get(0)).popFrom(PlainKeys.End.valueOf(requireNonNull(json.text("popFrom"))));
-            String processing = json.text("processing");
-            list = processing == null ? list : list.processingList(processing);
-            return json.has("adoptAfter") ? list.adoptAfter(millis(json, "adoptAfter")) : list;
-        }
-        PlainKeys.SortedSets sets = PlainKeys.sortedSets(keys.toArray(String[]::new))
-                .highestFirst(json.has("highestFirst"))
-                .pick(PlainKeys.Pick.valueOf(requireNonNull(json.text("pick"))));
-        return Stream.of(TimeUnit.values())
-                .filter(unit -> unit.toNanos(1) == json.number("dueNanos", 0))
-                .findFirst()
-                .map(sets::dueAt)
-                .orElse(sets);
     }
 }

@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 
 /** The names of a namespace's queues, or of its topics, so that they can be listed without scanning the server. */
 public final class Catalog {
+    private static final Script REGISTER = Script.named("catalog/register");
     private static final Duration WAIT_ON_A_CLUSTER = Duration.ofSeconds(2);
 
     private final Redis redis;
@@ -55,6 +56,6 @@ public final class Catalog {
     }
 
     private Request change(Json args) {
-        return Request.script(Script.named("catalog/register"), List.of(key.getBytes(UTF_8)), args);
+        return Request.script(REGISTER, List.of(key.getBytes(UTF_8)), args);
     }
 }

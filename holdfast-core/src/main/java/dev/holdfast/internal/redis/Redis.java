@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,15 +142,6 @@ public final class Redis implements AutoCloseable {
         InstantSource clock = testClock;
         Request timed = clock == null ? request : request.at(clock.instant());
         return Attempts.send(request.isDurable() ? durable : main, timed, deadline);
-    }
-
-    /** Sends a script that may answer {@code STALE}, and then repeats it after {@code refresh} has mended that. */
-    public CompletableFuture<Reply> sendFresh(
-            Supplier<Request> request, Supplier<CompletableFuture<?>> refresh, RetryDeadline deadline) {
-        return send(request.get(), deadline)
-                .thenCompose(reply -> reply.is("STALE")
-                        ? refresh.get().thenCompose(done -> sendFresh(request, refresh, deadline))
-                        : CompletableFuture.completedFuture(reply));
     }
 
     /** Sends a user's call and waits for it. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.HoldfastException;
+import dev.holdfast.OutcomeUnknownException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -41,6 +42,7 @@ public final class Reply {
                 throw new HoldfastException(
                         "The key '%s' is in stored format %s, but this version of Holdfast reads format %s. Upgrade it."
                                 .formatted(text(), text(), text()));
+            case "OVERTAKEN" -> throw new OutcomeUnknownException("Another relay has taken these items over.", null);
             default -> throw new HoldfastException("A script answered " + outcome + ", which was not expected.");
         };
     }

@@ -3,7 +3,9 @@ package dev.holdfast.internal.store;
 import dev.holdfast.Enqueued;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.redis.RetryDeadline;
+import dev.holdfast.internal.util.Background;
 import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
@@ -13,9 +15,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Semaphore;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
 /**
@@ -44,25 +44,36 @@ public final class Appender<I extends Appender.Item> {
         }
     }
 
+    /** Makes the one script call that adds some items. {@code args} holds what is the same for jobs and entries. */
+    public interface Sender<I> {
+        CompletableFuture<List<Enqueued>> send(List<I> items, Json args, RetryDeadline deadline);
+    }
+
     /** Items that go in the same call, and share its outcome. */
-    private record Parcel<I>(List<I> items, int bytes, long deadline, CompletableFuture<List<Enqueued>> result) {
+    private record PendingAppend<I>(List<I> items, int bytes, long deadline, CompletableFuture<List<Enqueued>> result) {
         int room() {
             return Math.min(bytes + OVERHEAD_BYTES * items.size(), BUFFER_BYTES);
         }
     }
 
-    private final BiFunction<List<I>, RetryDeadline, CompletableFuture<List<Enqueued>>> sender;
+    private final ScriptRunner scripts;
+    private final Sender<I> sender;
     private final Duration timeout;
     private final Semaphore room = new Semaphore(BUFFER_BYTES, true);
 
     // Guarded by this.
-    private final Deque<Parcel<I>> waiting = new ArrayDeque<>();
+    private final Deque<PendingAppend<I>> waiting = new ArrayDeque<>();
     private boolean sending;
     private CompletableFuture<?> newest = CompletableFuture.completedFuture(null);
 
-    public Appender(BiFunction<List<I>, RetryDeadline, CompletableFuture<List<Enqueued>>> sender, Duration timeout) {
+    public Appender(ScriptRunner scripts, Sender<I> sender) {
+        this.scripts = scripts;
         this.sender = sender;
-        this.timeout = timeout;
+        this.timeout = scripts.redis().timeout();
+    }
+
+    public ScriptRunner scripts() {
+        return scripts;
     }
 
     public Enqueued append(I item) {
@@ -84,74 +95,84 @@ public final class Appender<I extends Appender.Item> {
         return newest;
     }
 
-    static boolean fits(int items, int bytes, int moreItems, int moreBytes) {
+    /** Makes one call at once, past whatever waits here. A relay does, since it keeps its own order. */
+    public CompletableFuture<List<Enqueued>> sendNow(List<I> items, Json args, RetryDeadline deadline) {
+        int largest = 0;
+        for (I item : items) {
+            largest = Math.max(largest, item.size());
+        }
+        return sender.send(items, args.put("largest", largest), deadline);
+    }
+
+    public static boolean fits(int items, int bytes, int moreItems, int moreBytes) {
         return items == 0 || (items + moreItems <= Limits.CALL_JOBS && bytes + moreBytes <= Limits.CALL_BYTES);
     }
 
     CompletableFuture<List<Enqueued>> submit(List<I> items, int bytes) {
-        Parcel<I> parcel = new Parcel<>(items, bytes, MonotonicClock.after(timeout), new CompletableFuture<>());
-        room.acquireUninterruptibly(parcel.room());
+        PendingAppend<I> append =
+                new PendingAppend<>(items, bytes, MonotonicClock.after(timeout), new CompletableFuture<>());
+        room.acquireUninterruptibly(append.room());
         synchronized (this) {
-            waiting.add(parcel);
-            newest = parcel.result();
+            waiting.add(append);
+            newest = append.result();
             if (sending) {
-                return parcel.result();
+                return append.result();
             }
             sending = true;
         }
         sendNext();
-        return parcel.result();
+        return append.result();
     }
 
     private void sendNext() {
-        List<Parcel<I>> parcels = new ArrayList<>();
+        List<PendingAppend<I>> appends = new ArrayList<>();
         List<I> items = new ArrayList<>();
         synchronized (this) {
             int bytes = 0;
-            for (Parcel<I> next = waiting.peek();
+            for (PendingAppend<I> next = waiting.peek();
                     next != null && fits(items.size(), bytes, next.items().size(), next.bytes());
                     next = waiting.peek()) {
-                parcels.add(waiting.remove());
+                appends.add(waiting.remove());
                 items.addAll(next.items());
                 bytes += next.bytes();
             }
-            sending = !parcels.isEmpty();
+            sending = !appends.isEmpty();
         }
-        if (!parcels.isEmpty()) {
-            RetryDeadline retryDeadline = RetryDeadline.until(parcels.get(0).deadline());
+        if (!appends.isEmpty()) {
+            RetryDeadline retryDeadline = RetryDeadline.until(appends.get(0).deadline());
             Futures.whenDone(
-                    Futures.start(() -> sender.apply(items, retryDeadline)),
-                    results -> succeeded(parcels, results),
-                    failure -> failed(parcels, failure));
+                    Futures.start(() -> sendNow(items, new Json(), retryDeadline)),
+                    results -> succeeded(appends, results),
+                    failure -> failed(appends, failure));
         }
     }
 
-    private void succeeded(List<Parcel<I>> parcels, List<Enqueued> results) {
+    private void succeeded(List<PendingAppend<I>> appends, List<Enqueued> results) {
         // Redis works on the next call while the callers of this one are woken.
         sendNext();
         int from = 0;
-        for (Parcel<I> parcel : parcels) {
-            room.release(parcel.room());
-            parcel.result().complete(results.subList(from, from + parcel.items().size()));
-            from += parcel.items().size();
+        for (PendingAppend<I> append : appends) {
+            room.release(append.room());
+            append.result().complete(results.subList(from, from + append.items().size()));
+            from += append.items().size();
         }
     }
 
-    private void failed(List<Parcel<I>> parcels, Throwable failure) {
-        List<Parcel<I>> ended = new ArrayList<>(parcels);
+    private void failed(List<PendingAppend<I>> appends, Throwable failure) {
+        List<PendingAppend<I>> ended = new ArrayList<>(appends);
         synchronized (this) {
-            // The call ended at its oldest parcel's deadline. If it had no effect, younger ones get their full time.
+            // The call ended at its oldest append's deadline. If it had no effect, younger ones get their full time.
             while (failure instanceof RedisUnavailableException
                     && ended.size() > 1
                     && ended.get(ended.size() - 1).deadline() > MonotonicClock.now()) {
                 waiting.addFirst(ended.remove(ended.size() - 1));
             }
         }
-        for (Parcel<I> parcel : ended) {
-            room.release(parcel.room());
-            parcel.result().completeExceptionally(failure);
+        for (PendingAppend<I> append : ended) {
+            room.release(append.room());
+            append.result().completeExceptionally(failure);
         }
         // A send may fail on the spot, so going on from this stack could overflow it.
-        ForkJoinPool.commonPool().execute(this::sendNext);
+        Background.runAfter(Duration.ZERO, this::sendNext);
     }
 }

@@ -6,9 +6,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 
-/** Gathers what the steps of an audit find. */
+/** Gathers what the parts of an audit find. */
 public final class Audit {
     /** Beyond this, more lines would only bury the first ones. */
     private static final int MOST_PROBLEMS = 50;
@@ -28,29 +27,14 @@ public final class Audit {
         return true;
     }
 
-    /** Calls a script that answers with a cursor and problems, until the cursor is "0" again. */
-    public void walk(Function<String, Reply> page) {
-        String cursor = "0";
-        do {
-            Reply reply = page.apply(cursor).ok();
-            cursor = reply.text();
-            reply.array().rest(Reply::text).forEach(this::problem);
-        } while (!cursor.equals("0") && problems.size() < MOST_PROBLEMS);
+    /** Returns whether further problems would go unlisted. */
+    public boolean isFull() {
+        return problems.size() == MOST_PROBLEMS;
     }
 
-    /**
-     * As {@link #walk}, for a script that mends the problems that it tells of. It leaves keys of the wrong type alone.
-     */
-    public void mend(Function<String, Reply> page) {
-        String cursor = "0";
-        do {
-            Reply reply = page.apply(cursor);
-            if (reply.is("WRONG_TYPE")) {
-                return;
-            }
-            cursor = reply.ok().text();
-            reply.array().rest(Reply::text).forEach(this::repaired);
-        } while (!cursor.equals("0"));
+    /** Notes the problems that a script lists next in its reply. */
+    public void problems(Reply reply) {
+        reply.array().rest(Reply::text).forEach(this::problem);
     }
 
     public void repaired(String problem) {
@@ -62,7 +46,7 @@ public final class Audit {
     }
 
     public void problem(String problem) {
-        if (problems.size() < MOST_PROBLEMS) {
+        if (!isFull()) {
             problems.add(problem);
         }
     }
@@ -72,7 +56,7 @@ public final class Audit {
     }
 
     public AuditReport report() {
-        if (problems.size() == MOST_PROBLEMS) {
+        if (isFull()) {
             remark("The audit stopped after " + MOST_PROBLEMS + " problems. There may be more.");
         }
         if (unlistedRepairs > 0) {

@@ -3,13 +3,10 @@ package dev.holdfast.internal.store;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.holdfast.Enqueued;
-import dev.holdfast.OutcomeUnknownException;
-import dev.holdfast.internal.redis.Callers;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.RetryDeadline;
-import dev.holdfast.internal.script.Script;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
@@ -33,21 +30,17 @@ public final class Markers<I extends Appender.Item> {
     /** A node that is down must not hold a relay up for long, since it has items for other nodes too. */
     private static final Duration BRIEFLY = Duration.ofSeconds(2);
 
-    /** Adds items in one call, passing {@code marked} on to {@code common/marked.lua}. */
-    public interface Adder<I> {
-        CompletableFuture<List<Enqueued>> add(List<I> items, Json marked, RetryDeadline deadline);
-    }
+    private static final ScriptSpec.Folder FOLDER = new ScriptSpec.Folder("markers");
+    private static final ScriptSpec RESERVE =
+            FOLDER.script("reserve", ScriptSpec.Trait.NUMBERED, ScriptSpec.Trait.ADDING);
+    private static final ScriptSpec RELEASE = FOLDER.script("release");
 
+    private final Appender<I> appender;
     private final Redis redis;
-    private final String prefix;
-    private final Callers callers;
-    private final Adder<I> adder;
 
-    public Markers(Redis redis, String prefix, Callers callers, Adder<I> adder) {
-        this.redis = redis;
-        this.prefix = prefix;
-        this.callers = callers;
-        this.adder = adder;
+    public Markers(Appender<I> appender) {
+        this.appender = appender;
+        this.redis = appender.scripts().redis();
     }
 
     /** Refuses a marker that a lot could not hold, or that Java and Lua would sort differently. */
@@ -62,39 +55,31 @@ public final class Markers<I extends Appender.Item> {
         }
     }
 
-    /** Returns the reply of a script that adds items, unless their markers were no longer reserved. */
-    public static Reply unlessOvertaken(Reply reply) {
-        if (reply.is("OVERTAKEN")) {
-            throw new OutcomeUnknownException("Another relay has taken these items over.", null);
-        }
-        return reply;
-    }
-
     /** Returns the markers whose items have been added. Their rows will be deleted, so durability applies. */
     CompletableFuture<List<String>> reserve(String lot, MarkerList markers) {
         Json args = markers.range().put("lot", lot);
-        return callers.numbered(
-                        args, () -> redis.send(request("reserve", args, markers).adding(), briefly()))
+        return send(RESERVE, args, markers)
                 .thenApply(reply -> reply.ok().array().rest(Reply::text));
     }
 
     CompletableFuture<List<Enqueued>> add(String lot, List<String> markers, List<I> items) {
-        return adder.add(
-                items, new Json().put("lot", lot).put("markers", MarkerList.textOf(markers)), redis.retryDeadline());
+        return appender.sendNow(
+                items,
+                new Json().put("marked", new Json().put("lot", lot).put("markers", MarkerList.textOf(markers))),
+                redis.retryDeadline());
     }
 
     CompletableFuture<?> release(Collection<String> markers) {
         return Futures.all(Pages.split(markers, Limits.CALL_JOBS).stream()
                 .map(MarkerList::of)
-                .map(some -> redis.send(request("release", some.range(), some), briefly())
-                        .thenApply(Reply::ok)));
+                .map(some -> send(RELEASE, some.range(), some).thenApply(Reply::ok)));
     }
 
     public void sweep(String markerPrefix, UnaryOperator<Set<String>> gone) {
         String cursor = "0";
         do {
-            Reply page = Futures.await(
-                    redis.send(Request.read("HSCAN", prefix + "markers", cursor, "COUNT", "10"), briefly()));
+            Reply page = Futures.await(redis.send(
+                    Request.read("HSCAN", appender.scripts().key("markers"), cursor, "COUNT", "10"), briefly()));
             cursor = page.text();
             for (String lot : page.array().pairs(Reply::text).values()) {
                 Set<String> standing = MarkerList.inLot(lot).stream()
@@ -111,12 +96,7 @@ public final class Markers<I extends Appender.Item> {
         return RetryDeadline.until(MonotonicClock.after(Durations.min(BRIEFLY, redis.timeout())));
     }
 
-    private Request request(String name, Json args, MarkerList markers) {
-        Script script = Script.named("markers/" + name);
-        return Request.script(
-                script,
-                script.keys(key -> prefix + key),
-                args,
-                List.of(markers.text().getBytes(US_ASCII)));
+    private CompletableFuture<Reply> send(ScriptSpec script, Json args, MarkerList markers) {
+        return appender.scripts().send(script, args, List.of(markers.text().getBytes(US_ASCII)), briefly());
     }
 }

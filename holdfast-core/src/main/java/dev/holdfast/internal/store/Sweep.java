@@ -16,18 +16,18 @@ import java.util.stream.Stream;
 
 /** One pass over dead letters that retries or purges those that pass a filter, at a steady rate. */
 final class Sweep {
-    private static final int MOST_EXAMINED_IN_A_STEP = 500;
-    private static final int STEPS_A_SECOND = 10;
+    private static final int MOST_EXAMINED_FOR_A_BATCH = 500;
+    private static final int BATCHES_A_SECOND = 10;
 
     private final SweepOptions options;
     private final Predicate<? super DeadLetter> filter;
-    private final int stepSize;
-    private long nextStep;
+    private final int batchSize;
+    private long nextBatchAt;
 
     Sweep(SweepOptions options) {
         this.options = options;
         this.filter = options.filter().orElse(letter -> true);
-        this.stepSize = Math.max(options.rate().orElse(Integer.MAX_VALUE) / STEPS_A_SECOND, 1);
+        this.batchSize = Math.max(options.rate().orElse(Integer.MAX_VALUE) / BATCHES_A_SECOND, 1);
     }
 
     /** Returns how many {@code change} changed. */
@@ -46,7 +46,7 @@ final class Sweep {
 
     private List<String> choose(Iterator<DeadLetter> rest) {
         List<String> ids = new ArrayList<>();
-        for (int i = 0; i < MOST_EXAMINED_IN_A_STEP && ids.size() < stepSize && rest.hasNext(); i++) {
+        for (int i = 0; i < MOST_EXAMINED_FOR_A_BATCH && ids.size() < batchSize && rest.hasNext(); i++) {
             DeadLetter letter = rest.next();
             if (filter.test(letter)) {
                 ids.add(letter.id());
@@ -55,16 +55,16 @@ final class Sweep {
         return ids;
     }
 
-    /** Time lost to a slow step is not made up for, since that would be a burst. */
+    /** Time lost to a slow batch is not made up for, since that would be a burst. */
     private void awaitTurn(int jobs, long changed) {
         try {
-            TimeUnit.NANOSECONDS.sleep(MonotonicClock.until(nextStep).toNanos());
+            TimeUnit.NANOSECONDS.sleep(MonotonicClock.until(nextBatchAt).toNanos());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new HoldfastException("Interrupted after " + changed + " dead letters. The rest are untouched.", e);
         }
         options.rate()
-                .ifPresent(rate ->
-                        nextStep = MonotonicClock.after(Duration.ofSeconds(jobs).dividedBy(rate)));
+                .ifPresent(rate -> nextBatchAt =
+                        MonotonicClock.after(Duration.ofSeconds(jobs).dividedBy(rate)));
     }
 }

@@ -83,18 +83,18 @@ public final class Timeline {
     public static History read(Duration span, Function<Supplier<Json>, List<Reply>> script) {
         long millis = Limits.between("span", span, Duration.ofMillis(FINE), Duration.ofDays(1))
                 .toMillis();
-        long step = millis <= FINE * FINE_SAMPLES ? FINE : COARSE;
-        List<Timeline> parts = script.apply(() -> new Json().put("span", millis + step)).stream()
+        long interval = millis <= FINE * FINE_SAMPLES ? FINE : COARSE;
+        List<Timeline> parts = script.apply(() -> new Json().put("span", millis + interval)).stream()
                 .map(reply -> new Timeline(reply.ok()))
                 .toList();
         long now = parts.stream().mapToLong(part -> part.now).max().orElseThrow();
         long known = parts.stream().mapToLong(part -> part.start).min().orElseThrow();
-        long first = Math.floorDiv(Math.max(known, now - millis) + step - 1, step) * step;
-        LongStream times = LongStream.iterate(first, time -> time < now, time -> time + step);
+        long first = Math.floorDiv(Math.max(known, now - millis) + interval - 1, interval) * interval;
+        LongStream times = LongStream.iterate(first, time -> time < now, time -> time + interval);
         return new History(
-                Duration.ofMillis(step),
+                Duration.ofMillis(interval),
                 LongStream.concat(times, LongStream.of(now))
-                        .mapToObj(time -> sum(parts, time, step))
+                        .mapToObj(time -> sum(parts, time, interval))
                         .toList());
     }
 
@@ -144,18 +144,18 @@ public final class Timeline {
         return gap != null && time < gap.getValue();
     }
 
-    private static History.Point sum(List<Timeline> parts, long time, long step) {
+    private static History.Point sum(List<Timeline> parts, long time, long interval) {
         double completed = 0;
         double failed = 0;
         double backlog = 0;
         double waited = 0;
         for (Timeline part : parts) {
-            completed += part.completed.at(time) - part.completed.at(time - step);
-            failed += part.failed.at(time) - part.failed.at(time - step);
+            completed += part.completed.at(time) - part.completed.at(time - interval);
+            failed += part.failed.at(time) - part.failed.at(time - interval);
             backlog += part.backlog.at(time);
             waited = Math.max(waited, part.waited.at(time));
         }
-        double seconds = step / 1000.0;
+        double seconds = interval / 1000.0;
         return new Point(
                 Instant.ofEpochMilli(time),
                 completed / seconds,

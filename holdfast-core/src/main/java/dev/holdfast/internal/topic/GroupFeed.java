@@ -4,12 +4,12 @@ import dev.holdfast.GroupOptions;
 import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.Feed;
 import dev.holdfast.internal.redis.BlockingRead;
-import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.WakeChannels;
 import dev.holdfast.internal.store.Note;
+import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.MonotonicClock;
@@ -34,22 +34,24 @@ final class GroupFeed implements Feed {
             .thenComparing((a, b) -> a.regionMatches(0, b, 0, a.indexOf('-')) ? a.length() - b.length() : 0)
             .thenComparing(Comparator.naturalOrder());
 
-    private final Redis redis;
-    private final GroupScripts scripts;
+    private final TopicStore topic;
+    private final String group;
+    private final ScriptRunner scripts;
     private final GroupOptions options;
     private final AtomicLong deletedSeen = new AtomicLong(-1);
     private volatile String lastRead = "0";
     private volatile long nextTrim;
 
-    GroupFeed(Redis redis, GroupScripts scripts, GroupOptions options) {
-        this.redis = redis;
+    GroupFeed(TopicStore topic, String group, ScriptRunner scripts, GroupOptions options) {
+        this.topic = topic;
+        this.group = group;
         this.scripts = scripts;
         this.options = options;
     }
 
     @Override
     public String name() {
-        return scripts.topic().name() + "/" + scripts.group();
+        return topic.name() + "/" + group;
     }
 
     @Override
@@ -79,7 +81,7 @@ final class GroupFeed implements Feed {
                 .put("want", demand.jobs())
                 .put("recovered", demand.recovered())
                 .put("idle", demand.idle());
-        return scripts.sendNumbered("exchange", args, deadline).thenApply(reply -> batch(reply.ok(), settled));
+        return scripts.send(GroupScripts.EXCHANGE, args, deadline).thenApply(reply -> batch(reply.ok(), settled));
     }
 
     /** Returns what the scripts' owner check needs. The range lets it read the pending list once for all entries. */
@@ -111,8 +113,7 @@ final class GroupFeed implements Feed {
         Optional<Duration> nextJobIn = reply.waitTime();
         boolean suspectsWaiting = reply.flag();
         lastRead = reply.text();
-        EntryDelivery.Claimed claimed =
-                new EntryDelivery.Claimed(scripts.topic().stream(), scripts.group(), reply.number(), now);
+        EntryDelivery.Claimed claimed = new EntryDelivery.Claimed(topic.stream(), group, reply.number(), now);
         boolean alone = reply.flag();
 
         List<Delivery> deliveries = new ArrayList<>();
@@ -146,7 +147,7 @@ final class GroupFeed implements Feed {
                 .map(EntryDelivery.class::cast)
                 .filter(entry -> !entry.isDeleted())
                 .toList();
-        return redis.sendRenewal(scripts.request("renew", ownerArgs(holder, entries)), holder.lease())
+        return scripts.renew(GroupScripts.RENEW, ownerArgs(holder, entries), holder.lease())
                 .thenApply(reply -> {
                     List<Delivery> lost = List.copyOf(pick(entries, reply.ok().array()));
                     // The handler has the only copy of such an entry, so it is left to finish.
@@ -161,7 +162,7 @@ final class GroupFeed implements Feed {
                 .put("foreignIdle", options.foreignIdle())
                 .put("maxDeliveries", options.maxDeliveries())
                 .put("rate", options.recoveryRate());
-        return scripts.send("rescue", args, deadline).thenCompose(reply -> {
+        return scripts.send(GroupScripts.RESCUE, args, deadline).thenCompose(reply -> {
             Rescue rescue = new Rescue((int) reply.ok().number(), reply.waitTime());
             reportDeleted(reply.number());
             return reply.flag() ? trim(rescue, deadline) : CompletableFuture.completedFuture(rescue);
@@ -172,7 +173,7 @@ final class GroupFeed implements Feed {
         if (MonotonicClock.now() < nextTrim) {
             return CompletableFuture.completedFuture(rescue);
         }
-        return scripts.topic().trim(deadline).thenApply(more -> {
+        return topic.trim(deadline).thenApply(more -> {
             // Recovery makes many passes a second, and trimming need not keep that pace.
             nextTrim = more ? 0 : MonotonicClock.after(Duration.ofSeconds(1));
             return more ? new Rescue(rescue.rescued(), Optional.of(Duration.ZERO)) : rescue;
@@ -188,16 +189,17 @@ final class GroupFeed implements Feed {
 
     @Override
     public Watch watch(Runnable wake) {
-        WakeChannels.Subscription subscription = redis.subscribe(scripts.channel(), wake);
-        BlockingRead additions = redis.blockingRead(wake);
+        // Retries and recovered entries are announced on a channel.
+        WakeChannels.Subscription subscription = scripts.redis().subscribe(scripts.key("meta"), wake);
+        BlockingRead additions = scripts.redis().blockingRead(wake);
         return new Watch() {
             @Override
             public boolean arm() {
-                // Other clients add entries too, so only the stream itself can tell. A plain read takes nothing.
+                // Other clients add entries too, so only the stream itself can tell. XREAD takes nothing.
                 String millis = Long.toString(BlockingRead.BLOCK.toMillis());
-                additions.start(Request.read(
-                                "XREAD", "COUNT", "1", "BLOCK", millis, "STREAMS", scripts.topic().stream(), lastRead)
-                        .about(scripts.topic().stream()));
+                additions.start(
+                        Request.read("XREAD", "COUNT", "1", "BLOCK", millis, "STREAMS", topic.stream(), lastRead)
+                                .about(topic.stream()));
                 return subscription.isAllowed();
             }
 

@@ -9,38 +9,88 @@ import dev.holdfast.admin.PendingEntries;
 import dev.holdfast.internal.consumer.Feed;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.store.Audit;
+import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.internal.store.Timeline;
+import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One consumer group in Redis. */
-public final class GroupStore {
-    private final GroupScripts scripts;
-    private final Redis redis;
+public final class GroupStore implements ScriptRunner.Owner {
+    private static final Logger LOG = LoggerFactory.getLogger(GroupStore.class);
+
+    private final TopicStore topic;
+    private final String name;
+    private final String prefix;
     private final GroupOptions options;
+    private final ScriptRunner scripts;
     private final List<Feed> feeds;
 
-    GroupStore(GroupScripts scripts, Redis redis, GroupOptions options) {
-        this.scripts = scripts;
-        this.redis = redis;
+    GroupStore(TopicStore topic, String name, String prefix, Redis redis, GroupOptions options) {
+        this.topic = topic;
+        this.name = name;
+        this.prefix = prefix;
         this.options = options;
-        this.feeds = List.of(new GroupFeed(redis, scripts, options));
-    }
-
-    public String name() {
-        return scripts.group();
+        this.scripts = new ScriptRunner(redis, this);
+        this.feeds = List.of(new GroupFeed(topic, name, scripts, options));
     }
 
     /** Makes the group, unless it exists. */
     public void create() {
-        scripts.create(options.startAt());
+        Futures.await(create(
+                new Json().put("startAt", options.startAt()), scripts.redis().retryDeadline()));
+    }
+
+    /** Returns whether the group had to be made. */
+    private CompletableFuture<Boolean> create(Json args, RetryDeadline deadline) {
+        return topic.refresh(deadline)
+                .thenCompose(opened -> scripts.send(GroupScripts.CREATE, args, deadline))
+                .thenApply(reply -> reply.ok().flag());
+    }
+
+    @Override
+    public String key(String key) {
+        return switch (key) {
+            case "stream" -> topic.stream();
+            case "topic" -> topic.key("meta");
+            case "topicCallers" -> topic.key("callerExpiry");
+            default -> prefix + key;
+        };
+    }
+
+    @Override
+    public void identify(Json args) {
+        args.put("group", name);
+    }
+
+    @Override
+    public CompletableFuture<ScriptRunner.Revision> revision(RetryDeadline deadline) {
+        return CompletableFuture.completedFuture(ScriptRunner.Revision.NONE);
+    }
+
+    @Override
+    public CompletableFuture<Void> refresh(RetryDeadline deadline) {
+        return create(new Json(), deadline).thenAccept(made -> {
+            if (made) {
+                LOG.warn("Group '{}' of '{}' was missing, and has been made again.", name, topic.stream());
+            }
+        });
+    }
+
+    /** Deletes the keys that belong to this group alone. */
+    void delete() {
+        scripts.deleteKeys(key -> key.startsWith(prefix), GroupScripts.FOLDER);
     }
 
     /** Returns what all stores of this group share. */
     public String identity() {
-        return scripts.channel();
+        return prefix;
     }
 
     public List<Feed> feeds() {
@@ -52,31 +102,31 @@ public final class GroupStore {
     }
 
     public PendingEntries pending() {
-        return new PendingList(redis, scripts);
+        return new PendingList(scripts, name);
     }
 
     public GroupStats stats() {
-        Reply reply = scripts.read("stats", new Json());
+        Reply reply = scripts.call(GroupScripts.STATS, new Json()).ok();
         return new GroupStats(reply.array().pairs(Reply::number), reply.flag(), Duration.ofMillis(reply.number()));
     }
 
     public History history(Duration span) {
-        return Timeline.read(span, args -> List.of(redis.call(scripts.request("history", args.get()))));
+        return Timeline.read(span, args -> List.of(scripts.call(GroupScripts.HISTORY, args.get())));
     }
 
     public AuditReport audit(boolean repairFirst) {
         Audit audit = new Audit();
         if (repairFirst) {
-            Reply mended = redis.call(scripts.request("repair", new Json().put("repair", true)));
+            Reply mended = scripts.call(GroupScripts.REPAIR, new Json().put("repair", true));
             if (!mended.is("WRONG_TYPE")) {
                 mended.ok().array().rest(Reply::text).forEach(audit::repaired);
             }
         }
-        Reply reply = redis.call(scripts.request("audit", new Json()));
+        Reply reply = scripts.call(GroupScripts.AUDIT, new Json());
         if (audit.isWrongType(reply)) {
             return audit.report();
         }
-        reply.ok().array().rest(Reply::text).forEach(audit::problem);
+        audit.problems(reply.ok());
 
         GroupStats stats = stats();
         long foreign = stats.pending() - stats.active() - stats.ready() - stats.delayed();

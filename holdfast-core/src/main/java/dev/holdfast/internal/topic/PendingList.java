@@ -3,9 +3,9 @@ package dev.holdfast.internal.topic;
 import dev.holdfast.admin.PendingEntries;
 import dev.holdfast.admin.PendingEntry;
 import dev.holdfast.admin.PendingSummary;
-import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
+import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.util.Pages;
@@ -21,12 +21,12 @@ import java.util.stream.Stream;
 final class PendingList implements PendingEntries {
     private static final int PAGE = 500;
 
-    private final Redis redis;
-    private final GroupScripts scripts;
+    private final ScriptRunner scripts;
+    private final String group;
 
-    PendingList(Redis redis, GroupScripts scripts) {
-        this.redis = redis;
+    PendingList(ScriptRunner scripts, String group) {
         this.scripts = scripts;
+        this.group = group;
     }
 
     @Override
@@ -80,14 +80,13 @@ final class PendingList implements PendingEntries {
         List<String> moved = new ArrayList<>();
         for (List<String> some : Pages.split(whole, PAGE)) {
             Json args = new Json().put("ids", some).put("to", consumer).put("minIdle", minIdle);
-            moved.addAll(scripts.callNumbered("claim", args).array().rest(Reply::text));
+            moved.addAll(scripts.call(GroupScripts.CLAIM, args).ok().array().rest(Reply::text));
         }
         return moved;
     }
 
     private Reply xpending(List<String> range) {
-        Stream<String> group = Stream.of(scripts.topic().stream(), scripts.group());
-        return redis.call(
-                Request.read("XPENDING", Stream.concat(group, range.stream()).toArray(String[]::new)));
+        Stream<String> arguments = Stream.concat(Stream.of(scripts.key("stream"), group), range.stream());
+        return scripts.redis().call(Request.read("XPENDING", arguments.toArray(String[]::new)));
     }
 }

@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.Snapshot;
 import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.internal.store.StoredDeadLetters;
 import dev.holdfast.internal.store.StoredLetter;
-import dev.holdfast.internal.util.Json;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
@@ -19,30 +20,30 @@ final class Quarantine extends StoredDeadLetters {
     /** How many fields {@code quarantine.lua} puts before the original's. */
     private static final int FAILURE_FIELDS = 8;
 
-    private final GroupScripts scripts;
+    private final Part only;
 
-    Quarantine(GroupScripts scripts) {
-        this.scripts = scripts;
+    Quarantine(ScriptRunner scripts) {
+        super(GroupScripts.DEAD_READ, GroupScripts.DEAD_RETRY, GroupScripts.DEAD_PURGE);
+        this.only = new Part(0, scripts);
     }
 
     @Override
-    protected Reply read(Json args) {
-        return scripts.read("dead_read", args);
+    protected List<Part> parts() {
+        return List.of(only);
     }
 
     @Override
-    protected Reply change(String script, Json args) {
-        return scripts.callNumbered(script, args);
-    }
-
-    @Override
-    protected String positionIn(Snapshot snapshot) {
-        String position = super.positionIn(snapshot);
+    protected List<Part> partsOf(Snapshot snapshot) {
         // A queue's position would pass for the id of an entry far in the future.
-        if (!position.contains("-")) {
+        if (!snapshot.positions().get(0).contains("-")) {
             throw new IllegalArgumentException("The snapshot is of a queue. Take one of this group.");
         }
-        return position;
+        return parts();
+    }
+
+    @Override
+    protected Map<Part, List<String>> byPart(List<String> ids) {
+        return Map.of(only, ids);
     }
 
     @Override
@@ -56,7 +57,7 @@ final class Quarantine extends StoredDeadLetters {
         return new StoredLetter(
                 text(failure, "id"),
                 entry.payloadForDisplay(),
-                new StoredLetter.Origin(scripts.topic().stream(), OptionalDouble.empty(), entry.headers()),
+                new StoredLetter.Origin(only.scripts().key("stream"), OptionalDouble.empty(), entry.headers()),
                 new StoredLetter.Failures(
                         (int) number(failure, "attempts"),
                         (int) number(failure, "crashes"),

@@ -4,35 +4,33 @@ import dev.holdfast.Enqueued;
 import dev.holdfast.GroupOptions;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.TopicOptions;
-import dev.holdfast.internal.redis.Callers;
 import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.RetryDeadline;
-import dev.holdfast.internal.script.Script;
 import dev.holdfast.internal.store.Appender;
 import dev.holdfast.internal.store.Markers;
+import dev.holdfast.internal.store.ScriptRunner;
+import dev.holdfast.internal.store.ScriptSpec;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Pages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One topic in Redis. A client has one for each name and key, which all its handles on that topic share. */
-public final class TopicStore {
+public final class TopicStore implements ScriptRunner.Owner {
     private final String name;
     private final String stream;
     private final Redis redis;
     private final Keyspace keyspace;
     private final Catalog catalog;
-    private final Callers callers;
-    private final List<byte[]> keys;
+    private final ScriptRunner scripts;
     private final Appender<EntryFields> appender;
     private final Markers<EntryFields> markers;
 
@@ -47,11 +45,9 @@ public final class TopicStore {
         this.redis = redis;
         this.keyspace = keyspace;
         this.catalog = catalog;
-        this.callers = new Callers(redis.timeout());
-        this.keys = Script.named("topic/include/layout")
-                .keys(key -> key.equals("stream") ? stream : keyspace.topic(stream) + key);
-        this.appender = new Appender<>((entries, deadline) -> publish(entries, null, deadline), redis.timeout());
-        this.markers = new Markers<>(redis, keyspace.topic(stream), callers, this::publish);
+        this.scripts = new ScriptRunner(redis, this);
+        this.appender = new Appender<>(scripts, this::publish);
+        this.markers = new Markers<>(appender);
     }
 
     public String name() {
@@ -71,7 +67,7 @@ public final class TopicStore {
     }
 
     public GroupStore group(String group, GroupOptions options) {
-        return new GroupStore(new GroupScripts(this, group, redis, keyspace), redis, options);
+        return new GroupStore(this, group, keyspace.group(stream, group), redis, options);
     }
 
     public void setRetention(TopicOptions options) {
@@ -85,7 +81,7 @@ public final class TopicStore {
                         "hardCap",
                         options.hardCap().isPresent() ? options.hardCap().getAsLong() : null)
                 .toString();
-        Futures.await(configure(request("configure", new Json().put("retention", rules)), redis.retryDeadline()));
+        Futures.await(configure(TopicScripts.CONFIGURE, new Json().put("retention", rules), redis.retryDeadline()));
         retention = rules;
     }
 
@@ -101,7 +97,7 @@ public final class TopicStore {
     }
 
     public List<String> groupNames() {
-        return redis.call(request("groups", new Json())).ok().array().rest(Reply::text).stream()
+        return scripts.call(TopicScripts.GROUPS, new Json()).ok().array().rest(Reply::text).stream()
                 .sorted()
                 .toList();
     }
@@ -109,7 +105,7 @@ public final class TopicStore {
     /** Returns the payloads of all entries, oldest first. */
     public Stream<byte[]> payloads() {
         return Pages.stream("", after -> {
-            Reply reply = redis.call(request("read", new Json().put("after", after.isEmpty() ? null : after)));
+            Reply reply = scripts.call(TopicScripts.READ, new Json().put("after", after.isEmpty() ? null : after));
             List<byte[]> payloads = new ArrayList<>();
             String last = null;
             for (Reply entry : reply.ok().array().rest(Reply::array)) {
@@ -121,57 +117,49 @@ public final class TopicStore {
     }
 
     public void delete() {
-        for (String group : groupNames()) {
-            redis.call(Request.unlink(new GroupScripts(this, group, redis, keyspace).ownKeys()));
-        }
-        redis.call(Request.unlink(keys));
+        groupNames().forEach(group -> group(group, GroupOptions.defaults()).delete());
+        scripts.deleteKeys(key -> true, TopicScripts.FOLDER);
         catalog.remove(name);
         retention = null;
     }
 
+    @Override
+    public String key(String key) {
+        return key.equals("stream") ? stream : keyspace.topic(stream) + key;
+    }
+
+    @Override
+    public CompletableFuture<ScriptRunner.Revision> revision(RetryDeadline deadline) {
+        return registered
+                ? CompletableFuture.completedFuture(ScriptRunner.Revision.NONE)
+                : refresh(deadline).thenApply(opened -> ScriptRunner.Revision.NONE);
+    }
+
     /** Makes the topic known, if it is new or has been flushed. */
-    CompletableFuture<Void> open(RetryDeadline deadline) {
-        return configure(
-                request("configure", new Json().put("restore", retention)).incidental(), deadline);
+    @Override
+    public CompletableFuture<Void> refresh(RetryDeadline deadline) {
+        ScriptSpec script = TopicScripts.CONFIGURE.with(ScriptSpec.Trait.INCIDENTAL);
+        return configure(script, new Json().put("restore", retention), deadline);
     }
 
     /** Makes one bounded pass of trimming, and returns whether more may be left. */
     CompletableFuture<Boolean> trim(RetryDeadline deadline) {
-        return redis.send(request("trim", new Json()), deadline)
+        return scripts.send(TopicScripts.TRIM, new Json(), deadline)
                 .thenApply(reply -> reply.ok().flag());
     }
 
-    private CompletableFuture<Void> configure(Request configure, RetryDeadline deadline) {
-        return redis.send(configure, deadline)
+    private CompletableFuture<Void> configure(ScriptSpec script, Json args, RetryDeadline deadline) {
+        return scripts.send(script, args, deadline)
                 .thenApply(Reply::ok)
                 .thenCompose(stored -> catalog.register(name, stream, deadline))
                 .thenRun(() -> registered = true);
     }
 
-    private CompletableFuture<List<Enqueued>> publish(
-            List<EntryFields> entries, @Nullable Json marked, RetryDeadline deadline) {
+    private CompletableFuture<List<Enqueued>> publish(List<EntryFields> entries, Json args, RetryDeadline deadline) {
         List<byte[]> parts = new ArrayList<>(2 * entries.size());
         entries.forEach(entry -> parts.addAll(entry.parts()));
-        Json args = new Json()
-                .put(
-                        "largest",
-                        entries.stream().mapToInt(EntryFields::size).max().orElse(1))
-                .put("marked", marked)
-                .put(
-                        "lengths",
-                        entries.stream().map(entry -> entry.parts().size()).toList());
-        Supplier<CompletableFuture<Reply>> send = () -> redis.sendFresh(
-                () -> Request.script(Script.named("topic/publish"), keys, args, parts)
-                        .adding(),
-                () -> open(deadline),
-                deadline);
-        return callers.numbered(
-                        args, () -> registered ? send.get() : open(deadline).thenCompose(opened -> send.get()))
-                .thenApply(Markers::unlessOvertaken)
+        args.put("lengths", entries.stream().map(entry -> entry.parts().size()).toList());
+        return scripts.send(TopicScripts.PUBLISH, args, parts, deadline)
                 .thenApply(reply -> reply.ok().array().rest(id -> new Enqueued(id.text(), Enqueued.Outcome.ADDED)));
-    }
-
-    private Request request(String script, Json args) {
-        return Request.script(Script.named("topic/" + script), keys, args);
     }
 }

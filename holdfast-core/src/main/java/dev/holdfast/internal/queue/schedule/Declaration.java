@@ -61,7 +61,7 @@ public final class Declaration {
 
     public void renew() {
         Json args = args().put("definition", lease.definition()).put("lease", lease.length());
-        boolean free = store.call(home, "renew", args).flag();
+        boolean free = home.scripts().call(ScheduleScripts.RENEW, args).ok().flag();
         if (free && !store.isElsewhere(name, home)) {
             put();
         }
@@ -69,7 +69,7 @@ public final class Declaration {
 
     /** Ends this process's lease. */
     public void withdraw() {
-        store.call(home, "withdraw", args());
+        home.scripts().call(ScheduleScripts.WITHDRAW, args()).ok();
     }
 
     private Json args() {

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * One step of a schedule that is due.
+ * What a schedule that is due does in one pass.
  *
  * @param ticks those that are to make a job, oldest first
- * @param next the schedule's next tick after this step
+ * @param next the schedule's next tick after this pass
  */
 record Firing(List<Instant> ticks, Instant next) {
     private static final int MOST_TICKS = 100;

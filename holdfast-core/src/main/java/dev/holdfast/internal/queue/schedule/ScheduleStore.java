@@ -37,12 +37,10 @@ public final class ScheduleStore {
     private record Listed(long version, ScheduleInfo info) {}
 
     private final Supplier<List<Host>> hosts;
-    private final Supplier<RetryDeadline> deadline;
 
     /** Creates a store, where {@code hosts} gives the partitions that may hold a schedule, always in one order. */
-    public ScheduleStore(Supplier<List<Host>> hosts, Supplier<RetryDeadline> deadline) {
+    public ScheduleStore(Supplier<List<Host>> hosts) {
         this.hosts = hosts;
-        this.deadline = deadline;
     }
 
     /**
@@ -58,7 +56,8 @@ public final class ScheduleStore {
         Json hold = named(name).put("time", TIME_TO_MOVE);
         Optional<Entry> earlier = Futures.awaitAll(hosts.get().stream()
                         .filter(host -> host.index() != target.index())
-                        .map(host -> host.send("hold", hold, deadline.get())
+                        .map(host -> host.scripts()
+                                .send(ScheduleScripts.HOLD, hold)
                                 .thenApply(reply -> copy(host, name, reply.ok()))))
                 .stream()
                 .flatMap(Optional::stream)
@@ -74,9 +73,15 @@ public final class ScheduleStore {
             entry.put("definition", lease.definition()).put("keepFor", Declaration.KEEP_FOR);
             args.put("declarer", lease.declarer()).put("lease", lease.length());
         }
-        Reply stored = Futures.await(target.put(args, List.of(template.record()), deadline.get()));
+        Reply stored = put(target, args, template);
         removeAllButNewest(name);
-        return new Entry(name, stored.ok().text()).toInfo(template.record(), now);
+        return new Entry(name, stored.text()).toInfo(template.record(), now);
+    }
+
+    static Reply put(Host host, Json args, Template template) {
+        RetryDeadline deadline = host.scripts().redis().retryDeadline();
+        return Futures.await(host.scripts().send(ScheduleScripts.PUT, args, List.of(template.record()), deadline))
+                .ok();
     }
 
     /** Of two puts that race into different partitions, the later to look sees both, and all agree on the newest. */
@@ -119,7 +124,8 @@ public final class ScheduleStore {
     }
 
     private CompletableFuture<Boolean> remove(Host host, Json args) {
-        return host.sendNumbered("remove", args, deadline.get())
+        return host.scripts()
+                .send(ScheduleScripts.REMOVE, args)
                 .thenApply(reply -> reply.ok().flag());
     }
 
@@ -135,7 +141,7 @@ public final class ScheduleStore {
     /** Each template has a call of its own, since any of them may be as large as a call can be. */
     private Stream<Listed> list(Host host) {
         return Pages.stream("0", cursor -> {
-            Reply page = Futures.await(host.send("names", new Json().put("cursor", cursor), deadline.get()));
+            Reply page = host.scripts().call(ScheduleScripts.NAMES, new Json().put("cursor", cursor));
             String next = page.ok().text();
             List<Optional<Listed>> found =
                     Futures.awaitAll(page.array().rest(Reply::text).stream().map(name -> find(host, name)));
@@ -155,17 +161,11 @@ public final class ScheduleStore {
     }
 
     public int fireDue() {
-        return hosts.get().stream()
-                .mapToInt(host -> new Ticker(host, deadline).fireDue())
-                .sum();
-    }
-
-    Reply call(Host host, String script, Json args) {
-        return Futures.await(host.send(script, args, deadline.get())).ok();
+        return hosts.get().stream().mapToInt(host -> new Ticker(host).fireDue()).sum();
     }
 
     private CompletableFuture<Reply> read(Host host, Json args) {
-        return host.send("read", args, deadline.get()).thenApply(Reply::ok);
+        return host.scripts().send(ScheduleScripts.READ, args).thenApply(Reply::ok);
     }
 
     private static Optional<Copy> copy(Host host, String name, Reply reply) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.internal.redis.Reply;
-import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;
@@ -40,10 +39,12 @@ public final class StoredSchedule {
     }
 
     /** Returns the newest copy of a schedule that any of these partitions has. */
-    public static Optional<StoredSchedule> find(String name, List<Host> hosts, RetryDeadline deadline) {
+    public static Optional<StoredSchedule> find(String name, List<Host> hosts) {
         return Futures.awaitAll(hosts.stream()
-                        .map(host ->
-                                host.send("read", new Json().put("name", name).put("template", true), deadline)))
+                        .map(host -> host.scripts()
+                                .send(
+                                        ScheduleScripts.READ,
+                                        new Json().put("name", name).put("template", true))))
                 .stream()
                 .flatMap(reply -> read(name, reply.ok()).stream())
                 .max(Comparator.comparingLong(found -> found.entry.version()));
@@ -60,10 +61,10 @@ public final class StoredSchedule {
     }
 
     /** Stores it as if it took over from a copy of itself, which is how a put keeps a schedule's progress. */
-    public void putIn(Host host, RetryDeadline deadline) {
+    public void putIn(Host host) {
         Json fields = parse(entry.stored()).replace("lastJob", lastJob);
         Json args = new Json().put("name", name()).put("entry", fields).put("earlier", fields.toString());
-        Futures.await(host.put(args, List.of(template.record()), deadline)).ok();
+        ScheduleStore.put(host, args, template);
     }
 
     /** Returns whether the two make the same jobs at the same times. */

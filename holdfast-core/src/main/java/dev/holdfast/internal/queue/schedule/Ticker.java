@@ -3,7 +3,6 @@ package dev.holdfast.internal.queue.schedule;
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.redis.Reply;
-import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.MonotonicClock;
@@ -18,7 +17,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -57,15 +55,14 @@ public final class Ticker {
     private record Fired(int jobs, Optional<Duration> again) {}
 
     private final Host host;
-    private final Supplier<RetryDeadline> deadline;
+
     private final Set<String> unreadable = ConcurrentHashMap.newKeySet();
     private CompletableFuture<Optional<Duration>> lastPass = CompletableFuture.completedFuture(Optional.empty());
     private volatile long restUntil;
     private volatile boolean failing;
 
-    public Ticker(Host host, Supplier<RetryDeadline> deadline) {
+    public Ticker(Host host) {
         this.host = host;
-        this.deadline = deadline;
     }
 
     /**
@@ -107,7 +104,7 @@ public final class Ticker {
 
     private CompletableFuture<Pass> pass(@Nullable Instant upTo) {
         Json args = new Json().put("upTo", upTo == null ? null : upTo.toEpochMilli());
-        return host.send("due", args, deadline.get()).thenComposeAsync(this::fireAll, CALENDAR);
+        return host.scripts().send(ScheduleScripts.DUE, args).thenComposeAsync(this::fireAll, CALENDAR);
     }
 
     private CompletableFuture<Pass> fireAll(Reply reply) {
@@ -139,7 +136,8 @@ public final class Ticker {
         } catch (RuntimeException e) {
             return passOver(name, e);
         }
-        return host.fire(args, deadline.get())
+        return host.scripts()
+                .send(ScheduleScripts.FIRE, args.put("salt", host.salts().get()))
                 .thenApply(reply -> new Fired((int) reply.ok().number(), reply.waitTime()));
     }
 
@@ -148,7 +146,8 @@ public final class Ticker {
         if (unreadable.add(name)) {
             LOG.error("Queue '{}' passes over the schedule '{}'. {}", host.queueName(), name, why.getMessage());
         }
-        return host.send("hold", new Json().put("name", name).put("time", REST), deadline.get())
+        return host.scripts()
+                .send(ScheduleScripts.HOLD, new Json().put("name", name).put("time", REST))
                 .thenApply(held -> new Fired(0, Optional.of(Duration.ZERO)));
     }
 

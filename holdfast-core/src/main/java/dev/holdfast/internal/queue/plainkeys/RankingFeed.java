@@ -1,14 +1,11 @@
-package dev.holdfast.internal.queue;
+package dev.holdfast.internal.queue.plainkeys;
 
 import dev.holdfast.PlainKeys;
 import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.ExtensibleFeed;
-import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
-import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.util.Futures;
-import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -22,6 +19,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,9 +31,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Picks from sorted sets that lie in several slots, which no one script can do. It reads the heads of each slot's keys,
  * works out which members are next, and has each slot claim its part. That is not atomic: a member that is added, or
- * taken by another worker, between the two steps changes what is taken. The jobs belong to their slot's partition.
+ * taken by another worker, between the reading and the claim changes what is taken. The jobs belong to their slot's partition.
  */
-final class RankingFeed implements ExtensibleFeed {
+public final class RankingFeed implements ExtensibleFeed {
     private static final Logger LOG = LoggerFactory.getLogger(RankingFeed.class);
     private static final int MOST_JOBS = 200;
 
@@ -43,41 +43,51 @@ final class RankingFeed implements ExtensibleFeed {
     /** Long enough to repeat a claim whose reply was lost. Past it, the claim's lease brings the jobs back. */
     private static final Duration TIME_TO_CLAIM = Duration.ofSeconds(5);
 
+    /** A partition that serves some of the sorted sets. */
+    public record Part(
+            ServedKeys served, BiFunction<Integer, RetryDeadline, CompletableFuture<Reply>> peek, Taker taker) {}
+
+    /** Claims one member for each position in {@code plan}, from the served key that has that place. */
+    public interface Taker {
+        CompletableFuture<List<Delivery>> take(Holder holder, List<Integer> plan, RetryDeadline deadline);
+    }
+
     /**
      * The leading members of one key.
      *
      * @param position the key's place among its partition's, from 1
      * @param ranks lower is better
      */
-    private record Head(Partition partition, String key, int position, Deque<Double> ranks) {}
+    private record Head(Part part, String key, int position, Deque<Double> ranks) {}
 
     private record Peek(List<Head> heads, Optional<Duration> nextDue) {}
 
-    private final Redis redis;
-    private final Partitions queue;
+    private final String name;
+    private final Supplier<List<Part>> parts;
+    private final Function<Delivery, ExtensibleFeed> owners;
     private final AtomicInteger turn = new AtomicInteger();
 
-    RankingFeed(Redis redis, Partitions queue) {
-        this.redis = redis;
-        this.queue = queue;
+    public RankingFeed(String name, Supplier<List<Part>> parts, Function<Delivery, ExtensibleFeed> owners) {
+        this.name = name;
+        this.parts = parts;
+        this.owners = owners;
     }
 
     @Override
     public String name() {
-        return queue.name();
+        return name;
     }
 
     @Override
     public CompletableFuture<Batch> exchange(
             Holder holder, List<Settlement> none, Demand demand, RetryDeadline deadline) {
-        Settings settings = queue.known().orElse(null);
-        if (settings == null || !(settings.options().from().orElse(null) instanceof PlainKeys.SortedSets sets)) {
+        List<Part> reachable = parts.get();
+        if (reachable.isEmpty() || !(reachable.get(0).served().plain() instanceof PlainKeys.SortedSets sets)) {
             return CompletableFuture.completedFuture(batch(List.of(), Optional.empty()));
         }
         int want = Math.min(demand.jobs(), MOST_JOBS);
-        Stream<CompletableFuture<Peek>> peeks = queue.of(settings).stream()
-                .filter(partition -> partition.intake().filter(Intake::split).isPresent() && partition.isReachable())
-                .map(partition -> orElse(peek(partition, settings, want), new Peek(List.of(), Optional.empty())));
+        Stream<CompletableFuture<Peek>> peeks =
+                reachable.stream().map(part -> orElse(peek(part, want), new Peek(List.of(), Optional.empty())));
         return Futures.all(peeks).thenCompose(found -> {
             List<Head> heads = found.stream()
                     .flatMap(peek -> peek.heads().stream())
@@ -92,29 +102,28 @@ final class RankingFeed implements ExtensibleFeed {
         });
     }
 
-    private CompletableFuture<Peek> peek(Partition partition, Settings settings, int want) {
-        List<String> keys = Intake.of(partition.index(), settings, queue.homeSlot(), redis.slots())
-                .map(Intake::keys)
-                .orElse(List.of());
-        Request request = partition.request("peek", new Json().put("want", want), settings);
-        return redis.send(request, RetryDeadline.until(MonotonicClock.after(TIME_TO_PEEK)))
+    private static CompletableFuture<Peek> peek(Part part, int want) {
+        List<String> keys = part.served().keys();
+        return part.peek()
+                .apply(want, RetryDeadline.until(MonotonicClock.after(TIME_TO_PEEK)))
                 .thenApply(reply -> {
                     List<Head> heads = new ArrayList<>();
                     for (Reply ranks : reply.ok().array().rest(Reply::array)) {
-                        Deque<Double> parsed = new ArrayDeque<>(ranks.rest(rank -> JobRecord.parseScore(rank.text())));
-                        heads.add(new Head(partition, keys.get(heads.size()), heads.size() + 1, parsed));
+                        Deque<Double> parsed =
+                                new ArrayDeque<>(ranks.rest(rank -> StoredPlainKeys.parseScore(rank.text())));
+                        heads.add(new Head(part, keys.get(heads.size()), heads.size() + 1, parsed));
                     }
                     return new Peek(heads, reply.waitTime());
                 });
     }
 
-    /** Returns, for each member to take, the key that it comes from. It follows the rules of {@code intake.lua}. */
+    /** Returns, for each member to take, the key that it comes from. The scripts pick by the same rules. */
     private List<Head> plan(List<Head> heads, PlainKeys.Pick pick, int want) {
         List<Head> plan = new ArrayList<>();
         while (plan.size() < want) {
             int start = pick == PlainKeys.Pick.ROTATE ? turn.get() : 0;
             Stream<Integer> candidates = IntStream.range(0, heads.size())
-                    .mapToObj(step -> (start + step) % heads.size())
+                    .mapToObj(offset -> (start + offset) % heads.size())
                     .filter(index -> !heads.get(index).ranks().isEmpty());
             Optional<Integer> next = pick == PlainKeys.Pick.BEST
                     ? candidates.min(Comparator.comparing(
@@ -131,12 +140,13 @@ final class RankingFeed implements ExtensibleFeed {
     }
 
     private CompletableFuture<List<Delivery>> claim(Holder holder, List<Head> plan) {
-        Map<Partition, List<Integer>> parts = new LinkedHashMap<>();
-        plan.forEach(head -> parts.computeIfAbsent(head.partition(), first -> new ArrayList<>())
+        Map<Part, List<Integer>> positions = new LinkedHashMap<>();
+        plan.forEach(head -> positions
+                .computeIfAbsent(head.part(), first -> new ArrayList<>())
                 .add(head.position()));
         RetryDeadline deadline = RetryDeadline.until(MonotonicClock.after(TIME_TO_CLAIM));
-        Stream<CompletableFuture<List<Delivery>>> claims = parts.entrySet().stream()
-                .map(part -> orElse(part.getKey().feed().takePlanned(holder, part.getValue(), deadline), List.of()));
+        Stream<CompletableFuture<List<Delivery>>> claims = positions.entrySet().stream()
+                .map(part -> orElse(part.getKey().taker().take(holder, part.getValue(), deadline), List.of()));
         return Futures.all(claims).thenApply(claimed -> inOrderOf(plan, claimed));
     }
 
@@ -151,7 +161,7 @@ final class RankingFeed implements ExtensibleFeed {
                 ordered.add(jobs.remove());
             }
         }
-        // The keys may have been changed between the two steps.
+        // The keys may have been changed between the reading and the claim.
         byKey.values().forEach(ordered::addAll);
         return ordered;
     }
@@ -169,7 +179,7 @@ final class RankingFeed implements ExtensibleFeed {
 
     @Override
     public ExtensibleFeed ownerOf(Delivery delivery) {
-        return ((QueueDelivery) delivery).owner();
+        return owners.apply(delivery);
     }
 
     @Override

@@ -1,33 +1,44 @@
 package dev.holdfast.internal.queue;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.holdfast.Enqueued;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.QueueFullException;
 import dev.holdfast.internal.redis.Redis;
+import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.store.Appender;
 import dev.holdfast.internal.store.Bulk;
 import dev.holdfast.internal.store.Markers;
+import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.internal.util.Futures;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.zip.CRC32;
 
-/** Chooses the partition of each new job: by its key if it has one, and otherwise in turn. */
-public final class PartitionRouter {
+/**
+ * Adds jobs to a queue. The path of an enqueue, after {@code QueueHandle} has encoded the job as a {@link NewJob}:
+ *
+ * <ol>
+ *   <li>{@link #open} creates the queue, if this is the client's first use of it.
+ *   <li>{@link #route} chooses a partition: by the job's key if it has one, and otherwise in turn.
+ *   <li>That partition's {@link Appender} gathers the jobs that arrive while a call is in flight.
+ *   <li>{@link #sender} turns them into one call of {@code enqueue.lua}, which the {@link ScriptRunner} makes.
+ *   <li>{@link #results} reads each job's id and outcome from the reply, and {@link #unlessRefused} fails the enqueue
+ *       of one that found the queue full.
+ * </ol>
+ */
+public final class Enqueuer {
     private final Partitions queue;
     private final Redis redis;
 
     /** It starts anywhere, so that short-lived producers do not all begin with the same partition. */
     private final AtomicLong turn = new AtomicLong(ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
 
-    PartitionRouter(Partitions queue, Redis redis) {
+    Enqueuer(Partitions queue, Redis redis) {
         this.queue = queue;
         this.redis = redis;
     }
@@ -37,7 +48,8 @@ public final class PartitionRouter {
             return addAll(List.of(job)).get(0);
         }
         open();
-        return unlessRefused(route(job).append(job));
+        Enqueued result = route(job).append(job);
+        return unlessRefused(result);
     }
 
     /** Any partition may take a job that has no key, so such a job need not wait for the settings. */
@@ -70,16 +82,51 @@ public final class PartitionRouter {
 
     /** A marked job goes to the same partition each time that it is offered, since its marker is there. */
     public Markers<NewJob> markersFor(NewJob job, String marker) {
-        return byKey(Objects.requireNonNullElse(job.routingKey(), marker)).markers();
+        return queue.byKey(Objects.requireNonNullElse(job.routingKey(), marker)).markers();
     }
 
     public List<Markers<NewJob>> allMarkers() {
-        return queue.of(queue.read()).stream().map(Partition::markers).toList();
+        return queue.readAll().stream().map(Partition::markers).toList();
     }
 
     /** Waits for all that has been submitted so far. */
     public void flush(Duration timeout) {
         queue.all().forEach(partition -> Futures.await(partition.appender().flushed(), timeout));
+    }
+
+    /** Returns what a partition's appender calls with the jobs that it has gathered. */
+    static Appender.Sender<NewJob> sender(ScriptRunner scripts, int partition) {
+        return (jobs, args, deadline) -> {
+            List<byte[]> records = new ArrayList<>(jobs.size());
+            boolean anyOptions = false;
+            for (NewJob job : jobs) {
+                records.add(job.record());
+                anyOptions |= !job.options().isEmpty();
+            }
+            args.put("options", anyOptions ? jobs.stream().map(NewJob::options).toList() : null);
+            return scripts.send(QueueScripts.ENQUEUE, args, records, deadline)
+                    .thenApply(reply -> results(reply.ok(), jobs.size(), partition));
+        };
+    }
+
+    private static List<Enqueued> results(Reply reply, int jobs, int partition) {
+        long first = reply.number();
+        List<Enqueued> results = new ArrayList<>(jobs);
+        for (int i = 0; i < jobs; i++) {
+            results.add(new Enqueued(JobIds.of(first + i, partition), Enqueued.Outcome.ADDED));
+        }
+        Reply notAdded = reply.array();
+        while (notAdded.hasNext()) {
+            int position = (int) notAdded.number();
+            String outcome = notAdded.text();
+            String holder = notAdded.text();
+            results.set(
+                    position,
+                    outcome.equals("FULL")
+                            ? Appender.NO_ROOM
+                            : new Enqueued(holder, Enqueued.Outcome.valueOf(outcome)));
+        }
+        return results;
     }
 
     private Enqueued unlessRefused(Enqueued result) {
@@ -108,17 +155,7 @@ public final class PartitionRouter {
 
     private Appender<NewJob> route(NewJob job) {
         String key = job.routingKey();
-        return (key == null ? next() : byKey(key)).appender();
-    }
-
-    Partition byKey(String key) {
-        Layout layout = queue.known()
-                .map(Settings::layout)
-                .filter(known -> known.keyed() > 0)
-                .orElseGet(() -> queue.withKeyedRouting().layout());
-        CRC32 hash = new CRC32();
-        hash.update(key.getBytes(UTF_8));
-        return queue.all().get(layout.spread().get((int) (hash.getValue() % layout.keyed())));
+        return (key == null ? next() : queue.byKey(key)).appender();
     }
 
     /** Passes over the partitions whose node is known to be down, unless they all are. */

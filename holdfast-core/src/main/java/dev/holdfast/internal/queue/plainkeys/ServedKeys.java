@@ -1,10 +1,11 @@
-package dev.holdfast.internal.queue;
+package dev.holdfast.internal.queue.plainkeys;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.HoldfastException;
 import dev.holdfast.PlainKeys;
 import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.internal.redis.BlockingRead;
 import dev.holdfast.internal.redis.HashSlots;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -26,23 +28,19 @@ import java.util.stream.Stream;
  * @param keys the sources
  * @param split whether the queue has sorted sets in other partitions too, so that this one cannot pick by itself
  */
-record Intake(PlainKeys plain, List<String> keys, boolean split) {
+public record ServedKeys(PlainKeys plain, List<String> keys, boolean split) {
 
-    static Optional<Intake> of(int partition, Settings settings, int homeSlot, SlotMap cluster) {
-        return settings.options().from().flatMap(plain -> {
-            List<String> here = plain.keys().stream()
-                    .filter(key -> partition
-                            == (cluster.isCluster() ? settings.layout().partitionIn(HashSlots.of(key), homeSlot) : 0))
-                    .toList();
-            return here.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(
-                            new Intake(plain, here, here.size() < plain.keys().size()));
-        });
+    /** Returns those of a queue's plain keys that are here, unless none is. */
+    public static Optional<ServedKeys> of(PlainKeys plain, Predicate<String> isHere) {
+        List<String> here = plain.keys().stream().filter(isHere).toList();
+        return here.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        new ServedKeys(plain, here, here.size() < plain.keys().size()));
     }
 
     /** One script must move an item from a list to its processing list, so on a cluster they must share a slot. */
-    static void checkSlots(PlainKeys plain, SlotMap cluster) {
+    public static void checkSlots(PlainKeys plain, SlotMap cluster) {
         if (cluster.isCluster()
                 && plain instanceof PlainKeys.PlainList list
                 && list.processingList().isPresent()) {
@@ -63,14 +61,14 @@ record Intake(PlainKeys plain, List<String> keys, boolean split) {
     }
 
     /** Fails if the types of the keys leave nothing that could be served. */
-    static void checkTypes(PlainKeys plain, Redis redis) {
+    public static void checkTypes(PlainKeys plain, Redis redis) {
         String expected = plain instanceof PlainKeys.PlainList ? "list" : "zset";
-        Function<String, Optional<String>> misfit = key -> typeOf(key, redis)
+        Function<String, Optional<String>> wrongType = key -> typeOf(key, redis)
                 .filter(actual -> !actual.equals(expected) && !actual.equals("none"))
                 .map(actual -> Reply.wrongType(key, actual, expected));
-        Optional<String> problem = plain.keys().stream().map(misfit).allMatch(Optional::isPresent)
-                ? misfit.apply(plain.keys().get(0))
-                : processingListOf(plain).flatMap(misfit);
+        Optional<String> problem = plain.keys().stream().map(wrongType).allMatch(Optional::isPresent)
+                ? wrongType.apply(plain.keys().get(0))
+                : processingListOf(plain).flatMap(wrongType);
         if (problem.isPresent()) {
             throw new HoldfastException(problem.get());
         }
@@ -91,19 +89,29 @@ record Intake(PlainKeys plain, List<String> keys, boolean split) {
         return plain instanceof PlainKeys.PlainList list ? list.processingList() : Optional.empty();
     }
 
-    Optional<PlainKeys.PlainList> list() {
-        return plain instanceof PlainKeys.PlainList list ? Optional.of(list) : Optional.empty();
+    /** Returns whether items that other programs have left in the processing list are taken over. */
+    public boolean adopts() {
+        return plain instanceof PlainKeys.PlainList list && list.adoptAfter().isPresent();
+    }
+
+    /** Returns a blocking read that ends when an item arrives. Sorted sets have no such wait. */
+    public Optional<Request> waitForItem() {
+        // Moving the tail onto the tail waits for an item and changes nothing.
+        String seconds = Long.toString(BlockingRead.BLOCK.toSeconds());
+        return plain instanceof PlainKeys.PlainList
+                ? Optional.of(Request.read("BLMOVE", keys.get(0), keys.get(0), "RIGHT", "RIGHT", seconds))
+                : Optional.empty();
     }
 
     /** Returns the keys that follow a script's own. */
-    List<byte[]> scriptKeys() {
+    public List<byte[]> scriptKeys() {
         return Stream.concat(keys.stream(), processingListOf(plain).stream())
                 .map(key -> key.getBytes(UTF_8))
                 .toList();
     }
 
-    /** Returns the description that {@code plain.lua} takes. */
-    Json forScript() {
-        return StoredOptions.rulesOf(plain).put("sources", keys.size()).put("split", split);
+    /** Returns the description that the scripts take. */
+    public Json forScript() {
+        return StoredPlainKeys.rulesOf(plain).put("sources", keys.size()).put("split", split);
     }
 }

@@ -1,0 +1,52 @@
+package dev.holdfast.internal.queue;
+
+import static dev.holdfast.internal.store.ScriptSpec.Trait.ADDING;
+import static dev.holdfast.internal.store.ScriptSpec.Trait.CHECKED;
+import static dev.holdfast.internal.store.ScriptSpec.Trait.CONFIRMED;
+import static dev.holdfast.internal.store.ScriptSpec.Trait.INCIDENTAL;
+import static dev.holdfast.internal.store.ScriptSpec.Trait.NUMBERED;
+import static dev.holdfast.internal.store.ScriptSpec.Trait.PLAIN_KEYS;
+
+import dev.holdfast.internal.store.ScriptSpec;
+
+/** The scripts of a partition. */
+final class QueueScripts {
+    static final ScriptSpec.Folder FOLDER = new ScriptSpec.Folder("queue");
+
+    static final ScriptSpec ENQUEUE = FOLDER.script("enqueue", NUMBERED, CHECKED, ADDING);
+    static final ScriptSpec EXCHANGE = FOLDER.script("exchange", NUMBERED, CHECKED, PLAIN_KEYS);
+    static final ScriptSpec RENEW = FOLDER.script("renew");
+    static final ScriptSpec EXTEND = FOLDER.script("extend", NUMBERED);
+    static final ScriptSpec PROGRESS = FOLDER.script("progress", INCIDENTAL);
+    static final ScriptSpec RESCUE = FOLDER.script("rescue", CHECKED, PLAIN_KEYS);
+    static final ScriptSpec ADOPT = FOLDER.script("adopt", CHECKED, PLAIN_KEYS);
+    static final ScriptSpec PEEK = FOLDER.script("peek", PLAIN_KEYS);
+
+    static final ScriptSpec CANCEL = FOLDER.script("cancel", NUMBERED, CONFIRMED);
+    static final ScriptSpec CHANGE_PRIORITY = FOLDER.script("change_priority", NUMBERED, CONFIRMED);
+    static final ScriptSpec RUN_NOW = FOLDER.script("run_now", NUMBERED, CONFIRMED);
+    static final ScriptSpec PURGE = FOLDER.script("purge", NUMBERED, CONFIRMED);
+    static final ScriptSpec DEAD_RETRY = FOLDER.script("dead_retry", NUMBERED);
+    static final ScriptSpec DEAD_PURGE = FOLDER.script("dead_purge", NUMBERED);
+    static final ScriptSpec IMPORT_HOLDS = FOLDER.script("import_holds", CHECKED, ADDING);
+    static final ScriptSpec REPAIR = FOLDER.script("repair", CHECKED);
+
+    /** Its durability depends on what is changed, which {@link Partitions} decides. */
+    static final ScriptSpec CONFIGURE = FOLDER.script("configure");
+
+    static final ScriptSpec FOLLOW = FOLDER.script("follow", INCIDENTAL);
+    static final ScriptSpec OPTIONS = FOLDER.script("options");
+    static final ScriptSpec STORED_OPTIONS = FOLDER.script("stored_options");
+
+    static final ScriptSpec STATS = FOLDER.script("stats", PLAIN_KEYS);
+    static final ScriptSpec HISTORY = FOLDER.script("history", PLAIN_KEYS);
+    static final ScriptSpec FIND = FOLDER.script("find");
+    static final ScriptSpec LIST = FOLDER.script("list");
+    static final ScriptSpec SNAPSHOT = FOLDER.script("snapshot");
+    static final ScriptSpec HOLDS = FOLDER.script("holds");
+    static final ScriptSpec DEAD_READ = FOLDER.script("dead_read");
+    static final ScriptSpec EXPIRED_LEASES = FOLDER.script("expired_leases");
+    static final ScriptSpec AUDIT = FOLDER.script("audit");
+
+    private QueueScripts() {}
+}
