@@ -19,6 +19,7 @@ import dev.holdfast.support.TestRedis;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -171,7 +172,14 @@ class DamagedDataTest {
     }
 
     static List<String> keys() {
-        return Script.named("queue/include/layout").keys(name -> PREFIX + name).stream()
+        // The history is not checked with the others, so that it cannot stop a rescue.
+        return keysOf("queue/audit").stream()
+                .filter(key -> !key.endsWith(":history"))
+                .toList();
+    }
+
+    private static List<String> keysOf(String script) {
+        return Script.named(script).keys(name -> PREFIX + name, List.of()).stream()
                 .map(key -> new String(key, UTF_8))
                 .toList();
     }
@@ -187,12 +195,15 @@ class DamagedDataTest {
         commands.set(key, "someone else's");
         long writes = redis.writeCount();
 
-        List<Runnable> calls = List.of(
-                () -> queue.enqueue("refused"),
-                () -> queue.claim(1, Duration.ZERO),
-                () -> queue.deadLetters().purgeAll(),
-                queue::stats,
-                claim::complete);
+        Map<String, List<Runnable>> callsByScript = Map.of(
+                "queue/enqueue", List.of(() -> queue.enqueue("refused")),
+                "queue/exchange", List.of(() -> queue.claim(1, Duration.ZERO), claim::complete),
+                "queue/dead_purge", List.of(() -> queue.deadLetters().purgeAll()),
+                "queue/stats", List.of(queue::stats));
+        List<Runnable> calls = callsByScript.entrySet().stream()
+                .filter(script -> keysOf(script.getKey()).contains(key))
+                .flatMap(script -> script.getValue().stream())
+                .toList();
         assertThat(calls)
                 .allSatisfy(call -> assertThatThrownBy(call::run)
                         .isExactlyInstanceOf(HoldfastException.class)

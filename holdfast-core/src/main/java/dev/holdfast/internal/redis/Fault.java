@@ -2,6 +2,7 @@ package dev.holdfast.internal.redis;
 
 import dev.holdfast.HoldfastException;
 import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.internal.script.Script;
 import io.lettuce.core.RedisCommandExecutionException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
@@ -50,7 +51,9 @@ record Fault(String code, String detail, Throwable cause) {
         if (root instanceof Safeguards.Unmet) {
             return new Fault(UNSAFE, detail, root);
         }
-        return new Fault(root instanceof RedisCommandExecutionException ? detail.split(" ", 2)[0] : "", detail, root);
+        return root instanceof RedisCommandExecutionException
+                ? new Fault(detail.split(" ", 2)[0], Script.withSourceLines(detail), root)
+                : new Fault("", detail, root);
     }
 
     private static boolean isTelling(Throwable failure) {

@@ -9,44 +9,35 @@ import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/**
- * A Lua script from this module's resources. A line {@code --#include path} stands for that file, the first time it is
- * named. Each {@code declare("name", ...)} names the next key that the script expects. Checks of the user's
- * permissions are added at the start and for each line {@code --#permit}, as {@link PermissionChecks} describes.
- */
+/** A Lua script from this module's resources, as {@link Linker} builds it. */
 public final class Script {
     private static final String ROOT = "/dev/holdfast/lua/";
-    private static final String INCLUDE = "--#include ";
-    private static final Pattern DECLARED_KEY = Pattern.compile("^declare\\(\"(\\w+)\"", Pattern.MULTILINE);
+    private static final Pattern LINKED_LINE = Pattern.compile("@?user_script:(\\d{1,9})");
     private static final Map<String, Script> LOADED = new ConcurrentHashMap<>();
 
     private final byte[] source;
     private final byte[] sha;
-    private final List<String> keyNames;
     private final boolean writes;
-    private final boolean usesHistory;
+    private final List<String> keyNames;
+
+    /** The file and line that each line of the source comes from. */
+    private final List<String> places;
 
     private Script(String path) {
-        List<String> lines = new ArrayList<>();
-        Set<String> included = new HashSet<>();
-        append(path, included, lines);
-        this.writes = !lines.get(0).startsWith("#!lua flags=no-writes");
-        String text = withPermissionChecks(lines, writes);
-        this.source = text.getBytes(UTF_8);
+        Linker.Linked linked = Linker.link(path, Script::read);
+        this.source = linked.text().getBytes(UTF_8);
         this.sha = sha1(source);
-        this.keyNames =
-                DECLARED_KEY.matcher(text).results().map(key -> key.group(1)).toList();
-        this.usesHistory = included.contains("common/history");
+        this.writes = linked.writes();
+        this.keyNames = linked.declared().names();
+        this.places = linked.lines().stream().map(LuaFile.Line::place).toList();
     }
 
     /** Returns a script by its path without the ending, such as {@code queue/enqueue}. */
@@ -55,26 +46,30 @@ public final class Script {
         return script != null ? script : LOADED.computeIfAbsent(path, Script::new);
     }
 
-    /** Returns the declared keys in order, given the key that each name stands for. */
-    public List<byte[]> keys(UnaryOperator<String> keyOf) {
-        return keyNames.stream().map(keyOf).map(key -> key.getBytes(UTF_8)).toList();
+    /** Returns an error reply with files and lines for the lines of a linked script, if it names one by its hash. */
+    public static String withSourceLines(String error) {
+        for (Script script : LOADED.values()) {
+            if (error.contains(new String(script.sha, US_ASCII))) {
+                return LINKED_LINE.matcher(error).replaceAll(line -> {
+                    int number = Integer.parseInt(line.group(1));
+                    return number >= 1 && number <= script.places.size() ? script.places.get(number - 1) : "$0";
+                });
+            }
+        }
+        return error;
     }
 
     /**
-     * Returns the keys of a call.
+     * Returns the keys of a call: those that the script may touch, and no others.
      *
-     * @param keyOf gives the key that each declared name stands for
-     * @param foreign the keys that other programs fill, if the call serves any
+     * @param keyOf gives the key that each name in the script's {@code keys.lua} stands for
+     * @param foreign the keys that follow those, such as the ones that other programs fill
      */
     public List<byte[]> keys(UnaryOperator<String> keyOf, List<byte[]> foreign) {
-        return withHistory(
-                Stream.concat(keys(keyOf).stream(), foreign.stream()).toList(),
-                keyOf.apply("history").getBytes(UTF_8));
-    }
-
-    /** Returns the keys of a call: these, and after them the history if this script uses it. */
-    public List<byte[]> withHistory(List<byte[]> keys, byte[] history) {
-        return usesHistory ? Stream.concat(keys.stream(), Stream.of(history)).toList() : keys;
+        List<byte[]> keys = new ArrayList<>(keyNames.size() + foreign.size());
+        keyNames.forEach(name -> keys.add(keyOf.apply(name).getBytes(UTF_8)));
+        keys.addAll(foreign);
+        return keys;
     }
 
     public byte[] source() {
@@ -89,43 +84,9 @@ public final class Script {
         return writes;
     }
 
-    private static String withPermissionChecks(List<String> lines, boolean writes) {
-        PermissionChecks checks = new PermissionChecks(lines);
-        int flagLines = lines.get(0).startsWith("#!") ? 1 : 0;
-        List<String> all = new ArrayList<>(lines.subList(0, flagLines));
-        append("common/permissions", new HashSet<>(), all);
-        if (writes) {
-            all.add(checks.refuseAtStart());
-        } else {
-            all.add(checks.findAtStart());
-            append("common/name_denied", new HashSet<>(), all);
-        }
-        for (String line : lines.subList(flagLines, lines.size())) {
-            all.add(line.startsWith(PermissionChecks.DIRECTIVE) ? checks.refuseAt(line) : line);
-        }
-        return String.join("\n", all);
-    }
-
-    private static void append(String path, Set<String> included, List<String> lines) {
-        if (!included.add(path)) {
-            return;
-        }
-        for (String line : read(path).lines().toList()) {
-            if (line.startsWith(INCLUDE)) {
-                append(line.substring(INCLUDE.length()), included, lines);
-            } else if (line.startsWith(PermissionChecks.DIRECTIVE)
-                    || !(line.isBlank() || line.stripLeading().startsWith("--"))) {
-                lines.add(line);
-            }
-        }
-    }
-
-    private static String read(String path) {
+    static Optional<String> read(String path) {
         try (InputStream in = Script.class.getResourceAsStream(ROOT + path + ".lua")) {
-            if (in == null) {
-                throw new IllegalStateException("The resource " + ROOT + path + ".lua is missing from the class path.");
-            }
-            return new String(in.readAllBytes(), UTF_8);
+            return in == null ? Optional.empty() : Optional.of(new String(in.readAllBytes(), UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

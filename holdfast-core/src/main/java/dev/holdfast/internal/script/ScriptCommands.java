@@ -1,5 +1,7 @@
 package dev.holdfast.internal.script;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -43,6 +45,13 @@ final class ScriptCommands {
     /** Returns the Lua arguments of a call of this command, in which the variable {@code key} fills every place. */
     static String sampleCall(String name) {
         return "\"" + name.replace(" ", "\", \"") + "\"" + ARGUMENTS.get(name);
+    }
+
+    /** Returns the Lua function with which {@code lib/permissions.lua} asks for these commands. */
+    static String askFor(Set<String> commands) {
+        return commands.stream()
+                .map(command -> "may(" + sampleCall(command) + ") and ")
+                .collect(joining("", "function(may, key) return ", "true end"));
     }
 
     private static void taking(int arguments, String names) {

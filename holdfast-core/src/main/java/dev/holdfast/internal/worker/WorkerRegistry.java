@@ -16,7 +16,6 @@ import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Pages;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,12 +36,10 @@ public final class WorkerRegistry {
 
     private final Redis redis;
     private final Keyspace keyspace;
-    private final List<byte[]> keys;
 
     public WorkerRegistry(Redis redis, Keyspace keyspace) {
         this.redis = redis;
         this.keyspace = keyspace;
-        this.keys = Script.named("workers/include/roster").keys(keyspace::roster);
     }
 
     public List<WorkerInfo> workers() {
@@ -115,9 +112,12 @@ public final class WorkerRegistry {
                 Instant.ofEpochMilli(report.number("seenAt", 0)));
     }
 
-    private Request request(String script, Collection<SourceId> sources, Json args) {
-        List<byte[]> all = new ArrayList<>(keys);
-        sources.forEach(source -> all.add(keyspace.servers(source).getBytes(UTF_8)));
-        return Request.script(Script.named("workers/" + script), all, args).incidental();
+    private Request request(String name, Collection<SourceId> sources, Json args) {
+        Script script = Script.named("workers/" + name);
+        List<byte[]> servers = sources.stream()
+                .map(source -> keyspace.servers(source).getBytes(UTF_8))
+                .toList();
+        return Request.script(script, script.keys(keyspace::roster, servers), args)
+                .incidental();
     }
 }

@@ -5,9 +5,9 @@
 -- Args:   name; value, or none to forget the name
 -- Result: {"OK"}, or {"WRONG_TYPE", key, actual, expected}
 -- Resend: safe
---#include common/base
+local Store = import("lib")
 
-local actual = redis.call("TYPE", KEYS[1]).ok
-if actual ~= "hash" and actual ~= "none" then return {"WRONG_TYPE", KEYS[1], actual, "hash"} end
+local refusal = Store.wrongType(KEYS[1], "hash")
+if refusal then return refusal end
 if args.value then redis.call("HSET", KEYS[1], args.name, args.value) else redis.call("HDEL", KEYS[1], args.name) end
 return {"OK"}

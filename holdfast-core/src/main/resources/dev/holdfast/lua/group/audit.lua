@@ -1,7 +1,12 @@
 #!lua flags=no-writes
 -- Checks a group.
 -- Result: {"OK", problems}
---#include group/include/layout
---#include group/include/check
+--#keys group/keys
+local Checks, Group = import("group/core")
+local Audit = import("lib")
 
-return {"OK", problems}
+local refusal = Group.open()
+if refusal then return refusal end
+
+Checks.checkGroup()
+return {"OK", Audit.problems}

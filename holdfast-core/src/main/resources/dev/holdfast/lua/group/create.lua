@@ -3,22 +3,25 @@
 -- Args:   startAt; without it, the group has been deleted under a worker and starts where nothing is lost
 -- Result: {"OK", whether the group had to be made}
 -- Resend: safe
---#include group/include/layout
---#include group/include/pending
---#include group/include/resume
+--#keys group/keys
+local Group, Pending, Resume = import("group/core")
+local Store = import("lib")
+
+local refusal = Group.open()
+if refusal then return refusal end
 
 if not meta.format then
   -- If `meta` was deleted, the counters start again from what is held.
-  local _, active, waiting = countPending()
-  set("format", FORMAT)
-  set("adopted", active + waiting)
-  set("quarantinedBefore", size("XLEN", K.quarantine))
+  local _, active, waiting = Pending.countPending()
+  Store.set("format", Store.FORMAT)
+  Store.set("adopted", active + waiting)
+  Store.set("quarantinedBefore", Store.size("XLEN", K.quarantine))
 end
-if not info then
-  local position = args.startAt or resumePoint()
+if not Group.info() then
+  local position = args.startAt or Resume.resumePoint()
   redis.call("XGROUP", "CREATE", K.stream, args.group, position, "MKSTREAM")
-  noteResumePoint(position == "$" and "+" or string.find(position, "-") and position or position .. "-0")
+  Resume.noteResumePoint(position == "$" and "+" or string.find(position, "-") and position or position .. "-0")
 end
-noteServed()
-saveMeta()
-return {"OK", info and 0 or 1}
+Resume.noteServed()
+Store.saveMeta()
+return {"OK", Group.info() and 0 or 1}

@@ -1,15 +1,17 @@
 #!lua flags=allow-oom
 -- Deletes quarantined entries. State: quarantined -> gone.
--- Args:   see include/dead.lua
+-- Args:   see core/dead.lua
 -- Result: {"OK", entries deleted, candidates got through}
 -- Resend: numbered
---#include group/include/layout
---#include common/call
-if earlierAnswer then return earlierAnswer end
-if not present[K.quarantine] then return rememberIdle({"OK", 0, 0}) end
---#include group/include/dead
+--#keys group/keys
+local Dead, Group = import("group/core")
+local Calls, Store = import("lib")
 
-local entries, seen = takeDead()
-count("purged", #entries)
-saveMeta()
-return remember({"OK", #entries, seen})
+local early = Group.open() or Calls.replay()
+if early then return early end
+if not present[K.quarantine] then return Calls.rememberIdle({"OK", 0, 0}) end
+
+local entries, seen = Dead.takeDead()
+Store.count("purged", #entries)
+Store.saveMeta()
+return Calls.remember({"OK", #entries, seen})

@@ -7,15 +7,15 @@
 --          redelivered (see take.lua), the new entries' ids with spaces between, the payload or the fields of each}
 --         `wait` is 0 if there may be more to read, else the time until a retry is due, or -1 if none is known.
 -- Resend: numbered. A repeat gets those of the first call's entries that the consumer still owns.
---#include group/include/layout
---#include common/call
---#include group/include/current
---#include common/grace
---#include group/include/settle
---#include group/include/take
+--#keys group/keys
+local Group, Holding, Pending, Settle, Take = import("group/core")
+local Calls, Grace, Store, Util, Wake = import("lib")
+
+local refusal = Group.open() or Calls.checkNumber() or Group.checkExists()
+if refusal then return refusal end
 
 -- Nested tables are what a reply costs, so the usual entry is reduced to its payload.
-local function flattenFresh()
+local function flattenFresh(fresh)
   local ids, bodies = {}, {}
   for i = 1, #fresh do
     local fields = fresh[i][2]
@@ -25,23 +25,26 @@ local function flattenFresh()
 end
 
 local function reply(refused, fence, alone, dry, freshIds, bodies)
-  finish(dry)
-  local wait = dry and (untilNextDue() or -1) or 0
-  local lastRead = fresh[1] and fresh[#fresh][1] or info["last-delivered-id"]
-  return {"OK", refused, now, wait, size("ZCARD", K.suspects), lastRead, fence, alone, redelivered, freshIds, bodies}
+  Wake.finish(dry)
+  local wait = dry and (Util.untilLowest(K.delayed) or -1) or 0
+  local fresh = Take.freshEntries()
+  local lastRead = fresh[1] and fresh[#fresh][1] or Group.info()["last-delivered-id"]
+  return {"OK", refused, now, wait, Store.size("ZCARD", K.suspects), lastRead, fence, alone, Take.redelivered, freshIds,
+    bodies}
 end
 
 local function deliverAgain(ref, deliveries, recovered)
-  local consumer, _, current = lookUp(ref)
-  if consumer == args.consumer and current == deliveries and handTo(consumer, ref) then
-    local stream, id = locate(ref)
-    redeliver(ref, deliveries, recovered, redis.call("XRANGE", stream, id, id)[1][2])
+  local consumer, _, current = Pending.lookUp(ref)
+  if consumer == args.consumer and current == deliveries and Pending.assignTo(consumer, ref) then
+    local stream, id = Pending.locate(ref)
+    Take.redeliver(ref, deliveries, recovered, redis.call("XRANGE", stream, id, id)[1][2])
   end
 end
 
-noteActivity()
-redis.call("ZADD", K.consumers, now + args.lease, args.consumer)
+Grace.noteActivity()
+redis.call("ZADD", K.consumers, Util.digits(now + args.lease), args.consumer)
 
+local earlierAnswer = Calls.remembered()
 if earlierAnswer then
   local refused, fence, alone, earlier, freshIds = unpack(earlierAnswer)
   for _, entry in ipairs(earlier) do deliverAgain(unpack(entry)) end
@@ -49,13 +52,16 @@ if earlierAnswer then
   return reply(refused, fence, alone, false, "", {})
 end
 
-local refused, dry = settle(), false
-if args.idle then takeFrom(K.suspects, "+inf", 1) end
+Holding.loadHolding()
+local redelivered = Take.redelivered
+local refused, dry = Settle.settle(), false
+if args.idle then Take.takeFrom(K.suspects, "+inf", 1) end
 local alone = #redelivered
-if alone == 0 and args.want > 0 then dry = takeEntries() end
+if alone == 0 and args.want > 0 then dry = Take.takeEntries() end
 
-local fence, earlier, freshIds, bodies = reserve(1), {}, flattenFresh()
+local fresh = Take.freshEntries()
+local fence, earlier, freshIds, bodies = Store.reserve(1), {}, flattenFresh(fresh)
 for i, entry in ipairs(redelivered) do earlier[i] = {entry[1], entry[2], entry[3]} end
-saveHolding(#fresh + #redelivered > 0 and fence)
-remember({refused, fence, alone, earlier, freshIds})
+Holding.saveHolding(#fresh + #redelivered > 0 and fence)
+Calls.remember({refused, fence, alone, earlier, freshIds})
 return reply(refused, fence, alone, dry, freshIds, bodies)

@@ -2,8 +2,11 @@
 -- Reads the history of counts.
 -- Args:   span
 -- Result: {"OK", a sample of this instant, the stored samples}
---#include group/include/layout
---#include group/include/backlog
---#include common/history
+--#keys group/keys
+local Backlog, Group = import("group/core")
+local History = import("lib")
 
-return readHistory(measure, args.span)
+local refusal = Group.open()
+if refusal then return refusal end
+
+return History.readHistory(Backlog.measure, args.span)

@@ -3,8 +3,13 @@
 -- Args:   repair
 -- Result: {"OK", the problems that were mended}
 -- Resend: safe
---#include group/include/layout
---#include group/include/check
+--#keys group/keys
+local Checks, Group = import("group/core")
+local Audit, Store = import("lib")
 
-saveMeta()
-return {"OK", problems}
+local refusal = Group.open()
+if refusal then return refusal end
+
+Checks.checkGroup()
+Store.saveMeta()
+return {"OK", Audit.problems}

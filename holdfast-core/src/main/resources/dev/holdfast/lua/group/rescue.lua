@@ -5,30 +5,28 @@
 -- Result: {"OK", entries recovered, the time until another pass has work or -1,
 --          the group's total of entries deleted while pending, whether topic/trim.lua may have work}
 -- Resend: safe. A recovered entry is no longer abandoned.
---#include group/include/layout
---#include group/include/current
---#include common/callers
---#include common/history
---#include group/include/backlog
---#include group/include/search
---#include group/include/resume
+--#keys group/keys
+local Backlog, Group, Resume, Search = import("group/core")
+local Calls, Grace, History, Store, Util, Wake = import("lib")
+
+local refusal = Group.open() or Group.checkExists()
+if refusal then return refusal end
 
 local function untilRateAllows()
-  return math.max(math.ceil((number("recoverAtMicros") - nowMicros) / 1000), 0)
+  return math.max(math.ceil((Store.number("recoverAtMicros") - nowMicros) / 1000), 0)
 end
 
-noteActivity()
-noteServed()
-local wait = 0
+Grace.noteActivity()
+Resume.noteServed()
+local recovered, wait = 0, 0
 if untilRateAllows() == 0 then
-  wait = emptyGoneConsumers()
-  wait = sooner(wait, walk())
-  if recovered > 0 then set("recoverAtMicros", nowMicros + math.floor(recovered * 1000000 / args.rate)) end
-  if not meta.cursor then noteResumePoint(info["last-delivered-id"]) end
+  recovered, wait = Search.recoverBatch()
+  if recovered > 0 then Store.set("recoverAtMicros", nowMicros + math.floor(recovered * 1000000 / args.rate)) end
+  if not meta.cursor then Resume.noteResumePoint(Group.info()["last-delivered-id"]) end
 end
-wait = forgetLapsedCallers() and 0 or wait and math.max(wait, untilRateAllows()) or -1
+wait = Calls.forgetLapsedCallers() and 0 or wait and math.max(wait, untilRateAllows()) or -1
 
-finish()
-recordHistory(measure)
-local trims = redis.call("HEXISTS", K.topic, "retention") == 1 or #upTo(K.topicCallers, now, 1) > 0
-return {"OK", recovered, wait, number("deleted"), trims and 1 or 0}
+Wake.finish()
+History.recordHistory(Backlog.measure)
+local trims = redis.call("HEXISTS", K.topic, "retention") == 1 or #Util.upTo(K.topicCallers, now, 1) > 0
+return {"OK", recovered, wait, Store.number("deleted"), trims and 1 or 0}

@@ -1,37 +1,42 @@
 #!lua flags=no-writes
 -- Counts a group's entries.
 -- Result: {"OK", {name, count, ...}, whether the lag is exact, longest idle time}
---#include group/include/layout
---#include group/include/backlog
---#include group/include/balance
+--#keys group/keys
+local Backlog, Checks, Group, Pending = import("group/core")
+local Store = import("lib")
+
+local refusal = Group.open()
+if refusal then return refusal end
 
 local function longestIdle()
   local longest = 0
-  for _, row in ipairs(info and redis.call("XPENDING", K.stream, args.group, "-", "+", 1000) or {}) do
-    local inBackoff = row[2] == WAITING and redis.call("ZSCORE", K.delayed, row[1])
+  for _, row in ipairs(Group.info() and redis.call("XPENDING", K.stream, args.group, "-", "+", 1000) or {}) do
+    local inBackoff = row[2] == Pending.WAITING and redis.call("ZSCORE", K.delayed, row[1])
     if not inBackoff then longest = math.max(longest, row[3]) end
   end
   return longest
 end
 
-local unread, exact = lag()
-local delayed = countDelayed(waiting)
+local pending, active, waiting = Pending.countPending()
+local _, _, settledElsewhere = Checks.balance(active, waiting)
+local unread, exact = Backlog.lag()
+local delayed = Backlog.countDelayed(waiting)
 return {"OK", {
   "lag", unread,
   "pending", pending,
   "active", active,
   "ready", waiting - delayed,
   "delayed", delayed,
-  "dead", size("XLEN", K.quarantine),
-  "delivered", number("delivered"),
-  "claimed", number("claimed"),
-  "adopted", number("adopted"),
-  "requeued", number("requeued"),
-  "acknowledged", number("acknowledged"),
-  "quarantined", number("quarantined"),
-  "deleted", number("deleted"),
+  "dead", Store.size("XLEN", K.quarantine),
+  "delivered", Store.number("delivered"),
+  "claimed", Store.number("claimed"),
+  "adopted", Store.number("adopted"),
+  "requeued", Store.number("requeued"),
+  "acknowledged", Store.number("acknowledged"),
+  "quarantined", Store.number("quarantined"),
+  "deleted", Store.number("deleted"),
   "settledElsewhere", math.max(settledElsewhere, 0),
-  "retried", number("retried"),
-  "duplicatesSkipped", number("duplicatesSkipped"),
+  "retried", Store.number("retried"),
+  "duplicatesSkipped", Store.number("duplicatesSkipped"),
   "dropped", tonumber(redis.call("HGET", K.topic, "dropped:" .. args.group)) or 0,
 }, exact and 1 or 0, longestIdle()}

@@ -4,12 +4,15 @@
 -- Args:   job, fence; remember, after a success
 -- Result: {"OK", the time until the record lapses, or -1 after a failure}
 -- Resend: safe
---#include guard/include/records
+local Records = import("guard/core")
 
-local key = KEYS[FIRST_RECORD]
+local refusal = Records.open()
+if refusal then return refusal end
+
+local key = KEYS[Records.FIRST_RECORD]
 if args.remember then
   redis.call("SET", key, "done")
-  return {"OK", keep(key, args.remember)}
+  return {"OK", Records.keep(key, args.remember)}
 end
-if redis.call("GET", key) == args.fence .. " " .. args.job then forget(key) end
+if redis.call("GET", key) == args.fence .. " " .. args.job then Records.forget(key) end
 return {"OK", -1}

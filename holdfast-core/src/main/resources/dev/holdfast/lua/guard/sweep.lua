@@ -4,17 +4,21 @@
 -- Keys:   the records that an earlier call has named, if any
 -- Result: {"OK", the time until the next record lapses or -1 if none is left, the keys of some that have lapsed}
 -- Resend: safe
---#include guard/include/records
+local Records = import("guard/core")
+local Store, Util = import("lib")
+
+local refusal = Records.open()
+if refusal then return refusal end
 
 local BATCH = 100
 
-for i = FIRST_RECORD, #KEYS do
+for i = Records.FIRST_RECORD, #KEYS do
   -- A key of another type is not ours any more. And a record may have been written again since it was named.
-  if wrongType(KEYS[i], "string") then
-    redis.call("ZREM", INDEX, KEYS[i])
-  elseif (timeLeft(KEYS[i]) or 1) <= 0 then
-    forget(KEYS[i])
+  if Store.wrongType(KEYS[i], "string") then
+    redis.call("ZREM", Records.INDEX, KEYS[i])
+  elseif (Records.timeLeft(KEYS[i]) or 1) <= 0 then
+    Records.forget(KEYS[i])
   end
 end
-local _, lapsesAt = lowest(INDEX)
-return {"OK", lapsesAt and math.max(lapsesAt - now, 0) or -1, upTo(INDEX, now, BATCH)}
+local _, lapsesAt = Util.lowest(Records.INDEX)
+return {"OK", lapsesAt and math.max(lapsesAt - now, 0) or -1, Util.upTo(Records.INDEX, now, BATCH)}

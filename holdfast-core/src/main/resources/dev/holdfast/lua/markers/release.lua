@@ -1,19 +1,23 @@
 #!lua flags=allow-oom
--- Drops the markers of items that will never be offered again, from every lot. State: reserved or added -> none.
--- Args:   the markers, as lots.lua takes them
+-- Drops the markers of items that will never be offered again, from every chunk. State: reserved or added -> none.
+-- Args:   the markers, as chunks.lua takes them
 -- Result: {"OK"}
 -- Resend: safe, since a marker is never used for another item
---#include markers/include/layout
---#include markers/include/lots
+--#keys markers/keys
+local Store = import("lib")
+local Chunks = import("markers/core")
+
+local refusal = Store.open()
+if refusal then return refusal end
 
 local released
-for _, name in ipairs(overlappingLots()) do
-  local added, reserved = readLot(name)
-  if added == offered then
-    writeLot(name, "", reserved)
+for _, name in ipairs(Chunks.overlappingChunks()) do
+  local added, reserved = Chunks.readChunk(name)
+  if added == Chunks.offered then
+    Chunks.writeChunk(name, "", reserved)
   else
-    released = released or setOf(offered)
-    writeLot(name, without(added, released), without(reserved, released))
+    released = released or Chunks.setOf(Chunks.offered)
+    Chunks.writeChunk(name, Chunks.without(added, released), Chunks.without(reserved, released))
   end
 end
 return {"OK"}

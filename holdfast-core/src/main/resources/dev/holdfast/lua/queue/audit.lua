@@ -3,8 +3,14 @@
 -- false alarm.
 -- Args:   part ("totals", "balance" or a key's name), cursor ("0" to start)
 -- Result: {"OK", the next cursor or "0" at the end, problems}
---#include queue/include/layout
---#include queue/include/check_parts
+--#keys queue/keys
+local Audit, Store = import("lib")
+local Parts = import("queue/checks")
+local Claims = import("queue/core")
 
-local cursor = checkPart()
-return {"OK", cursor, problems}
+local refusal = Store.open()
+if refusal then return refusal end
+Claims.correctActiveCount()
+
+local cursor = Parts.checkPart()
+return {"OK", cursor, Audit.problems}

@@ -4,19 +4,21 @@
 -- Args:   id
 -- Result: {"OK"}, or {"NO_CHANGE"} if the job is dead or gone
 -- Resend: numbered
---#include queue/include/layout
---#include common/call
-if earlierAnswer then return answerAgain() end
---#include queue/include/upkeep
+--#keys queue/keys
+local Calls, Store, Wake = import("lib")
+local Ending, Locate, Points = import("queue/core")
 
-if not isStored(args.id) or isIn(K.dead, args.id) then return rememberIdle({"NO_CHANGE"}) end
-local key, note = waitingIn(args.id)
+local early = Store.open() or Calls.replayDurably()
+if early then return early end
+
+if not Locate.isStored(args.id) or Locate.isIn(K.dead, args.id) then return Calls.rememberIdle({"NO_CHANGE"}) end
+local key, note = Locate.waitingIn(args.id)
 if key then
-  unseat(args.id, key, note)
-  endJobs({args.id}, "cancelled")
-  trimKept()
+  Locate.removeWaiting(args.id, key, note)
+  Ending.endJobs({args.id}, "cancelled")
+  Points.trimKept()
 else
   redis.call("SADD", K.cancelling, args.id)
 end
-finish()
-return remember({"OK"})
+Wake.finish()
+return Calls.remember({"OK"})

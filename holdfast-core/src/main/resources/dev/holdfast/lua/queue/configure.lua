@@ -7,8 +7,12 @@
 -- Result: {"OK", revision, {name, value, ...} in force}, or {"REFUSED", reason, count} with nothing written.
 --         A dry run writes nothing, and its revision is 0 if the change would be one.
 -- Resend: safe
---#include queue/include/layout
---#include queue/include/revise
+--#keys queue/keys
+local Store, Util, Wake = import("lib")
+local Settings = import("queue/core")
+
+local refusal = Store.open() or Settings.permitApplying()
+if refusal then return refusal end
 
 local function versionOf(layout)
   return layout and cjson.decode(layout).version or 0
@@ -16,36 +20,36 @@ end
 
 local function wanted()
   local settings = {layout = versionOf(args.layout) > versionOf(meta.layout) and args.layout or meta.layout}
-  for _, name in ipairs(OPTIONS) do
+  for _, name in ipairs(Settings.OPTIONS) do
     local value = meta["override:" .. name] or meta["code:" .. name]
     settings[name] = value ~= "" and value or nil
   end
   return settings
 end
 
-for name, value in pairs(args.code or {}) do set("code:" .. name, value) end
-for name, value in pairs(args.override or {}) do set("override:" .. name, value) end
-for _, name in ipairs(args.unset or {}) do set("override:" .. name, nil) end
+for name, value in pairs(args.code or {}) do Store.set("code:" .. name, value) end
+for name, value in pairs(args.override or {}) do Store.set("override:" .. name, value) end
+for _, name in ipairs(args.unset or {}) do Store.set("override:" .. name, nil) end
 
 local restored = {}
 for name, value in pairs(args.restore) do
   if not meta["code:" .. name] then
     restored[#restored + 1] = name
-    set("code:" .. name, value)
+    Store.set("code:" .. name, value)
   end
 end
-if #restored > 0 and objectionTo(wanted()) then
+if #restored > 0 and Settings.refusalOf(wanted()) then
   -- Work must go on, even if it cannot be under the old options.
-  for _, name in ipairs(restored) do set("code:" .. name, nil) end
+  for _, name in ipairs(restored) do Store.set("code:" .. name, nil) end
 end
 
-local objection = objectionTo(wanted())
-if objection then return objection end
+local refused = Settings.refusalOf(wanted())
+if refused then return refused end
 
-local revised, seen = enact(wanted()), tonumber(args.after) or 0
-if args.dryRun then return settingsReply(revised and 0 or meta.revision) end
-if revised or number("revision") < seen then
-  set("revision", digits(math.max(reserve(1), seen + 1, number("revision") + 1)))
+local revised, seen = Settings.applySettings(wanted()), tonumber(args.after) or 0
+if args.dryRun then return Settings.settingsReply(revised and 0 or meta.revision) end
+if revised or Store.number("revision") < seen then
+  Store.set("revision", Util.digits(math.max(Store.reserve(1), seen + 1, Store.number("revision") + 1)))
 end
-finish()
-return settingsReply(meta.revision)
+Wake.finish()
+return Settings.settingsReply(meta.revision)

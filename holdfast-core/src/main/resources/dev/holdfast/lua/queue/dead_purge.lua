@@ -1,16 +1,17 @@
 #!lua flags=allow-oom
 -- Deletes dead jobs. State: dead -> removed.
--- Args:   see include/dead.lua
+-- Args:   see core/dead.lua
 -- Result: {"OK", jobs deleted, candidates got through}
 -- Resend: numbered
---#include queue/include/layout
---#include common/call
-if earlierAnswer then return earlierAnswer end
-if not present[K.dead] then return rememberIdle({"OK", 0, 0}) end
---#include queue/include/dead
---#include queue/include/ending
+--#keys queue/keys
+local Calls, Store, Wake = import("lib")
+local Dead, Ending = import("queue/core")
 
-local ids, seen = takeDead()
-endJobs(ids, "removed")
-finish()
-return remember({"OK", #ids, seen})
+local early = Store.open() or Calls.replay()
+if early then return early end
+if not present[K.dead] then return Calls.rememberIdle({"OK", 0, 0}) end
+
+local ids, seen = Dead.takeDead()
+Ending.endJobs(ids, "removed")
+Wake.finish()
+return Calls.remember({"OK", #ids, seen})

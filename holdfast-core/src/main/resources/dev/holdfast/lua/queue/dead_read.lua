@@ -3,18 +3,22 @@
 -- Args:   id; or after and upTo, the scores between which to read a page; or before, the score below which to read
 --         a page backwards, or "" for the newest; or none of these, for the totals alone
 -- Result: {"OK", count, score of the newest, {{score, id, record, note, cause}, ...}}
---#include queue/include/layout
---#include queue/include/jobs
+--#keys queue/keys
+local Store, Util = import("lib")
+local Jobs = import("queue/core")
+
+local refusal = Store.open()
+if refusal then return refusal end
 
 local ids = {}
 if args.id then
   ids = {args.id}
 elseif args.upTo then
   local after = args.after and "(" .. args.after or "-inf"
-  ids = withinBytes(redis.call("ZRANGE", K.dead, after, args.upTo, "BYSCORE", "LIMIT", 0, 100))
+  ids = Jobs.withinBytes(redis.call("ZRANGE", K.dead, after, args.upTo, "BYSCORE", "LIMIT", 0, 100))
 elseif args.before then
   local before = args.before == "" and "+inf" or "(" .. args.before
-  ids = withinBytes(redis.call("ZRANGE", K.dead, before, "-inf", "BYSCORE", "REV", "LIMIT", 0, 100))
+  ids = Jobs.withinBytes(redis.call("ZRANGE", K.dead, before, "-inf", "BYSCORE", "REV", "LIMIT", 0, 100))
 end
 
 local letters = {}
@@ -27,4 +31,4 @@ for _, id in ipairs(ids) do
   end
 end
 local newest = redis.call("ZRANGE", K.dead, -1, -1, "WITHSCORES")[2]
-return {"OK", size("ZCARD", K.dead), digits(tonumber(newest) or 0), letters}
+return {"OK", Store.size("ZCARD", K.dead), Util.digits(tonumber(newest) or 0), letters}

@@ -1,21 +1,41 @@
 -- Adds jobs. State: none -> ready, delayed or blocked.
 -- It has no flags, so a full Redis refuses it at its first write, yet still answers a repeat from the record.
--- Args:   largest (record size); options (see admit.lua) for each job, unless every job is plain. The records follow
+-- Args:   largest (record size); options (see admit.lua) for each job, unless no job has any. The records follow
 --         as ARGV[2] onwards.
 -- Result: {"OK", first sequence number, {position, outcome, id, ...} for the jobs that were not added}
 -- Resend: numbered
---#include queue/include/layout
---#include common/call
-if earlierAnswer then return answerAgain() end
---#include queue/include/current
---#include common/marked
---#include common/wake
---#include queue/include/jobs
+--#keys queue/keys
+local Calls, Store, Wake = import("lib")
+local Marking = import("markers/core")
+local Admit, Ending, Jobs, Locate, Points = import("queue/core")
+local Expiry, Limits, UniqueKeys = import("queue/features")
+
+local early = Store.open() or Calls.replayDurably() or Store.checkRevision() or Marking.checkReserved()
+if early then return early end
+
+-- Asks for the commands behind the options that this enqueue uses, so that a producer needs no right to the others.
+local function permitOptions()
+  local delayed, ordered, unique, touchesOthers = false, false, false, present[K.expiring] or present[K.cancelling]
+  for _, options in ipairs(args.options or {}) do
+    delayed = delayed or options.delay or options.runAt
+    ordered, unique = ordered or options.order, unique or options.unique
+    touchesOthers = touchesOthers or options.replace or options.expiresAfter or options.past or options.dead
+  end
+  return permit(Admit.admit)
+    or delayed and permit("ZRANK")
+    or ordered and permit("HSETNX")
+    or unique and permit(UniqueKeys.holderOf)
+    or meta.maxLength and permit(Limits.takePlace)
+    or touchesOthers and permit(Admit.admitDead, Ending, Expiry.dropExpired, Locate.removeWaiting, Locate.waitingIn,
+      Points.trimKept, UniqueKeys.replace, "HSETNX", "ZRANK")
+    -- The jobs that an enqueue removes have notes, so are not in the list and leave no tombstone. That leaves one set.
+    or present[K.cancelling] and permit("SADD", "SISMEMBER", "SREM")
+end
 
 local jobCount = #ARGV - 1
-local first = reserve(jobCount)
-local ids, listed, records, notAdded, taken = jobIds(first, jobCount), {}, {}, {}, jobCount
-noteLargest(args.largest)
+local first = Store.reserve(jobCount)
+local ids, listed, records, notAdded, taken = Jobs.jobIds(first, jobCount), {}, {}, {}, jobCount
+Jobs.noteLargest(args.largest)
 
 if not (args.options or meta.aging or meta.maxLength) then
   local values = ARGV
@@ -25,21 +45,20 @@ if not (args.options or meta.aging or meta.maxLength) then
   end
   listed = ids
 else
-  -- It is included here so that plain jobs do not pay for building its functions.
---#include queue/include/admit
---#include queue/include/permit_options
+  local refusal = permitOptions()
+  if refusal then return refusal end
   -- The first write must be one that a full Redis refuses.
-  if args.options or present[K.expiring] then saveMeta() end
-  if meta.maxLength then dropExpired() end
+  if args.options or present[K.expiring] then Store.saveMeta() end
+  if meta.maxLength then Expiry.dropExpired() end
   -- Jobs that expire here leave outcomes, and there may be no worker to clear those away.
-  if present[K.expiring] then trimKept() end
+  if present[K.expiring] then Points.trimKept() end
 
   for i = 1, jobCount do
     local id, options = ids[i], args.options and args.options[i] or {}
     local outcome, holder = "FULL", nil
     if i <= taken and (meta.aging or next(options)) then
-      outcome, holder = admit(id, ARGV[i + 1], options)
-    elseif i <= taken and takePlace() then
+      outcome, holder = Admit.admit(id, ARGV[i + 1], options)
+    elseif i <= taken and Limits.takePlace() then
       listed[#listed + 1], records[#records + 1], records[#records + 2] = id, id, ARGV[i + 1]
       outcome = nil
     end
@@ -53,10 +72,10 @@ end
 if #listed > 0 then
   redis.call("HSET", K.jobs, unpack(records))
   redis.call("RPUSH", K.ready, unpack(listed))
-  wake()
+  Wake.wake()
 end
 
-markAdded(taken)
-count("enqueued", jobCount - #notAdded / 3)
-finish()
-return remember({"OK", first, notAdded})
+Marking.markAdded(taken)
+Store.count("enqueued", jobCount - #notAdded / 3)
+Wake.finish()
+return Calls.remember({"OK", first, notAdded})

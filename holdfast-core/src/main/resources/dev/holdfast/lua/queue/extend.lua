@@ -3,16 +3,18 @@
 -- Args:   claim (token), id, lease
 -- Result: {"OK", the new token, whether the job has been cancelled}, or {"LEASE_LOST"}
 -- Resend: numbered
---#include queue/include/layout
---#include common/call
-if earlierAnswer then return earlierAnswer end
---#include queue/include/claims
+--#keys queue/keys
+local Calls, Store = import("lib")
+local Claims = import("queue/core")
 
-local owned, _, header = takeFromClaim(args.claim, args.id)
+local early = Store.open() or Calls.replay()
+if early then return early end
+
+local owned, _, header = Claims.takeFromClaim(args.claim, args.id)
 if #owned == 0 then return {"LEASE_LOST"} end
 -- An owner that extends is one that would have done so during an outage, so it gets the grace.
 local claim = cjson.decode(header)
 claim.renewed = true
-local token = openClaim(cjson.encode(claim) .. "\n", owned, args.lease)
-saveMeta()
-return remember({"OK", token, redis.call("SISMEMBER", K.cancelling, args.id)})
+local token = Claims.openClaim(cjson.encode(claim) .. "\n", owned, args.lease)
+Store.saveMeta()
+return Calls.remember({"OK", token, redis.call("SISMEMBER", K.cancelling, args.id)})

@@ -1,25 +1,33 @@
 #!lua flags=no-writes
 -- Reads one job. Nothing leads from an active job to its claim, so the claims are searched, a page a call.
 -- Args:   id, cursor ("0" to start); endedOnly, to be told nothing of a job that is still under way
--- Result: {"OK", now, the job (see describe.lua), its standing if it waits (see standing.lua)}, {"SEARCHING", cursor},
+-- Result: {"OK", now, the job (see describe.lua), its status if it waits (see wait_status.lua)}, {"SEARCHING", cursor},
 --         {"UNDER_WAY"} or {"UNKNOWN"}
---#include queue/include/layout
---#include queue/include/describe
---#include queue/include/standing
+--#keys queue/keys
+local Store = import("lib")
+local Claims, Describe, Locate, WaitStatus = import("queue/core")
+
+local refusal = Store.open()
+if refusal then return refusal end
+Claims.correctActiveCount()
 
 local id = args.id
-if not isStored(id) then
-  local ended = describeEnded(id)
+if not Locate.isStored(id) then
+  local ended = Describe.describeEnded(id)
   return ended and {"OK", now, ended, {}} or {"UNKNOWN"}
 end
 
-local state, key, note = stateOf(id)
+local state, key, note = Describe.stateOf(id)
 if args.endedOnly and state ~= "DEAD" then return {"UNDER_WAY"} end
-if state ~= "ACTIVE" then return {"OK", now, describeStored(id, state), key and standingOf(id, key, note) or {}} end
+if state ~= "ACTIVE" then
+  return {"OK", now, Describe.describeStored(id, state), key and WaitStatus.waitStatusOf(id, key, note) or {}}
+end
 
 local cursor, claims = unpack(redis.call("HSCAN", K.claims, args.cursor, "COUNT", 200))
 for i = 1, #claims, 2 do
-  local header, open = splitClaim(claims[i + 1])
-  if holds(open, id) then return {"OK", now, describeStored(id, state, describeLease(id, claims[i], header)), {}} end
+  local header, open = Claims.splitClaim(claims[i + 1])
+  if Claims.holds(open, id) then
+    return {"OK", now, Describe.describeStored(id, state, Describe.describeLease(id, claims[i], header)), {}}
+  end
 end
-return cursor ~= "0" and {"SEARCHING", cursor} or {"OK", now, describeStored(id, state), {}}
+return cursor ~= "0" and {"SEARCHING", cursor} or {"OK", now, Describe.describeStored(id, state), {}}

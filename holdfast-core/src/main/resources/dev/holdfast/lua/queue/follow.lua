@@ -4,14 +4,18 @@
 -- Args:   revision, options (values by name, with the layout); dryRun, to ask only whether the partition would object
 -- Result: {"OK", revision, {name, value, ...} in force}, or from a dry run {"REFUSED", reason, count}
 -- Resend: safe
---#include queue/include/layout
---#include queue/include/revise
+--#keys queue/keys
+local Store, Wake = import("lib")
+local Settings = import("queue/core")
 
-if args.dryRun then return objectionTo(args.options) or settingsReply(number("revision")) end
+local refusal = Store.open() or Settings.permitApplying()
+if refusal then return refusal end
 
-if not meta.format or number("revision") < tonumber(args.revision) then
-  enact(args.options)
-  set("revision", args.revision)
-  finish()
+if args.dryRun then return Settings.refusalOf(args.options) or Settings.settingsReply(Store.number("revision")) end
+
+if not meta.format or Store.number("revision") < tonumber(args.revision) then
+  Settings.applySettings(args.options)
+  Store.set("revision", args.revision)
+  Wake.finish()
 end
-return settingsReply(meta.revision)
+return Settings.settingsReply(meta.revision)

@@ -2,8 +2,13 @@
 -- Reads the history of counts.
 -- Args:   span
 -- Result: {"OK", a sample of this instant, the stored samples}
---#include queue/include/layout
---#include queue/include/backlog
---#include common/history
+--#keys queue/keys
+local History, Store = import("lib")
+local Backlog = import("queue/core")
+local PlainKeys = import("queue/features")
 
-return readHistory(measure, args.span)
+local refusal = Store.open()
+if refusal then return refusal end
+PlainKeys.open()
+
+return History.readHistory(Backlog.measure, args.span)

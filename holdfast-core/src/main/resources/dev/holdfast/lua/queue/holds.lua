@@ -2,7 +2,11 @@
 -- Reads a page of the unique keys that completed jobs still hold. A key may come more than once.
 -- Args:   cursor ("0" to start)
 -- Result: {"OK", the next cursor or "0", {key, the end of its hold, the job's id} for each}
---#include queue/include/layout
+--#keys queue/keys
+local Store = import("lib")
+
+local refusal = Store.open()
+if refusal then return refusal end
 
 local cursor, page = unpack(redis.call("ZSCAN", K.held, args.cursor, "COUNT", 500))
 local holds = {}

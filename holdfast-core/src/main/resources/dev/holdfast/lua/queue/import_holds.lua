@@ -3,17 +3,21 @@
 -- Args:   holds, each with key, ends and job
 -- Result: {"OK"}
 -- Resend: safe. A hold is only ever made longer, and a repeat writes again, so that replicas can confirm it.
---#include queue/include/layout
---#include queue/include/current
---#include queue/include/locate
+--#keys queue/keys
+local Store, Wake = import("lib")
+local Jobs, Locate = import("queue/core")
+
+local refusal = Store.open() or Store.checkRevision()
+if refusal then return refusal end
 
 for _, hold in ipairs(args.holds) do
   local holder = redis.call("HGET", K.unique, hold.key)
-  if hold.ends > now and not (holder and isStored(holder)) then
+  if hold.ends > now and not (holder and Locate.isStored(holder)) then
     -- The id is only for telling callers who has the key, and must not pass for that of a job here.
-    redis.call("HSET", K.unique, hold.key, holder or isStored(hold.job) and jobId(reserve(1)) or hold.job)
-    add("ZADD", K.held, "GT", hold.ends, hold.key)
+    redis.call("HSET", K.unique, hold.key, holder or Locate.isStored(hold.job) and Jobs.jobId(Store.reserve(1))
+      or hold.job)
+    Store.add("ZADD", K.held, "GT", hold.ends, hold.key)
   end
 end
-finish()
+Wake.finish()
 return {"OK"}

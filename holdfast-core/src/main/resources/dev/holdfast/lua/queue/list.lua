@@ -3,8 +3,12 @@
 -- Args:   state, from (a position; 0 to start), limit, bytes (how many the page has from other partitions),
 --         dueBy (the time that tells ready jobs from delayed ones; now if absent)
 -- Result: {"OK", now, the next position or -1 at the end, jobs (see describe.lua)}
---#include queue/include/layout
---#include queue/include/describe
+--#keys queue/keys
+local Store = import("lib")
+local Claims, Describe, Jobs = import("queue/core")
+
+local refusal = Store.open()
+if refusal then return refusal end
 
 local jobs, bytes = {}, args.bytes
 
@@ -20,28 +24,28 @@ end
 local function listActive()
   local claim, place = math.floor(args.from / 1000), args.from % 1000
   for _, token in ipairs(redis.call("ZRANGE", K.leases, claim, claim + args.limit)) do
-    local header, open = readClaim(token)
-    local ids = splitIds(open)
+    local header, open = Claims.readClaim(token)
+    local ids = Jobs.splitIds(open)
     for i = place + 1, #ids do
       if isFull() then return claim * 1000 + i - 1 end
-      show(describeStored(ids[i], "ACTIVE", describeLease(ids[i], token, header)))
+      show(Describe.describeStored(ids[i], "ACTIVE", Describe.describeLease(ids[i], token, header)))
     end
     claim, place = claim + 1, 0
   end
-  return claim < size("ZCARD", K.leases) and claim * 1000 or -1
+  return claim < Store.size("ZCARD", K.leases) and claim * 1000 or -1
 end
 
--- A state is made of stretches of keys, each {key, first index, end index}, here in roughly the order of running.
-local function stretchesOf(state)
-  local function whole(key) return {key, 0, size(key == K.ready and "LLEN" or "ZCARD", key)} end
+-- A state is made of ranges of keys, each {key, first index, end index}, here in roughly the order of running.
+local function rangesOf(state)
+  local function whole(key) return {key, 0, Store.size(key == K.ready and "LLEN" or "ZCARD", key)} end
   local due = redis.call("ZCOUNT", K.delayed, "-inf", args.dueBy or now)
   local urgent = redis.call("ZCOUNT", K.ranked, "-inf", "(0")
   return ({
     READY = {
-      whole(K.suspects), {K.ranked, 0, urgent}, whole(K.ready), {K.ranked, urgent, size("ZCARD", K.ranked)},
+      whole(K.suspects), {K.ranked, 0, urgent}, whole(K.ready), {K.ranked, urgent, Store.size("ZCARD", K.ranked)},
       {K.delayed, 0, due},
     },
-    DELAYED = {{K.delayed, due, size("ZCARD", K.delayed)}},
+    DELAYED = {{K.delayed, due, Store.size("ZCARD", K.delayed)}},
     BLOCKED = {whole(K.blocked)},
     DEAD = {whole(K.dead)},
     COMPLETED = {whole(K.completed)},
@@ -54,18 +58,18 @@ local function membersOf(key, first, last)
   return redis.call("ZRANGE", key, first, last)
 end
 
-local function listStretches()
+local function listRanges()
   local position, start = args.from, 0
-  for _, stretch in ipairs(stretchesOf(args.state)) do
-    local key, first, past = stretch[1], stretch[2] + position - start, stretch[3]
-    start = start + past - stretch[2]
+  for _, range in ipairs(rangesOf(args.state)) do
+    local key, first, past = range[1], range[2] + position - start, range[3]
+    start = start + past - range[2]
     for _, member in ipairs(position < start and membersOf(key, first, math.min(first + args.limit, past) - 1) or {}) do
       if isFull() then return position end
-      local id = idOfMember(member)
+      local id = Jobs.idOfMember(member)
       if key == K.completed then
-        show(describeEnded(id))
+        show(Describe.describeEnded(id))
       elseif key ~= K.ready or redis.call("SISMEMBER", K.tombstones, id) == 0 then
-        show(describeStored(id, args.state))
+        show(Describe.describeStored(id, args.state))
       end
       position = position + 1
     end
@@ -74,5 +78,5 @@ local function listStretches()
   return -1
 end
 
-local nextPosition = args.state == "ACTIVE" and listActive() or listStretches()
+local nextPosition = args.state == "ACTIVE" and listActive() or listRanges()
 return {"OK", now, nextPosition, jobs}

@@ -1,7 +1,11 @@
 #!lua flags=no-writes
 -- Reads the settings in force.
 -- Result: {"OK", revision or 0 if the queue does not exist, {name, value, ...}}
---#include queue/include/layout
---#include queue/include/options
+--#keys queue/keys
+local Store = import("lib")
+local Settings = import("queue/core")
 
-return settingsReply(meta.revision or 0)
+local refusal = Store.open()
+if refusal then return refusal end
+
+return Settings.settingsReply(meta.revision or 0)

@@ -3,12 +3,15 @@
 -- Args:   claim (token), id, percent, message
 -- Result: {"OK"}, or {"LEASE_LOST"}
 -- Resend: safe
---#include queue/include/layout
---#include common/notes
---#include queue/include/claims
+--#keys queue/keys
+local Notes, Store = import("lib")
+local Claims = import("queue/core")
 
-if not holds(select(2, readClaim(args.claim)), args.id) then return {"LEASE_LOST"} end
-local note = readNote(args.id)
+local refusal = Store.open()
+if refusal then return refusal end
+
+if not Claims.holds(select(2, Claims.readClaim(args.claim)), args.id) then return {"LEASE_LOST"} end
+local note = Notes.readNote(args.id)
 note.progress, note.progressMessage = args.percent, args.message
-writeNote(args.id, note)
+Notes.writeNote(args.id, note)
 return {"OK"}

@@ -4,32 +4,32 @@
 --         from the last result or 1 and "0"
 -- Result: {"OK", jobs deleted, ids got through} with ids, or else {"OK", jobs deleted, part or 0 at the end, cursor}
 -- Resend: numbered
---#include queue/include/layout
---#include common/call
-if earlierAnswer then return answerAgain() end
---#include queue/include/ending
---#include queue/include/locate
---#include queue/include/take
+--#keys queue/keys
+local Calls, Notes, Store, Wake = import("lib")
+local Ending, Jobs, Locate, Ranking, Take = import("queue/core")
+
+local early = Store.open() or Calls.replayDurably()
+if early then return early end
 
 local lastSequence, most = tonumber(args.upTo), math.min(args.most, 500)
 
 -- A job that was running or dead at the snapshot, or has been replaced since, has an old id but a later `entered`.
 local function wasCounted(id, note)
-  return sequenceOf(id) <= lastSequence and sequenceOf(note.entered or id) <= lastSequence
+  return Jobs.sequenceOf(id) <= lastSequence and Jobs.sequenceOf(note.entered or id) <= lastSequence
 end
 
 local function answer(ids, ...)
-  endJobs(ids, "removed")
-  finish()
-  return (#ids > 0 and remember or rememberIdle)({"OK", #ids, ...})
+  Ending.endJobs(ids, "removed")
+  Wake.finish()
+  return (#ids > 0 and Calls.remember or Calls.rememberIdle)({"OK", #ids, ...})
 end
 
 if args.ids then
-  local named, ids = withinBytes({unpack(args.ids, 1, math.min(#args.ids, most))}), {}
+  local named, ids = Jobs.withinBytes({unpack(args.ids, 1, math.min(#args.ids, most))}), {}
   for _, id in ipairs(named) do
-    local key, note = waitingIn(id)
+    local key, note = Locate.waitingIn(id)
     if key and wasCounted(id, note) then
-      unseat(id, key, note)
+      Locate.removeWaiting(id, key, note)
       ids[#ids + 1] = id
     end
   end
@@ -39,10 +39,10 @@ end
 -- Each of these two returns the ids that it took, and the cursor at which to go on, or nil at the end of its key.
 local function takeListed()
   local ids = {}
-  for _, id in ipairs((peekListed(most))) do
+  for _, id in ipairs((Take.peekListed(most))) do
     if wasCounted(id, {}) then ids[#ids + 1] = id end
   end
-  ids = withinBytes(ids)
+  ids = Jobs.withinBytes(ids)
   redis.call("LTRIM", K.ready, #ids, -1)
   local head = redis.call("LINDEX", K.ready, 0)
   return ids, head and wasCounted(head, {}) and "0" or nil
@@ -53,14 +53,14 @@ local function takeScanned(key)
   local cursor, page = unpack(redis.call("ZSCAN", key, args.cursor, "COUNT", 400))
   local counted, places = {}, {}
   for i = 1, #page, 2 do
-    local id = idOfMember(page[i])
-    if wasCounted(id, {}) and wasCounted(id, readNote(id)) then counted[#counted + 1], places[id] = id, i end
+    local id = Jobs.idOfMember(page[i])
+    if wasCounted(id, {}) and wasCounted(id, Notes.readNote(id)) then counted[#counted + 1], places[id] = id, i end
   end
-  local ids, members, ranks = withinBytes({unpack(counted, 1, math.min(#counted, most))}), {}, {}
+  local ids, members, ranks = Jobs.withinBytes({unpack(counted, 1, math.min(#counted, most))}), {}, {}
   for i, id in ipairs(ids) do members[i], ranks[page[places[id] + 1]] = page[places[id]], true end
   if #ids > 0 then redis.call("ZREM", key, unpack(members)) end
   if key == K.ranked then
-    for rank in pairs(ranks) do updateAge(rank) end
+    for rank in pairs(ranks) do Ranking.updateAge(rank) end
   end
   return ids, #ids < #counted and args.cursor or cursor ~= "0" and cursor or nil
 end

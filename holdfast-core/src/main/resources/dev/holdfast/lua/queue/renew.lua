@@ -3,21 +3,24 @@
 -- Args:   claims (tokens), lease
 -- Result: {"OK", the tokens of the claims that are gone, ids of active jobs that have been cancelled}
 -- Resend: safe. A repeat only moves the deadlines again.
---#include queue/include/layout
---#include common/grace
---#include queue/include/claims
+--#keys queue/keys
+local Grace, Store = import("lib")
+local Claims = import("queue/core")
+
+local refusal = Store.open()
+if refusal then return refusal end
 
 local gone = {}
 for _, token in ipairs(args.claims) do
   if redis.call("HEXISTS", K.claims, token) == 1 then
-    setDeadline(token, args.lease)
+    Claims.setDeadline(token, args.lease)
   else
     gone[#gone + 1] = token
   end
 end
 if meta.format then
-  noteActivity()
-  saveMeta()
+  Grace.noteActivity()
+  Store.saveMeta()
 end
 -- With more cancelled than this, an owner hears of its own within a few renewals.
 return {"OK", gone, present[K.cancelling] and redis.call("SRANDMEMBER", K.cancelling, 1000) or {}}

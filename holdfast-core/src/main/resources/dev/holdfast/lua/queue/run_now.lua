@@ -3,16 +3,18 @@
 -- Args:   id
 -- Result: {"OK"}, or {"NO_CHANGE"} if the job is not waiting for a time
 -- Resend: numbered
---#include queue/include/layout
---#include common/call
-if earlierAnswer then return answerAgain() end
---#include queue/include/locate
+--#keys queue/keys
+local Calls, Store, Wake = import("lib")
+local Locate, Waiting = import("queue/core")
 
-local key, note = waitingIn(args.id)
-if not key or (note.due or 0) <= now then return rememberIdle({"NO_CHANGE"}) end
-unseat(args.id, key, note)
+local early = Store.open() or Calls.replayDurably()
+if early then return early end
+
+local key, note = Locate.waitingIn(args.id)
+if not key or (note.due or 0) <= now then return Calls.rememberIdle({"NO_CHANGE"}) end
+Locate.removeWaiting(args.id, key, note)
 note.due, note.turn = now, nil
-enter(args.id, note)
-count("changed", 1)
-finish()
-return remember({"OK"})
+Waiting.enter(args.id, note)
+Store.count("changed", 1)
+Wake.finish()
+return Calls.remember({"OK"})

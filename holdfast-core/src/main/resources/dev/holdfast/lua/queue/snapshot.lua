@@ -1,7 +1,12 @@
 #!lua flags=no-writes
 -- Counts the waiting jobs. Every job that comes to wait after this has a later sequence number; see purge.lua.
 -- Result: {"OK", ready, delayed and blocked jobs, the last sequence number}
---#include queue/include/layout
---#include queue/include/states
+--#keys queue/keys
+local Store, Util = import("lib")
+local States = import("queue/core")
 
-return {"OK", math.max(countNotActive() - size("ZCARD", K.dead), 0), meta.sequence or digits(nowMicros)}
+local refusal = Store.open()
+if refusal then return refusal end
+
+return {"OK", math.max(States.countNotActive() - Store.size("ZCARD", K.dead), 0), meta.sequence
+  or Util.digits(nowMicros)}

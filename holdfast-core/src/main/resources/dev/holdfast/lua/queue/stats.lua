@@ -1,25 +1,31 @@
 #!lua flags=no-writes
 -- Counts the jobs in each state. A delayed job that is due counts as ready.
--- Result: {"OK", {name, count, ...}, age of the oldest ready job, misfit keys}
---#include queue/include/layout
---#include queue/include/backlog
+-- Result: {"OK", {name, count, ...}, age of the oldest ready job, plain keys of the wrong type}
+--#keys queue/keys
+local Store = import("lib")
+local Backlog = import("queue/core")
+local PlainKeys = import("queue/features")
 
-local ready, due = countReady()
+local refusal = Store.open()
+if refusal then return refusal end
+PlainKeys.open()
+
+local ready, due = Backlog.countReady()
 return {"OK", {
-  "enqueued", number("enqueued"),
+  "enqueued", Store.number("enqueued"),
   "ready", ready,
-  "delayed", size("ZCARD", K.delayed) - due,
-  "blocked", size("ZCARD", K.blocked),
-  "active", present[K.claims] and number("active") or 0,
-  "dead", size("ZCARD", K.dead),
-  "completed", number("completed"),
-  "removed", number("removed"),
-  "upstream", countUpstream(),
-  "retried", number("retried"),
-  "rescued", number("rescued"),
-  "cancelled", number("cancelled"),
-  "expired", number("expired"),
-  "superseded", number("superseded"),
-  "changed", number("changed"),
-  "duplicatesSkipped", number("duplicatesSkipped"),
-}, oldestReadyAge(), misfits}
+  "delayed", Store.size("ZCARD", K.delayed) - due,
+  "blocked", Store.size("ZCARD", K.blocked),
+  "active", present[K.claims] and Store.number("active") or 0,
+  "dead", Store.size("ZCARD", K.dead),
+  "completed", Store.number("completed"),
+  "removed", Store.number("removed"),
+  "upstream", PlainKeys.countUpstream(),
+  "retried", Store.number("retried"),
+  "rescued", Store.number("rescued"),
+  "cancelled", Store.number("cancelled"),
+  "expired", Store.number("expired"),
+  "superseded", Store.number("superseded"),
+  "changed", Store.number("changed"),
+  "duplicatesSkipped", Store.number("duplicatesSkipped"),
+}, Backlog.oldestReadyAge(), PlainKeys.found.wrongTypeKeys}

@@ -1,12 +1,16 @@
 #!lua flags=no-writes
 -- Reads the options as code and operators have set them. See configure.lua.
 -- Result: {"OK", {name, value from code, ...}, {name, override, ...}}
---#include queue/include/layout
---#include queue/include/options
+--#keys queue/keys
+local Store = import("lib")
+local Settings = import("queue/core")
+
+local refusal = Store.open()
+if refusal then return refusal end
 
 local function valuesUnder(prefix)
   local values = {}
-  for _, name in ipairs(OPTIONS) do
+  for _, name in ipairs(Settings.OPTIONS) do
     if meta[prefix .. name] then values[#values + 1], values[#values + 2] = name, meta[prefix .. name] end
   end
   return values

@@ -4,14 +4,17 @@
 -- Args:   upTo, to leave out those that fell due after that time
 -- Result: {"OK", now or upTo, the time until a schedule is due or -1, how many were due, {name, entry, ...}}
 -- Resend: safe
---#include schedule/include/layout
---#include queue/include/ticks
---#include schedule/include/declared
+--#keys queue/keys
+local Store, Util = import("lib")
+local Declared, Schedules = import("schedule/core")
+
+local refusal = Store.open()
+if refusal then return refusal end
 
 local BATCH = 100
 
 local cutoff, due = args.upTo or now, {}
-local names = upTo(K.ticks, cutoff, BATCH)
+local names = Util.upTo(K.ticks, cutoff, BATCH)
 for _, name in ipairs(names) do
   local text = redis.call("HGET", K.schedules, name)
   -- The client reports an entry that cannot be read.
@@ -19,12 +22,12 @@ for _, name in ipairs(names) do
   if not text or redis.call("HEXISTS", K.templates, name) == 0 then
     -- Someone deleted the rest of it, so it would be due for ever.
     redis.call("ZREM", K.ticks, name)
-  elseif not (readable and type(entry) == "table" and hasLapsed(entry)) then
+  elseif not (readable and type(entry) == "table" and Declared.hasLapsed(entry)) then
     due[#due + 1], due[#due + 2] = name, text
   elseif not entry.declarers and entry.declaredUntil + entry.keepFor <= now then
-    removeEntry(name)
+    Schedules.removeEntry(name)
   else
-    suspend(name, entry)
+    Declared.suspend(name, entry)
   end
 end
-return {"OK", cutoff, untilNextTick(), #names, due}
+return {"OK", cutoff, Util.untilLowest(K.ticks) or -1, #names, due}

@@ -5,20 +5,23 @@
 --         job; next, the tick after them; salt
 -- Result: {"OK", jobs added, the time until a schedule is due or -1}
 -- Resend: safe. Of all the calls that start from one tick, whoever sends them, only the first does anything.
---#include schedule/include/layout
---#include queue/include/current
---#include queue/include/admit
---#include queue/include/ticks
+--#keys queue/keys
+local Store, Util, Wake = import("lib")
+local Admit, Jobs, Locate = import("queue/core")
+local Schedules = import("schedule/core")
+
+local refusal = Store.open() or Store.checkRevision()
+if refusal then return refusal end
 
 local RETRY_WHEN_FULL = 1000
 
-local entry, due = readEntry(args.name), tonumber(redis.call("ZSCORE", K.ticks, args.name))
+local entry, due = Schedules.readEntry(args.name), tonumber(redis.call("ZSCORE", K.ticks, args.name))
 local isCurrent = entry and entry.version == args.version and entry.next == args.from and due and due <= now
 local template = isCurrent and redis.call("HGET", K.templates, args.name)
-if not template then return {"OK", 0, untilNextTick()} end
+if not template then return {"OK", 0, Util.untilLowest(K.ticks) or -1} end
 
 local record = string.sub(template, 1, 1) .. args.salt .. string.sub(template, 2 + #args.salt)
-noteLargest(#record)
+Jobs.noteLargest(#record)
 
 -- A delay and an expiry count from the tick, however late its job is made.
 local function optionsFor(tick)
@@ -29,7 +32,8 @@ local function optionsFor(tick)
 end
 
 local function wouldOverlap()
-  return entry.overlap == "SKIP" and entry.lastJob and isStored(entry.lastJob) and not isIn(K.dead, entry.lastJob)
+  return entry.overlap == "SKIP" and entry.lastJob and Locate.isStored(entry.lastJob)
+    and not Locate.isIn(K.dead, entry.lastJob)
 end
 
 local added, bytes = 0, 0
@@ -40,8 +44,8 @@ for _, tick in ipairs(args.ticks) do
     break
   end
   if not wouldOverlap() then
-    local id = jobId(reserve(1))
-    local outcome, holder = admit(id, record, optionsFor(tick))
+    local id = Jobs.jobId(Store.reserve(1))
+    local outcome, holder = Admit.admit(id, record, optionsFor(tick))
     if outcome == "FULL" then
       entry.next, entry.firedAt, due = tick, nil, now + RETRY_WHEN_FULL
       break
@@ -51,7 +55,7 @@ for _, tick in ipairs(args.ticks) do
   end
 end
 
-writeEntry(args.name, entry, due)
-count("enqueued", added)
-finish()
-return {"OK", added, untilNextTick()}
+Schedules.writeEntry(args.name, entry, due)
+Store.count("enqueued", added)
+Wake.finish()
+return {"OK", added, Util.untilLowest(K.ticks) or -1}

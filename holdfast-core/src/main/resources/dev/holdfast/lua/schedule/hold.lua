@@ -3,7 +3,11 @@
 -- Args:   name, time
 -- Result: {"OK", entry or nil}
 -- Resend: safe. A second call only holds it a little longer.
---#include schedule/include/layout
+--#keys queue/keys
+local Store = import("lib")
+
+local refusal = Store.open()
+if refusal then return refusal end
 
 local entry = redis.call("HGET", K.schedules, args.name)
 if entry then redis.call("ZADD", K.ticks, "GT", now + args.time, args.name) end

@@ -2,7 +2,11 @@
 -- Reads a page of the schedules' names. A name may come more than once.
 -- Args:   cursor
 -- Result: {"OK", the next cursor or "0", names}
---#include schedule/include/layout
+--#keys queue/keys
+local Store = import("lib")
+
+local refusal = Store.open()
+if refusal then return refusal end
 
 local cursor, page = unpack(redis.call("HSCAN", K.schedules, args.cursor, "COUNT", 100))
 local names = {}

@@ -5,14 +5,14 @@
 --         this one takes over from; declarer and lease, for a declared schedule. The template follows as ARGV[2].
 -- Result: {"OK", entry as stored}
 -- Resend: numbered
---#include schedule/include/layout
---#include common/call
-if earlierAnswer then return answerAgain() end
---#include queue/include/current
---#include common/wake
---#include schedule/include/declared
+--#keys queue/keys
+local Calls, Store, Util, Wake = import("lib")
+local Declared, Schedules = import("schedule/core")
 
-local entry, earlier = args.entry, readEntry(args.name)
+local early = Store.open() or Calls.replayDurably() or Store.checkRevision()
+if early then return early end
+
+local entry, earlier = args.entry, Schedules.readEntry(args.name)
 if args.earlier then
   local moved = cjson.decode(args.earlier)
   if not earlier or tonumber(moved.version) > tonumber(earlier.version) then earlier = moved end
@@ -23,15 +23,15 @@ if entry.cron == earlier.cron and entry.zone == earlier.zone and entry.every == 
   entry.next, entry.firedAt = earlier.next, earlier.firedAt
 end
 entry.lastRun, entry.lastJob = earlier.lastRun, earlier.lastJob
-entry.version = digits(math.max(nowMicros, (tonumber(earlier.version) or 0) + 1))
+entry.version = Util.digits(math.max(nowMicros, (tonumber(earlier.version) or 0) + 1))
 if args.declarer then
   entry.declarers = entry.definition == earlier.definition and earlier.declarers or nil
-  setLease(entry, args.declarer, args.lease)
+  Declared.setLease(entry, args.declarer, args.lease)
 end
 
 redis.call("HSET", K.templates, args.name, ARGV[2])
-local stored = writeEntry(args.name, entry, entry.next)
+local stored = Schedules.writeEntry(args.name, entry, entry.next)
 -- Sleepers already know the earliest tick, so only an earlier one wakes them.
-if redis.call("ZRANK", K.ticks, args.name) == 0 then wake() end
-finish()
-return remember({"OK", stored})
+if redis.call("ZRANK", K.ticks, args.name) == 0 then Wake.wake() end
+Wake.finish()
+return Calls.remember({"OK", stored})

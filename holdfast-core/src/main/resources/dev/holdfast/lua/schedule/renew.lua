@@ -3,18 +3,21 @@
 -- Args:   name; definition, a digest of what the process declares; declarer; lease
 -- Result: {"OK", 1 if the name is free for the caller to put its schedule, and else 0}
 -- Resend: safe. A second call only makes the lease a little longer.
---#include schedule/include/layout
---#include schedule/include/declared
---#include common/wake
+--#keys queue/keys
+local Store, Wake = import("lib")
+local Declared, Schedules = import("schedule/core")
 
-local entry = readEntry(args.name)
+local refusal = Store.open()
+if refusal then return refusal end
+
+local entry = Schedules.readEntry(args.name)
 if not entry or redis.call("HEXISTS", K.templates, args.name) == 0 then return {"OK", 1} end
 -- A later put or declaration has replaced it. Putting it back would have two releases take turns during a deployment.
-if entry.definition ~= args.definition then return {"OK", hasLapsed(entry) and 1 or 0} end
+if entry.definition ~= args.definition then return {"OK", Declared.hasLapsed(entry) and 1 or 0} end
 
 local due = entry.declarers and redis.call("ZSCORE", K.ticks, args.name)
-setLease(entry, args.declarer, args.lease)
-writeEntry(args.name, entry, due or entry.next)
-if not due then wake() end
-finish()
+Declared.setLease(entry, args.declarer, args.lease)
+Schedules.writeEntry(args.name, entry, due or entry.next)
+if not due then Wake.wake() end
+Wake.finish()
 return {"OK", 0}

@@ -3,16 +3,20 @@
 -- Args:   name, declarer
 -- Result: {"OK"}
 -- Resend: safe. A second call finds no lease.
---#include schedule/include/layout
---#include schedule/include/declared
+--#keys queue/keys
+local Store = import("lib")
+local Declared, Schedules = import("schedule/core")
 
-local entry = readEntry(args.name)
+local refusal = Store.open()
+if refusal then return refusal end
+
+local entry = Schedules.readEntry(args.name)
 if not (entry and entry.declarers and entry.declarers[args.declarer]) then return {"OK"} end
 
-setLease(entry, args.declarer, nil)
-if hasLapsed(entry) then
-  suspend(args.name, entry)
+Declared.setLease(entry, args.declarer, nil)
+if Declared.hasLapsed(entry) then
+  Declared.suspend(args.name, entry)
 else
-  writeEntry(args.name, entry, redis.call("ZSCORE", K.ticks, args.name) or entry.next)
+  Schedules.writeEntry(args.name, entry, redis.call("ZSCORE", K.ticks, args.name) or entry.next)
 end
 return {"OK"}

@@ -5,12 +5,12 @@
 -- Args:   session, keepFor
 -- Result: {"OK"}, or {"WRONG_TYPE", key, actual, expected}
 -- Resend: safe
---#include common/base
+local Store, Util = import("lib")
 
-local actual = redis.call("TYPE", KEYS[1]).ok
-if actual ~= "zset" and actual ~= "none" then return {"WRONG_TYPE", KEYS[1], actual, "zset"} end
+local refusal = Store.wrongType(KEYS[1], "zset")
+if refusal then return refusal end
 
-local lapsed = upTo(KEYS[1], now, 500)
+local lapsed = Util.upTo(KEYS[1], now, 500)
 if #lapsed > 0 then redis.call("ZREM", KEYS[1], unpack(lapsed)) end
-redis.call("ZADD", KEYS[1], digits(now + args.keepFor), args.session)
+redis.call("ZADD", KEYS[1], Util.digits(now + args.keepFor), args.session)
 return {"OK"}

@@ -3,13 +3,17 @@
 -- Args:   retention (JSON text); or restore (the same, used only if the topic is new: it may have been flushed)
 -- Result: {"OK"}
 -- Resend: safe
---#include topic/include/layout
+--#keys topic/keys
+local Store = import("lib")
+
+local refusal = Store.open()
+if refusal then return refusal end
 
 local retention = args.retention or not meta.retentionSet and args.restore
 if retention then
-  set("retention", retention ~= "{}" and retention or nil)
-  set("retentionSet", 1)
+  Store.set("retention", retention ~= "{}" and retention or nil)
+  Store.set("retentionSet", 1)
 end
-set("format", FORMAT)
-saveMeta()
+Store.set("format", Store.FORMAT)
+Store.saveMeta()
 return {"OK"}

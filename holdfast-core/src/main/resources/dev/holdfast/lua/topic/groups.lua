@@ -1,9 +1,12 @@
 #!lua flags=no-writes
 -- Lists the stream's groups.
 -- Result: {"OK", names}
---#include topic/include/layout
---#include common/entries
+--#keys topic/keys
+local Entries, Store = import("lib")
+
+local refusal = Store.open()
+if refusal then return refusal end
 
 local names = {}
-for i, group in ipairs(groupsOf(K.stream)) do names[i] = group.name end
+for i, group in ipairs(Entries.groupsOf(K.stream)) do names[i] = group.name end
 return {"OK", names}

@@ -3,27 +3,29 @@
 -- Args:   largest (entry size); lengths: for each entry, how many of ARGV[2] onwards are its fields and values
 -- Result: {"OK", ids}; or {"STALE"} if the topic is new, after which the client runs configure.lua and calls again
 -- Resend: numbered
---#include topic/include/layout
---#include common/call
-if earlierAnswer then return answerAgain() end
-if not meta.format then return {"STALE"} end
---#include common/marked
---#include topic/include/retention
+--#keys topic/keys
+local Calls, Store = import("lib")
+local Marking = import("markers/core")
+local Retention = import("topic/core")
 
-if meta.retention then
---#permit applyRetention
-end
+local early = Store.open() or Calls.replayDurably()
+if early then return early end
+if not meta.format then return {"STALE"} end
+local refusal = Marking.checkReserved() or meta.retention and permit(Retention.applyRetention)
+if refusal then return refusal end
 
 local ids, from = {}, 2
 for i, length in ipairs(args.lengths) do
-  ids[i] = add("XADD", K.stream, "*", unpack(ARGV, from, from + length - 1))
+  ids[i] = Store.add("XADD", K.stream, "*", unpack(ARGV, from, from + length - 1))
   from = from + length
 end
-markAdded(#ids)
+Marking.markAdded(#ids)
 -- Readers size their steps by this. It is forgotten once a stream has been emptied.
-if args.largest > number("largest") or redis.call("XLEN", K.stream) == #ids then set("largest", args.largest) end
+if args.largest > Store.number("largest") or redis.call("XLEN", K.stream) == #ids then
+  Store.set("largest", args.largest)
+end
 -- Recorded first, so that the entries are never added twice, whatever becomes of the trimming.
-local answer = remember({"OK", ids})
-applyRetention()
-saveMeta()
+local answer = Calls.remember({"OK", ids})
+Retention.applyRetention()
+Store.saveMeta()
 return answer

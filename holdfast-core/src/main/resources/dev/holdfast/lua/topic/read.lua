@@ -2,7 +2,10 @@
 -- Reads a page of entries, for the test kit.
 -- Args:   after (an id; left out to start)
 -- Result: {"OK", {id, fields} for each}
---#include topic/include/layout
---#include common/entries
+--#keys topic/keys
+local Entries, Store = import("lib")
 
-return {"OK", (readRange(K.stream, args.after, "+", 1000))}
+local refusal = Store.open()
+if refusal then return refusal end
+
+return {"OK", (Entries.readRange(K.stream, args.after, "+", 1000))}

@@ -2,10 +2,13 @@
 -- Trims by the retention rules, and clears away lapsed records.
 -- Result: {"OK", whether more may be left}
 -- Resend: safe
---#include topic/include/layout
---#include common/callers
---#include topic/include/retention
+--#keys topic/keys
+local Calls, Store = import("lib")
+local Retention = import("topic/core")
 
-local moreEntries, moreCallers = applyRetention(), forgetLapsedCallers()
-saveMeta()
+local refusal = Store.open()
+if refusal then return refusal end
+
+local moreEntries, moreCallers = Retention.applyRetention(), Calls.forgetLapsedCallers()
+Store.saveMeta()
 return {"OK", (moreEntries or moreCallers) and 1 or 0}

@@ -1,6 +1,11 @@
 #!lua flags=no-writes
 -- Counts the live workers that serve one source.
 -- Result: {"OK", count}
---#include workers/include/roster
+--#keys workers/keys
+local Util = import("lib")
+local Roster = import("workers/core")
 
-return {"OK", redis.call("ZCOUNT", servers[1], "(" .. digits(now), "+inf")}
+local refusal = Roster.open()
+if refusal then return refusal end
+
+return {"OK", redis.call("ZCOUNT", Roster.servers[1], "(" .. Util.digits(now), "+inf")}

@@ -3,9 +3,13 @@
 -- Args:   name
 -- Result: {"OK"}
 -- Resend: safe
---#include workers/include/roster
+--#keys workers/keys
+local Roster = import("workers/core")
+
+local refusal = Roster.open()
+if refusal then return refusal end
 
 redis.call("HDEL", K.workers, args.name)
 redis.call("ZREM", K.expiry, args.name)
-for _, key in ipairs(servers) do redis.call("ZREM", key, args.name) end
+for _, key in ipairs(Roster.servers) do redis.call("ZREM", key, args.name) end
 return {"OK"}

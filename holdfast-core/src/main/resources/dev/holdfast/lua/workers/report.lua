@@ -3,12 +3,17 @@
 -- Args:   name; report; age, the time since it started; keepFor; serving, whether it counts for its sources
 -- Result: {"OK"}
 -- Resend: safe. A second call only moves the time again.
---#include workers/include/roster
+--#keys workers/keys
+local Util = import("lib")
+local Roster = import("workers/core")
+
+local refusal = Roster.open()
+if refusal then return refusal end
 
 local BATCH = 100
 
 local function enter(key)
-  local lapsed = upTo(key, now, BATCH)
+  local lapsed = Util.upTo(key, now, BATCH)
   if #lapsed > 0 then redis.call("ZREM", key, unpack(lapsed)) end
   redis.call("ZADD", key, now + args.keepFor, args.name)
   redis.call("PEXPIRE", key, args.keepFor)
@@ -24,7 +29,7 @@ if #lapsed > 0 then redis.call("HDEL", K.workers, unpack(lapsed)) end
 redis.call("HSET", K.workers, args.name, cjson.encode(report))
 redis.call("PEXPIRE", K.workers, args.keepFor)
 
-for _, key in ipairs(servers) do
+for _, key in ipairs(Roster.servers) do
   if args.serving then enter(key) else redis.call("ZREM", key, args.name) end
 end
 return {"OK"}

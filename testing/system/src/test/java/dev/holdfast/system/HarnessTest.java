@@ -33,8 +33,8 @@ class HarnessTest {
     void rescuerThatDropsJobsIsCaught() {
         Verdict verdict = play(
                 Fault.KILL_WORKER,
-                new Mutation("queue/rescue", "      place(id, note)", ""),
-                new Mutation("group/include/recover", "then recoverOurs(ref, deliveries)", "then acknowledge(ref)"));
+                new Mutation("queue/rescue", "      Waiting.place(id, note)", ""),
+                new Mutation("group/core/recover", "then recoverOurs(ref, deliveries)", "then Pending.acknowledge(ref)"));
 
         assertThat(verdict.findings(Finding.Kind.LOST))
                 .extracting(Finding::source)
@@ -49,11 +49,11 @@ class HarnessTest {
     void ownerCheckThatLetsAnyoneSettleIsCaught() {
         Verdict verdict = play(
                 Fault.FREEZE_WORKER,
-                new Mutation("queue/include/claims", "if string.sub(open, 1,", "if header and string.sub(open, 1,"),
+                new Mutation("queue/core/claims", "if string.sub(open, 1,", "if header and string.sub(open, 1,"),
                 // Or a renewal might tell the former owner the truth before it settles.
                 new Mutation("queue/renew", "gone[#gone + 1] = token", ""),
-                new Mutation("group/include/pending", "owned[i] = deliveries == deliveriesAt(i)", "owned[i] = true"),
-                new Mutation("group/renew", "elseif not handTo(args.consumer, ref) then", "elseif false then"));
+                new Mutation("group/core/pending", "owned[i] = deliveries == deliveriesAt(i)", "owned[i] = true"),
+                new Mutation("group/renew", "elseif not Pending.assignTo(args.consumer, ref) then", "elseif false then"));
 
         assertThat(verdict.findings(Finding.Kind.STALE_SETTLE))
                 .extracting(Finding::source)
@@ -64,11 +64,13 @@ class HarnessTest {
     void scriptsThatIgnoreOrderLimitsAndExpiryOrDoubleATickAreCaught() {
         try (Rig rig = new Rig(SourceKind.FLOW, folder)) {
             rig.mutate(new Mutation(
-                    "queue/include/settle",
-                    "  place(id, note)",
-                    "  if note.leads then passOn({note.order}) end note.leads = nil enter(id, note)"));
-            rig.mutate(new Mutation("queue/exchange", "local room = roomToClaim()", "local room = math.huge"));
-            rig.mutate(new Mutation("queue/include/upkeep", "present[K.expiring] and", "false and"));
+                    "queue/core/verdicts",
+                    "  Waiting.place(id, note)",
+                    "local OrderKeys = import(\"queue/features\")\n"
+                            + "  if note.leads then OrderKeys.passOrderKeys({note.order}) end\n"
+                            + "  note.leads = nil Waiting.enter(id, note)"));
+            rig.mutate(new Mutation("queue/features/limits", "local room = roomToClaim()", "local room = math.huge"));
+            rig.mutate(new Mutation("queue/features/expiry", "present[K.expiring] and", "false and"));
             rig.mutate(new Mutation("schedule/fire", "ipairs(args.ticks)", "ipairs({args.from, unpack(args.ticks)})"));
             // Some of these have expired by the time that a worker has started, however fast it then is.
             rig.add(rig.producers().newTasks(500, Task.Behaviour.WORK));

@@ -1,0 +1,18 @@
+-- For scripts/lint-lua. Redis runs Lua 5.1, without its modules, files or operating system.
+std = "lua51"
+not_globals = {"dofile", "io", "loadfile", "module", "os", "package", "print", "require"}
+max_line_length = 120
+
+read_globals = {
+  -- From Redis.
+  "ARGV", "KEYS", "cjson", "cmsgpack", "redis", "struct",
+  -- From the linker.
+  "DECLARED_KEYS", "K", "KEY_TYPES", "USUAL_KEYS", "import", "permit",
+  -- From lib/prelude.lua.
+  "CALL_BYTES", "now", "nowMicros",
+}
+globals = {"args", "meta", "present"}
+
+-- What these define is for the linker, and for the files that follow them.
+files["**/lib/prelude.lua"] = {unused = false}
+files["**/lib/permissions.lua"] = {unused = false}

@@ -1,0 +1,64 @@
+package dev.holdfast.internal.script;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * The keys in a {@code keys.lua}, or those of them that one script declares. The file lists them in three tables, in
+ * this order: {@code usual}, {@code rare} and {@code unchecked}. {@code lib/store.lua} checks the types of the first two.
+ *
+ * <p>While a slot moves, a script that empties a key and touches it again can be aborted half-way. Each layout therefore
+ * has a key of the type {@code none}, which never exists and makes Redis answer TRYAGAIN before it runs anything.
+ */
+record KeyLayout(List<Key> keys) {
+    static final KeyLayout NONE = new KeyLayout(List.of());
+
+    private static final Pattern ENTRY = Pattern.compile("(?m)^ +(\\w+) = (?:\\{|\"(\\w+)\")");
+
+    record Key(String name, String type, String table) {}
+
+    static KeyLayout parse(String source) {
+        List<Key> keys = new ArrayList<>();
+        String table = "";
+        for (Matcher entry = ENTRY.matcher(source); entry.find(); ) {
+            if (entry.group(2) == null) {
+                table = entry.group(1);
+            } else {
+                keys.add(new Key(entry.group(1), entry.group(2), table));
+            }
+        }
+        return new KeyLayout(keys);
+    }
+
+    /** Keeps the keys that a script uses, the one that never exists, and the first, by which calls are routed. */
+    KeyLayout narrowedTo(Predicate<String> isUsed) {
+        return new KeyLayout(keys.stream()
+                .filter(key -> key.equals(keys.get(0)) || key.type().equals("none") || isUsed.test(key.name()))
+                .toList());
+    }
+
+    List<String> names() {
+        return keys.stream().map(Key::name).toList();
+    }
+
+    /** Returns the statement that tells a script its keys. */
+    String toLua() {
+        return "local K, KEY_TYPES, USUAL_KEYS, DECLARED_KEYS = {%s}, {%s}, %s, %s"
+                .formatted(
+                        IntStream.range(0, keys.size())
+                                .mapToObj(i -> keys.get(i).name() + " = KEYS[" + (i + 1) + "]")
+                                .collect(joining(", ")),
+                        keys.stream()
+                                .filter(key -> !key.table().equals("unchecked"))
+                                .map(key -> '"' + key.type() + '"')
+                                .collect(joining(", ")),
+                        keys.stream().filter(key -> key.table().equals("usual")).count(),
+                        keys.size());
+    }
+}

@@ -1,0 +1,40 @@
+-- The quarantine. An entry there has the fields of FAILURE_FIELDS, in that order, and then the original's.
+local Pending = import("group/core")
+local Entries, Store, Util = import("lib")
+
+local FAILURE_FIELDS = {
+  "id", "errorClass", "error", "attempts", "crashes", "deliveries", "firstFailedAt", "lastFailedAt",
+}
+
+-- Lua cannot pass more than about 8,000 values to a command, so a wider entry is copied as one field.
+local function narrowed(fields)
+  if #fields <= 4000 then return fields end
+  local parts = {}
+  for i, text in ipairs(fields) do parts[i] = struct.pack(">I4c0", #text, text) end
+  return {"holdfast:packed", table.concat(parts)}
+end
+
+-- Copies a pending entry to the quarantine and acknowledges it.
+local function quarantine(ref, note, deliveries, cause)
+  local stream, id = Pending.locate(ref)
+  local entry = redis.call("XRANGE", stream, id, id)[1]
+  Pending.acknowledge(ref)
+  if not entry then return Store.count("deleted", 1) end
+  Entries.countBytes(entry[2])
+
+  local original, fields = note.id or id, {}
+  local values = {
+    original, string.match(cause, "^[^:%s]*"), cause, note.attempts or 0, note.crashes or 0, deliveries,
+    Util.digits(note.firstFailedAt or now), Util.digits(note.lastFailedAt or now),
+  }
+  for i, name in ipairs(FAILURE_FIELDS) do fields[2 * i - 1], fields[2 * i] = "holdfast:" .. name, values[i] end
+  for _, text in ipairs(narrowed(entry[2])) do fields[#fields + 1] = text end
+
+  -- A group that was rewound can fail the same entry twice.
+  local earlier = redis.call("HGET", K.quarantined, original)
+  if earlier then Store.count("purged", redis.call("XDEL", K.quarantine, earlier)) end
+  Store.add("HSET", K.quarantined, original, Store.add("XADD", K.quarantine, "*", unpack(fields)))
+  Store.count("quarantined", 1)
+end
+
+return {FAILURE_FIELDS = FAILURE_FIELDS, quarantine = quarantine}

@@ -1,0 +1,49 @@
+-- Takes pending entries from consumers that are gone, and makes them wait for a worker.
+-- Args: foreignIdle, maxDeliveries
+local Pending, Quarantine = import("group/core")
+local Grace, Notes, Store, Wake = import("lib")
+
+local function isListed(ref)
+  for _, key in ipairs({K.delayed, K.recovered, K.suspects}) do
+    if present[key] and redis.call("ZSCORE", key, ref) then return true end
+  end
+  return false
+end
+
+-- Returns the time until an entry counts as abandoned, which is 0 or less if it does, or nil if it is in good hands.
+-- Our consumers renew, and their names end in their lease. Those of other programs do not, so they get longer.
+local function untilAbandoned(ref, consumer, idle)
+  if consumer == Pending.WAITING then return not isListed(ref) and 0 or nil end
+  local lease = Pending.isOurs(consumer) and tonumber(string.match(consumer, "/(%d+)ms$"))
+  if lease then return now - idle + lease <= Grace.rescueCutoff() and 0 or nil end
+  return args.foreignIdle - idle
+end
+
+local function recoverForeign(ref, deliveries)
+  Store.count("adopted", 1)
+  if deliveries >= args.maxDeliveries then
+    local cause = "TooManyDeliveries: it was delivered %d times and never acknowledged."
+    return Quarantine.quarantine(ref, {}, deliveries, string.format(cause, deliveries))
+  end
+  if Pending.assignTo(Pending.WAITING, ref) then Pending.appendWaiting(K.recovered, ref) end
+end
+
+local function recoverOurs(ref, deliveries)
+  local note = Notes.readNote(ref)
+  if Notes.noteCrash(note, note.alone) then return Quarantine.quarantine(ref, note, deliveries, Notes.CRASH_CAUSE) end
+  if not Pending.assignTo(Pending.WAITING, ref) then return end
+  note.alone = nil
+  Notes.writeNote(ref, note)
+  -- A dead worker's entries go ahead of another program's backlog.
+  Pending.appendWaiting(note.suspect and K.suspects or K.recovered, ref, true)
+end
+
+local function recover(ref, consumer, deliveries)
+  Wake.wake()
+  -- It was waiting already, and only its place in the order had been deleted.
+  if consumer == Pending.WAITING then return Pending.appendWaiting(K.recovered, ref) end
+  Store.count("claimed", 1)
+  if Pending.isOurs(consumer) then recoverOurs(ref, deliveries) else recoverForeign(ref, deliveries) end
+end
+
+return {untilAbandoned = untilAbandoned, recover = recover}

@@ -1,0 +1,98 @@
+-- Opens a script's keys, and reads and writes its `meta` hash.
+local Util = import("lib")
+
+local FORMAT = "1"
+
+local changed = {}
+
+-- Returns a refusal if a key holds something else than expected.
+local function wrongType(key, expected)
+  local actual = redis.call("TYPE", key).ok
+  return actual ~= expected and actual ~= "none" and {"WRONG_TYPE", key, actual, expected}
+end
+
+-- If it is known how many of the keys exist, the check ends at the last of them.
+local function checkTypes(first, last, existing)
+  local call, keys, types = redis.call, KEYS, KEY_TYPES
+  existing = existing or last
+  for i = first, last do
+    if existing == 0 then return nil end
+    local actual = call("TYPE", keys[i]).ok
+    if actual ~= "none" then
+      if actual ~= types[i] then return {"WRONG_TYPE", keys[i], actual, types[i]} end
+      present[keys[i]], existing = true, existing - 1
+    end
+  end
+end
+
+-- Loads `meta`, the first key, and returns a refusal if the stored data is not ours to touch. Redis does not undo a
+-- script that fails half-way, so every type is checked before anything is written. The keys after the usual ones belong
+-- to features that are often unused, the rarest last, and one command rules them all out.
+-- Result: {"WRONG_TYPE", key, actual, expected} or {"OTHER_FORMAT", key, stored, ours}; nothing is written
+local function open()
+  local stored = redis.pcall("HGETALL", K.meta)
+  if stored.err then return checkTypes(1, 1) or stored end
+  for i = 1, #stored, 2 do meta[stored[i]] = stored[i + 1] end
+  if meta.format and meta.format ~= FORMAT then return {"OTHER_FORMAT", K.meta, meta.format, FORMAT} end
+  local last = #KEY_TYPES
+  local rare = last > USUAL_KEYS and redis.call("EXISTS", unpack(KEYS, USUAL_KEYS + 1, last)) or 0
+  return checkTypes(2, USUAL_KEYS) or checkTypes(USUAL_KEYS + 1, last, rare)
+end
+
+-- Makes sure that a queue exists and that the client knows its options, since they decide which keys it passes.
+-- Args:   revision
+-- Result: {"STALE"}, after which the client runs configure.lua or follow.lua and calls again; nothing is written
+local function checkRevision()
+  return meta.revision ~= args.revision and {"STALE"}
+end
+
+-- Runs a command that may create its key.
+local function add(command, key, ...)
+  present[key] = true
+  return redis.call(command, key, ...)
+end
+
+local function size(command, key)
+  return present[key] and redis.call(command, key) or 0
+end
+
+local function number(field)
+  return tonumber(meta[field]) or 0
+end
+
+-- Changes to `meta` are gathered, and saveMeta writes them with one command. nil removes a field.
+local function set(field, value)
+  meta[field], changed[field] = value, true
+end
+
+local function count(field, by)
+  if by ~= 0 then set(field, number(field) + by) end
+end
+
+local function saveMeta()
+  local fields = {}
+  for field in pairs(changed) do
+    local value = meta[field]
+    if value == nil then
+      redis.call("HDEL", K.meta, field)
+    else
+      fields[#fields + 1] = field
+      fields[#fields + 1] = type(value) == "number" and Util.digits(value) or value
+    end
+  end
+  if #fields > 0 then redis.call("HSET", K.meta, unpack(fields)) end
+  changed = {}
+end
+
+-- Returns the first of `n` numbers that have never been used. They follow the clock, so they do not start again after
+-- a flush or a failover.
+local function reserve(n)
+  local first = math.max(number("sequence") + 1, nowMicros)
+  set("sequence", first + n - 1)
+  return first
+end
+
+return {
+  FORMAT = FORMAT, wrongType = wrongType, checkTypes = checkTypes, open = open, checkRevision = checkRevision,
+  add = add, size = size, number = number, set = set, count = count, saveMeta = saveMeta, reserve = reserve,
+}

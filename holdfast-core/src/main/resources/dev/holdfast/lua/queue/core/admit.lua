@@ -1,0 +1,44 @@
+-- Adds one job to the partition, unless it is full or the job's unique key is taken. The caller counts it as enqueued.
+local Store, Util = import("lib")
+local Dead, Points, Waiting = import("queue/core")
+
+local function noteOf(options)
+  local due = options.delay and Util.dueIn(options.delay) or (options.runAt or 0) > now and options.runAt or nil
+  if options.keep and not meta.keepsResults then Store.set("keepsResults", 1) end
+  local note = {
+    priority = options.priority, due = due, unique = options.unique, hold = options.hold, order = options.order,
+    expires = options.expiresAfter and (due or now) + options.expiresAfter, keep = options.keep, tick = options.tick,
+    replace = options.replace,
+  }
+  if options.fellDueMicros and not due then
+    local micros = math.min(options.fellDueMicros, nowMicros)
+    note.due, note.turn = math.floor(micros / 1000), string.format("%013x", micros)
+  end
+  if options.past then
+    for field, value in pairs(options.past) do note[field] = value end
+  end
+  return note
+end
+
+-- An imported job that was dead holds no key, and takes no place.
+local function admitDead(id, record, note, cause)
+  note.firstFailedAt, note.lastFailedAt = note.firstFailedAt or note.lastFailedAt or now, note.lastFailedAt or now
+  Store.add("HSET", K.jobs, id, record)
+  Dead.moveToDead(id, note, cause or "It was imported as dead, with no cause.")
+end
+
+-- `options` are as NewJob.java writes them. Returns nothing if the job was added, or else "FULL", or "KEPT" or
+-- "REPLACED" and the id of the job that holds the unique key.
+local function admit(id, record, options)
+  local note = noteOf(options)
+  if options.dead then return admitDead(id, record, note, options.cause) end
+  local outcome, holder = Points.onAdmit(id, record, note)
+  if options.cause and (not outcome or outcome == "REPLACED") then
+    Store.add("HSET", K.causes, holder or id, options.cause)
+  end
+  if outcome then return outcome, holder end
+  Store.add("HSET", K.jobs, id, record)
+  Waiting.enter(id, note)
+end
+
+return {admitDead = admitDead, admit = admit}

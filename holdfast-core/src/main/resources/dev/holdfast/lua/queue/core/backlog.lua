@@ -1,0 +1,33 @@
+-- Measures what waits for a consumer.
+local Store, Util = import("lib")
+local Jobs = import("queue/core")
+local PlainKeys = import("queue/features")
+
+-- Also returns how many of them are delayed jobs that have fallen due.
+local function countReady()
+  local due = redis.call("ZCOUNT", K.delayed, "-inf", now)
+  local listed = math.max(Store.size("LLEN", K.ready) - Store.size("SCARD", K.tombstones), 0)
+  return listed + Store.size("ZCARD", K.ranked) + Store.size("ZCARD", K.suspects) + due, due
+end
+
+local function oldestListed()
+  for _, id in ipairs(redis.call("LRANGE", K.ready, 0, present[K.tombstones] and 999 or 0)) do
+    if redis.call("SISMEMBER", K.tombstones, id) == 0 then return Jobs.dueTime(id, {}) end
+  end
+end
+
+local function oldestReadyAge()
+  local oldest = Util.sooner(now, oldestListed())
+  for _, key in ipairs({K.ages, K.suspects, K.delayed}) do
+    oldest = Util.sooner(oldest, (select(2, Util.lowest(key))))
+  end
+  return now - oldest
+end
+
+-- Returns the figures of a sample. See lib/history.lua.
+local function measure()
+  return Store.number("completed"), Store.number("retried") + Store.number("died"), countReady()
+    + PlainKeys.countUpstream(), oldestReadyAge()
+end
+
+return {countReady = countReady, oldestReadyAge = oldestReadyAge, measure = measure}

@@ -1,0 +1,40 @@
+-- Work that must come before a claim, or the claim would be out of order. Each call does one batch of it.
+local Notes, Store, Util = import("lib")
+local Jobs, Ranking, Waiting = import("queue/core")
+
+local BATCH = 500
+
+-- How long claims wait for jobs that fell due together, so that a flood of them cannot stop all work.
+local LONGEST_PROMOTION = 2000
+
+-- Returns whether jobs that may have a better priority than the ready ones are still due.
+local function promoteDue()
+  local due = present[K.delayed] and Util.upTo(K.delayed, now, BATCH) or {}
+  if #due > 0 then
+    redis.call("ZREMRANGEBYRANK", K.delayed, 0, #due - 1)
+    Waiting.makeReady(due, Notes.readNotes(due))
+  end
+  local behind = #due == BATCH and meta.prioritised
+  if behind and not meta.promotingSince then Store.set("promotingSince", now) end
+  if not behind and meta.promotingSince then Store.set("promotingSince", nil) end
+  return behind and now - Store.number("promotingSince") < LONGEST_PROMOTION
+end
+
+-- After aging or highestFirst has changed, `rerank` is a cursor over the ranks that were worked out by the old rule.
+local function rerank()
+  if meta.aging and present[K.ready] then
+    for _, id in ipairs(redis.call("LPOP", K.ready, BATCH)) do
+      if redis.call("SREM", K.tombstones, id) == 0 then Waiting.place(id, {}) end
+    end
+    return
+  end
+  local cursor, page = unpack(redis.call("ZSCAN", K.ranked, meta.rerank, "COUNT", BATCH))
+  for i = 1, #page, 2 do
+    local id = Jobs.idOfMember(page[i])
+    Ranking.addRanked({page[i]}, {Waiting.rank(id, Notes.readNote(id))})
+    Ranking.updateAge(page[i + 1])
+  end
+  Store.set("rerank", cursor ~= "0" and cursor or nil)
+end
+
+return {promoteDue = promoteDue, rerank = rerank}

@@ -1,0 +1,36 @@
+-- Moves jobs into the dead letters and out of them.
+-- Args: ids, or most (how many); upTo, the score of the newest dead letter to take, which may be left out with ids
+local Notes, Store, Util = import("lib")
+local Ending, Jobs, Points = import("queue/core")
+local Outcomes = import("queue/features")
+
+local function moveToDead(id, note, cause)
+  Points.releaseKeys({id}, {note}, false)
+  Notes.writeNote(id, note)
+  Store.add("HSET", K.causes, id, cause)
+  Points.onDeath(id, note)
+  Store.count("died", 1)
+  -- No two scores are equal, so a score is a cursor.
+  Store.add("ZADD", K.dead, Util.digits(Store.reserve(1)), id)
+end
+
+-- Returns the ids taken, which are left in no state, and how many candidates this call got through.
+local function takeDead()
+  local candidates, taken = Jobs.withinBytes(args.ids or Util.upTo(K.dead, args.upTo, args.most)), {}
+  for _, id in ipairs(candidates) do
+    local diedSince = args.ids and args.upTo and (tonumber(redis.call("ZSCORE", K.dead, id)) or 0) > tonumber(args.upTo)
+    if not diedSince and redis.call("ZREM", K.dead, id) == 1 then taken[#taken + 1] = id end
+  end
+  return taken, #candidates
+end
+
+-- Drops a batch of those that keepDead does not keep, and returns whether there may be more.
+local function trimDead()
+  local over = meta.keepDead and present[K.dead] and Jobs.withinBytes(Outcomes.surplus(K.dead, meta.keepDead, 1000))
+  if not over or #over == 0 then return false end
+  redis.call("ZREM", K.dead, unpack(over))
+  Ending.endJobs(over, "dead")
+  return true
+end
+
+return {moveToDead = moveToDead, takeDead = takeDead, trimDead = trimDead}

@@ -1,0 +1,60 @@
+-- What is kept of a job that has ended: for a time, for whoever awaits it, or under the queue's keepCompleted.
+local Store, Util = import("lib")
+local Jobs = import("queue/core")
+
+-- For a job that has no keepResult, but has a result, or was cancelled or superseded.
+local KEEP_UNASKED = 10 * 60 * 1000
+
+local function keepOutcomes(ids, notes, ending, results)
+  local listed = ending == "completed" and meta.keepCompleted
+  -- Not every client of this format knows "superseded", and each would fail on an ending that it does not know.
+  local superseded = ending == "superseded"
+  if superseded then ending = "removed" end
+  for i, id in ipairs(ids) do
+    local keep = notes[i].keep or (results[id] or ending == "cancelled" or superseded) and KEEP_UNASKED
+    notes[i].superseded = superseded or nil
+    if keep or listed then
+      local record = listed and redis.call("HGET", K.jobs, id) or false
+      local cause = ending == "dead" and redis.call("HGET", K.causes, id)
+      local outcome = cmsgpack.pack(ending, now, cjson.encode(notes[i]), record, results[id] or false, cause)
+      Store.add("HSET", K.outcomes, id, outcome)
+    end
+    if keep then Store.add("ZADD", K.outcomeExpiry, now + keep, id) end
+    if listed then Store.add("ZADD", K.completed, now, id) end
+  end
+end
+
+-- Returns the oldest members of a sorted set that a rule of `count` and `age` does not keep.
+local function surplus(key, ruleText, scoresPerMilli)
+  local rule = cjson.decode(ruleText)
+  local tooMany = rule.count and redis.call("ZCARD", key) - rule.count or 0
+  local tooOld = rule.age and redis.call("ZCOUNT", key, "-inf", Util.digits((now - rule.age) * scoresPerMilli)) or 0
+  local over = math.min(math.max(tooMany, tooOld), 1000)
+  return over > 0 and redis.call("ZRANGE", key, 0, over - 1) or {}
+end
+
+-- An outcome stays for as long as either of the two keys names it.
+local function dropOutcomes(ids, key, otherKey)
+  if #ids == 0 then return false end
+  ids = Jobs.leadingWithinBytes(K.outcomes, ids)
+  redis.call("ZREM", key, unpack(ids))
+  for i, score in ipairs(redis.call("ZMSCORE", otherKey, unpack(ids))) do
+    if not score then redis.call("HDEL", K.outcomes, ids[i]) end
+  end
+  return true
+end
+
+-- Drops a batch of those that have been kept for long enough, and returns whether there may be more.
+local function trimOutcomes()
+  local more = false
+  if present[K.completed] then
+    local over = surplus(K.completed, meta.keepCompleted or '{"count":0}', 1)
+    more = dropOutcomes(over, K.completed, K.outcomeExpiry)
+  end
+  if present[K.outcomeExpiry] then
+    more = dropOutcomes(Util.upTo(K.outcomeExpiry, now, 1000), K.outcomeExpiry, K.completed) or more
+  end
+  return more
+end
+
+return {keepOutcomes = keepOutcomes, surplus = surplus, trimOutcomes = trimOutcomes}

@@ -1,0 +1,202 @@
+package dev.holdfast.internal.script;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.holdfast.HoldfastException;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.support.TestRedis;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LinkerTest {
+    private static final Path SCRIPTS = Path.of("src/main/resources/dev/holdfast/lua");
+
+    @RegisterExtension
+    final TestRedis redis = new TestRedis();
+
+    private final Map<String, String> files = new HashMap<>(Map.of("t/keys", """
+            return {
+              usual = {
+                meta = "hash",
+                list = "list",
+              },
+              rare = {
+                set = "set",
+                absent = "none",
+              },
+            }
+            """, "t/two_keys", """
+            local function push()
+              return redis.call("RPUSH", K.list, "item")
+            end
+            local function add() return redis.call("SADD", K.set, "item") end
+            return {push = push, add = add}
+            """));
+
+    @Test
+    void aModuleIsBuiltAtItsFirstUseAndOnlyOnce() {
+        files.put("t/counted", "args.built = args.built + 1\nlocal name = 'x'\nreturn {name = name}");
+        String script = """
+                local Counted = import("t")
+                if args.use then args.names = Counted.name .. Counted.name end
+                return args.built
+                """;
+
+        assertThat(run(script, "{\"built\":0}")).containsExactly("0");
+        assertThat(run(script, "{\"built\":0,\"use\":true}")).containsExactly("1");
+    }
+
+    @Test
+    void modulesMayCallEachOtherAndTextIsLeftAlone() {
+        files.put("t/even", """
+                local Odd = import("t")
+                local function test(n) return n == 0 or Odd.test(n - 1) end
+                return {test = test}
+                """);
+        files.put("t/odd", """
+                local Even = import("t")
+                local function test(n) return n > 0 and Even.test(n - 1) end
+                return {test = test}
+                """);
+
+        assertThat(run("local Even = import(\"t\")\nreturn Even.test(10) and \"Even.test $1\"", "{}"))
+                .containsExactly("Even.test $1");
+    }
+
+    @Test
+    void luasLimitOnLocalsHoldsForEachModuleAndNotForTheirSum() {
+        String locals = IntStream.range(0, 150)
+                .mapToObj(i -> "local v" + i + " = " + i + "\n")
+                .collect(joining());
+        files.put("t/one", locals + "return {v1 = v1}");
+        files.put("t/two", locals + "return {v149 = v149}");
+
+        assertThat(run("local One, Two = import(\"t\")\nreturn One.v1 + Two.v149", "{}"))
+                .containsExactly("150");
+    }
+
+    @Test
+    void aScriptHasOnlyTheFunctionsKeysAndChecksThatItCanComeTo() {
+        Linker.Linked linked = link("--#keys t/keys\nlocal TwoKeys = import(\"t\")\nreturn TwoKeys.push()");
+
+        assertThat(linked.declared().names()).containsExactly("meta", "list", "absent");
+        assertThat(linked.text()).contains("may(\"RPUSH\"").doesNotContain("SADD");
+    }
+
+    @Test
+    void aPermitMovesTheCheckOfWhatItNames() {
+        String text = link("""
+                --#keys t/keys
+                local TwoKeys = import("t")
+                local refusal = args.add and permit(
+                  TwoKeys.add)
+                return refusal or args.add and TwoKeys.add() or TwoKeys.push()
+                """).text();
+
+        assertThat(text.lines().filter(line -> line.contains("may(\"SADD\"")))
+                .singleElement()
+                .asString()
+                .startsWith("local refusal = args.add and ")
+                .doesNotContain("RPUSH");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "  local TwoKeys = import(\"t\")",
+                "local twoKeys = import(\"t\")",
+                "local TwoKeys = import('t')",
+                "local Missing = import(\"t\")",
+                "--#include t/two_keys",
+                "  --#keys t/keys",
+                "--#keys t/missing",
+                "TwoKeys.missing()",
+                "local copy = TwoKeys",
+                "permit(missing)"
+            })
+    void aLineThatCannotBeLinkedIsAnErrorThatNamesIt(String line) {
+        assertThatThrownBy(() -> link("local TwoKeys = import(\"t\")\n" + line))
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageStartingWith("t/main.lua:2: ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"local a = 1", "local a = 1\nreturn {b = a}", "local a = 1\nreturn {a = a}\na = 2"})
+    void aModuleMustEndWithItsExports(String module) {
+        files.put("t/bad", module);
+
+        assertThatThrownBy(() -> link("local Bad = import(\"t\")")).hasMessageContainingAll("t/bad.lua", "must end");
+    }
+
+    @Test
+    void aKeyThatTheLayoutLacksIsAnError() {
+        assertThatThrownBy(() -> link("--#keys t/keys\nreturn K.other")).hasMessageContaining("K.other");
+    }
+
+    @Test
+    void aRenewalDeclaresFiveKeys() {
+        assertThat(Script.named("queue/renew").keys(name -> name, List.of()))
+                .map(key -> new String(key, UTF_8))
+                .containsExactly("meta", "claims", "leases", "cancelling", "absent");
+    }
+
+    @Test
+    void everyScriptLinksAndCompiles() throws IOException {
+        try (Stream<Path> found = Files.walk(SCRIPTS, 2)) {
+            List<String> paths = found.filter(Files::isRegularFile)
+                    .map(file -> file.getParent().getFileName() + "/" + file.getFileName())
+                    .filter(path -> !path.startsWith("lib/") && !path.endsWith("/keys.lua"))
+                    .toList();
+
+            assertThat(paths).contains("queue/exchange.lua").allSatisfy(path -> {
+                Script script = Script.named(path.replace(".lua", ""));
+                assertThat(redis.commands().scriptLoad(script.source())).isEqualTo(new String(script.sha(), UTF_8));
+            });
+        }
+    }
+
+    @Test
+    void anErrorInAScriptNamesItsFileAndLine() {
+        JobQueue<String> queue = redis.holdfast().queue("jobs", String.class);
+        String id = queue.enqueue("job", JobOptions.defaults().priority(1)).id();
+        String note = redis.commands().hget("holdfast:{jobs}:notes", id);
+        redis.commands().hset("holdfast:{jobs}:notes", id, "no JSON");
+        int line = Script.read("lib/notes")
+                        .orElseThrow()
+                        .lines()
+                        .toList()
+                        .indexOf("  return text and cjson.decode(text) or {}")
+                + 1;
+
+        assertThatThrownBy(() -> queue.find(id))
+                .isInstanceOf(HoldfastException.class)
+                .hasMessageContaining("lib/notes.lua:" + line + ":")
+                .hasMessageNotContaining("user_script");
+
+        redis.commands().hset("holdfast:{jobs}:notes", id, note);
+    }
+
+    private Linker.Linked link(String script) {
+        files.put("t/main", script);
+        return Linker.link("t/main", path -> Optional.ofNullable(files.get(path)).or(() -> Script.read(path)));
+    }
+
+    private List<String> run(String script, String args) {
+        return redis.server().call("EVAL", link(script).text(), "0", args);
+    }
+}
