@@ -2,6 +2,9 @@ package dev.holdfast.internal.consumer;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.Codec;
 import dev.holdfast.Job;
 import dev.holdfast.PermanentFailure;
@@ -48,8 +51,26 @@ public final class ClaimedJob<T> implements Job<T> {
         return delivery;
     }
 
-    /** Decodes the payload. It throws what a handler would have to throw for the job to get the right verdict. */
-    public void decode(Codec<T> codec) {
+    /** Decodes the payload and tells the listeners. Returns false if either throws, which fails this job alone. */
+    public boolean start(Codec<T> codec, Listeners listeners) {
+        try {
+            decode(codec);
+            listeners.started(this);
+            return true;
+        } catch (Throwable e) {
+            failAlone(e);
+            return false;
+        }
+    }
+
+    /** Sends a verdict in a call of its own, and waits for the answer. */
+    public Feed.Batch settle(Verdict verdict, Feed owner, Feed.Holder holder, RetryDeadline deadline) {
+        List<Feed.Settlement> settlement = List.of(new Feed.Settlement(delivery, verdict));
+        return Futures.await(owner.exchange(holder, settlement, Feed.Demand.NOTHING, deadline));
+    }
+
+    /** Throws what a handler would have to throw for the job to get the right verdict. */
+    private void decode(Codec<T> codec) {
         byte[] bytes;
         try {
             bytes = delivery.payload();

@@ -38,7 +38,7 @@ public interface Delivery {
 
     Note note();
 
-    /** Returns whether this counts against the share of the slots that recovered work may use. */
+    /** Returns whether this counts against the part of the slots that recovered work may use. */
     default boolean isRecovered() {
         return false;
     }

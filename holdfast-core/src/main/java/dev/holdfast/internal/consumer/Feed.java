@@ -26,7 +26,7 @@ public interface Feed {
         return this;
     }
 
-    /** Settles jobs and claims others, in one atomic step that takes effect once however often it is sent. */
+    /** Settles jobs and claims others, in one atomic call that takes effect once however often it is sent. */
     CompletableFuture<Batch> exchange(
             Holder holder, List<Settlement> settlements, Demand demand, RetryDeadline deadline);
 

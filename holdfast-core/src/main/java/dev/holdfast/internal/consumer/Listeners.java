@@ -26,10 +26,12 @@ public final class Listeners {
         }
     }
 
-    /** Reports a verdict that Redis has accepted. */
-    public void settled(ClaimedJob<?> job, Verdict verdict) {
+    /** Reports what became of a verdict, given the answer to the call that carried it. */
+    public void settled(ClaimedJob<?> job, Verdict verdict, Feed.Batch answer) {
         Throwable cause = verdict.cause();
-        if (verdict.action() == Verdict.Action.CANCEL) {
+        if (answer.refused().contains(job.delivery())) {
+            leaseLost(job);
+        } else if (verdict.action() == Verdict.Action.CANCEL) {
             tell(listener -> listener.cancelled(job));
         } else if (job.delivery().isSuperseded()) {
             String after = cause == null ? "its release" : cause.getClass().getName();

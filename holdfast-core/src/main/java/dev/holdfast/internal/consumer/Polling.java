@@ -22,7 +22,7 @@ public final class Polling {
     /**
      * Returns how long to wait after a look that left the feed empty.
      *
-     * @param watched whether a new job will cause a wake-up, so that the poll is only a net
+     * @param watched whether a new job will cause a wake-up, so that the poll is only a fallback
      */
     public Duration after(Optional<Duration> nextJobIn, boolean watched) {
         Duration poll = watched ? LONGEST : next;

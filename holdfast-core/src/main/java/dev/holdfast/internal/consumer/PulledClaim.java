@@ -22,36 +22,33 @@ final class PulledClaim<T> implements Claim<T> {
     private final Feed.Holder holder;
     private final ClaimedJob<T> job;
 
-    /** Held, until the lease ends, only if this job is a suspect. */
-    private final SuspectPermit permit;
+    /** Has the suspect permit, if this job is a suspect, for as long as the caller owns the job. */
+    private final Object permitHolder;
 
     /** Extending moves the job to another claim, so a heartbeat on one thread must not cross a settle on another. */
     private final Lock lock = new ReentrantLock();
 
     private boolean owned = true;
 
-    PulledClaim(Puller puller, ExtensibleFeed feed, Feed.Holder holder, ClaimedJob<T> job, SuspectPermit permit) {
-        this.permit = permit;
+    PulledClaim(Puller puller, ExtensibleFeed feed, Feed.Holder holder, ClaimedJob<T> job, Object permitHolder) {
         this.puller = puller;
         this.feed = feed;
         this.holder = holder;
         this.job = job;
+        this.permitHolder = permitHolder;
     }
 
     /** Returns whether the job can be handed to the caller. If not, it has been failed as a worker would fail it. */
     boolean start(Codec<T> codec) {
-        try {
-            job.decode(codec);
-            puller.listeners().started(job);
+        if (job.start(codec, puller.listeners())) {
             return true;
-        } catch (Throwable e) {
-            try {
-                fail(e);
-            } catch (HoldfastException ignored) {
-                // Its lease brings the job back, and the jobs that were claimed with it must still reach the caller.
-            }
-            return false;
         }
+        try {
+            settle(job.verdict(null));
+        } catch (HoldfastException ignored) {
+            // Its lease brings the job back, and the jobs that were claimed with it must still reach the caller.
+        }
+        return false;
     }
 
     @Override
@@ -77,40 +74,41 @@ final class PulledClaim<T> implements Claim<T> {
     @Override
     public boolean extend(Duration lease) {
         Limits.lease(lease);
-        boolean extended = whileOwned(() -> feed.extend(job.delivery(), lease));
-        puller.expectRescue(feed, lease);
-        permit.extendTo(MonotonicClock.after(lease));
-        return extended;
-    }
-
-    private boolean settle(Verdict verdict) {
         return whileOwned(() -> {
-            List<Feed.Settlement> settlement = List.of(new Feed.Settlement(job.delivery(), verdict));
-            Feed.Batch batch =
-                    Futures.await(feed.exchange(holder, settlement, Feed.Demand.NOTHING, puller.retryDeadline()));
-            if (!batch.refused().isEmpty()) {
-                return false;
+            boolean extended = feed.extend(job.delivery(), lease);
+            puller.expectRescue(feed, lease);
+            if (extended) {
+                SuspectPermit.OF_THIS_JVM.extend(permitHolder, MonotonicClock.after(lease));
+            } else {
+                disown(true);
+                puller.listeners().leaseLost(job);
             }
-            owned = false;
-            permit.release();
-            puller.listeners().settled(job, verdict);
-            return true;
+            return extended;
         });
     }
 
-    private boolean whileOwned(BooleanSupplier step) {
+    /** If the call throws, the job is still the caller's, who may try again. */
+    private boolean settle(Verdict verdict) {
+        return whileOwned(() -> {
+            Feed.Batch answer = job.settle(verdict, feed, holder, puller.retryDeadline());
+            disown(!answer.refused().isEmpty());
+            puller.listeners().settled(job, verdict, answer);
+            return answer.refused().isEmpty();
+        });
+    }
+
+    private void disown(boolean leaseLost) {
+        owned = false;
+        SuspectPermit.OF_THIS_JVM.release(permitHolder);
+        if (leaseLost) {
+            job.abandon();
+        }
+    }
+
+    private boolean whileOwned(BooleanSupplier call) {
         lock.lock();
         try {
-            if (!owned) {
-                return false;
-            }
-            if (step.getAsBoolean()) {
-                return true;
-            }
-            owned = false;
-            job.abandon();
-            puller.listeners().leaseLost(job);
-            return false;
+            return owned && call.getAsBoolean();
         } finally {
             lock.unlock();
         }

@@ -24,18 +24,18 @@ import java.util.function.Supplier;
 /** Claims from one queue for callers who run their own loop. They have no background threads, so they rescue here. */
 public final class Puller implements AutoCloseable {
     /** How long one look goes on through jobs that cannot be decoded. */
-    private static final Duration TIME_FOR_REJECTS = Duration.ofSeconds(1);
+    private static final Duration TIME_FOR_UNDECODABLE = Duration.ofSeconds(1);
 
     private final SourceId queue;
     private final Supplier<List<ExtensibleFeed>> feeds;
     private final Supplier<RetryDeadline> retryDeadline;
     private final Listeners listeners;
     private final String holderName = HolderNames.next();
-    private final Wakeup doorbell = new Wakeup();
+    private final Wakeup wakeup = new Wakeup();
     private final Map<Feed, Long> nextRescue = new ConcurrentHashMap<>();
     private final Set<Feed> withSuspects = ConcurrentHashMap.newKeySet();
     private final AtomicInteger turn = new AtomicInteger();
-    private volatile SuspectPermit lastPermit = new SuspectPermit();
+    private volatile Object lastPermitHolder = new Object();
 
     public Puller(
             SourceId queue,
@@ -53,7 +53,7 @@ public final class Puller implements AutoCloseable {
         long deadline = MonotonicClock.after(wait.isNegative() ? Duration.ZERO : wait);
         Polling polling = new Polling();
         while (true) {
-            long rings = doorbell.rings();
+            long seen = wakeup.count();
             Round<T> round = new Round<>(count, options, codec);
             round.visitAll();
             if (!round.claims.isEmpty()) {
@@ -61,10 +61,10 @@ public final class Puller implements AutoCloseable {
             }
             // A queue that could not be seen whole must not look empty.
             boolean over = MonotonicClock.now() >= deadline;
-            if (over && !round.passedOver.isEmpty()) {
-                round.passedOver.forEach(round::visit);
+            if (over && !round.unreachable.isEmpty()) {
+                round.unreachable.forEach(round::visit);
             }
-            if (over || !doorbell.await(rings, Math.min(deadline, round.nextLook(polling)))) {
+            if (over || !wakeup.await(seen, Math.min(deadline, round.nextPoll(polling)))) {
                 return round.claims;
             }
         }
@@ -73,12 +73,12 @@ public final class Puller implements AutoCloseable {
     /** One look at every feed, until enough jobs have been found. */
     private final class Round<T> {
         final List<Claim<T>> claims = new ArrayList<>();
-        final List<ExtensibleFeed> passedOver = new ArrayList<>();
+        final List<ExtensibleFeed> unreachable = new ArrayList<>();
         private final Set<Feed> visited = new HashSet<>();
         private final ClaimOptions options;
         private final Codec<T> codec;
         private final Feed.Holder holder;
-        private final long giveUpAt = MonotonicClock.after(TIME_FOR_REJECTS);
+        private final long giveUpAt = MonotonicClock.after(TIME_FOR_UNDECODABLE);
         private int count;
         private Optional<Duration> nextJobIn = Optional.empty();
 
@@ -98,12 +98,12 @@ public final class Puller implements AutoCloseable {
                     if (known.size() == 1 || feed.isReachable()) {
                         visit(feed);
                     } else {
-                        passedOver.add(feed);
+                        unreachable.add(feed);
                     }
                 }
             }
-            if (passedOver.size() == known.size()) {
-                passedOver.forEach(this::visit);
+            if (unreachable.size() == known.size()) {
+                unreachable.forEach(this::visit);
             }
             // A call may have brought news of more partitions.
             if (!visited.containsAll(feeds.get())) {
@@ -133,34 +133,8 @@ public final class Puller implements AutoCloseable {
                 nextRescue.put(feed, MonotonicClock.after(Polling.after(rescue)));
                 listeners.rescued(queue, rescue.rescued());
             }
-            int jobs = Math.min(count - claims.size(), Limits.CALL_JOBS);
-            SuspectPermit permit = new SuspectPermit();
-            boolean idle = claims.isEmpty()
-                    && withSuspects.contains(feed)
-                    && permit.holdUntil(MonotonicClock.after(holder.lease()));
-            Feed.Batch batch = Futures.await(
-                    feed.exchange(holder, List.of(), new Feed.Demand(jobs, jobs, idle), retryDeadline.get()));
-            if (batch.alone()) {
-                lastPermit = permit;
-            } else {
-                permit.release();
-            }
-            if (batch.deliveries().isEmpty()) {
-                listeners.foundNothing(queue);
-            }
             int before = claims.size();
-            for (Delivery delivery : batch.deliveries()) {
-                ExtensibleFeed owner = feed.ownerOf(delivery);
-                expectRescue(owner, holder.lease());
-                PulledClaim<T> claim = new PulledClaim<>(
-                        Puller.this, owner, holder, new ClaimedJob<>(queue, delivery, options.retry()), permit);
-                if (claim.start(codec)) {
-                    claims.add(claim);
-                }
-            }
-            if (batch.alone() && !claims.isEmpty()) {
-                count = 1;
-            }
+            Feed.Batch batch = claimFrom(feed);
             boolean suspectsAreNews = batch.suspectsWaiting() && withSuspects.add(feed);
             if (!batch.suspectsWaiting()) {
                 withSuspects.remove(feed);
@@ -176,13 +150,49 @@ public final class Puller implements AutoCloseable {
             return batch.mayHaveMore() || (suspectsAreNews && claims.isEmpty());
         }
 
-        long nextLook(Polling polling) {
+        /** Makes one call, and keeps the suspect permit only if the caller gets a suspect to run. */
+        private Feed.Batch claimFrom(ExtensibleFeed feed) {
+            int jobs = Math.min(count - claims.size(), Limits.CALL_JOBS);
+            Object permitHolder = new Object();
+            boolean idle = claims.isEmpty()
+                    && withSuspects.contains(feed)
+                    && SuspectPermit.OF_THIS_JVM.tryHold(permitHolder, MonotonicClock.now(), MonotonicClock.after(holder.lease()));
+            boolean keepPermit = false;
+            try {
+                Feed.Batch batch = Futures.await(
+                        feed.exchange(holder, List.of(), new Feed.Demand(jobs, jobs, idle), retryDeadline.get()));
+                if (batch.deliveries().isEmpty()) {
+                    listeners.foundNothing(queue);
+                }
+                for (Delivery delivery : batch.deliveries()) {
+                    ExtensibleFeed owner = feed.ownerOf(delivery);
+                    expectRescue(owner, holder.lease());
+                    ClaimedJob<T> job = new ClaimedJob<>(queue, delivery, options.retry());
+                    PulledClaim<T> claim = new PulledClaim<>(Puller.this, owner, holder, job, permitHolder);
+                    if (claim.start(codec)) {
+                        claims.add(claim);
+                    }
+                }
+                keepPermit = batch.alone() && !claims.isEmpty();
+                if (keepPermit) {
+                    lastPermitHolder = permitHolder;
+                    count = 1;
+                }
+                return batch;
+            } finally {
+                if (!keepPermit) {
+                    SuspectPermit.OF_THIS_JVM.release(permitHolder);
+                }
+            }
+        }
+
+        long nextPoll(Polling polling) {
             List<ExtensibleFeed> all = feeds.get();
-            long look = MonotonicClock.after(polling.after(nextJobIn, doorbell.arm(all)));
+            long poll = MonotonicClock.after(polling.after(nextJobIn, wakeup.arm(all)));
             return all.stream()
-                    .filter(feed -> !passedOver.contains(feed))
+                    .filter(feed -> !unreachable.contains(feed))
                     .mapToLong(feed -> nextRescue.getOrDefault(feed, 0L))
-                    .reduce(look, Math::min);
+                    .reduce(poll, Math::min);
         }
     }
 
@@ -201,7 +211,7 @@ public final class Puller implements AutoCloseable {
 
     @Override
     public void close() {
-        doorbell.close();
-        lastPermit.release();
+        wakeup.close();
+        SuspectPermit.OF_THIS_JVM.release(lastPermitHolder);
     }
 }

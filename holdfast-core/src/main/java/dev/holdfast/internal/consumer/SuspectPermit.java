@@ -8,39 +8,32 @@ import org.jspecify.annotations.Nullable;
  * two suspects that each ran "alone" in one process would both be blamed for a crash.
  */
 public final class SuspectPermit {
-    private static final Object LOCK = new Object();
+    public static final SuspectPermit OF_THIS_JVM = new SuspectPermit();
 
-    // Guarded by LOCK.
-    private static @Nullable SuspectPermit holder;
-    private static long heldUntil;
+    private @Nullable Object holder;
+    private long heldUntil;
 
     /** Takes the permit until a reading of {@link MonotonicClock}. Returns false if another has it. */
-    public boolean holdUntil(long tick) {
-        synchronized (LOCK) {
-            if (holder != null && MonotonicClock.now() < heldUntil) {
-                return false;
-            }
-            holder = this;
-            heldUntil = tick;
-            return true;
+    public synchronized boolean tryHold(Object taker, long now, long until) {
+        if (holder != null && now < heldUntil) {
+            return false;
+        }
+        holder = taker;
+        heldUntil = until;
+        return true;
+    }
+
+    /** Moves the end of the permit, if {@code taker} has it. */
+    synchronized void extend(Object taker, long until) {
+        if (taker.equals(holder)) {
+            heldUntil = until;
         }
     }
 
-    /** Moves the end of the permit, if this has it. */
-    public void extendTo(long tick) {
-        synchronized (LOCK) {
-            if (equals(holder)) {
-                heldUntil = tick;
-            }
-        }
-    }
-
-    /** Gives the permit back, if this has it. */
-    public void release() {
-        synchronized (LOCK) {
-            if (equals(holder)) {
-                holder = null;
-            }
+    /** Gives the permit back, if {@code taker} has it. */
+    public synchronized void release(Object taker) {
+        if (taker.equals(holder)) {
+            holder = null;
         }
     }
 }

@@ -40,7 +40,7 @@ public record Verdict(
         return action == Action.COMPLETE || action == Action.SKIP;
     }
 
-    /** Returns this as a script takes it, or null for a plain completion, which is the default. */
+    /** Returns this as a script takes it, or null for {@link #COMPLETE}, which is the default. */
     public @Nullable Json toJson() {
         return action == Action.COMPLETE
                 ? null

@@ -12,32 +12,32 @@ import java.util.concurrent.locks.ReentrantLock;
 /** Lets any number of threads wait for a queue's wake-ups. It starts to watch when the first one has to wait. */
 final class Wakeup implements AutoCloseable {
     private final Lock lock = new ReentrantLock();
-    private final Condition rung = lock.newCondition();
-    private final AtomicLong rings = new AtomicLong();
+    private final Condition woken = lock.newCondition();
+    private final AtomicLong count = new AtomicLong();
     private final Map<Feed, Feed.Watch> watches = new HashMap<>();
 
-    /** Returns a count to take before looking at the feed, so that a ring during the look is not missed. */
-    long rings() {
-        return rings.get();
+    /** Returns a count to take before looking at the feed, so that a wake-up during the look is not missed. */
+    long count() {
+        return count.get();
     }
 
-    /** Returns whether all the feeds will ring. See {@link Feed.Watch#arm()}. */
+    /** Returns whether all the feeds will wake it. See {@link Feed.Watch#arm()}. */
     synchronized boolean arm(List<? extends Feed> feeds) {
         boolean all = true;
         for (Feed feed : feeds) {
-            all &= watches.computeIfAbsent(feed, first -> feed.watch(this::ring))
+            all &= watches.computeIfAbsent(feed, first -> feed.watch(this::wake))
                     .arm();
         }
         return all;
     }
 
-    /** Waits for a ring after the first {@code seen}, or until a reading of {@link MonotonicClock}. False if interrupted. */
+    /** Waits until the count is past {@code seen}, or until a reading of the clock. Returns false if interrupted. */
     boolean await(long seen, long until) {
         lock.lock();
         try {
             long left = MonotonicClock.until(until).toNanos();
-            while (rings.get() == seen && left > 0) {
-                left = rung.awaitNanos(left);
+            while (count.get() == seen && left > 0) {
+                left = woken.awaitNanos(left);
             }
             return true;
         } catch (InterruptedException e) {
@@ -48,11 +48,11 @@ final class Wakeup implements AutoCloseable {
         }
     }
 
-    private void ring() {
+    private void wake() {
         lock.lock();
         try {
-            rings.incrementAndGet();
-            rung.signalAll();
+            count.incrementAndGet();
+            woken.signalAll();
         } finally {
             lock.unlock();
         }
@@ -61,6 +61,6 @@ final class Wakeup implements AutoCloseable {
     @Override
     public synchronized void close() {
         watches.values().forEach(Feed.Watch::close);
-        ring();
+        wake();
     }
 }

@@ -12,17 +12,15 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for a worker whose sources could not be checked because Redis was down, and starts it once they are. */
-final class DeferredWorker implements Worker {
-    private final String name;
+final class DeferredWorker extends AbstractWorker {
     private final Setup setup;
-    private final CountDownLatch closed = new CountDownLatch(1);
 
     // Written under this object's lock, so that no worker is launched after a close.
     private volatile @Nullable RunningWorker running;
     private volatile boolean closing;
 
     private DeferredWorker(String name, Setup setup) {
-        this.name = name;
+        super(name);
         this.setup = setup;
     }
 
@@ -44,14 +42,9 @@ final class DeferredWorker implements Worker {
             }
             RunningWorker worker = launch.get();
             running = worker;
-            Futures.whenDone(worker.closed(), nothing -> closed.countDown(), never -> {});
+            Futures.whenDone(worker.closed(), nothing -> closed().complete(null), never -> {});
             return worker;
         }
-    }
-
-    @Override
-    public String name() {
-        return name;
     }
 
     @Override
@@ -61,17 +54,7 @@ final class DeferredWorker implements Worker {
             return worker.health();
         }
         String why = setup.problem().map(problem -> " " + problem.getMessage()).orElse("");
-        return closing ? WorkerHealth.CLOSED : new Health(Health.Status.CUT_OFF, "The worker has yet to start." + why);
-    }
-
-    @Override
-    public void await() throws InterruptedException {
-        closed.await();
-    }
-
-    @Override
-    public boolean await(Duration timeout) throws InterruptedException {
-        return closed.await(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+        return closing ? CLOSED : new Health(Health.Status.CUT_OFF, "The worker has yet to start." + why);
     }
 
     @Override
@@ -83,7 +66,7 @@ final class DeferredWorker implements Worker {
         if (worker != null) {
             worker.close();
         } else {
-            closed.countDown();
+            closed().complete(null);
         }
     }
 }

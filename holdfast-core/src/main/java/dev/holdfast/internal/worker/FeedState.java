@@ -1,261 +1,158 @@
 package dev.holdfast.internal.worker;
 
-import dev.holdfast.HoldfastException;
-import dev.holdfast.internal.consumer.Causes;
-import dev.holdfast.internal.consumer.ClaimedJob;
+import static dev.holdfast.internal.util.MonotonicClock.NEVER;
+
 import dev.holdfast.internal.consumer.Feed;
-import dev.holdfast.internal.consumer.Verdict;
-import dev.holdfast.internal.util.Backoff;
-import dev.holdfast.internal.util.Limits;
-import dev.holdfast.internal.util.MonotonicClock;
+import dev.holdfast.internal.consumer.Polling;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.concurrent.TimeUnit;
 
-/** A worker's dealings with one feed. All but {@link #held} and {@link #trouble} belongs to the fetcher's thread. */
+/**
+ * What the {@link ClaimPlanner} knows of one feed: whether it answers, and whether it may have jobs. A feed is polled at
+ * once while it has some, and otherwise after a wake-up, when a job is due, or at the pace of {@link Polling}.
+ */
 final class FeedState {
-    private static final Logger LOG = LoggerFactory.getLogger(FeedState.class);
-
     /** With two calls in flight, Redis works on one batch while the handlers work on the other. */
-    private static final int CALLS = 2;
+    private static final int MOST_CALLS = 2;
 
-    /** A call that takes longer is stalled, and gives its slots up, so that a node that is down holds up no other. */
-    private static final Duration STALL = Duration.ofMillis(500);
+    private static final long STALL_AFTER = Duration.ofMillis(500).toNanos();
+    private static final long BETWEEN_SUSPECT_CHECKS = Duration.ofMillis(500).toNanos();
+    private static final int FREE_MISSES = 3;
+    private static final int LONGEST_WAKE_DELAY_MILLIS = 20;
 
-    private static final Duration BETWEEN_SUSPECT_CHECKS = Duration.ofMillis(500);
-
-    /** A job whose run has ended, and which is not yet settled. */
-    record Result(ClaimedJob<?> job, Verdict verdict) {}
-
-    /** Why no call has been answered since a reading of {@link MonotonicClock}. */
-    record Trouble(long since, String why) {}
-
-    /** One exchange in flight. */
+    /** One exchange with a feed, from its plan to its answer. */
     static final class Call {
+        final int feed;
         final Feed.Demand demand;
-        final List<Result> results;
-        private final int slots;
-        private final int slotsForRecovered;
-        private final long stallsAt = MonotonicClock.after(STALL);
-        private boolean stalled;
+        final int slots;
+        final int slotsForRecovered;
+        final long stallsAt;
+        private final long wakeUpsBefore;
+        boolean stalled;
 
-        private Call(int slots, int slotsForRecovered, int batchSize, boolean idle, List<Result> results) {
+        private Call(FeedState feed, Feed.Demand demand, int slots, int slotsForRecovered, long now) {
+            this.feed = feed.number;
+            this.demand = demand;
             this.slots = slots;
             this.slotsForRecovered = slotsForRecovered;
-            this.demand = new Feed.Demand(slots * batchSize, slotsForRecovered * batchSize, idle);
-            this.results = results;
-        }
-
-        boolean hasStalled() {
-            return stalled;
+            this.stallsAt = now + STALL_AFTER;
+            this.wakeUpsBefore = feed.wakeUps;
         }
     }
 
-    /** The jobs whose leases are renewed: from the claim until Redis has accepted their verdict. */
-    private final Map<ClaimedJob<?>, Run<?>> held = new ConcurrentHashMap<>();
+    final int number;
+    final int source;
+    final List<Call> calls = new ArrayList<>(MOST_CALLS);
+    boolean hasResults;
 
-    private final Feed feed;
-    private final SourceState share;
-    private final Slots allowance;
-    private final Slots workerAllowance;
-    private final PollTimer appetite;
-    private final Deque<Result> results = new ArrayDeque<>();
-    private final List<Call> calls = new ArrayList<>(CALLS);
-    private final Backoff backoff = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(2));
-    private long restUntil;
-    private long nextSuspectCheck;
-    private boolean failing;
+    private final Polling polling = new Polling();
+    private long retryAt;
     private boolean suspectsWaiting;
-    private volatile @Nullable Trouble trouble;
+    private long nextSuspectCheck;
+    private boolean wasEmpty;
+    private long nextPoll;
+    private long wakeUps;
+    private long wakeUpsAtLastPoll;
 
-    FeedState(Feed feed, SourceState share, Slots workerAllowance, Loop fetcher) {
-        this.feed = feed;
-        this.share = share;
-        this.allowance = share.allowance();
-        this.workerAllowance = workerAllowance;
-        this.appetite = new PollTimer(feed, fetcher);
+    /** How many wake-ups in a row have led to no job. */
+    private int misses;
+
+    FeedState(int number, int source) {
+        this.number = number;
+        this.source = source;
     }
 
-    Feed feed() {
-        return feed;
-    }
-
-    SourceHandler<?> binding() {
-        return share.binding();
-    }
-
-    SourceState share() {
-        return share;
-    }
-
-    Map<ClaimedJob<?>, Run<?>> held() {
-        return held;
-    }
-
-    @Nullable
-    Trouble trouble() {
-        return trouble;
-    }
-
-    PollTimer appetite() {
-        return appetite;
-    }
-
-    boolean canCall(long now) {
-        return calls.size() < CALLS && isAnswering(now);
-    }
-
-    private boolean isAnswering(long now) {
-        return now >= restUntil && !isStalled();
-    }
-
-    private boolean isStalled() {
+    boolean isStalled() {
         return !calls.isEmpty() && calls.get(0).stalled;
     }
 
-    boolean hasResults() {
-        return !results.isEmpty();
+    private boolean isAnswering(long now) {
+        return now >= retryAt && !isStalled();
+    }
+
+    boolean canCall(long now) {
+        return calls.size() < MOST_CALLS && isAnswering(now);
+    }
+
+    /** Returns whether the last claim left the feed empty. */
+    boolean wasEmpty() {
+        return wasEmpty;
+    }
+
+    boolean isPollDue(long now) {
+        return now >= nextPoll;
+    }
+
+    boolean hasBacklog(long now) {
+        return !wasEmpty && isAnswering(now);
+    }
+
+    /** A feed that was empty may have jobs again once a poll is due or under way. */
+    boolean mayHaveJobs(long now) {
+        return (!wasEmpty || isPollDue(now) || nextPoll == NEVER) && isAnswering(now);
     }
 
     boolean hasSuspectsWaiting() {
-        return suspectsWaiting && !failing && !isStalled();
+        return suspectsWaiting && !isStalled();
     }
 
-    /** Returns whether it is time to ask again whether suspects are still waiting. */
     boolean isSuspectCheckDue(long now) {
-        return hasSuspectsWaiting() && calls.isEmpty() && now >= nextSuspectCheck;
-    }
-
-    int freeSlots() {
-        return Math.min(allowance.free(), workerAllowance.free());
-    }
-
-    /** Returns whether it is worth asking for jobs. A call that must be made anyway might as well ask. */
-    boolean isHungry(long now) {
-        return canCall(now)
-                && freeSlots() > 0
-                && !share.isYielding()
-                && share.rota().allows(this)
-                && (hasResults() || now >= appetite.nextLook());
-    }
-
-    /** Returns whether the feed may have more jobs at once, and is answering. */
-    boolean canWorkOffBacklog(long now) {
-        return !appetite.isDry() && isAnswering(now);
-    }
-
-    /** Returns whether the feed is not known to be empty, and is answering. */
-    boolean mayHaveJobs(long now) {
-        return !appetite.isKnownEmpty(now) && isAnswering(now);
+        return suspectsWaiting && calls.isEmpty() && now >= nextSuspectCheck;
     }
 
     /** Returns when something will change that no event announces. */
     long nextChange(long now) {
-        long next =
-                restUntil > now ? restUntil : appetite.nextLook() > now ? appetite.nextLook() : MonotonicClock.NEVER;
+        long next = retryAt > now ? retryAt : nextPoll > now ? nextPoll : NEVER;
         for (Call call : calls) {
             next = call.stalled ? next : Math.min(next, call.stallsAt);
         }
-        return Math.min(next, share.rota().nextChange(now));
+        return next;
     }
 
-    void noteStalls(long now) {
-        for (Call call : calls) {
-            if (!call.stalled && now >= call.stallsAt) {
-                call.stalled = true;
-                noteTrouble("Redis does not answer.");
-                use(-call.slots, -call.slotsForRecovered);
-            }
+    Call beginCall(int slots, int slotsForRecovered, int batchSize, boolean idle, long now) {
+        if (slots > 0 && wasEmpty) {
+            // One poll at a time is enough for a feed that was empty.
+            nextPoll = NEVER;
         }
-    }
-
-    /** Notes a call that asks to fill at most {@code offered} slots, and gives it the results to carry. */
-    Call beginCall(int offered, boolean idle) {
-        int batchSize = binding().batchSize();
-        int slots = Math.max(Math.min(Math.min(offered, freeSlots()), Limits.CALL_JOBS / batchSize), 0);
-        Call call = new Call(slots, Math.min(slots, allowance.freeForRecovered()), batchSize, idle, takeResults());
-        use(call.slots, call.slotsForRecovered);
-        if (slots > 0) {
-            share.rota().noteClaim(this, call.demand.jobs());
-        }
+        Feed.Demand demand = new Feed.Demand(slots * batchSize, slotsForRecovered * batchSize, idle);
+        Call call = new Call(this, demand, slots, slotsForRecovered, now);
         calls.add(call);
         return call;
     }
 
-    private List<Result> takeResults() {
-        List<Result> taken = new ArrayList<>(Math.min(results.size(), Limits.CALL_JOBS));
-        long bytes = 0;
-        while (hasResults() && taken.size() < Limits.CALL_JOBS && bytes < Limits.CALL_BYTES) {
-            Result result = results.remove();
-            taken.add(result);
-            bytes += result.job().delivery().size();
-            bytes += result.verdict().causeText() == null ? 0 : Limits.CAUSE_BYTES;
-        }
-        return taken;
-    }
-
-    void callAnswered(Call call, Feed.Batch batch) {
-        endCall(call);
-        trouble = null;
+    void answered(Feed.Batch batch, long now) {
         suspectsWaiting = batch.suspectsWaiting();
-        nextSuspectCheck = suspectsWaiting ? MonotonicClock.after(BETWEEN_SUSPECT_CHECKS) : MonotonicClock.NEVER;
-        if (failing) {
-            failing = false;
-            backoff.reset();
-            LOG.info("'{}' is being served again.", feed.name());
+        nextSuspectCheck = now + BETWEEN_SUSPECT_CHECKS;
+    }
+
+    void failed(long retryAt, long now) {
+        this.retryAt = retryAt;
+        suspectsWaiting = false;
+        wake(now);
+    }
+
+    /**
+     * Every idle worker hears each wake-up. One that keeps arriving too late delays its poll, so a trickle of jobs is
+     * served by a quick few and does not make a whole fleet call Redis for each.
+     */
+    void wake(long now) {
+        wakeUps++;
+        nextPoll = Math.min(nextPoll, now + TimeUnit.MILLISECONDS.toNanos(Math.max(misses - FREE_MISSES, 0)));
+    }
+
+    void polled(Call call, Feed.Batch batch, boolean watched, long now) {
+        if (!batch.deliveries().isEmpty()) {
+            polling.foundJobs();
+            misses = 0;
+        } else if (call.wakeUpsBefore != wakeUpsAtLastPoll) {
+            misses = Math.min(misses + 1, FREE_MISSES + LONGEST_WAKE_DELAY_MILLIS);
         }
-    }
-
-    /** Notes a call that Redis refused. Its results go with the next one. */
-    void callFailed(Call call, Throwable failure) {
-        endCall(call);
-        results.addAll(call.results);
-        restUntil = MonotonicClock.after(backoff.next());
-        appetite.wake();
-        String why =
-                failure instanceof HoldfastException ? String.valueOf(failure.getMessage()) : Causes.headline(failure);
-        noteTrouble(why);
-        if (!failing) {
-            failing = true;
-            LOG.error("'{}' cannot be served, and the worker keeps trying. {}", feed.name(), why);
-        }
-    }
-
-    private void noteTrouble(String why) {
-        Trouble earlier = trouble;
-        trouble = new Trouble(earlier == null ? MonotonicClock.now() : earlier.since(), why);
-    }
-
-    private void endCall(Call call) {
-        calls.remove(call);
-        if (!call.stalled) {
-            use(-call.slots, -call.slotsForRecovered);
-        }
-    }
-
-    void occupy(Run<?> run) {
-        run.jobs().forEach(job -> held.put(job, run));
-        share.noteRun();
-        use(1, run.isRecovered() ? 1 : 0);
-    }
-
-    void vacate(Run<?> run) {
-        use(-1, run.isRecovered() ? -1 : 0);
-    }
-
-    void addResult(ClaimedJob<?> job, Verdict verdict) {
-        results.add(new Result(job, verdict));
-    }
-
-    private void use(int slots, int forRecovered) {
-        allowance.use(slots, forRecovered);
-        workerAllowance.use(slots, forRecovered);
+        wakeUpsAtLastPoll = call.wakeUpsBefore;
+        wasEmpty = !batch.mayHaveMore();
+        long poll = wasEmpty ? now + polling.after(batch.nextJobIn(), watched).toNanos() : 0;
+        // A wake-up that came during the call may be about a job that the call missed.
+        nextPoll = call.wakeUpsBefore == wakeUps ? poll : Math.min(poll, nextPoll == NEVER ? 0 : nextPoll);
     }
 }

@@ -2,6 +2,7 @@ package dev.holdfast.internal.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import org.jspecify.annotations.Nullable;
 import dev.holdfast.Batch;
 import dev.holdfast.Job;
 import dev.holdfast.hook.HandlerCall;
@@ -13,34 +14,38 @@ import java.util.List;
 
 /** The jobs that are given to one call of a handler. */
 final class HandlerInvocation<T> implements Batch<T>, HandlerCall {
-    private final SourceHandler<T> binding;
+    private final SourceHandler<T> handler;
     private final List<Job<T>> jobs;
 
-    private HandlerInvocation(SourceHandler<T> binding, List<Job<T>> jobs) {
-        this.binding = binding;
+    private HandlerInvocation(SourceHandler<T> handler, List<Job<T>> jobs) {
+        this.handler = handler;
         this.jobs = Collections.unmodifiableList(jobs);
     }
 
-    /** Calls the handler. A job that cannot be decoded or started fails by itself, and is left out. */
-    static <T> void handle(SourceHandler<T> binding, List<ClaimedJob<T>> claimed, Hooks hooks) throws Exception {
-        List<Job<T>> started = new ArrayList<>(claimed.size());
-        for (ClaimedJob<T> job : claimed) {
-            try {
-                job.decode(binding.source().codec());
-                hooks.listeners().started(job);
-                started.add(job);
-            } catch (Throwable e) {
-                job.failAlone(e);
+    /**
+     * Calls the handler, and returns what it threw, if anything. A job that cannot be decoded or started fails by
+     * itself, and is left out.
+     */
+    static <T> @Nullable Throwable handle(SourceHandler<T> handler, List<ClaimedJob<T>> claimed, Hooks hooks) {
+        try {
+            List<Job<T>> started = new ArrayList<>(claimed.size());
+            for (ClaimedJob<T> job : claimed) {
+                if (job.start(handler.source().codec(), hooks.listeners())) {
+                    started.add(job);
+                }
             }
-        }
-        if (!started.isEmpty()) {
-            hooks.interceptors().around(new HandlerInvocation<>(binding, started));
+            if (!started.isEmpty()) {
+                hooks.interceptors().around(new HandlerInvocation<>(handler, started));
+            }
+            return null;
+        } catch (Throwable e) {
+            return e;
         }
     }
 
     @Override
     public void proceed() throws Exception {
-        binding.handler().handle(this);
+        handler.code().handle(this);
     }
 
     @Override

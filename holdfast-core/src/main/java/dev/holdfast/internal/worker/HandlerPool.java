@@ -18,7 +18,7 @@ final class HandlerPool implements AutoCloseable {
 
     private final @Nullable ThreadPoolExecutor platformThreads;
     private final Executor executor;
-    private final ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(1, daemons("holdfast-alarm-"));
+    private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, daemons("holdfast-alarm-"));
 
     HandlerPool(int slots) {
         ThreadFactory virtual = virtualThreads();
@@ -31,9 +31,9 @@ final class HandlerPool implements AutoCloseable {
             platformThreads.allowCoreThreadTimeOut(true);
             this.executor = platformThreads;
         }
-        alarms.setRemoveOnCancelPolicy(true);
+        timers.setRemoveOnCancelPolicy(true);
         // A run may still be ended from outside while the worker closes.
-        alarms.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
+        timers.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
     }
 
     void start(Run<?> run) {
@@ -45,7 +45,7 @@ final class HandlerPool implements AutoCloseable {
     }
 
     Future<?> schedule(Duration delay, Runnable task) {
-        return alarms.schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
+        return timers.schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     /** Adds a thread in place of one that is stuck, or takes it away again. */
@@ -57,7 +57,7 @@ final class HandlerPool implements AutoCloseable {
 
     @Override
     public void close() {
-        alarms.shutdownNow();
+        timers.shutdownNow();
         if (platformThreads != null) {
             platformThreads.shutdown();
         }

@@ -6,13 +6,13 @@ import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 
 /**
- * Makes room for a job that is suspected of killing workers, and so must run with nothing else. The worker stops
- * claiming until it is empty. If a long job keeps that from happening, it goes back to work for a while, and then tries
- * again for twice as long. After each suspect, other work gets as much time as it lost.
+ * How the {@link ClaimPlanner} makes room for a job that is suspected of killing workers, and so must run with nothing
+ * else. The worker stops claiming until it is empty. If a long job keeps that from happening, it goes back to work for a
+ * while, and then tries again for twice as long. After each suspect, other work gets as much time as it lost.
  */
 final class Isolation {
-    private static final Duration FIRST_PATIENCE = Duration.ofSeconds(5);
-    private static final Duration LONGEST_PATIENCE = Duration.ofMinutes(10);
+    private static final Duration FIRST_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(10);
 
     private enum Phase {
         WORKING,
@@ -20,11 +20,15 @@ final class Isolation {
         ALONE
     }
 
-    private final SuspectPermit permit = new SuspectPermit();
+    private final SuspectPermit permit;
     private Phase phase = Phase.WORKING;
-    private Duration patience = FIRST_PATIENCE;
+    private Duration emptyingTimeout = FIRST_TIMEOUT;
     private long stoppedAt;
     private long workingUntil;
+
+    Isolation(SuspectPermit permit) {
+        this.permit = permit;
+    }
 
     /** Moves on, given the worker's state. Returns whether this is the moment to claim a suspect. */
     boolean advance(boolean suspectsWaiting, boolean empty, long now) {
@@ -34,12 +38,12 @@ final class Isolation {
         if (phase == Phase.WORKING
                 && suspectsWaiting
                 && now >= workingUntil
-                && permit.holdUntil(MonotonicClock.NEVER)) {
+                && permit.tryHold(this, now, MonotonicClock.NEVER)) {
             phase = Phase.EMPTYING;
             stoppedAt = now;
         }
         if (!suspectsWaiting) {
-            patience = FIRST_PATIENCE;
+            emptyingTimeout = FIRST_TIMEOUT;
         }
         if (phase != Phase.EMPTYING) {
             return false;
@@ -48,9 +52,9 @@ final class Isolation {
             resume(now);
         } else if (empty) {
             phase = Phase.ALONE;
-        } else if (now - stoppedAt >= patience.toNanos()) {
-            resume(MonotonicClock.after(patience.multipliedBy(4)));
-            patience = Durations.min(patience.multipliedBy(2), LONGEST_PATIENCE);
+        } else if (now - stoppedAt >= emptyingTimeout.toNanos()) {
+            resume(now + 4 * emptyingTimeout.toNanos());
+            emptyingTimeout = Durations.min(emptyingTimeout.multipliedBy(2), LONGEST_TIMEOUT);
         }
         return isAlone();
     }
@@ -59,7 +63,7 @@ final class Isolation {
     void resume(long until) {
         phase = Phase.WORKING;
         workingUntil = until;
-        permit.release();
+        permit.release(this);
     }
 
     /** Returns whether ordinary claims must wait. */
@@ -78,6 +82,6 @@ final class Isolation {
 
     /** Gives up the permit for good. Any thread may call this, once the fetcher has stopped claiming. */
     void close() {
-        permit.release();
+        permit.release(this);
     }
 }

@@ -67,7 +67,7 @@ final class Loop {
     }
 
     /** Returns the innermost frame of the loop's thread that is not the JDK's, which is where it would be stuck. */
-    String whereabouts() {
+    String currentFrame() {
         Thread running = thread;
         return Stream.of(running == null ? new StackTraceElement[0] : running.getStackTrace())
                 .filter(frame -> !Objects.toString(frame.getModuleName(), "").startsWith("java."))

@@ -23,18 +23,18 @@ import org.slf4j.MDC;
  * A worker with no threads, for the test kit. It runs a job when told to, on the caller's thread, through the same
  * scripts, hooks and verdicts as any other. It has no timeouts, so a handler may be held in a debugger.
  */
-public final class ManualWorker implements Worker {
+public final class ManualWorker extends AbstractWorker {
 
     /** May change a verdict before it is sent. */
     public interface VerdictOverride extends BiFunction<ClaimedJob<?>, Verdict, Verdict> {}
 
-    private final List<SourceHandler<?>> bindings;
+    private final List<SourceHandler<?>> handlers;
     private final Feed.Holder holder;
     private final WorkerBuilder.Host host;
-    private final CountDownLatch closed = new CountDownLatch(1);
 
-    ManualWorker(List<SourceHandler<?>> bindings, Feed.Holder holder, WorkerBuilder.Host host) {
-        this.bindings = bindings;
+    ManualWorker(List<SourceHandler<?>> handlers, Feed.Holder holder, WorkerBuilder.Host host) {
+        super(holder.name());
+        this.handlers = handlers;
         this.holder = holder;
         this.host = host;
     }
@@ -46,15 +46,15 @@ public final class ManualWorker implements Worker {
      */
     public Optional<Duration> catchUp() {
         Optional<Duration> again = Optional.empty();
-        for (SourceHandler<?> binding : bindings) {
-            if (binding.source() instanceof JobQueue<?> queue) {
-                for (Feed feed : binding.source().feeds()) {
+        for (SourceHandler<?> handler : handlers) {
+            if (handler.source() instanceof JobQueue<?> queue) {
+                for (Feed feed : handler.source().feeds()) {
                     again = Durations.sooner(again, rescueAll(feed));
                 }
                 queue.schedules().fireDue();
             } else {
                 // What a group waits for is idle time, which passes only on the server's own clock.
-                binding.source().feeds().forEach(feed -> Futures.await(feed.rescue(host.retryDeadline())));
+                handler.source().feeds().forEach(feed -> Futures.await(feed.rescue(host.retryDeadline())));
             }
         }
         return again;
@@ -75,12 +75,12 @@ public final class ManualWorker implements Worker {
      */
     public Optional<Duration> runNext(VerdictOverride override) {
         Optional<Duration> nextJobIn = Optional.empty();
-        for (SourceHandler<?> binding : bindings) {
-            Feed.Demand demand = new Feed.Demand(binding.batchSize(), binding.batchSize(), true);
-            for (Feed feed : binding.source().feeds()) {
+        for (SourceHandler<?> handler : handlers) {
+            Feed.Demand demand = new Feed.Demand(handler.batchSize(), handler.batchSize(), true);
+            for (Feed feed : handler.source().feeds()) {
                 Feed.Batch batch = Futures.await(feed.exchange(holder, List.of(), demand, host.retryDeadline()));
                 if (!batch.deliveries().isEmpty()) {
-                    run(binding, feed, batch.deliveries(), override);
+                    run(handler, feed, batch.deliveries(), override);
                     return Optional.of(Duration.ZERO);
                 }
                 nextJobIn = Durations.sooner(nextJobIn, batch.nextJobIn());
@@ -89,34 +89,18 @@ public final class ManualWorker implements Worker {
         return nextJobIn;
     }
 
-    private <T> void run(SourceHandler<T> binding, Feed feed, List<Delivery> deliveries, VerdictOverride override) {
-        List<ClaimedJob<T>> jobs = deliveries.stream().map(binding::jobOf).toList();
-        Throwable thrown = handle(binding, jobs);
-        for (ClaimedJob<T> job : jobs) {
-            Verdict verdict = override.apply(job, job.verdict(thrown));
-            List<Feed.Settlement> settled = List.of(new Feed.Settlement(job.delivery(), verdict));
-            Feed.Batch answer = Futures.await(
-                    feed.ownerOf(job.delivery()).exchange(holder, settled, Feed.Demand.NOTHING, host.retryDeadline()));
-            if (answer.refused().isEmpty()) {
-                host.hooks().listeners().settled(job, verdict);
-            } else {
-                host.hooks().listeners().leaseLost(job);
-            }
-        }
-    }
-
-    private <T> @Nullable Throwable handle(SourceHandler<T> binding, List<ClaimedJob<T>> jobs) {
+    private <T> void run(SourceHandler<T> handler, Feed feed, List<Delivery> deliveries, VerdictOverride override) {
+        List<ClaimedJob<T>> jobs = deliveries.stream().map(handler::jobOf).toList();
         // A run ends by clearing its thread's MDC, and this thread is only borrowed.
         Map<String, String> callersContext = MDC.getCopyOfContextMap();
-        try {
-            HandlerInvocation.handle(binding, jobs, host.hooks());
-            return null;
-        } catch (Throwable e) {
-            return e;
-        } finally {
-            if (callersContext != null) {
-                MDC.setContextMap(callersContext);
-            }
+        Throwable thrown = HandlerInvocation.handle(handler, jobs, host.hooks());
+        if (callersContext != null) {
+            MDC.setContextMap(callersContext);
+        }
+        for (ClaimedJob<T> job : jobs) {
+            Verdict verdict = override.apply(job, job.verdict(thrown));
+            Feed.Batch answer = job.settle(verdict, feed.ownerOf(job.delivery()), holder, host.retryDeadline());
+            host.hooks().listeners().settled(job, verdict, answer);
         }
     }
 
@@ -125,31 +109,16 @@ public final class ManualWorker implements Worker {
     }
 
     public boolean isOpen() {
-        return closed.getCount() > 0;
-    }
-
-    @Override
-    public String name() {
-        return holder.name();
+        return !closed().isDone();
     }
 
     @Override
     public Health health() {
-        return isOpen() ? WorkerHealth.UP : WorkerHealth.CLOSED;
-    }
-
-    @Override
-    public void await() throws InterruptedException {
-        closed.await();
-    }
-
-    @Override
-    public boolean await(Duration timeout) throws InterruptedException {
-        return closed.await(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+        return isOpen() ? UP : CLOSED;
     }
 
     @Override
     public void close() {
-        closed.countDown();
+        closed().complete(null);
     }
 }

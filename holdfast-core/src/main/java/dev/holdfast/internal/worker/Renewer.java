@@ -23,15 +23,15 @@ final class Renewer implements Role {
     private static final Duration LONGEST_INTERVAL = Duration.ofSeconds(1);
 
     private final Loop loop;
-    private final FeedStates lanes;
+    private final ServedFeeds feeds;
     private final Feed.Holder holder;
     private final Duration interval;
-    private final Map<FeedState, Integer> callsInFlight = new HashMap<>();
+    private final Map<ServedFeed, Integer> callsInFlight = new HashMap<>();
     private long nextRound;
 
-    Renewer(Loop loop, FeedStates lanes, Feed.Holder holder) {
+    Renewer(Loop loop, ServedFeeds feeds, Feed.Holder holder) {
         this.loop = loop;
-        this.lanes = lanes;
+        this.feeds = feeds;
         this.holder = holder;
         this.interval = Durations.min(holder.lease().dividedBy(3), LONGEST_INTERVAL);
     }
@@ -40,38 +40,38 @@ final class Renewer implements Role {
     public Duration runOnce() {
         if (MonotonicClock.now() >= nextRound) {
             nextRound = MonotonicClock.after(interval);
-            for (FeedState lane : lanes.all()) {
-                if (!callsInFlight.containsKey(lane)) {
-                    Pages.split(lane.held().keySet(), Limits.CALL_JOBS).forEach(jobs -> renew(lane, jobs));
+            for (ServedFeed served : feeds.all()) {
+                if (!callsInFlight.containsKey(served)) {
+                    Pages.split(served.held.keySet(), Limits.CALL_JOBS).forEach(jobs -> renew(served, jobs));
                 }
             }
         }
         return MonotonicClock.until(nextRound);
     }
 
-    private void renew(FeedState lane, List<ClaimedJob<?>> jobs) {
+    private void renew(ServedFeed served, List<ClaimedJob<?>> jobs) {
         List<Delivery> deliveries = jobs.stream().map(ClaimedJob::delivery).toList();
-        callsInFlight.merge(lane, 1, Integer::sum);
+        callsInFlight.merge(served, 1, Integer::sum);
         loop.call(
-                () -> lane.feed().renew(holder, deliveries),
+                () -> served.feed.renew(holder, deliveries),
                 lost -> {
-                    endCall(lane);
-                    tellRuns(lane, jobs, Set.copyOf(lost));
+                    endCall(served);
+                    tellRuns(served, jobs, Set.copyOf(lost));
                 },
                 failure -> {
-                    endCall(lane);
-                    // The fetcher meets the same trouble, and reports it once.
+                    endCall(served);
+                    // The fetcher meets the same failure, and reports it once.
                     LOG.debug(
                             "The leases of '{}' could not be renewed.",
-                            lane.feed().name(),
+                            served.feed.name(),
                             failure);
                 });
     }
 
-    private static void tellRuns(FeedState lane, List<ClaimedJob<?>> jobs, Set<Delivery> lost) {
+    private static void tellRuns(ServedFeed served, List<ClaimedJob<?>> jobs, Set<Delivery> lost) {
         for (ClaimedJob<?> job : jobs) {
             // A job that was settled meanwhile also looks lost, but its run has ended.
-            Run<?> run = lane.held().get(job);
+            Run<?> run = served.held.get(job);
             if (run != null && lost.contains(job.delivery())) {
                 run.lose(job);
             }
@@ -81,7 +81,7 @@ final class Renewer implements Role {
         }
     }
 
-    private void endCall(FeedState lane) {
-        callsInFlight.computeIfPresent(lane, (same, calls) -> calls == 1 ? null : calls - 1);
+    private void endCall(ServedFeed served) {
+        callsInFlight.computeIfPresent(served, (same, calls) -> calls == 1 ? null : calls - 1);
     }
 }

@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Reporter implements Role {
     private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
-    private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
+    private static final Duration CHECK_EVERY = Duration.ofSeconds(1);
     private static final Duration REPEAT_EVERY = WorkerRegistry.KEEP_FOR.dividedBy(3);
 
     /** The registry may be on a node that is down, which must keep no worker from starting or closing. */
@@ -25,7 +25,8 @@ final class Reporter implements Role {
 
     private final WorkerRegistry registry;
     private final String name;
-    private final FeedStates lanes;
+    private final int concurrency;
+    private final ServedFeeds feeds;
     private final Supplier<Health> health;
     private final long startedAt = MonotonicClock.now();
     private final RetryDeadline deadline = RetryDeadline.endless();
@@ -36,10 +37,11 @@ final class Reporter implements Role {
     private long repeatAt;
     private boolean left;
 
-    Reporter(WorkerRegistry registry, String name, FeedStates lanes, Supplier<Health> health) {
+    Reporter(WorkerRegistry registry, String name, int concurrency, ServedFeeds feeds, Supplier<Health> health) {
         this.registry = registry;
         this.name = name;
-        this.lanes = lanes;
+        this.concurrency = concurrency;
+        this.feeds = feeds;
         this.health = health;
     }
 
@@ -52,17 +54,17 @@ final class Reporter implements Role {
     @SuppressWarnings("FutureReturnValueIgnored") // A report that fails is made again with the next.
     public Duration runOnce() {
         reportIfDue();
-        return LOOK_EVERY;
+        return CHECK_EVERY;
     }
 
     private synchronized CompletableFuture<Void> reportIfDue() {
         Health now = health.get();
-        WorkerRegistry.State state = new WorkerRegistry.State(lanes.held(), now.status(), now.detail());
+        WorkerRegistry.State state = new WorkerRegistry.State(feeds.held(), now.status(), now.detail());
         if (!left && call.isDone() && (!state.equals(reported) || MonotonicClock.now() >= repeatAt)) {
             reported = state;
             repeatAt = MonotonicClock.after(REPEAT_EVERY);
             Duration age = Duration.ofNanos(MonotonicClock.now() - startedAt);
-            call = Futures.start(() -> registry.report(name, lanes.allowance().limit(), age, state, deadline))
+            call = Futures.start(() -> registry.report(name, concurrency, age, state, deadline))
                     .exceptionally(failure -> {
                         LOG.debug("Worker {} could not be listed.", name, failure);
                         return null;
@@ -82,6 +84,6 @@ final class Reporter implements Role {
         // A report that is still on its way would put the worker back.
         RetryDeadline brief = RetryDeadline.until(MonotonicClock.after(LONGEST_WAIT.dividedBy(4)));
         Futures.await(
-                last.thenCompose(ended -> registry.leave(name, lanes.held().keySet(), brief)), LONGEST_WAIT);
+                last.thenCompose(ended -> registry.leave(name, feeds.held().keySet(), brief)), LONGEST_WAIT);
     }
 }

@@ -16,22 +16,22 @@ final class Rescuer implements Role {
     private static final Logger LOG = LoggerFactory.getLogger(Rescuer.class);
 
     private final Loop loop;
-    private final FeedStates lanes;
+    private final ServedFeeds feeds;
     private final Listeners listeners;
     private final RetryDeadline deadline = RetryDeadline.endless();
-    private final Map<FeedState, Long> nextPass = new LinkedHashMap<>();
+    private final Map<ServedFeed, Long> nextPass = new LinkedHashMap<>();
 
-    Rescuer(Loop loop, FeedStates lanes, Listeners listeners) {
+    Rescuer(Loop loop, ServedFeeds feeds, Listeners listeners) {
         this.loop = loop;
         this.listeners = listeners;
-        this.lanes = lanes;
+        this.feeds = feeds;
     }
 
     @Override
     public Duration runOnce() {
-        lanes.all().forEach(lane -> nextPass.putIfAbsent(lane, 0L));
+        feeds.all().forEach(served -> nextPass.putIfAbsent(served, 0L));
         long earliest = MonotonicClock.after(Polling.RESCUE_EVERY);
-        for (Map.Entry<FeedState, Long> due : nextPass.entrySet()) {
+        for (Map.Entry<ServedFeed, Long> due : nextPass.entrySet()) {
             if (MonotonicClock.now() >= due.getValue()) {
                 due.setValue(MonotonicClock.NEVER);
                 pass(due.getKey());
@@ -45,17 +45,17 @@ final class Rescuer implements Role {
         deadline.giveUp();
     }
 
-    private void pass(FeedState lane) {
-        Feed feed = lane.feed();
+    private void pass(ServedFeed served) {
+        Feed feed = served.feed;
         loop.call(
                 () -> feed.rescue(deadline),
                 rescue -> {
-                    nextPass.put(lane, MonotonicClock.after(Polling.after(rescue)));
-                    listeners.rescued(lane.binding().source().id(), rescue.rescued());
+                    nextPass.put(served, MonotonicClock.after(Polling.after(rescue)));
+                    listeners.rescued(served.handler.source().id(), rescue.rescued());
                 },
                 failure -> {
-                    nextPass.put(lane, MonotonicClock.after(Polling.RESCUE_EVERY));
-                    // The fetcher meets the same trouble, and reports it once.
+                    nextPass.put(served, MonotonicClock.after(Polling.RESCUE_EVERY));
+                    // The fetcher meets the same failure, and reports it once.
                     LOG.debug("'{}' could not be checked for expired leases.", feed.name(), failure);
                 });
     }

@@ -25,14 +25,14 @@ final class Run<T> implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(Run.class);
 
     /** How long an interrupted handler keeps its slot before it is reported as stuck. */
-    private static final Duration TIME_TO_YIELD = Duration.ofSeconds(1);
+    private static final Duration STUCK_AFTER = Duration.ofSeconds(1);
 
     /** Hears of the end of a run once, and that its slot is free once. */
     interface Observer {
         /** There is a verdict for each job, or null if their lease was lost, which leaves nothing to settle. */
-        void ended(Run<?> run, @Nullable List<Verdict> verdicts, boolean vacated);
+        void ended(Run<?> run, @Nullable List<Verdict> verdicts, boolean slotFreed);
 
-        void vacated(Run<?> run);
+        void slotFreed(Run<?> run);
     }
 
     private enum State {
@@ -45,7 +45,7 @@ final class Run<T> implements Runnable {
         DONE
     }
 
-    private final SourceHandler<T> binding;
+    private final SourceHandler<T> handler;
     private final List<ClaimedJob<T>> jobs;
     private final boolean recovered;
     private final HandlerPool pool;
@@ -57,12 +57,12 @@ final class Run<T> implements Runnable {
     private @Nullable Thread thread;
     private boolean toldToStop;
 
-    Run(SourceHandler<T> binding, List<Delivery> deliveries, HandlerPool pool, Hooks hooks, Observer observer) {
-        this.binding = binding;
+    Run(SourceHandler<T> handler, List<Delivery> deliveries, HandlerPool pool, Hooks hooks, Observer observer) {
+        this.handler = handler;
         this.jobs = new ArrayList<>(deliveries.size());
         boolean anyRecovered = false;
         for (Delivery delivery : deliveries) {
-            jobs.add(binding.jobOf(delivery));
+            jobs.add(handler.jobOf(delivery));
             anyRecovered |= delivery.isRecovered();
         }
         this.recovered = anyRecovered;
@@ -75,7 +75,7 @@ final class Run<T> implements Runnable {
         return jobs;
     }
 
-    /** Returns whether the run counts against the share of the slots that recovered work may use. */
+    /** Returns whether the run counts against the part of the slots that recovered work may use. */
     boolean isRecovered() {
         return recovered;
     }
@@ -105,19 +105,18 @@ final class Run<T> implements Runnable {
 
     /** Returns what the handler threw, if anything. */
     private @Nullable Throwable handle() {
-        Future<?> alarm = null;
+        Future<?> timer = null;
         try {
             Optional<Duration> timeout = timeout();
             if (timeout.isPresent()) {
-                alarm = pool.schedule(timeout.get(), () -> timeOut(timeout.get()));
+                timer = pool.schedule(timeout.get(), () -> timeOut(timeout.get()));
             }
-            HandlerInvocation.handle(binding, jobs, hooks);
-            return null;
+            return HandlerInvocation.handle(handler, jobs, hooks);
         } catch (Throwable e) {
             return e;
         } finally {
-            if (alarm != null) {
-                alarm.cancel(false);
+            if (timer != null) {
+                timer.cancel(false);
             }
         }
     }
@@ -125,7 +124,7 @@ final class Run<T> implements Runnable {
     private Optional<Duration> timeout() {
         Optional<Duration> shortest = Optional.empty();
         for (ClaimedJob<T> job : jobs) {
-            shortest = Durations.sooner(shortest, job.delivery().timeout().or(binding::timeout));
+            shortest = Durations.sooner(shortest, job.delivery().timeout().or(handler::timeout));
         }
         return shortest;
     }
@@ -145,7 +144,7 @@ final class Run<T> implements Runnable {
     private synchronized void finish(List<Verdict> verdicts) {
         switch (state) {
             case RUNNING -> observer.ended(this, verdicts, true);
-            case INTERRUPTED -> observer.vacated(this);
+            case INTERRUPTED -> observer.slotFreed(this);
             case STUCK -> pool.resize(-1);
             case QUEUED, DONE -> throw new IllegalStateException("A run that is " + state + " cannot finish.");
         }
@@ -212,7 +211,7 @@ final class Run<T> implements Runnable {
             state = State.INTERRUPTED;
             jobs.forEach(ClaimedJob::abandon);
             observer.ended(this, verdicts, false);
-            pool.schedule(TIME_TO_YIELD, this::reportIfStuck);
+            pool.schedule(STUCK_AFTER, this::reportIfStuck);
             thread.interrupt();
         }
     }
@@ -236,7 +235,7 @@ final class Run<T> implements Runnable {
         if (state == State.INTERRUPTED && thread != null) {
             state = State.STUCK;
             pool.resize(1);
-            observer.vacated(this);
+            observer.slotFreed(this);
             Exception where = new Exception("The stack of " + thread.getName());
             where.setStackTrace(thread.getStackTrace());
             LOG.error(

@@ -1,5 +1,8 @@
 package dev.holdfast.internal.worker;
 
+import dev.holdfast.internal.consumer.SuspectPermit;
+import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.util.MonotonicClock;
 import dev.holdfast.Worker;
 import dev.holdfast.admin.Health;
 import dev.holdfast.internal.consumer.Feed;
@@ -16,11 +19,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Starts and stops a worker's roles. */
-public final class RunningWorker implements Worker {
+public final class RunningWorker extends AbstractWorker {
     private static final Logger LOG = LoggerFactory.getLogger(RunningWorker.class);
 
     /** How long the last releases may take, after the grace time. */
     private static final Duration TIME_TO_RELEASE = Duration.ofSeconds(3);
+
+    /** A loop makes a pass at least every second and a half, so this leaves room for a long pause of the JVM. */
+    private static final Duration UNHEALTHY_AFTER = Duration.ofSeconds(5);
 
     private final Feed.Holder holder;
     private final Duration grace;
@@ -28,29 +34,30 @@ public final class RunningWorker implements Worker {
     private final Loop renewing = new Loop("renewer");
     private final Loop rescuing = new Loop("rescuer");
     private final Loop reporting = new Loop("reporter");
-    private final FeedStates lanes;
+    private final ServedFeeds feeds;
     private final HandlerPool pool;
     private final Fetcher fetcher;
     private final Rescuer rescuer;
     private final Reporter reporter;
     private final Thread shutdownHook = new Thread(this::close, "holdfast-shutdown");
     private final AtomicBoolean closing = new AtomicBoolean();
-    private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
     RunningWorker(
-            List<SourceHandler<?>> bindings,
+            List<SourceHandler<?>> handlers,
             Feed.Holder holder,
             int concurrency,
-            SourceOrder precedence,
+            ClaimPlanner.Order order,
             Duration grace,
             WorkerBuilder.Host host) {
+        super(holder.name());
+        ClaimPlanner planner = new ClaimPlanner(concurrency, order, SuspectPermit.OF_THIS_JVM);
         this.holder = holder;
         this.grace = grace;
-        this.lanes = new FeedStates(bindings, concurrency, precedence, fetching);
+        this.feeds = new ServedFeeds(handlers, planner, fetching);
         this.pool = new HandlerPool(concurrency);
-        this.fetcher = new Fetcher(fetching, lanes, holder, pool, host.hooks());
-        this.rescuer = new Rescuer(rescuing, lanes, host.hooks().listeners());
-        this.reporter = new Reporter(host.workerRegistry(), holder.name(), lanes, this::health);
+        this.fetcher = new Fetcher(fetching, planner, feeds, holder, pool, host.hooks());
+        this.rescuer = new Rescuer(rescuing, feeds, host.hooks().listeners());
+        this.reporter = new Reporter(host.workerRegistry(), name(), concurrency, feeds, this::health);
     }
 
     void start(boolean withShutdownHook, WorkerBuilder.Host host) {
@@ -59,49 +66,46 @@ public final class RunningWorker implements Worker {
         }
         // Before the first job runs, since its handler may close the client.
         host.adopt(this);
-        renewing.start(new Renewer(renewing, lanes, holder));
+        renewing.start(new Renewer(renewing, feeds, holder));
         rescuing.start(rescuer);
         fetching.start(fetcher);
         reporting.start(reporter);
         reporter.join();
     }
 
-    public CompletableFuture<Void> closed() {
-        return closed;
-    }
-
-    @Override
-    public String name() {
-        return holder.name();
-    }
-
+    /**
+     * Judges the worker by what its loops and calls have lately got done. It asks Redis nothing: a ping would be answered
+     * whether or not any job is being fetched.
+     */
     @Override
     public Health health() {
-        return closing.get() ? WorkerHealth.CLOSED : WorkerHealth.of(List.of(fetching, renewing, rescuing), lanes);
-    }
-
-    @Override
-    public void await() throws InterruptedException {
-        await(Duration.ofNanos(Long.MAX_VALUE));
-    }
-
-    @Override
-    public boolean await(Duration timeout) throws InterruptedException {
-        try {
-            closed.get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
-            return true;
-        } catch (TimeoutException stillRunning) {
-            return false;
-        } catch (ExecutionException e) {
-            throw new IllegalStateException("Closing never fails.", e);
+        if (closing.get()) {
+            return CLOSED;
         }
+        long limit = MonotonicClock.now() - UNHEALTHY_AFTER.toNanos();
+        String time = Durations.text(UNHEALTHY_AFTER);
+        for (Loop loop : List.of(fetching, renewing, rescuing)) {
+            if (loop.lastPassAt() < limit) {
+                String detail = "The worker's %s has made no pass for over %s. It is at %s."
+                        .formatted(loop.name(), time, loop.currentFrame());
+                return new Health(Health.Status.STUCK, detail);
+            }
+        }
+        for (ServedFeed served : feeds.all()) {
+            ServedFeed.Outage outage = served.outage;
+            if (outage != null && outage.since() < limit) {
+                String detail = "'%s' has not been served for over %s. %s".formatted(served.feed.name(), time, outage.why());
+                return new Health(Health.Status.CUT_OFF, detail);
+            }
+        }
+        return UP;
     }
 
     @Override
     public void close() {
         beginClose();
         if (!isOwnThread()) {
-            closed.join();
+            closed().join();
         }
     }
 
@@ -128,7 +132,7 @@ public final class RunningWorker implements Worker {
             }
             if (!Futures.await(fetcher.atRest(), TIME_TO_RELEASE)
                     && runs().findAny().isPresent()) {
-                int jobs = lanes.held().values().stream().reduce(0, Integer::sum);
+                int jobs = feeds.held().values().stream().reduce(0, Integer::sum);
                 LOG.warn("Worker {} could not settle {} jobs. They run again once rescued.", name(), jobs);
             }
         } finally {
@@ -137,16 +141,16 @@ public final class RunningWorker implements Worker {
             renewing.stop();
             reporting.stop();
             reporter.leave();
-            lanes.close();
+            feeds.close();
             pool.close();
             removeShutdownHook();
-            closed.complete(null);
+            closed().complete(null);
         }
     }
 
     private Stream<Run<?>> runs() {
-        return lanes.all().stream()
-                .flatMap(lane -> lane.held().values().stream())
+        return feeds.all().stream()
+                .flatMap(served -> served.held.values().stream())
                 .distinct();
     }
 

@@ -10,11 +10,12 @@ import java.util.Optional;
 /**
  * A source with its handler, and with the worker's settings filled in where the handler has none.
  *
- * @param batchSize the most jobs in one call; a plain handler takes batches of one
+ * @param code the user's handler
+ * @param batchSize the most jobs in one call; a handler of single jobs takes batches of one
  */
 record SourceHandler<T>(
         WorkerSource<T> source,
-        BatchHandler<T> handler,
+        BatchHandler<T> code,
         int batchSize,
         RetryPolicy retry,
         Optional<Duration> timeout,

@@ -2,6 +2,7 @@ package dev.holdfast.internal.worker;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.holdfast.internal.worker.ClaimPlanner.Order;
 import dev.holdfast.BatchHandler;
 import dev.holdfast.Handler;
 import dev.holdfast.HandlerOptions;
@@ -49,10 +50,11 @@ public final class WorkerBuilder implements Worker.Builder {
         void adopt(RunningWorker worker);
     }
 
-    private record Wish<T>(WorkerSource<T> source, int batchSize, HandlerOptions options, BatchHandler<T> handler) {}
-
     private final Host host;
-    private final Map<Object, Wish<?>> wishes = new LinkedHashMap<>();
+
+    /** By their sources' identity. They are made at the start, since the worker's settings may be given after them. */
+    private final Map<Object, Supplier<SourceHandler<?>>> added = new LinkedHashMap<>();
+
     private int concurrency = 16;
     private Duration lease = Limits.DEFAULT_LEASE;
     private RetryPolicy retry = RetryPolicy.defaults();
@@ -60,6 +62,7 @@ public final class WorkerBuilder implements Worker.Builder {
     private Duration grace = Duration.ofSeconds(25);
     private boolean shutdownHook = true;
     private boolean strictOrder;
+    private boolean weighted;
 
     public WorkerBuilder(Host host) {
         this.host = host;
@@ -134,69 +137,58 @@ public final class WorkerBuilder implements Worker.Builder {
         }
         @SuppressWarnings("unchecked") // Each of the client's handles is a Source and a WorkerSource of the same type.
         WorkerSource<T> served = (WorkerSource<T>) handle;
-        Wish<T> wish = new Wish<>(
-                served, Limits.batchSize(size), requireNonNull(options, "options"), requireNonNull(handler, "handler"));
-        if (wishes.putIfAbsent(served.identity(), wish) != null) {
+        Limits.batchSize(size);
+        requireNonNull(options, "options");
+        requireNonNull(handler, "handler");
+        if (added.containsKey(served.identity())) {
             throw new IllegalArgumentException("This worker already has a handler for '" + source.name() + "'.");
         }
+        added.put(served.identity(), () -> new SourceHandler<>(
+                served,
+                handler,
+                size,
+                options.retry().orElse(retry),
+                options.timeout().or(() -> timeout),
+                Math.min(options.concurrency().orElse(concurrency), concurrency),
+                options.weight().orElse(1)));
+        weighted |= options.weight().isPresent();
         return this;
     }
 
     @Override
     public Worker start() {
-        if (wishes.isEmpty()) {
+        if (added.isEmpty()) {
             throw new IllegalStateException("A worker needs a handler. Call handle before start.");
         }
-        SourceOrder precedence = precedence();
+        if (weighted && strictOrder) {
+            throw new IllegalStateException("A worker cannot have both weights and a strict order. Drop one of them.");
+        }
         Feed.Holder holder = new Feed.Holder(HolderNames.next(), lease, true);
-        List<SourceHandler<?>> bindings =
-                wishes.values().stream().<SourceHandler<?>>map(this::bind).toList();
-        Runnable checks = () -> bindings.forEach(binding -> binding.source().check(holder));
+        List<SourceHandler<?>> handlers =
+                added.values().stream().<SourceHandler<?>>map(Supplier::get).toList();
+        Runnable checks = () -> handlers.forEach(handler -> handler.source().check(holder));
         Optional<Consumer<ManualWorker>> manualDriver = host.manualDriver();
         if (manualDriver.isPresent()) {
             checks.run();
-            ManualWorker manual = new ManualWorker(bindings, holder, host);
+            ManualWorker manual = new ManualWorker(handlers, holder, host);
             manualDriver.get().accept(manual);
             return manual;
         }
         Setup setup = host.setups().createKeepingJvmAlive("worker " + holder.name());
-        return DeferredWorker.start(holder.name(), setup, checks, launcher(bindings, holder, precedence));
+        return DeferredWorker.start(holder.name(), setup, checks, launcher(handlers, holder));
     }
 
     /** The launch may come later, so it takes the settings as they are now. */
     private Supplier<RunningWorker> launcher(
-            List<SourceHandler<?>> bindings, Feed.Holder holder, SourceOrder precedence) {
+            List<SourceHandler<?>> handlers, Feed.Holder holder) {
         int slots = concurrency;
+        Order order = strictOrder ? Order.STRICT : weighted ? Order.BY_WEIGHT : Order.IN_TURN;
         Duration shutdownGrace = grace;
         boolean withShutdownHook = shutdownHook;
         return () -> {
-            RunningWorker worker = new RunningWorker(bindings, holder, slots, precedence, shutdownGrace, host);
+            RunningWorker worker = new RunningWorker(handlers, holder, slots, order, shutdownGrace, host);
             worker.start(withShutdownHook, host);
             return worker;
         };
-    }
-
-    private SourceOrder precedence() {
-        boolean weighted = wishes.values().stream()
-                .anyMatch(wish -> wish.options().weight().isPresent());
-        if (weighted && strictOrder) {
-            throw new IllegalStateException("A worker cannot have both weights and a strict order. Drop one of them.");
-        }
-        if (strictOrder) {
-            return SourceOrder.IN_ORDER;
-        }
-        return weighted ? SourceOrder.BY_WEIGHT : SourceOrder.IN_TURN;
-    }
-
-    private <T> SourceHandler<T> bind(Wish<T> wish) {
-        HandlerOptions options = wish.options();
-        return new SourceHandler<>(
-                wish.source(),
-                wish.handler(),
-                wish.batchSize(),
-                options.retry().orElse(retry),
-                options.timeout().or(() -> timeout),
-                Math.min(options.concurrency().orElse(concurrency), concurrency),
-                options.weight().orElse(1));
     }
 }

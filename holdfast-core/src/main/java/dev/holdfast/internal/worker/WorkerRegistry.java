@@ -97,7 +97,7 @@ public final class WorkerRegistry {
                     : SourceId.ofGroup(sources.get(i), groups.get(i));
             held.put(source, Integer.valueOf(counts.get(i)));
         }
-        // A later version may know more statuses, and each of them is some kind of trouble.
+        // A later version may know more statuses, and each of them is some kind of fault.
         Health.Status status = Stream.of(Health.Status.values())
                 .filter(known -> known.name().equals(report.text("status")))
                 .findFirst()

@@ -1,0 +1,93 @@
+package dev.holdfast.internal.worker;
+
+import dev.holdfast.HoldfastException;
+import dev.holdfast.internal.consumer.Causes;
+import dev.holdfast.internal.consumer.ClaimedJob;
+import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.consumer.Verdict;
+import dev.holdfast.internal.util.Backoff;
+import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.util.MonotonicClock;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A feed that a worker serves, with the jobs that it holds of it. Only the fetcher's thread changes it. */
+final class ServedFeed {
+    private static final Logger LOG = LoggerFactory.getLogger(ServedFeed.class);
+
+    /** A job whose run has ended, and which is not yet settled. */
+    record Result(ClaimedJob<?> job, Verdict verdict) {}
+
+    /** Why no call has been answered since a reading of {@link MonotonicClock}. */
+    record Outage(long since, String why) {}
+
+    /** The number by which the {@link ClaimPlanner} knows the feed. */
+    final int number;
+
+    final Feed feed;
+    final Feed.Watch watch;
+    final SourceHandler<?> handler;
+
+    /** The jobs whose leases are renewed: from the claim until Redis has accepted their verdict. */
+    final Map<ClaimedJob<?>, Run<?>> held = new ConcurrentHashMap<>();
+
+    final Deque<Result> results = new ArrayDeque<>();
+    volatile @Nullable Outage outage;
+
+    private final Backoff backoff = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(2));
+    private boolean failing;
+
+    ServedFeed(int number, Feed feed, SourceHandler<?> handler, Runnable wake) {
+        this.number = number;
+        this.feed = feed;
+        this.watch = feed.watch(wake);
+        this.handler = handler;
+    }
+
+    /** Removes as many results as one call may carry. */
+    List<Result> takeResults() {
+        List<Result> taken = new ArrayList<>(Math.min(results.size(), Limits.CALL_JOBS));
+        long bytes = 0;
+        while (!results.isEmpty() && taken.size() < Limits.CALL_JOBS && bytes < Limits.CALL_BYTES) {
+            Result result = results.remove();
+            taken.add(result);
+            bytes += result.job().delivery().size();
+            bytes += result.verdict().causeText() == null ? 0 : Limits.CAUSE_BYTES;
+        }
+        return taken;
+    }
+
+    void answered() {
+        outage = null;
+        if (failing) {
+            failing = false;
+            backoff.reset();
+            LOG.info("'{}' is being served again.", feed.name());
+        }
+    }
+
+    /** Notes a call that Redis refused, and returns when to make the next. */
+    long failed(Throwable failure) {
+        String why =
+                failure instanceof HoldfastException ? String.valueOf(failure.getMessage()) : Causes.headline(failure);
+        noteOutage(why);
+        if (!failing) {
+            failing = true;
+            LOG.error("'{}' cannot be served, and the worker keeps trying. {}", feed.name(), why);
+        }
+        return MonotonicClock.after(backoff.next());
+    }
+
+    void noteOutage(String why) {
+        Outage earlier = outage;
+        outage = new Outage(earlier == null ? MonotonicClock.now() : earlier.since(), why);
+    }
+}
