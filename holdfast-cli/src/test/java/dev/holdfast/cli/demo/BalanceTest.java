@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class BalanceTest {
     private static final int VICTIM = 2;
-    private static final List<Task> TASKS = List.of(new Task(0, Task.Kind.PLAIN), new Task(1, Task.Kind.POISONED));
+    private static final List<Task> TASKS = List.of(new Task(0, Task.Kind.ORDINARY), new Task(1, Task.Kind.POISONED));
 
     private final Ledger ledger = new Ledger();
 
