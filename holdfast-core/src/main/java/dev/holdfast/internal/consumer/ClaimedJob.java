@@ -2,9 +2,6 @@ package dev.holdfast.internal.consumer;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.List;
-import dev.holdfast.internal.util.Futures;
-import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.Codec;
 import dev.holdfast.Job;
 import dev.holdfast.PermanentFailure;
@@ -12,12 +9,15 @@ import dev.holdfast.RetryAfter;
 import dev.holdfast.RetryPolicy;
 import dev.holdfast.SourceId;
 import dev.holdfast.codec.UnknownKindException;
+import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.util.PayloadException;
 import dev.holdfast.internal.util.Utf8;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;

@@ -156,7 +156,8 @@ public final class Puller implements AutoCloseable {
             Object permitHolder = new Object();
             boolean idle = claims.isEmpty()
                     && withSuspects.contains(feed)
-                    && SuspectPermit.OF_THIS_JVM.tryHold(permitHolder, MonotonicClock.now(), MonotonicClock.after(holder.lease()));
+                    && SuspectPermit.OF_THIS_JVM.tryHold(
+                            permitHolder, MonotonicClock.now(), MonotonicClock.after(holder.lease()));
             boolean keepPermit = false;
             try {
                 Feed.Batch batch = Futures.await(

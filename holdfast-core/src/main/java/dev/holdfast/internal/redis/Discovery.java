@@ -47,20 +47,18 @@ abstract class Discovery implements AutoCloseable {
 
     private synchronized CompletableFuture<SlotMap> ask(int triesLeft) {
         Address asked = informant;
-        return send(question())
-                .thenApply(answer -> learn(read(answer, asked)))
-                .exceptionallyCompose(failure -> {
-                    Fault fault = Fault.of(failure);
-                    if (adaptTo(fault)) {
-                        close();
-                        return ask(triesLeft);
-                    }
-                    askAnother();
-                    return triesLeft > 1 && !transport.isClosed()
-                            ? ask(triesLeft - 1)
-                            : CompletableFuture.failedFuture(
-                                    fault.cause() instanceof HoldfastException ours ? ours : fault.toException(asked));
-                });
+        return send(question()).thenApply(answer -> learn(read(answer, asked))).exceptionallyCompose(failure -> {
+            Fault fault = Fault.of(failure);
+            if (adaptTo(fault)) {
+                close();
+                return ask(triesLeft);
+            }
+            askAnother();
+            return triesLeft > 1 && !transport.isClosed()
+                    ? ask(triesLeft - 1)
+                    : CompletableFuture.failedFuture(
+                            fault.cause() instanceof HoldfastException ours ? ours : fault.toException(asked));
+        });
     }
 
     /** Asks the informant whose turn it is, once. */

@@ -34,7 +34,8 @@ final class Link<C extends StatefulConnection<byte[], byte[]>> implements AutoCl
 
     /** Gives up a connection, unless it has been replaced already. */
     synchronized void discard(C connection) {
-        if (current != null && Futures.valueNow(current).filter(connection::equals).isPresent()) {
+        if (current != null
+                && Futures.valueNow(current).filter(connection::equals).isPresent()) {
             release();
         }
     }

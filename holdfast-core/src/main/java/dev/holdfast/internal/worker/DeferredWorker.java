@@ -4,10 +4,7 @@ import dev.holdfast.Worker;
 import dev.holdfast.admin.Health;
 import dev.holdfast.internal.redis.Setup;
 import dev.holdfast.internal.util.Futures;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

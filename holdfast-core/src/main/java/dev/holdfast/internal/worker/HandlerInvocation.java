@@ -2,7 +2,6 @@ package dev.holdfast.internal.worker;
 
 import static java.util.Objects.requireNonNull;
 
-import org.jspecify.annotations.Nullable;
 import dev.holdfast.Batch;
 import dev.holdfast.Job;
 import dev.holdfast.hook.HandlerCall;
@@ -11,6 +10,7 @@ import dev.holdfast.internal.consumer.Hooks;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The jobs that are given to one call of a handler. */
 final class HandlerInvocation<T> implements Batch<T>, HandlerCall {

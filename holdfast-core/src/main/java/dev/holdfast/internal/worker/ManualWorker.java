@@ -1,7 +1,6 @@
 package dev.holdfast.internal.worker;
 
 import dev.holdfast.JobQueue;
-import dev.holdfast.Worker;
 import dev.holdfast.admin.Health;
 import dev.holdfast.internal.consumer.ClaimedJob;
 import dev.holdfast.internal.consumer.Delivery;
@@ -13,10 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
 /**

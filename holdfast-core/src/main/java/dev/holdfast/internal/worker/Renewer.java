@@ -61,10 +61,7 @@ final class Renewer implements Role {
                 failure -> {
                     endCall(served);
                     // The fetcher meets the same failure, and reports it once.
-                    LOG.debug(
-                            "The leases of '{}' could not be renewed.",
-                            served.feed.name(),
-                            failure);
+                    LOG.debug("The leases of '{}' could not be renewed.", served.feed.name(), failure);
                 });
     }
 

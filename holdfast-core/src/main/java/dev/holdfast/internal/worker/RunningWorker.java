@@ -1,18 +1,14 @@
 package dev.holdfast.internal.worker;
 
-import dev.holdfast.internal.consumer.SuspectPermit;
-import dev.holdfast.internal.util.Durations;
-import dev.holdfast.internal.util.MonotonicClock;
-import dev.holdfast.Worker;
 import dev.holdfast.admin.Health;
 import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.consumer.SuspectPermit;
+import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -94,7 +90,8 @@ public final class RunningWorker extends AbstractWorker {
         for (ServedFeed served : feeds.all()) {
             ServedFeed.Outage outage = served.outage;
             if (outage != null && outage.since() < limit) {
-                String detail = "'%s' has not been served for over %s. %s".formatted(served.feed.name(), time, outage.why());
+                String detail =
+                        "'%s' has not been served for over %s. %s".formatted(served.feed.name(), time, outage.why());
                 return new Health(Health.Status.CUT_OFF, detail);
             }
         }

@@ -2,7 +2,6 @@ package dev.holdfast.internal.worker;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.holdfast.internal.worker.ClaimPlanner.Order;
 import dev.holdfast.BatchHandler;
 import dev.holdfast.Handler;
 import dev.holdfast.HandlerOptions;
@@ -18,6 +17,7 @@ import dev.holdfast.internal.redis.Setup;
 import dev.holdfast.internal.redis.Setups;
 import dev.holdfast.internal.util.Decorators;
 import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.worker.ClaimPlanner.Order;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -143,14 +143,16 @@ public final class WorkerBuilder implements Worker.Builder {
         if (added.containsKey(served.identity())) {
             throw new IllegalArgumentException("This worker already has a handler for '" + source.name() + "'.");
         }
-        added.put(served.identity(), () -> new SourceHandler<>(
-                served,
-                handler,
-                size,
-                options.retry().orElse(retry),
-                options.timeout().or(() -> timeout),
-                Math.min(options.concurrency().orElse(concurrency), concurrency),
-                options.weight().orElse(1)));
+        added.put(
+                served.identity(),
+                () -> new SourceHandler<>(
+                        served,
+                        handler,
+                        size,
+                        options.retry().orElse(retry),
+                        options.timeout().or(() -> timeout),
+                        Math.min(options.concurrency().orElse(concurrency), concurrency),
+                        options.weight().orElse(1)));
         weighted |= options.weight().isPresent();
         return this;
     }
@@ -179,8 +181,7 @@ public final class WorkerBuilder implements Worker.Builder {
     }
 
     /** The launch may come later, so it takes the settings as they are now. */
-    private Supplier<RunningWorker> launcher(
-            List<SourceHandler<?>> handlers, Feed.Holder holder) {
+    private Supplier<RunningWorker> launcher(List<SourceHandler<?>> handlers, Feed.Holder holder) {
         int slots = concurrency;
         Order order = strictOrder ? Order.STRICT : weighted ? Order.BY_WEIGHT : Order.IN_TURN;
         Duration shutdownGrace = grace;

@@ -34,7 +34,8 @@ class HarnessTest {
         Verdict verdict = play(
                 Fault.KILL_WORKER,
                 new Mutation("queue/rescue", "      Waiting.place(id, note)", ""),
-                new Mutation("group/core/recover", "then recoverOurs(ref, deliveries)", "then Pending.acknowledge(ref)"));
+                new Mutation(
+                        "group/core/recover", "then recoverOurs(ref, deliveries)", "then Pending.acknowledge(ref)"));
 
         assertThat(verdict.findings(Finding.Kind.LOST))
                 .extracting(Finding::source)
@@ -53,7 +54,8 @@ class HarnessTest {
                 // Or a renewal might tell the former owner the truth before it settles.
                 new Mutation("queue/renew", "gone[#gone + 1] = token", ""),
                 new Mutation("group/core/pending", "owned[i] = deliveries == deliveriesAt(i)", "owned[i] = true"),
-                new Mutation("group/renew", "elseif not Pending.assignTo(args.consumer, ref) then", "elseif false then"));
+                new Mutation(
+                        "group/renew", "elseif not Pending.assignTo(args.consumer, ref) then", "elseif false then"));
 
         assertThat(verdict.findings(Finding.Kind.STALE_SETTLE))
                 .extracting(Finding::source)

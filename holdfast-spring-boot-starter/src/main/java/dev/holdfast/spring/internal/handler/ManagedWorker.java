@@ -50,7 +50,8 @@ public final class ManagedWorker implements SmartInitializingSingleton, SmartApp
 
     @Override
     public void afterSingletonsInstantiated() {
-        // A bad setting, or a server that would refuse every job, must stop the application before its runners have run.
+        // A bad setting, or a server that would refuse every job, must stop the application before its runners have
+        // run.
         withSettings();
         holdfast.checkServers();
         handlers = HandlerMethods.find(context, handles, properties.worker().retry());

@@ -43,7 +43,8 @@ final class RollbackOnFailure implements SmartInstantiationAwareBeanPostProcesso
             for (int index = advisors.size() - 1; index >= 0; index--) {
                 if (advisors.get(index).getAdvice() instanceof TransactionInterceptor transactions
                         && AopUtils.canApply(HANDLERS, AopUtils.getTargetClass(bean))) {
-                    Interceptor rollback = new Interceptor(requireNonNull(transactions.getTransactionAttributeSource()));
+                    Interceptor rollback =
+                            new Interceptor(requireNonNull(transactions.getTransactionAttributeSource()));
                     proxy.addAdvisor(index + 1, new DefaultPointcutAdvisor(HANDLERS, rollback));
                 }
             }
