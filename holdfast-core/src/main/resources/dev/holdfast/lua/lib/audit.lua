@@ -1,4 +1,4 @@
--- Gathers the problems that an audit finds. A repair runs the same checks, and gathers those that it shouldRepair.
+-- Gathers the problems that an audit finds. A repair runs the same checks, and gathers those that it mends.
 -- Args: repair, from a script that may write
 
 local problems = {}

@@ -90,8 +90,9 @@ end
 
 local function isKept(id) return Locate.isIn(K.completed, id) or Locate.isIn(K.outcomeExpiry, id) end
 local function hasOutcome(id) return redis.call("HEXISTS", K.outcomes, id) == 1 end
-local function isUnderWay(id) return Locate.isStored(id) and not Locate.waitingIn(id)
-  and not Locate.isIn(K.dead, id) end
+local function isUnderWay(id)
+  return Locate.isStored(id) and not Locate.waitingIn(id) and not Locate.isIn(K.dead, id)
+end
 
 local PARTS = {
   totals = TotalChecks.checkTotals,
