@@ -10,6 +10,7 @@ import dev.holdfast.HoldfastException;
 import dev.holdfast.Job;
 import dev.holdfast.JobQueue;
 import dev.holdfast.admin.DeadLetter;
+import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.TestRedis;
 import dev.holdfast.support.Waits;
 import java.io.IOException;
@@ -98,6 +99,28 @@ class PullTest {
         });
 
         assertThat(queue.deadLetters().list(5)).extracting(DeadLetter::crashes).containsExactly(4);
+    }
+
+    @Test
+    void aClaimThatThrowsDoesNotKeepSuspectsWaitingForItsLease() {
+        ClaimOptions forAnHour = ClaimOptions.defaults().lease(Duration.ofHours(1));
+        queue.enqueue("suspect");
+        DirectFeed feed = new DirectFeed(queue);
+        for (int crash = 0; crash < 2; crash++) {
+            feed.exchange(List.of(), 1, false, Duration.ofMillis(1));
+            eventually().until(() -> feed.rescue() == 1);
+        }
+        queue.enqueue("ordinary");
+        // This call brings the news of the suspect, so the next one asks for it.
+        assertThat(queue.claim(1, Duration.ZERO, forAnHour)).singleElement().matches(Claim::complete);
+
+        redis.commands().set("holdfast:{jobs}:delayed", "of the wrong type");
+        assertThatThrownBy(() -> queue.claim(1, Duration.ZERO, forAnHour)).isInstanceOf(HoldfastException.class);
+        redis.commands().del("holdfast:{jobs}:delayed");
+
+        List<Claim<String>> next = queue.claim(1, Waits.DEADLINE, forAnHour);
+        assertThat(next).extracting(claim -> claim.job().payload()).containsExactly("suspect");
+        assertThat(next).allMatch(Claim::complete);
     }
 
     @Test
