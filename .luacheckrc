@@ -7,11 +7,14 @@ read_globals = {
   -- From Redis.
   "ARGV", "KEYS", "cjson", "cmsgpack", "redis", "struct",
   -- From the linker.
-  "DECLARED_KEYS", "K", "KEY_TYPES", "USUAL_KEYS", "import", "permit",
+  "DECLARED_KEYS", "K", "KEY_TYPES", "USUAL_KEYS", "permit",
   -- From lib/prelude.lua.
   "CALL_BYTES", "now", "nowMicros",
 }
 globals = {"args", "meta", "present"}
+
+-- A name such as Store is a module, and the linker checks those and their fields.
+ignore = {"11[23]/[A-Z][a-z]%w*"}
 
 -- What these define is for the linker, and for the files that follow them.
 files["**/lib/prelude.lua"] = {unused = false}

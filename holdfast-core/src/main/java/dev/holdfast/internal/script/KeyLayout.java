@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keys in a {@code keys.lua}, or those of them that one script declares. The file lists them in three tables, in
@@ -17,8 +17,6 @@ import java.util.stream.IntStream;
  * has a key of the type {@code none}, which never exists and makes Redis answer TRYAGAIN before it runs anything.
  */
 record KeyLayout(List<Key> keys) {
-    static final KeyLayout NONE = new KeyLayout(List.of());
-
     private static final Pattern ENTRY = Pattern.compile("(?m)^ +(\\w+) = (?:\\{|\"(\\w+)\")");
 
     record Key(String name, String type, String table) {}
@@ -47,13 +45,17 @@ record KeyLayout(List<Key> keys) {
         return keys.stream().map(Key::name).toList();
     }
 
-    /** Returns the statement that tells a script its keys. */
+    /** Returns the expression for {@code K.name}, or without a name for the table of all keys. */
+    String toLua(@Nullable String name) {
+        return name != null
+                ? "KEYS[" + (names().indexOf(name) + 1) + "]"
+                : names().stream().map(each -> each + " = " + toLua(each)).collect(joining(", ", "({", "})"));
+    }
+
+    /** Returns the statement that tells a script about its keys. */
     String toLua() {
-        return "local K, KEY_TYPES, USUAL_KEYS, DECLARED_KEYS = {%s}, {%s}, %s, %s"
+        return "local KEYS, KEY_TYPES, USUAL_KEYS, DECLARED_KEYS = KEYS, {%s}, %s, %s"
                 .formatted(
-                        IntStream.range(0, keys.size())
-                                .mapToObj(i -> keys.get(i).name() + " = KEYS[" + (i + 1) + "]")
-                                .collect(joining(", ")),
                         keys.stream()
                                 .filter(key -> !key.table().equals("unchecked"))
                                 .map(key -> '"' + key.type() + '"')

@@ -9,7 +9,7 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the scripts have noted about a job. See {@code common/notes.lua}. */
+/** What the scripts have noted about a job. See {@code lib/notes.lua}. */
 public final class Note {
     private static final Note BLANK = new Note(new Json());
 

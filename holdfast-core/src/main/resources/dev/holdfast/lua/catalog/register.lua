@@ -5,7 +5,6 @@
 -- Args:   name; value, or none to forget the name
 -- Result: {"OK"}, or {"WRONG_TYPE", key, actual, expected}
 -- Resend: safe
-local Store = import("lib")
 
 local refusal = Store.wrongType(KEYS[1], "hash")
 if refusal then return refusal end

@@ -3,9 +3,6 @@
 -- Args:   ids, to (the consumer), minIdle
 -- Result: {"OK", the ids that were moved}
 -- Resend: numbered
---#keys group/keys
-local Group, Pending = import("group/core")
-local Calls, Store, Wake = import("lib")
 
 local early = Group.open() or Calls.replay() or Group.checkExists()
 if early then return early end

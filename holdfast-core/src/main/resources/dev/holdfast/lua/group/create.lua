@@ -3,9 +3,6 @@
 -- Args:   startAt; without it, the group has been deleted under a worker and starts where nothing is lost
 -- Result: {"OK", whether the group had to be made}
 -- Resend: safe
---#keys group/keys
-local Group, Pending, Resume = import("group/core")
-local Store = import("lib")
 
 local refusal = Group.open()
 if refusal then return refusal end

@@ -3,9 +3,6 @@
 -- Args:   see core/dead.lua
 -- Result: {"OK", entries deleted, candidates got through}
 -- Resend: numbered
---#keys group/keys
-local Dead, Group = import("group/core")
-local Calls, Store = import("lib")
 
 local early = Group.open() or Calls.replay()
 if early then return early end

@@ -3,9 +3,6 @@
 -- Args:   id (an original one); or after and upTo, the positions between which to read a page; or before, the
 --         position below which to read a page backwards, or "" for the newest; or none of these
 -- Result: {"OK", count, position of the newest, {{position, fields}, ...}}
---#keys group/keys
-local Dead, Group = import("group/core")
-local Entries, Store = import("lib")
 
 local refusal = Group.open()
 if refusal then return refusal end

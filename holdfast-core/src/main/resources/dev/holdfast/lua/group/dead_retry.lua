@@ -4,9 +4,6 @@
 -- Args:   see core/dead.lua
 -- Result: {"OK", entries retried, candidates got through}
 -- Resend: numbered
---#keys group/keys
-local Dead, Group, Pending, Quarantine = import("group/core")
-local Calls, Notes, Store, Wake = import("lib")
 
 local early = Group.open() or Calls.replay()
 if early then return early end

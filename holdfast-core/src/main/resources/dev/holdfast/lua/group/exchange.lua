@@ -7,9 +7,6 @@
 --          redelivered (see take.lua), the new entries' ids with spaces between, the payload or the fields of each}
 --         `wait` is 0 if there may be more to read, else the time until a retry is due, or -1 if none is known.
 -- Resend: numbered. A repeat gets those of the first call's entries that the consumer still owns.
---#keys group/keys
-local Group, Holding, Pending, Settle, Take = import("group/core")
-local Calls, Grace, Store, Util, Wake = import("lib")
 
 local refusal = Group.open() or Calls.checkNumber() or Group.checkExists()
 if refusal then return refusal end

@@ -3,9 +3,6 @@
 -- Args:   consumer, lease, refs, deliveries, lowest and highest of their ids
 -- Result: {"OK", positions of those no longer owned, positions of those that turned out to be deleted}, from 0
 -- Resend: safe
---#keys group/keys
-local Group, Pending = import("group/core")
-local Grace, Store = import("lib")
 
 local refusal = Group.open()
 if refusal then return refusal end

@@ -3,9 +3,6 @@
 -- Args:   repair
 -- Result: {"OK", the problems that were mended}
 -- Resend: safe
---#keys group/keys
-local Checks, Group = import("group/core")
-local Audit, Store = import("lib")
 
 local refusal = Group.open()
 if refusal then return refusal end

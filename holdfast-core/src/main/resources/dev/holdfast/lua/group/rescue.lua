@@ -5,9 +5,6 @@
 -- Result: {"OK", entries recovered, the time until another pass has work or -1,
 --          the group's total of entries deleted while pending, whether topic/trim.lua may have work}
 -- Resend: safe. A recovered entry is no longer abandoned.
---#keys group/keys
-local Backlog, Group, Resume, Search = import("group/core")
-local Calls, Grace, History, Store, Util, Wake = import("lib")
 
 local refusal = Group.open() or Group.checkExists()
 if refusal then return refusal end

@@ -1,9 +1,6 @@
 #!lua flags=no-writes
 -- Counts a group's entries.
 -- Result: {"OK", {name, count, ...}, whether the lag is exact, longest idle time}
---#keys group/keys
-local Backlog, Checks, Group, Pending = import("group/core")
-local Store = import("lib")
 
 local refusal = Group.open()
 if refusal then return refusal end

@@ -4,8 +4,6 @@
 -- Args:   job (the idempotency key), fence, exclusiveFor, remember
 -- Result: {"OK", the time until the record lapses, "ENTERED", "DONE" or "BUSY"}
 -- Resend: safe, since a run may enter again
-local Records = import("guard/core")
-local Store = import("lib")
 
 local refusal = Records.open()
 if refusal then return refusal end

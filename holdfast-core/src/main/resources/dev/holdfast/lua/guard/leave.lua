@@ -4,7 +4,6 @@
 -- Args:   job, fence; remember, after a success
 -- Result: {"OK", the time until the record lapses, or -1 after a failure}
 -- Resend: safe
-local Records = import("guard/core")
 
 local refusal = Records.open()
 if refusal then return refusal end

@@ -8,7 +8,6 @@
 --         the time until a record there lapses; want, the most slots to hand out
 -- Result: {"OK", heldUntil, slots, the time until the next is due or -1}; or {"WRONG_TYPE", key, actual, expected}
 -- Resend: safe. The slots of an answer that was lost come up again.
-local Store, Util = import("lib")
 
 local PLAN, HOLD = KEYS[1], 10000
 

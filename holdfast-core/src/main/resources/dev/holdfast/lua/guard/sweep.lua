@@ -4,8 +4,6 @@
 -- Keys:   the records that an earlier call has named, if any
 -- Result: {"OK", the time until the next record lapses or -1 if none is left, the keys of some that have lapsed}
 -- Resend: safe
-local Records = import("guard/core")
-local Store, Util = import("lib")
 
 local refusal = Records.open()
 if refusal then return refusal end

@@ -1,18 +1,16 @@
 -- Gathers the problems that an audit finds. A repair runs the same checks, and gathers those that it mends.
 -- Args: repair, from a script that may write
 
-local problems = {}
+Audit.problems = {}
 
 -- Checks something that no repair can put right without guessing.
-local function expect(ok, ...)
-  if not ok and not args.repair then problems[#problems + 1] = string.format(...) end
+function Audit.expect(ok, ...)
+  if not ok and not args.repair then Audit.problems[#Audit.problems + 1] = string.format(...) end
 end
 
 -- Checks something that can be put right, and returns whether the caller is to do that now.
-local function shouldRepair(ok, ...)
+function Audit.shouldRepair(ok, ...)
   if ok then return false end
-  problems[#problems + 1] = string.format(...)
+  Audit.problems[#Audit.problems + 1] = string.format(...)
   return args.repair
 end
-
-return {problems = problems, expect = expect, shouldRepair = shouldRepair}

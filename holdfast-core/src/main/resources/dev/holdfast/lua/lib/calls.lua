@@ -2,12 +2,11 @@
 -- higher than the last. Its last number and answer are kept.
 -- Args:   caller, call (the number), keepFor (how long the caller may still repeat it)
 -- Result: {"SUPERSEDED"} for a call that arrives after a later one; nothing is written
-local Grace, Util = import("lib")
 
 local lastCall, earlierAnswer, earlierWasIdle
 
 -- Returns a refusal if a later call has run.
-local function checkNumber()
+function Calls.checkNumber()
   lastCall = present[K.callers] and redis.call("HGET", K.callers, args.caller)
   if not lastCall then return nil end
   local lastNumber, lastAnswer, idle = cmsgpack.unpack(lastCall)
@@ -16,14 +15,14 @@ local function checkNumber()
 end
 
 -- After checkNumber, returns what this call has remembered if it has already run.
-local function remembered()
+function Calls.remembered()
   return earlierAnswer
 end
 
 -- The records of numbered calls carry no TTL, since a volatile eviction policy would then drop them early.
 -- Returns whether more may have lapsed. A worker repeats its call through an outage of any length, so its record gets
 -- the same grace as its leases.
-local function forgetLapsedCallers()
+function Calls.forgetLapsedCallers()
   local limit = 200
   local lapsed = present[K.callerExpiry] and Util.upTo(K.callerExpiry, (Grace.rescueCutoff()), limit) or {}
   if #lapsed > 0 then
@@ -33,9 +32,9 @@ local function forgetLapsedCallers()
   return #lapsed == limit
 end
 
-local function remember(answer, ...)
+function Calls.remember(answer, ...)
   -- Each new caller clears up after old ones, so the records stay bounded even where no worker runs.
-  if not lastCall then forgetLapsedCallers() end
+  if not lastCall then Calls.forgetLapsedCallers() end
   redis.call("HSET", K.callers, args.caller, cmsgpack.pack(args.call, answer, ...))
   redis.call("ZADD", K.callerExpiry, Util.digits(now + args.keepFor), args.caller)
   return answer
@@ -43,26 +42,21 @@ end
 
 -- A call that found nothing to do is remembered too, or a late copy of it might find something. It creates no keys for
 -- a source that does not exist.
-local function rememberIdle(answer)
-  return meta.format and remember(answer, true) or answer
+function Calls.rememberIdle(answer)
+  return meta.format and Calls.remember(answer, true) or answer
 end
 
 -- Returns the reply, unless this call is new.
-local function replay()
-  return checkNumber() or earlierAnswer
+function Calls.replay()
+  return Calls.checkNumber() or earlierAnswer
 end
 
 -- WAIT confirms only what its own connection has written, and a repeat may come on a new one. So the repeat of a call
 -- that is waited for writes too, which replicas get after the first call's writes. It deletes first, since a full Redis
 -- lets a script go on once it has begun to write.
-local function replayDurably()
-  local reply = replay()
+function Calls.replayDurably()
+  local reply = Calls.replay()
   if not earlierAnswer or earlierWasIdle then return reply end
   redis.call("HDEL", K.callers, args.caller)
-  return remember(earlierAnswer)
+  return Calls.remember(earlierAnswer)
 end
-
-return {
-  checkNumber = checkNumber, remembered = remembered, forgetLapsedCallers = forgetLapsedCallers, remember = remember,
-  rememberIdle = rememberIdle, replay = replay, replayDurably = replayDurably,
-}

@@ -1,6 +1,5 @@
 -- A short history of counts, newest first: a sample every 10 seconds for an hour, and before that one for each 5
 -- minutes. A sample is the time, the totals completed and failed, the backlog, and the age of its oldest job.
-local Store = import("lib")
 
 local SAMPLE_EVERY, FINE_SAMPLES = 10000, 360
 local COARSE_EVERY, COARSE_SAMPLES = 300000, 288
@@ -15,7 +14,7 @@ local function slotOf(sample, length)
 end
 
 -- Adds a sample if one is due. A key of the wrong type must not stop a rescue, and is reported when it is read.
-local function recordHistory(measure)
+function History.recordHistory(measure)
   local newest = redis.pcall("LINDEX", K.history, 0)
   if type(newest) == "table" then return end
   if newest and slotOf(newest, SAMPLE_EVERY) == math.floor(now / SAMPLE_EVERY) then return end
@@ -27,11 +26,9 @@ local function recordHistory(measure)
 end
 
 -- Returns a script's result: a sample of this instant, and the stored ones that cover `span`.
-local function readHistory(measure, span)
+function History.readHistory(measure, span)
   local refusal = Store.wrongType(K.history, "list")
   if refusal then return refusal end
   local last = math.min(math.ceil(span / SAMPLE_EVERY) + 2, FINE_SAMPLES + COARSE_SAMPLES)
   return {"OK", sampleOf(measure), redis.call("LRANGE", K.history, 0, last)}
 end
-
-return {recordHistory = recordHistory, readHistory = readHistory}

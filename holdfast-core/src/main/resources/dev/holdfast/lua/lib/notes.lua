@@ -1,23 +1,22 @@
 -- A note is what changes about a job, as a small JSON object. It is kept apart from the payload, so that moving a job
 -- never copies its bytes. Queues and groups follow the same rules for attempts and crashes.
-local Store, Util = import("lib")
 
 local CRASHES_TO_SUSPECT, CRASHES_ALONE_TO_DIE = 2, 2
-local CRASH_CAUSE = "Crashed: its owner died or lost the lease twice while running nothing else."
+Notes.CRASH_CAUSE = "Crashed: its owner died or lost the lease twice while running nothing else."
 
-local function readNote(id)
+function Notes.readNote(id)
   local text = present[K.notes] and redis.call("HGET", K.notes, id)
   return text and cjson.decode(text) or {}
 end
 
 -- They are decoded as one array, since each call of cjson has its cost.
-local function readNotes(ids)
+function Notes.readNotes(ids)
   local notes = present[K.notes] and redis.call("HMGET", K.notes, unpack(ids)) or {}
   for i = 1, #ids do notes[i] = notes[i] or "{}" end
   return cjson.decode("[" .. table.concat(notes, ",") .. "]")
 end
 
-local function writeNote(id, note)
+function Notes.writeNote(id, note)
   Store.add("HSET", K.notes, id, cjson.encode(note))
 end
 
@@ -27,7 +26,7 @@ end
 
 -- Notes what an owner decided about a job that did not complete, and returns whether the job dies.
 -- verdict.action is RETRY or DIE, which spend an attempt, or POSTPONE, AWAIT_KIND or RELEASE, which do not.
-local function noteVerdict(note, verdict)
+function Notes.noteVerdict(note, verdict)
   local action = verdict.action
   if action == "RELEASE" then return false end
   -- It ran without bringing its worker down.
@@ -45,7 +44,7 @@ end
 
 -- Notes that a job's owner is gone, and returns whether the job dies. Nobody knows which of a worker's jobs killed it,
 -- so a job is only blamed for the crashes that it had alone.
-local function noteCrash(note, alone)
+function Notes.noteCrash(note, alone)
   note.crashes = (note.crashes or 0) + 1
   note.suspect = note.crashes >= CRASHES_TO_SUSPECT or nil
   if not alone then return false end
@@ -53,8 +52,3 @@ local function noteCrash(note, alone)
   noteFailureTime(note)
   return note.crashesAlone >= CRASHES_ALONE_TO_DIE
 end
-
-return {
-  CRASH_CAUSE = CRASH_CAUSE, readNote = readNote, readNotes = readNotes, writeNote = writeNote,
-  noteVerdict = noteVerdict, noteCrash = noteCrash,
-}

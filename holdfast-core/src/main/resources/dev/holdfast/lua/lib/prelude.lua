@@ -1,5 +1,5 @@
 -- The variables that a script and all its modules share. This file is no module: the linker puts it before them,
--- with K, KEY_TYPES, USUAL_KEYS and DECLARED_KEYS, which it writes from the script's keys.lua.
+-- with KEY_TYPES, USUAL_KEYS and DECLARED_KEYS, which it writes from the script's keys.lua.
 
 -- ARGV[1] is a JSON object. Only raw bytes, such as payloads, follow it.
 local args = cjson.decode(ARGV[1])

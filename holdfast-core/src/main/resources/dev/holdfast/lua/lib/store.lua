@@ -1,18 +1,17 @@
 -- Opens a script's keys, and reads and writes its `meta` hash.
-local Util = import("lib")
 
-local FORMAT = "1"
+Store.FORMAT = "1"
 
 local changed = {}
 
 -- Returns a refusal if a key holds something else than expected.
-local function wrongType(key, expected)
+function Store.wrongType(key, expected)
   local actual = redis.call("TYPE", key).ok
   return actual ~= expected and actual ~= "none" and {"WRONG_TYPE", key, actual, expected}
 end
 
 -- If it is known how many of the keys exist, the check ends at the last of them.
-local function checkTypes(first, last, existing)
+function Store.checkTypes(first, last, existing)
   local call, keys, types = redis.call, KEYS, KEY_TYPES
   existing = existing or last
   for i = first, last do
@@ -29,47 +28,47 @@ end
 -- script that fails half-way, so every type is checked before anything is written. The keys after the usual ones belong
 -- to features that are often unused, the rarest last, and one command rules them all out.
 -- Result: {"WRONG_TYPE", key, actual, expected} or {"OTHER_FORMAT", key, stored, ours}; nothing is written
-local function open()
+function Store.open()
   local stored = redis.pcall("HGETALL", K.meta)
-  if stored.err then return checkTypes(1, 1) or stored end
+  if stored.err then return Store.checkTypes(1, 1) or stored end
   for i = 1, #stored, 2 do meta[stored[i]] = stored[i + 1] end
-  if meta.format and meta.format ~= FORMAT then return {"OTHER_FORMAT", K.meta, meta.format, FORMAT} end
+  if meta.format and meta.format ~= Store.FORMAT then return {"OTHER_FORMAT", K.meta, meta.format, Store.FORMAT} end
   local last = #KEY_TYPES
   local rare = last > USUAL_KEYS and redis.call("EXISTS", unpack(KEYS, USUAL_KEYS + 1, last)) or 0
-  return checkTypes(2, USUAL_KEYS) or checkTypes(USUAL_KEYS + 1, last, rare)
+  return Store.checkTypes(2, USUAL_KEYS) or Store.checkTypes(USUAL_KEYS + 1, last, rare)
 end
 
 -- Makes sure that a queue exists and that the client knows its options, since they decide which keys it passes.
 -- Args:   revision
 -- Result: {"STALE"}, after which the client runs configure.lua or follow.lua and calls again; nothing is written
-local function checkRevision()
+function Store.checkRevision()
   return meta.revision ~= args.revision and {"STALE"}
 end
 
 -- Runs a command that may create its key.
-local function add(command, key, ...)
+function Store.add(command, key, ...)
   present[key] = true
   return redis.call(command, key, ...)
 end
 
-local function size(command, key)
+function Store.size(command, key)
   return present[key] and redis.call(command, key) or 0
 end
 
-local function number(field)
+function Store.number(field)
   return tonumber(meta[field]) or 0
 end
 
 -- Changes to `meta` are gathered, and saveMeta writes them with one command. nil removes a field.
-local function set(field, value)
+function Store.set(field, value)
   meta[field], changed[field] = value, true
 end
 
-local function count(field, by)
-  if by ~= 0 then set(field, number(field) + by) end
+function Store.count(field, by)
+  if by ~= 0 then Store.set(field, Store.number(field) + by) end
 end
 
-local function saveMeta()
+function Store.saveMeta()
   local fields = {}
   for field in pairs(changed) do
     local value = meta[field]
@@ -86,13 +85,8 @@ end
 
 -- Returns the first of `n` numbers that have never been used. They follow the clock, so they do not start again after
 -- a flush or a failover.
-local function reserve(n)
-  local first = math.max(number("sequence") + 1, nowMicros)
-  set("sequence", first + n - 1)
+function Store.reserve(n)
+  local first = math.max(Store.number("sequence") + 1, nowMicros)
+  Store.set("sequence", first + n - 1)
   return first
 end
-
-return {
-  FORMAT = FORMAT, wrongType = wrongType, checkTypes = checkTypes, open = open, checkRevision = checkRevision,
-  add = add, size = size, number = number, set = set, count = count, saveMeta = saveMeta, reserve = reserve,
-}

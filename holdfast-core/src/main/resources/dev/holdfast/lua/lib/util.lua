@@ -1,47 +1,42 @@
 -- Small helpers for times, numbers and replies.
 
 -- Rounds up, so that nothing falls due early.
-local function dueIn(delay)
+function Util.dueIn(delay)
   return delay > 0 and math.ceil(nowMicros / 1000) + delay or now
 end
 
 -- tostring and ".." keep only 14 digits.
-local function digits(number)
+function Util.digits(number)
   return string.format("%d", number)
 end
 
 -- Returns the lowest member of a sorted set and its score, or nothing. Redis is slow to format a number, so constants
 -- on busy paths are passed as text.
-local function lowest(key)
+function Util.lowest(key)
   local head = redis.call("ZRANGE", key, "0", "0", "WITHSCORES")
   return head[1], tonumber(head[2])
 end
 
 -- Returns the time until the lowest score of a declared key, or nil if it has no members.
-local function untilLowest(key)
+function Util.untilLowest(key)
   if not present[key] then return nil end
-  local _, due = lowest(key)
+  local _, due = Util.lowest(key)
   return due and math.max(due - now, 0)
 end
 
 -- Returns the members whose score is at most `score`, lowest first.
-local function upTo(key, score, limit)
+function Util.upTo(key, score, limit)
   return redis.call("ZRANGE", key, "-inf", score, "BYSCORE", "LIMIT", "0", limit)
 end
 
 -- Turns a reply of alternating names and values into a table.
-local function byName(reply)
+function Util.byName(reply)
   local map = {}
   for i = 1, #reply, 2 do map[reply[i]] = reply[i + 1] end
   return map
 end
 
 -- The shorter of two waits, either of which may be nil for "no reason to come back".
-local function sooner(a, b)
+function Util.sooner(a, b)
   return a and b and math.min(a, b) or a or b
 end
-
-return {
-  dueIn = dueIn, digits = digits, lowest = lowest, untilLowest = untilLowest, upTo = upTo, byName = byName,
-  sooner = sooner,
-}

@@ -1,15 +1,14 @@
 -- Wakes idle workers, on a channel named like the `meta` key. The message carries no job, so losing one costs time and
 -- never work. Nothing is published while all workers are busy.
-local Store = import("lib")
 
 local wakeWanted = false
 
-local function wake()
+function Wake.wake()
   wakeWanted = true
 end
 
 -- Ends a script that writes. `sleeping` says that the caller found too little work and now waits to be woken.
-local function finish(sleeping)
+function Wake.finish(sleeping)
   if wakeWanted and meta.sleepers == "1" then
     -- An ACL may deny the channel. The workers' slow poll is the net.
     redis.pcall("SPUBLISH", K.meta, "")
@@ -20,9 +19,7 @@ local function finish(sleeping)
 end
 
 -- Puts a job off until `due`. Sleepers already know the earliest due time, so only an earlier one wakes them.
-local function delayUntil(due, id)
+function Wake.delayUntil(due, id)
   Store.add("ZADD", K.delayed, due, id)
-  if not wakeWanted and redis.call("ZRANK", K.delayed, id) == 0 then wake() end
+  if not wakeWanted and redis.call("ZRANK", K.delayed, id) == 0 then Wake.wake() end
 end
-
-return {wake = wake, finish = finish, delayUntil = delayUntil}

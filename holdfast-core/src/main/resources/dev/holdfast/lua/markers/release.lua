@@ -3,9 +3,6 @@
 -- Args:   the markers, as chunks.lua takes them
 -- Result: {"OK"}
 -- Resend: safe, since a marker is never used for another item
---#keys markers/keys
-local Store = import("lib")
-local Chunks = import("markers/core")
 
 local refusal = Store.open()
 if refusal then return refusal end

@@ -5,9 +5,6 @@
 -- Args:   lot (the chunk's name), and the markers as chunks.lua takes them
 -- Result: {"OK", the markers whose items have already been added}
 -- Resend: numbered
---#keys markers/keys
-local Calls, Store = import("lib")
-local Chunks = import("markers/core")
 
 local early = Store.open() or Calls.replayDurably()
 if early then return early end

@@ -5,10 +5,6 @@
 -- Args:   salt
 -- Result: {"OK", jobs adopted, the time until another pass has work, or -1 if none is known}
 -- Resend: safe. An item leaves the list in the step that adopts it.
---#keys queue/keys
-local Store, Wake = import("lib")
-local Waiting = import("queue/core")
-local PlainIntake, PlainKeys = import("queue/features")
 
 local refusal = Store.open() or Store.checkRevision()
 if refusal then return refusal end

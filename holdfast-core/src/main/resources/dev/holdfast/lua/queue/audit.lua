@@ -3,10 +3,6 @@
 -- false alarm.
 -- Args:   part ("totals", "balance" or a key's name), cursor ("0" to start)
 -- Result: {"OK", the next cursor or "0" at the end, problems}
---#keys queue/keys
-local Audit, Store = import("lib")
-local Parts = import("queue/checks")
-local Claims = import("queue/core")
 
 local refusal = Store.open()
 if refusal then return refusal end

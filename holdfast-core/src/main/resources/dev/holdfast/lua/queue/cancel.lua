@@ -4,9 +4,6 @@
 -- Args:   id
 -- Result: {"OK"}, or {"NO_CHANGE"} if the job is dead or gone
 -- Resend: numbered
---#keys queue/keys
-local Calls, Store, Wake = import("lib")
-local Ending, Locate, Points = import("queue/core")
 
 local early = Store.open() or Calls.replayDurably()
 if early then return early end

@@ -7,9 +7,6 @@
 -- Result: {"OK", revision, {name, value, ...} in force}, or {"REFUSED", reason, count} with nothing written.
 --         A dry run writes nothing, and its revision is 0 if the change would be one.
 -- Resend: safe
---#keys queue/keys
-local Store, Util, Wake = import("lib")
-local Settings = import("queue/core")
 
 local refusal = Store.open() or Settings.permitApplying()
 if refusal then return refusal end

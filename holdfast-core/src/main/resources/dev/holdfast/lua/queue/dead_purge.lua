@@ -3,9 +3,6 @@
 -- Args:   see core/dead.lua
 -- Result: {"OK", jobs deleted, candidates got through}
 -- Resend: numbered
---#keys queue/keys
-local Calls, Store, Wake = import("lib")
-local Dead, Ending = import("queue/core")
 
 local early = Store.open() or Calls.replay()
 if early then return early end

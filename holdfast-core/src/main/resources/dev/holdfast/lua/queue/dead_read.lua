@@ -3,9 +3,6 @@
 -- Args:   id; or after and upTo, the scores between which to read a page; or before, the score below which to read
 --         a page backwards, or "" for the newest; or none of these, for the totals alone
 -- Result: {"OK", count, score of the newest, {{score, id, record, note, cause}, ...}}
---#keys queue/keys
-local Store, Util = import("lib")
-local Jobs = import("queue/core")
 
 local refusal = Store.open()
 if refusal then return refusal end

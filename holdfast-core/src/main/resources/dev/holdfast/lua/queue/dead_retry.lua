@@ -4,10 +4,6 @@
 -- Args:   see core/dead.lua
 -- Result: {"OK", jobs retried or superseded, candidates got through}
 -- Resend: numbered
---#keys queue/keys
-local Calls, Notes, Store, Wake = import("lib")
-local Dead, Ending, Waiting = import("queue/core")
-local Revisions, UniqueKeys = import("queue/features")
 
 local early = Store.open() or Calls.replay()
 if early then return early end

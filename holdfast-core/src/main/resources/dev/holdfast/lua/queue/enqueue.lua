@@ -4,11 +4,6 @@
 --         as ARGV[2] onwards.
 -- Result: {"OK", first sequence number, {position, outcome, id, ...} for the jobs that were not added}
 -- Resend: numbered
---#keys queue/keys
-local Calls, Store, Wake = import("lib")
-local Marking = import("markers/core")
-local Admit, Ending, Jobs, Locate, Points = import("queue/core")
-local Expiry, Limits, UniqueKeys = import("queue/features")
 
 local early = Store.open() or Calls.replayDurably() or Store.checkRevision() or Marking.checkReserved()
 if early then return early end

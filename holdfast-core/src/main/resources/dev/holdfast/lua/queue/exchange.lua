@@ -9,11 +9,6 @@
 --         alone, ids, records, notes, the time until a schedule is due, superseded ids}. `wait` is 0 if there may be
 --         more to claim, else the time until there will be, or -1 if none is known.
 -- Resend: numbered. A repeat gets the jobs of the claim that the first call made.
---#keys queue/keys
-local Calls, Grace, Store, Util, Wake = import("lib")
-local CatchUp, Choose, Claims, Dead, Jobs, Merge, Points, Settle, Tombstones, Verdicts = import("queue/core")
-local Expiry, Limits, OrderKeys, Outcomes, PlainIntake, PlainKeys, ProcessingList, Revisions = import("queue/features")
-local Successors, UniqueKeys = import("queue/features")
 
 local KEPT_PLACE_POLL = 100
 

@@ -1,8 +1,6 @@
 #!lua flags=no-writes
 -- Counts the leases that have run out and have not been rescued.
 -- Result: {"OK", how many, the time since the first of them ran out}
---#keys queue/keys
-local Store, Util = import("lib")
 
 local refusal = Store.open()
 if refusal then return refusal end

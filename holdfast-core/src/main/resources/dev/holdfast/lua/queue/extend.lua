@@ -3,9 +3,6 @@
 -- Args:   claim (token), id, lease
 -- Result: {"OK", the new token, whether the job has been cancelled}, or {"LEASE_LOST"}
 -- Resend: numbered
---#keys queue/keys
-local Calls, Store = import("lib")
-local Claims = import("queue/core")
 
 local early = Store.open() or Calls.replay()
 if early then return early end

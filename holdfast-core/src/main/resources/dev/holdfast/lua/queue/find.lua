@@ -3,9 +3,6 @@
 -- Args:   id, cursor ("0" to start); endedOnly, to be told nothing of a job that is still under way
 -- Result: {"OK", now, the job (see describe.lua), its status if it waits (see wait_status.lua)}, {"SEARCHING", cursor},
 --         {"UNDER_WAY"} or {"UNKNOWN"}
---#keys queue/keys
-local Store = import("lib")
-local Claims, Describe, Locate, WaitStatus = import("queue/core")
 
 local refusal = Store.open()
 if refusal then return refusal end

@@ -4,9 +4,6 @@
 -- Args:   revision, options (values by name, with the layout); dryRun, to ask only whether the partition would object
 -- Result: {"OK", revision, {name, value, ...} in force}, or from a dry run {"REFUSED", reason, count}
 -- Resend: safe
---#keys queue/keys
-local Store, Wake = import("lib")
-local Settings = import("queue/core")
 
 local refusal = Store.open() or Settings.permitApplying()
 if refusal then return refusal end

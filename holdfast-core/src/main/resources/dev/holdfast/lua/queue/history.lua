@@ -2,10 +2,6 @@
 -- Reads the history of counts.
 -- Args:   span
 -- Result: {"OK", a sample of this instant, the stored samples}
---#keys queue/keys
-local History, Store = import("lib")
-local Backlog = import("queue/core")
-local PlainKeys = import("queue/features")
 
 local refusal = Store.open()
 if refusal then return refusal end

@@ -2,8 +2,6 @@
 -- Reads a page of the unique keys that completed jobs still hold. A key may come more than once.
 -- Args:   cursor ("0" to start)
 -- Result: {"OK", the next cursor or "0", {key, the end of its hold, the job's id} for each}
---#keys queue/keys
-local Store = import("lib")
 
 local refusal = Store.open()
 if refusal then return refusal end

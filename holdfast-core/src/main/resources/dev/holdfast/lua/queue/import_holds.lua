@@ -3,9 +3,6 @@
 -- Args:   holds, each with key, ends and job
 -- Result: {"OK"}
 -- Resend: safe. A hold is only ever made longer, and a repeat writes again, so that replicas can confirm it.
---#keys queue/keys
-local Store, Wake = import("lib")
-local Jobs, Locate = import("queue/core")
 
 local refusal = Store.open() or Store.checkRevision()
 if refusal then return refusal end

@@ -3,9 +3,6 @@
 -- Args:   state, from (a position; 0 to start), limit, bytes (how many the page has from other partitions),
 --         dueBy (the time that tells ready jobs from delayed ones; now if absent)
 -- Result: {"OK", now, the next position or -1 at the end, jobs (see describe.lua)}
---#keys queue/keys
-local Store = import("lib")
-local Claims, Describe, Jobs = import("queue/core")
 
 local refusal = Store.open()
 if refusal then return refusal end

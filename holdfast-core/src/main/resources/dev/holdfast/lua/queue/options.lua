@@ -1,9 +1,6 @@
 #!lua flags=no-writes
 -- Reads the settings in force.
 -- Result: {"OK", revision or 0 if the queue does not exist, {name, value, ...}}
---#keys queue/keys
-local Store = import("lib")
-local Settings = import("queue/core")
 
 local refusal = Store.open()
 if refusal then return refusal end

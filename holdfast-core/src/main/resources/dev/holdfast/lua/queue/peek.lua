@@ -2,9 +2,6 @@
 -- Reads the leading members of the partition's sorted sets, so that the client can pick across slots.
 -- Args:   want (the most to read of each)
 -- Result: {"OK", for each key the ranks of its members that are due, the time until another is due or -1}
---#keys queue/keys
-local Store = import("lib")
-local Limits, PlainKeys = import("queue/features")
 
 local refusal = Store.open()
 if refusal then return refusal end

@@ -3,9 +3,6 @@
 -- Args:   claim (token), id, percent, message
 -- Result: {"OK"}, or {"LEASE_LOST"}
 -- Resend: safe
---#keys queue/keys
-local Notes, Store = import("lib")
-local Claims = import("queue/core")
 
 local refusal = Store.open()
 if refusal then return refusal end

@@ -4,9 +4,6 @@
 --         from the last result or 1 and "0"
 -- Result: {"OK", jobs deleted, ids got through} with ids, or else {"OK", jobs deleted, part or 0 at the end, cursor}
 -- Resend: numbered
---#keys queue/keys
-local Calls, Notes, Store, Wake = import("lib")
-local Ending, Jobs, Locate, Ranking, Take = import("queue/core")
 
 local early = Store.open() or Calls.replayDurably()
 if early then return early end

@@ -3,9 +3,6 @@
 -- Args:   claims (tokens), lease
 -- Result: {"OK", the tokens of the claims that are gone, ids of active jobs that have been cancelled}
 -- Resend: safe. A repeat only moves the deadlines again.
---#keys queue/keys
-local Grace, Store = import("lib")
-local Claims = import("queue/core")
 
 local refusal = Store.open()
 if refusal then return refusal end

@@ -4,10 +4,6 @@
 -- Args:   as for audit.lua, and repair
 -- Result: {"OK", the next cursor or "0" at the end, the problems that were mended}
 -- Resend: safe. What has been mended is not found again.
---#keys queue/keys
-local Audit, Store, Wake = import("lib")
-local Parts = import("queue/checks")
-local Claims = import("queue/core")
 
 local refusal = Store.open() or Store.checkRevision()
 if refusal then return refusal end

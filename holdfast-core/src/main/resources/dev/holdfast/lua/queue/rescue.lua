@@ -3,10 +3,6 @@
 -- State:  active -> ready, dead or removed; expired and surplus dead jobs -> removed.
 -- Result: {"OK", jobs rescued, the time until another pass has work, or -1 if none is known, the same for a tick}
 -- Resend: safe. A claim can be rescued only once.
---#keys queue/keys
-local Calls, Grace, History, Notes, Store, Util, Wake = import("lib")
-local Backlog, Claims, Dead, Ending, Jobs, Points, Waiting = import("queue/core")
-local PlainKeys, Successors = import("queue/features")
 
 local refusal = Store.open() or Store.checkRevision()
 if refusal then return refusal end

@@ -3,9 +3,6 @@
 -- Args:   id
 -- Result: {"OK"}, or {"NO_CHANGE"} if the job is not waiting for a time
 -- Resend: numbered
---#keys queue/keys
-local Calls, Store, Wake = import("lib")
-local Locate, Waiting = import("queue/core")
 
 local early = Store.open() or Calls.replayDurably()
 if early then return early end

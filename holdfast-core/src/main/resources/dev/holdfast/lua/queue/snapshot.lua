@@ -1,9 +1,6 @@
 #!lua flags=no-writes
 -- Counts the waiting jobs. Every job that comes to wait after this has a later sequence number; see purge.lua.
 -- Result: {"OK", ready, delayed and blocked jobs, the last sequence number}
---#keys queue/keys
-local Store, Util = import("lib")
-local States = import("queue/core")
 
 local refusal = Store.open()
 if refusal then return refusal end

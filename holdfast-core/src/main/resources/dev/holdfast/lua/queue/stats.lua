@@ -1,10 +1,6 @@
 #!lua flags=no-writes
 -- Counts the jobs in each state. A delayed job that is due counts as ready.
 -- Result: {"OK", {name, count, ...}, age of the oldest ready job, plain keys of the wrong type}
---#keys queue/keys
-local Store = import("lib")
-local Backlog = import("queue/core")
-local PlainKeys = import("queue/features")
 
 local refusal = Store.open()
 if refusal then return refusal end

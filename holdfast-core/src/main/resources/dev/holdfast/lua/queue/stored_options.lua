@@ -1,9 +1,6 @@
 #!lua flags=no-writes
 -- Reads the options as code and operators have set them. See configure.lua.
 -- Result: {"OK", {name, value from code, ...}, {name, override, ...}}
---#keys queue/keys
-local Store = import("lib")
-local Settings = import("queue/core")
 
 local refusal = Store.open()
 if refusal then return refusal end

@@ -1,8 +1,7 @@
 #!lua flags=no-writes
 -- Checks that every schedule has all its parts.
 -- Result: {"OK", problems}
---#keys queue/keys
-local Store = import("lib")
+--#within queue
 
 local refusal = Store.open()
 if refusal then return refusal end

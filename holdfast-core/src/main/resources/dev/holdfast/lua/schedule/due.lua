@@ -4,9 +4,7 @@
 -- Args:   upTo, to leave out those that fell due after that time
 -- Result: {"OK", now or upTo, the time until a schedule is due or -1, how many were due, {name, entry, ...}}
 -- Resend: safe
---#keys queue/keys
-local Store, Util = import("lib")
-local Declared, Schedules = import("schedule/core")
+--#within queue
 
 local refusal = Store.open()
 if refusal then return refusal end

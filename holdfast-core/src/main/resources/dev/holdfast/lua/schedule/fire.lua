@@ -5,10 +5,7 @@
 --         job; next, the tick after them; salt
 -- Result: {"OK", jobs added, the time until a schedule is due or -1}
 -- Resend: safe. Of all the calls that start from one tick, whoever sends them, only the first does anything.
---#keys queue/keys
-local Store, Util, Wake = import("lib")
-local Admit, Jobs, Locate = import("queue/core")
-local Schedules = import("schedule/core")
+--#within queue
 
 local refusal = Store.open() or Store.checkRevision()
 if refusal then return refusal end

@@ -3,8 +3,7 @@
 -- Args:   name, time
 -- Result: {"OK", entry or nil}
 -- Resend: safe. A second call only holds it a little longer.
---#keys queue/keys
-local Store = import("lib")
+--#within queue
 
 local refusal = Store.open()
 if refusal then return refusal end

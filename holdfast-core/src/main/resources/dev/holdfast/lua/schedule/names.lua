@@ -2,8 +2,7 @@
 -- Reads a page of the schedules' names. A name may come more than once.
 -- Args:   cursor
 -- Result: {"OK", the next cursor or "0", names}
---#keys queue/keys
-local Store = import("lib")
+--#within queue
 
 local refusal = Store.open()
 if refusal then return refusal end

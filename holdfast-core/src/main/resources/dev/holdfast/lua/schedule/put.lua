@@ -5,9 +5,7 @@
 --         this one takes over from; declarer and lease, for a declared schedule. The template follows as ARGV[2].
 -- Result: {"OK", entry as stored}
 -- Resend: numbered
---#keys queue/keys
-local Calls, Store, Util, Wake = import("lib")
-local Declared, Schedules = import("schedule/core")
+--#within queue
 
 local early = Store.open() or Calls.replayDurably() or Store.checkRevision()
 if early then return early end

@@ -2,8 +2,7 @@
 -- Reads one schedule, and the clock.
 -- Args:   name; template, to read that too
 -- Result: {"OK", now, entry or nil, template or nil}
---#keys queue/keys
-local Store = import("lib")
+--#within queue
 
 local refusal = Store.open()
 if refusal then return refusal end

@@ -3,9 +3,7 @@
 -- Args:   name; version, to remove only that one; unlessDeclared, to leave one that a live process declares
 -- Result: {"OK", 1 if it was removed and else 0}
 -- Resend: numbered
---#keys queue/keys
-local Calls, Store = import("lib")
-local Declared, Schedules = import("schedule/core")
+--#within queue
 
 local early = Store.open() or Calls.replayDurably()
 if early then return early end

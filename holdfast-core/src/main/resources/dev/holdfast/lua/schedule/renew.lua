@@ -3,9 +3,7 @@
 -- Args:   name; definition, a digest of what the process declares; declarer; lease
 -- Result: {"OK", 1 if the name is free for the caller to put its schedule, and else 0}
 -- Resend: safe. A second call only makes the lease a little longer.
---#keys queue/keys
-local Store, Wake = import("lib")
-local Declared, Schedules = import("schedule/core")
+--#within queue
 
 local refusal = Store.open()
 if refusal then return refusal end

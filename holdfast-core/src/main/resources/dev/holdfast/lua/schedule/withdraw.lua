@@ -3,9 +3,7 @@
 -- Args:   name, declarer
 -- Result: {"OK"}
 -- Resend: safe. A second call finds no lease.
---#keys queue/keys
-local Store = import("lib")
-local Declared, Schedules = import("schedule/core")
+--#within queue
 
 local refusal = Store.open()
 if refusal then return refusal end

@@ -5,7 +5,6 @@
 -- Args:   session, keepFor
 -- Result: {"OK"}, or {"WRONG_TYPE", key, actual, expected}
 -- Resend: safe
-local Store, Util = import("lib")
 
 local refusal = Store.wrongType(KEYS[1], "zset")
 if refusal then return refusal end

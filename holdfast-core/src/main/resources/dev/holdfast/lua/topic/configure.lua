@@ -3,8 +3,6 @@
 -- Args:   retention (JSON text); or restore (the same, used only if the topic is new: it may have been flushed)
 -- Result: {"OK"}
 -- Resend: safe
---#keys topic/keys
-local Store = import("lib")
 
 local refusal = Store.open()
 if refusal then return refusal end

@@ -1,8 +1,6 @@
 #!lua flags=no-writes
 -- Lists the stream's groups.
 -- Result: {"OK", names}
---#keys topic/keys
-local Entries, Store = import("lib")
 
 local refusal = Store.open()
 if refusal then return refusal end

@@ -3,10 +3,6 @@
 -- Args:   largest (entry size); lengths: for each entry, how many of ARGV[2] onwards are its fields and values
 -- Result: {"OK", ids}; or {"STALE"} if the topic is new, after which the client runs configure.lua and calls again
 -- Resend: numbered
---#keys topic/keys
-local Calls, Store = import("lib")
-local Marking = import("markers/core")
-local Retention = import("topic/core")
 
 local early = Store.open() or Calls.replayDurably()
 if early then return early end

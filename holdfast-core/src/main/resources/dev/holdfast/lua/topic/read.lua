@@ -2,8 +2,6 @@
 -- Reads a page of entries, for the test kit.
 -- Args:   after (an id; left out to start)
 -- Result: {"OK", {id, fields} for each}
---#keys topic/keys
-local Entries, Store = import("lib")
 
 local refusal = Store.open()
 if refusal then return refusal end

@@ -2,9 +2,6 @@
 -- Trims by the retention rules, and clears away lapsed records.
 -- Result: {"OK", whether more may be left}
 -- Resend: safe
---#keys topic/keys
-local Calls, Store = import("lib")
-local Retention = import("topic/core")
 
 local refusal = Store.open()
 if refusal then return refusal end

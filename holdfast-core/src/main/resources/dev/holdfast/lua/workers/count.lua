@@ -1,9 +1,6 @@
 #!lua flags=no-writes
 -- Counts the live workers that serve one source.
 -- Result: {"OK", count}
---#keys workers/keys
-local Util = import("lib")
-local Roster = import("workers/core")
 
 local refusal = Roster.open()
 if refusal then return refusal end

@@ -3,8 +3,6 @@
 -- Args:   name
 -- Result: {"OK"}
 -- Resend: safe
---#keys workers/keys
-local Roster = import("workers/core")
 
 local refusal = Roster.open()
 if refusal then return refusal end

@@ -2,9 +2,6 @@
 -- Reads a page of the live workers.
 -- Args:   cursor, which is "0" at the start
 -- Result: {"OK", the next cursor or "0", {name, report, ...}}
---#keys workers/keys
-local Util = import("lib")
-local Roster = import("workers/core")
 
 local refusal = Roster.open()
 if refusal then return refusal end

@@ -3,9 +3,6 @@
 -- Args:   name; report; age, the time since it started; keepFor; serving, whether it counts for its sources
 -- Result: {"OK"}
 -- Resend: safe. A second call only moves the time again.
---#keys workers/keys
-local Util = import("lib")
-local Roster = import("workers/core")
 
 local refusal = Roster.open()
 if refusal then return refusal end

@@ -40,19 +40,17 @@ class LinkerTest {
                 absent = "none",
               },
             }
-            """, "t/two_keys", """
-            local function push()
+            """, "t/core/two_keys", """
+            function TwoKeys.push()
               return redis.call("RPUSH", K.list, "item")
             end
-            local function add() return redis.call("SADD", K.set, "item") end
-            return {push = push, add = add}
+            function TwoKeys.add() return redis.call("SADD", K.set, "item") end
             """));
 
     @Test
     void aModuleIsBuiltAtItsFirstUseAndOnlyOnce() {
-        files.put("t/counted", "args.built = args.built + 1\nlocal name = 'x'\nreturn {name = name}");
+        files.put("t/core/counted", "args.built = args.built + 1\nCounted.name = 'x'");
         String script = """
-                local Counted = import("t")
                 if args.use then args.names = Counted.name .. Counted.name end
                 return args.built
                 """;
@@ -63,19 +61,14 @@ class LinkerTest {
 
     @Test
     void modulesMayCallEachOtherAndTextIsLeftAlone() {
-        files.put("t/even", """
-                local Odd = import("t")
-                local function test(n) return n == 0 or Odd.test(n - 1) end
-                return {test = test}
+        files.put("t/core/even", """
+                function Even.test(n) return n == 0 or Odd.test(n - 1) end
                 """);
-        files.put("t/odd", """
-                local Even = import("t")
-                local function test(n) return n > 0 and Even.test(n - 1) end
-                return {test = test}
+        files.put("t/features/odd", """
+                function Odd.test(n) return n > 0 and Even.test(n - 1) end
                 """);
 
-        assertThat(run("local Even = import(\"t\")\nreturn Even.test(10) and \"Even.test $1\"", "{}"))
-                .containsExactly("Even.test $1");
+        assertThat(run("return Even.test(10) and \"Even.test $1\"", "{}")).containsExactly("Even.test $1");
     }
 
     @Test
@@ -83,16 +76,15 @@ class LinkerTest {
         String locals = IntStream.range(0, 150)
                 .mapToObj(i -> "local v" + i + " = " + i + "\n")
                 .collect(joining());
-        files.put("t/one", locals + "return {v1 = v1}");
-        files.put("t/two", locals + "return {v149 = v149}");
+        files.put("t/core/one", locals + "One.v1 = v1");
+        files.put("t/core/two", locals + "Two.v149 = v149");
 
-        assertThat(run("local One, Two = import(\"t\")\nreturn One.v1 + Two.v149", "{}"))
-                .containsExactly("150");
+        assertThat(run("return One.v1 + Two.v149", "{}")).containsExactly("150");
     }
 
     @Test
     void aScriptHasOnlyTheFunctionsKeysAndChecksThatItCanComeTo() {
-        Linker.Linked linked = link("--#keys t/keys\nlocal TwoKeys = import(\"t\")\nreturn TwoKeys.push()");
+        Linker.Linked linked = link("return TwoKeys.push()");
 
         assertThat(linked.declared().names()).containsExactly("meta", "list", "absent");
         assertThat(linked.text()).contains("may(\"RPUSH\"").doesNotContain("SADD");
@@ -101,8 +93,6 @@ class LinkerTest {
     @Test
     void aPermitMovesTheCheckOfWhatItNames() {
         String text = link("""
-                --#keys t/keys
-                local TwoKeys = import("t")
                 local refusal = args.add and permit(
                   TwoKeys.add)
                 return refusal or args.add and TwoKeys.add() or TwoKeys.push()
@@ -118,34 +108,24 @@ class LinkerTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "  local TwoKeys = import(\"t\")",
-                "local twoKeys = import(\"t\")",
-                "local TwoKeys = import('t')",
-                "local Missing = import(\"t\")",
+                "Missing.f()",
                 "--#include t/two_keys",
-                "  --#keys t/keys",
-                "--#keys t/missing",
+                "  --#within t",
+                "return K.other",
                 "TwoKeys.missing()",
                 "local copy = TwoKeys",
                 "permit(missing)"
             })
     void aLineThatCannotBeLinkedIsAnErrorThatNamesIt(String line) {
-        assertThatThrownBy(() -> link("local TwoKeys = import(\"t\")\n" + line))
+        assertThatThrownBy(() -> link("TwoKeys.push()\n" + line))
                 .isInstanceOf(IllegalStateException.class)
                 .hasMessageStartingWith("t/main.lua:2: ");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"local a = 1", "local a = 1\nreturn {b = a}", "local a = 1\nreturn {a = a}\na = 2"})
-    void aModuleMustEndWithItsExports(String module) {
-        files.put("t/bad", module);
-
-        assertThatThrownBy(() -> link("local Bad = import(\"t\")")).hasMessageContainingAll("t/bad.lua", "must end");
-    }
-
     @Test
-    void aKeyThatTheLayoutLacksIsAnError() {
-        assertThatThrownBy(() -> link("--#keys t/keys\nreturn K.other")).hasMessageContaining("K.other");
+    void aFunctionWhoseEndCannotBeSeenIsAnError() {
+        assertThatThrownBy(() -> link("local function f() return 1\n  + 1 end\nlocal after = 1"))
+                .hasMessageStartingWith("t/main.lua:3: Close f first");
     }
 
     @Test

@@ -53,7 +53,8 @@ class HarnessTest {
                 new Mutation("queue/core/claims", "if string.sub(open, 1,", "if header and string.sub(open, 1,"),
                 // Or a renewal might tell the former owner the truth before it settles.
                 new Mutation("queue/renew", "gone[#gone + 1] = token", ""),
-                new Mutation("group/core/pending", "owned[i] = deliveries == deliveriesAt(i)", "owned[i] = true"),
+                new Mutation(
+                        "group/core/pending", "owned[i] = deliveries == Pending.deliveriesAt(i)", "owned[i] = true"),
                 new Mutation(
                         "group/renew", "elseif not Pending.assignTo(args.consumer, ref) then", "elseif false then"));
 
@@ -68,10 +69,10 @@ class HarnessTest {
             rig.mutate(new Mutation(
                     "queue/core/verdicts",
                     "  Waiting.place(id, note)",
-                    "local OrderKeys = import(\"queue/features\")\n"
-                            + "  if note.leads then OrderKeys.passOrderKeys({note.order}) end\n"
+                    "  if note.leads then OrderKeys.passOrderKeys({note.order}) end\n"
                             + "  note.leads = nil Waiting.enter(id, note)"));
-            rig.mutate(new Mutation("queue/features/limits", "local room = roomToClaim()", "local room = math.huge"));
+            rig.mutate(new Mutation(
+                    "queue/features/limits", "local room = Limits.roomToClaim()", "local room = math.huge"));
             rig.mutate(new Mutation("queue/features/expiry", "present[K.expiring] and", "false and"));
             rig.mutate(new Mutation("schedule/fire", "ipairs(args.ticks)", "ipairs({args.from, unpack(args.ticks)})"));
             // Some of these have expired by the time that a worker has started, however fast it then is.

@@ -1,9 +1,7 @@
 -- Measures what waits for a consumer.
-local Group, Pending = import("group/core")
-local Entries, Store, Util = import("lib")
 
 -- Redis' own figure can be missing or wrong after deletions. It is taken only if none lies among the unread entries.
-local function lag()
+function Backlog.lag()
   local length, info = Store.size("XLEN", K.stream), Group.info()
   if not info then return length, true end
   local lastRead = info["last-delivered-id"]
@@ -18,7 +16,7 @@ local function lag()
   return all and #unread or length, all
 end
 
-local function countDelayed(waiting)
+function Backlog.countDelayed(waiting)
   return math.min(redis.call("ZCOUNT", K.delayed, "(" .. Util.digits(now), "+inf"), waiting)
 end
 
@@ -31,10 +29,8 @@ local function oldestUnreadAge()
 end
 
 -- Returns the figures of a sample. See lib/history.lua.
-local function measure()
+function Backlog.measure()
   local _, _, waiting = Pending.countPending()
-  local backlog = lag() + waiting - countDelayed(waiting)
+  local backlog = Backlog.lag() + waiting - Backlog.countDelayed(waiting)
   return Store.number("acknowledged"), Store.number("retried") + Store.number("quarantined"), backlog, oldestUnreadAge()
 end
-
-return {lag = lag, countDelayed = countDelayed, measure = measure}

@@ -1,19 +1,17 @@
 -- Checks, at one instant, that a group's counters agree with what is stored.
-local Group, Pending = import("group/core")
-local Audit, Store = import("lib")
 
 -- Returns how many entries the group has taken on, and how many of them it can account for. What other clients take
 -- from us cannot be seen happening, so it is what remains, the third result.
-local function balance(active, waiting)
+function Checks.balance(active, waiting)
   local takenOn = Store.number("delivered") + Store.number("adopted") + Store.number("requeued")
   local accounted = active + waiting + Store.number("acknowledged") + Store.number("quarantined")
     + Store.number("deleted")
   return takenOn, accounted, meta.format and takenOn - accounted or 0
 end
 
-local function checkGroup()
+function Checks.checkGroup()
   local _, active, waiting = Pending.countPending()
-  local takenOn, accounted, settledElsewhere = balance(active, waiting)
+  local takenOn, accounted, settledElsewhere = Checks.balance(active, waiting)
   local dead, listed = Store.size("XLEN", K.quarantine), 0
   for _, key in ipairs({K.delayed, K.recovered, K.suspects}) do listed = listed + Store.size("ZCARD", key) end
   local expectedDead = Store.number("quarantinedBefore")
@@ -37,5 +35,3 @@ local function checkGroup()
   end
   Audit.expect(listed >= waiting, "%d entries wait, but only %d have a place in the order.", waiting, listed)
 end
-
-return {balance = balance, checkGroup = checkGroup}

@@ -1,11 +1,10 @@
 -- Opens the keys of a consumer group, and finds the group in its stream.
 -- Args: group
-local Entries, Store = import("lib")
 
 local described
 
 -- Returns a refusal as Store.open does.
-local function open()
+function Group.open()
   local refusal = Store.open()
   if refusal then return refusal end
   for _, group in ipairs(Entries.groupsOf(K.stream)) do
@@ -14,13 +13,11 @@ local function open()
 end
 
 -- Returns what XINFO GROUPS said of the group when the script began, or nil if it did not exist.
-local function info()
+function Group.info()
   return described
 end
 
 -- Result: {"STALE"} if the group is missing, after which the client runs create.lua and calls again
-local function checkExists()
+function Group.checkExists()
   return not (described and meta.format) and {"STALE"}
 end
-
-return {open = open, info = info, checkExists = checkExists}

@@ -2,7 +2,6 @@
 -- consumer should hold in the topic's stream. While Redis' own count agrees, it has lost nothing, so it still owns all
 -- that its recent calls gave it.
 -- Args: fences (of the calls that delivered the entries being settled)
-local Util = import("lib")
 
 local FENCES_KEPT = 16
 
@@ -11,7 +10,7 @@ local WORTH_COUNTING = 16
 
 local holding
 
-local function loadHolding()
+function Holding.loadHolding()
   local stored = redis.call("HGET", K.holdings, args.consumer)
   holding = stored and cmsgpack.unpack(stored) or {count = 0, fences = {}}
 end
@@ -24,7 +23,7 @@ local function countHeld()
 end
 
 -- Returns true if the consumer surely owns every entry that it is settling, and false if each must be checked.
-local function surelyOwnsAll()
+function Holding.surelyOwnsAll()
   if #args.refs < WORTH_COUNTING then return false end
   local held = countHeld()
   if held ~= holding.count then holding = {count = held, fences = {}} end
@@ -37,14 +36,12 @@ local function surelyOwnsAll()
   return true
 end
 
-local function noteHeld(change)
+function Holding.noteHeld(change)
   holding.count = holding.count + change
 end
 
-local function saveHolding(fence)
+function Holding.saveHolding(fence)
   if fence then table.insert(holding.fences, 1, Util.digits(fence)) end
   holding.fences[FENCES_KEPT + 1] = nil
   redis.call("HSET", K.holdings, args.consumer, cmsgpack.pack(holding))
 end
-
-return {loadHolding = loadHolding, surelyOwnsAll = surelyOwnsAll, noteHeld = noteHeld, saveHolding = saveHolding}

@@ -1,8 +1,6 @@
 -- The quarantine. An entry there has the fields of FAILURE_FIELDS, in that order, and then the original's.
-local Pending = import("group/core")
-local Entries, Store, Util = import("lib")
 
-local FAILURE_FIELDS = {
+Quarantine.FAILURE_FIELDS = {
   "id", "errorClass", "error", "attempts", "crashes", "deliveries", "firstFailedAt", "lastFailedAt",
 }
 
@@ -15,7 +13,7 @@ local function narrowed(fields)
 end
 
 -- Copies a pending entry to the quarantine and acknowledges it.
-local function quarantine(ref, note, deliveries, cause)
+function Quarantine.quarantine(ref, note, deliveries, cause)
   local stream, id = Pending.locate(ref)
   local entry = redis.call("XRANGE", stream, id, id)[1]
   Pending.acknowledge(ref)
@@ -27,7 +25,9 @@ local function quarantine(ref, note, deliveries, cause)
     original, string.match(cause, "^[^:%s]*"), cause, note.attempts or 0, note.crashes or 0, deliveries,
     Util.digits(note.firstFailedAt or now), Util.digits(note.lastFailedAt or now),
   }
-  for i, name in ipairs(FAILURE_FIELDS) do fields[2 * i - 1], fields[2 * i] = "holdfast:" .. name, values[i] end
+  for i, name in ipairs(Quarantine.FAILURE_FIELDS) do
+    fields[2 * i - 1], fields[2 * i] = "holdfast:" .. name, values[i]
+  end
   for _, text in ipairs(narrowed(entry[2])) do fields[#fields + 1] = text end
 
   -- A group that was rewound can fail the same entry twice.
@@ -36,5 +36,3 @@ local function quarantine(ref, note, deliveries, cause)
   Store.add("HSET", K.quarantined, original, Store.add("XADD", K.quarantine, "*", unpack(fields)))
   Store.count("quarantined", 1)
 end
-
-return {FAILURE_FIELDS = FAILURE_FIELDS, quarantine = quarantine}

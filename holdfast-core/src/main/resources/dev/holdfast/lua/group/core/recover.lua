@@ -1,7 +1,5 @@
 -- Takes pending entries from consumers that are gone, and makes them wait for a worker.
 -- Args: foreignIdle, maxDeliveries
-local Pending, Quarantine = import("group/core")
-local Grace, Notes, Store, Wake = import("lib")
 
 local function isListed(ref)
   for _, key in ipairs({K.delayed, K.recovered, K.suspects}) do
@@ -12,7 +10,7 @@ end
 
 -- Returns the time until an entry counts as abandoned, which is 0 or less if it does, or nil if it is in good hands.
 -- Our consumers renew, and their names end in their lease. Those of other programs do not, so they get longer.
-local function untilAbandoned(ref, consumer, idle)
+function Recover.untilAbandoned(ref, consumer, idle)
   if consumer == Pending.WAITING then return not isListed(ref) and 0 or nil end
   local lease = Pending.isOurs(consumer) and tonumber(string.match(consumer, "/(%d+)ms$"))
   if lease then return now - idle + lease <= Grace.rescueCutoff() and 0 or nil end
@@ -38,12 +36,10 @@ local function recoverOurs(ref, deliveries)
   Pending.appendWaiting(note.suspect and K.suspects or K.recovered, ref, true)
 end
 
-local function recover(ref, consumer, deliveries)
+function Recover.recover(ref, consumer, deliveries)
   Wake.wake()
   -- It was waiting already, and only its place in the order had been deleted.
   if consumer == Pending.WAITING then return Pending.appendWaiting(K.recovered, ref) end
   Store.count("claimed", 1)
   if Pending.isOurs(consumer) then recoverOurs(ref, deliveries) else recoverForeign(ref, deliveries) end
 end
-
-return {untilAbandoned = untilAbandoned, recover = recover}

@@ -1,7 +1,6 @@
 -- Where a group would start again if someone deleted it: after the last entry below all that it has yet to finish.
-local Entries, Store, Util = import("lib")
 
-local function noteResumePoint(lastDelivered)
+function Resume.noteResumePoint(lastDelivered)
   local pending = Entries.lowestPending(K.stream, args.group)
   local last = pending and "(" .. pending or lastDelivered
   -- Asked for nothing later than 0-0, Redis walks the whole stream from its end to find that there is no such entry.
@@ -10,14 +9,12 @@ local function noteResumePoint(lastDelivered)
 end
 
 -- If that entry is gone, the stream has been trimmed past it or is a new one, and all of it is unfinished.
-local function resumePoint()
+function Resume.resumePoint()
   local id = meta.resumeAfter
   return id and redis.call("XRANGE", K.stream, id, id)[1] and id or "0"
 end
 
 -- Tells the topic's retention that this group is in use, so that nothing is trimmed while it is missing.
-local function noteServed()
+function Resume.noteServed()
   redis.call("HSET", K.topic, "served:" .. args.group, Util.digits(now))
 end
-
-return {noteResumePoint = noteResumePoint, resumePoint = resumePoint, noteServed = noteServed}

@@ -1,7 +1,5 @@
 -- Finds abandoned entries and recovers them, a small batch a call.
 -- Args: rate
-local Pending, Recover = import("group/core")
-local Entries, Grace, Store, Util = import("lib")
 
 -- XPENDING's own IDLE filter would scan the whole list in one call when nothing matches, so pages are filtered here.
 local PAGE, PAUSE_BETWEEN_PAGES, REST_PER_PAGE = 500, 50, 3000
@@ -75,10 +73,8 @@ local function walk()
 end
 
 -- Returns how many entries it recovered, and the time until there is more to do, or nil if none is known.
-local function recoverBatch()
+function Search.recoverBatch()
   local wait = emptyGoneConsumers()
   wait = Util.sooner(wait, walk())
   return recovered, wait
 end
-
-return {recoverBatch = recoverBatch}

@@ -1,8 +1,6 @@
 -- Applies what an owner decided about its entries.
 -- Args: refs and deliveries; lowest and highest of their ids; verdicts, by position, for those that did not complete;
 --       copies, if any ref names one in the `requeued` stream
-local Holding, Pending, Quarantine = import("group/core")
-local Notes, Store, Wake = import("lib")
 
 local function applyVerdict(ref, deliveries, verdict)
   local note = Notes.readNote(ref)
@@ -20,7 +18,7 @@ local function complete(ids)
 end
 
 -- Returns the positions, from 0, of the entries that the consumer no longer owned.
-local function settle()
+function Settle.settle()
   if not args.verdicts and not args.copies and Holding.surelyOwnsAll() then
     complete(args.refs)
     Holding.noteHeld(-#args.refs)
@@ -50,5 +48,3 @@ local function settle()
   complete(completed)
   return refused
 end
-
-return {settle = settle}

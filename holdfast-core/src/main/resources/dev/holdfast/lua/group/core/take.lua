@@ -1,22 +1,20 @@
 -- Gives a consumer waiting entries and new ones.
-local Holding, Pending = import("group/core")
-local Entries, Notes, Store, Util = import("lib")
 
 -- Each is {ref, delivery count, whether it was recovered, note, fields}.
-local redelivered = {}
+Take.redelivered = {}
 local fresh = {}
 
-local function freshEntries()
+function Take.freshEntries()
   return fresh
 end
 
 local function room()
-  return Entries.canReadMore() and args.want - #redelivered - #fresh or 0
+  return Entries.canReadMore() and args.want - #Take.redelivered - #fresh or 0
 end
 
-local function redeliver(ref, deliveries, recovered, fields)
+function Take.redeliver(ref, deliveries, recovered, fields)
   Entries.countBytes(fields)
-  redelivered[#redelivered + 1] = {ref, deliveries, recovered, redis.call("HGET", K.notes, ref), fields}
+  Take.redelivered[#Take.redelivered + 1] = {ref, deliveries, recovered, redis.call("HGET", K.notes, ref), fields}
 end
 
 local function takeWaiting(key, ref)
@@ -36,10 +34,10 @@ local function takeWaiting(key, ref)
     note.alone = true
     Notes.writeNote(ref, note)
   end
-  redeliver(ref, deliveries + 1, key == K.recovered and 1 or 0, entry[2])
+  Take.redeliver(ref, deliveries + 1, key == K.recovered and 1 or 0, entry[2])
 end
 
-local function takeFrom(key, upToScore, most)
+function Take.takeFrom(key, upToScore, most)
   if not present[key] or most <= 0 then return end
   for _, ref in ipairs(Util.upTo(key, upToScore, most)) do
     if room() > 0 then takeWaiting(key, ref) end
@@ -60,21 +58,16 @@ end
 
 -- Returns whether that was all that the consumer may take. Recovered entries get at most their share of the slots.
 -- Waiting entries go before new ones only every other call, so that neither shuts the other out, even of a single slot.
-local function takeEntries()
+function Take.takeEntries()
   local function takeWaitingOnes()
-    takeFrom(K.delayed, now, room())
-    takeFrom(K.recovered, "+inf", math.min(args.recovered, room()))
+    Take.takeFrom(K.delayed, now, room())
+    Take.takeFrom(K.recovered, "+inf", math.min(args.recovered, room()))
   end
   local waitingFirst = not meta.freshOwed
   if waitingFirst then takeWaitingOnes() end
-  local owed = #redelivered > 0 and 1 or nil
+  local owed = #Take.redelivered > 0 and 1 or nil
   if owed or meta.freshOwed then Store.set("freshOwed", owed) end
   local dry = takeFresh()
   if not waitingFirst then takeWaitingOnes() end
   return dry and not (args.recovered > 0 and Store.size("ZCARD", K.recovered) > 0)
 end
-
-return {
-  redelivered = redelivered, freshEntries = freshEntries, redeliver = redeliver, takeFrom = takeFrom,
-  takeEntries = takeEntries,
-}

@@ -3,7 +3,7 @@
 -- items have been added, a newline, and those that it has reserved. In such a list, a space follows each marker.
 -- Args:   lowest, highest; the list of markers follows as ARGV[2]
 
-local offered = ARGV[2]
+Chunks.offered = ARGV[2]
 
 -- Lua's own comparison goes by the server's locale.
 local function isBefore(a, b)
@@ -15,7 +15,7 @@ local function isBefore(a, b)
 end
 
 -- Returns the names of the chunks that may hold any of the call's markers.
-local function overlappingChunks()
+function Chunks.overlappingChunks()
   local names = {}
   for _, name in ipairs(redis.call("HKEYS", K.markers)) do
     local lowest, highest = string.match(name, "^(%S+) (%S+) ")
@@ -27,13 +27,13 @@ local function overlappingChunks()
 end
 
 -- Returns what a chunk has added, and what it has reserved.
-local function readChunk(name)
+function Chunks.readChunk(name)
   local chunk = redis.call("HGET", K.markers, name) or "\n"
   local divide = string.find(chunk, "\n", 1, true)
   return string.sub(chunk, 1, divide - 1), string.sub(chunk, divide + 1)
 end
 
-local function writeChunk(name, added, reserved)
+function Chunks.writeChunk(name, added, reserved)
   if added == "" and reserved == "" then
     redis.call("HDEL", K.markers, name)
   else
@@ -41,18 +41,13 @@ local function writeChunk(name, added, reserved)
   end
 end
 
-local function setOf(list)
+function Chunks.setOf(list)
   local markers = {}
   for marker in string.gmatch(list, "(%S+) ") do markers[marker] = "" end
   return markers
 end
 
 -- A set maps its markers to "", which gsub puts in their place.
-local function without(list, markers)
+function Chunks.without(list, markers)
   return next(markers) and string.gsub(list, "(%S+) ", markers) or list
 end
-
-return {
-  offered = offered, overlappingChunks = overlappingChunks, readChunk = readChunk, writeChunk = writeChunk,
-  setOf = setOf, without = without,
-}

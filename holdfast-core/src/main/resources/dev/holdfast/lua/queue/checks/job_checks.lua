@@ -1,7 +1,4 @@
 -- Checks one job against the keys that should agree about it.
-local Audit, Notes, Store = import("lib")
-local Claims, Ending, Jobs, Locate, Ranking, States, Waiting = import("queue/core")
-local Expiry, OrderKeys, Successors = import("queue/features")
 
 local function checkOrder(id, key, note)
   local leader = note.order and redis.call("HGET", K.leaders, note.order)
@@ -37,7 +34,7 @@ local function checkStored(id, key)
   return Audit.shouldRepair(Locate.isStored(id), "Job %s is in %s, but has no record.", id, key)
 end
 
-local function checkListed(id)
+function JobChecks.checkListed(id)
   if present[K.tombstones] and redis.call("SISMEMBER", K.tombstones, id) == 1 then return end
   if not checkStored(id, K.ready) then return checkState(id, K.ready) end
   Locate.removeWaiting(id, K.ready, {})
@@ -52,7 +49,7 @@ local function noteFrom(key, member, score)
   return {due = key == K.delayed and tonumber(score) or nil, suspect = key == K.suspects or nil}
 end
 
-local function checkMember(key, member, score)
+function JobChecks.checkMember(key, member, score)
   local id = Jobs.idOfMember(member)
   if checkStored(id, key) then
     if key == K.ranked then Ranking.removeRanked(member) else redis.call("ZREM", key, member) end
@@ -68,7 +65,7 @@ local function checkMember(key, member, score)
   checkState(id, key)
 end
 
-local function checkClaim(token, claim)
+function JobChecks.checkClaim(token, claim)
   if Audit.shouldRepair(Locate.isIn(K.leases, token), "Claim %s has no lease, so its jobs cannot be rescued.",
     token) then
     -- An owner that is alive renews it well before then.
@@ -81,7 +78,7 @@ local function checkClaim(token, claim)
 end
 
 -- `active` is the set of all ids that are in a claim.
-local function checkHasState(id, active)
+function JobChecks.checkHasState(id, active)
   local inAState = active[id] or Locate.waitingIn(id) or Locate.isIn(K.dead, id)
   if not Audit.shouldRepair(inAState, "Job %s is stored, but is in no state.", id) then return end
   if Ending.isCancelling(id) then return Ending.endJobs({id}, "cancelled") end
@@ -90,5 +87,3 @@ local function checkHasState(id, active)
   note.behind = note.behind and Locate.isStored(note.behind) and note.behind or nil
   Waiting.enter(id, note)
 end
-
-return {checkListed = checkListed, checkMember = checkMember, checkClaim = checkClaim, checkHasState = checkHasState}

@@ -1,8 +1,4 @@
 -- The parts of an audit. QueueAudit.java has their order.
-local Audit, Notes, Store, Util = import("lib")
-local JobChecks, TotalChecks = import("queue/checks")
-local Claims, Jobs, Locate, Ranking, States = import("queue/core")
-local OrderKeys, Revisions = import("queue/features")
 
 local PAGE = 200
 local key = K[args.part]
@@ -115,9 +111,7 @@ local PARTS = {
 }
 
 -- Returns the cursor of the next page.
-local function checkPart()
+function Parts.checkPart()
   if PARTS[args.part] then return PARTS[args.part]() or "0" end
   return scan("ZSCAN", PAGE, function(member, score) JobChecks.checkMember(key, member, score) end)
 end
-
-return {checkPart = checkPart}

@@ -1,16 +1,14 @@
 -- Checks that the counters and the sizes of the keys agree.
-local Audit, Store = import("lib")
-local Claims, Jobs, States = import("queue/core")
 
 -- Returns the ids of all claims end to end, or nil if reading them would not be a small step.
-local function allActiveIds(most)
+function TotalChecks.allActiveIds(most)
   if Store.size("HLEN", K.claims) > 1000 or Store.number("active") > most then return nil end
   local open = redis.call("HVALS", K.claims)
   for i, claim in ipairs(open) do open[i] = select(2, Claims.splitClaim(claim)) end
   return table.concat(open)
 end
 
-local function checkTotals()
+function TotalChecks.checkTotals()
   local stored, claims = Store.size("HLEN", K.jobs), Store.size("HLEN", K.claims)
   Audit.expect(meta.format or stored == 0, "The key %s is missing, though %d jobs are stored.", K.meta, stored)
   if Audit.shouldRepair(Store.number("lost") == 0,
@@ -20,7 +18,7 @@ local function checkTotals()
   Audit.expect(claims == Store.size("ZCARD", K.leases),
     "There are %d claims, but %d leases in %s.", claims, Store.size("ZCARD", K.leases), K.leases)
 
-  local ids = meta.format and allActiveIds(100000)
+  local ids = meta.format and TotalChecks.allActiveIds(100000)
   if ids and Audit.shouldRepair(#ids == Store.number("active") * Jobs.ID_LENGTH,
     "%d jobs are counted as active, but the claims hold %d.", Store.number("active"), #ids / Jobs.ID_LENGTH) then
     Store.set("active", #ids / Jobs.ID_LENGTH)
@@ -28,7 +26,7 @@ local function checkTotals()
 end
 
 -- It comes last, since a repair may set the counters right only once every stored job is in a state again.
-local function checkBalance()
+function TotalChecks.checkBalance()
   if not meta.format then return end
   local stored, inStates = Store.size("HLEN", K.jobs), States.countNotActive() + Store.number("active")
   local missing = Store.number("enqueued") - inStates - Store.number("completed") - Store.number("removed")
@@ -39,5 +37,3 @@ local function checkBalance()
     Store.count(missing > 0 and "removed" or "enqueued", math.abs(missing))
   end
 end
-
-return {allActiveIds = allActiveIds, checkTotals = checkTotals, checkBalance = checkBalance}

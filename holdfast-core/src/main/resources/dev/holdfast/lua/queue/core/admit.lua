@@ -1,6 +1,4 @@
 -- Adds one job to the partition, unless it is full or the job's unique key is taken. The caller counts it as enqueued.
-local Store, Util = import("lib")
-local Dead, Points, Waiting = import("queue/core")
 
 local function noteOf(options)
   local due = options.delay and Util.dueIn(options.delay) or (options.runAt or 0) > now and options.runAt or nil
@@ -21,7 +19,7 @@ local function noteOf(options)
 end
 
 -- An imported job that was dead holds no key, and takes no place.
-local function admitDead(id, record, note, cause)
+function Admit.admitDead(id, record, note, cause)
   note.firstFailedAt, note.lastFailedAt = note.firstFailedAt or note.lastFailedAt or now, note.lastFailedAt or now
   Store.add("HSET", K.jobs, id, record)
   Dead.moveToDead(id, note, cause or "It was imported as dead, with no cause.")
@@ -29,9 +27,9 @@ end
 
 -- `options` are as NewJob.java writes them. Returns nothing if the job was added, or else "FULL", or "KEPT" or
 -- "REPLACED" and the id of the job that holds the unique key.
-local function admit(id, record, options)
+function Admit.admit(id, record, options)
   local note = noteOf(options)
-  if options.dead then return admitDead(id, record, note, options.cause) end
+  if options.dead then return Admit.admitDead(id, record, note, options.cause) end
   local outcome, holder = Points.onAdmit(id, record, note)
   if options.cause and (not outcome or outcome == "REPLACED") then
     Store.add("HSET", K.causes, holder or id, options.cause)
@@ -40,5 +38,3 @@ local function admit(id, record, options)
   Store.add("HSET", K.jobs, id, record)
   Waiting.enter(id, note)
 end
-
-return {admitDead = admitDead, admit = admit}

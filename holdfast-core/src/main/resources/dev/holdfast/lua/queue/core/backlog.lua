@@ -1,10 +1,7 @@
 -- Measures what waits for a consumer.
-local Store, Util = import("lib")
-local Jobs = import("queue/core")
-local PlainKeys = import("queue/features")
 
 -- Also returns how many of them are delayed jobs that have fallen due.
-local function countReady()
+function Backlog.countReady()
   local due = redis.call("ZCOUNT", K.delayed, "-inf", now)
   local listed = math.max(Store.size("LLEN", K.ready) - Store.size("SCARD", K.tombstones), 0)
   return listed + Store.size("ZCARD", K.ranked) + Store.size("ZCARD", K.suspects) + due, due
@@ -16,7 +13,7 @@ local function oldestListed()
   end
 end
 
-local function oldestReadyAge()
+function Backlog.oldestReadyAge()
   local oldest = Util.sooner(now, oldestListed())
   for _, key in ipairs({K.ages, K.suspects, K.delayed}) do
     oldest = Util.sooner(oldest, (select(2, Util.lowest(key))))
@@ -25,9 +22,7 @@ local function oldestReadyAge()
 end
 
 -- Returns the figures of a sample. See lib/history.lua.
-local function measure()
-  return Store.number("completed"), Store.number("retried") + Store.number("died"), countReady()
-    + PlainKeys.countUpstream(), oldestReadyAge()
+function Backlog.measure()
+  return Store.number("completed"), Store.number("retried") + Store.number("died"), Backlog.countReady()
+    + PlainKeys.countUpstream(), Backlog.oldestReadyAge()
 end
-
-return {countReady = countReady, oldestReadyAge = oldestReadyAge, measure = measure}

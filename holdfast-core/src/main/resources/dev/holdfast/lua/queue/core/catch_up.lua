@@ -1,6 +1,4 @@
 -- Work that must come before a claim, or the claim would be out of order. Each call does one batch of it.
-local Notes, Store, Util = import("lib")
-local Jobs, Ranking, Waiting = import("queue/core")
 
 local BATCH = 500
 
@@ -8,7 +6,7 @@ local BATCH = 500
 local LONGEST_PROMOTION = 2000
 
 -- Returns whether jobs that may have a better priority than the ready ones are still due.
-local function promoteDue()
+function CatchUp.promoteDue()
   local due = present[K.delayed] and Util.upTo(K.delayed, now, BATCH) or {}
   if #due > 0 then
     redis.call("ZREMRANGEBYRANK", K.delayed, 0, #due - 1)
@@ -21,7 +19,7 @@ local function promoteDue()
 end
 
 -- After aging or highestFirst has changed, `rerank` is a cursor over the ranks that were worked out by the old rule.
-local function rerank()
+function CatchUp.rerank()
   if meta.aging and present[K.ready] then
     for _, id in ipairs(redis.call("LPOP", K.ready, BATCH)) do
       if redis.call("SREM", K.tombstones, id) == 0 then Waiting.place(id, {}) end
@@ -36,5 +34,3 @@ local function rerank()
   end
   Store.set("rerank", cursor ~= "0" and cursor or nil)
 end
-
-return {promoteDue = promoteDue, rerank = rerank}

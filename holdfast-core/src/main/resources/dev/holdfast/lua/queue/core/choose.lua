@@ -1,10 +1,8 @@
 -- Decides which of the stored jobs a claim gets: a suspect, or ready jobs.
-local Store, Util = import("lib")
-local CatchUp, Ending, Jobs, Points, Take = import("queue/core")
 
 -- Returns whether delayed jobs are to be made ready. No job falls due during a call, so one look is enough.
 local due
-local function anyDue()
+function Choose.anyDue()
   if due == nil then due = meta.promotingSince ~= nil or Util.untilLowest(K.delayed) == 0 end
   return due
 end
@@ -26,9 +24,9 @@ end
 
 -- Returns nothing while there is work that must come before a claim. Otherwise it returns the `ids` and `records` of
 -- the jobs to run; `suspect`, if the one job is that; `dry`, if no job is left; and `noteless`, if none has a note.
-local function choose(want)
+function Choose.choose(want)
   if meta.rerank then return CatchUp.rerank() end
-  if not Points.beforeClaim() or anyDue() and CatchUp.promoteDue() then return nil end
+  if not Points.beforeClaim() or Choose.anyDue() and CatchUp.promoteDue() then return nil end
 
   local suspect = args.idle and present[K.suspects] and redis.call("ZPOPMIN", K.suspects)[1]
   local taken, noteless
@@ -37,5 +35,3 @@ local function choose(want)
   local dry = not (suspect or #ids == want or Take.anyReady())
   return {ids = ids, records = records, suspect = suspect and true, dry = dry, noteless = noteless}
 end
-
-return {anyDue = anyDue, choose = choose}

@@ -1,54 +1,52 @@
 -- A claim is the jobs that one call took, under one lease. It is stored as a line of JSON and then the ids still open.
 -- Its token is also the fence of its jobs.
-local Store, Util = import("lib")
-local Jobs = import("queue/core")
 
 -- Returns a claim's header and its open ids.
-local function splitClaim(record)
+function Claims.splitClaim(record)
   local lineEnd = string.find(record, "\n", 1, true)
   return string.sub(record, 1, lineEnd), string.sub(record, lineEnd + 1)
 end
 
-local function readClaim(token)
+function Claims.readClaim(token)
   local record = present[K.claims] and redis.call("HGET", K.claims, token)
   if not record then return nil, "" end
-  return splitClaim(record)
+  return Claims.splitClaim(record)
 end
 
-local function holds(open, id)
+function Claims.holds(open, id)
   local at = string.find(open, id, 1, true)
   while at and at % Jobs.ID_LENGTH ~= 1 do at = string.find(open, id, at + 1, true) end
   return at ~= nil
 end
 
-local function setDeadline(token, lease)
+function Claims.setDeadline(token, lease)
   Store.add("ZADD", K.leases, Util.digits(now + lease), token)
 end
 
-local function openClaim(header, ids, lease)
+function Claims.openClaim(header, ids, lease)
   local token = Util.digits(Store.reserve(1))
   Store.add("HSET", K.claims, token, header .. table.concat(ids))
-  setDeadline(token, lease)
+  Claims.setDeadline(token, lease)
   Store.count("active", #ids)
   return token
 end
 
 -- Opens the claim of an exchange, and returns its token, or "0" if it has no jobs.
-local function claimForCaller(ids, alone)
+function Claims.claimForCaller(ids, alone)
   if #ids == 0 then return "0" end
   local header = {holder = args.holder, startedAt = now, renewed = args.renewed, alone = alone or nil}
-  return openClaim(cjson.encode(header) .. "\n", ids, args.lease)
+  return Claims.openClaim(cjson.encode(header) .. "\n", ids, args.lease)
 end
 
-local function dropClaim(token)
+function Claims.dropClaim(token)
   redis.call("HDEL", K.claims, token)
   redis.call("ZREM", K.leases, token)
 end
 
 -- Takes jobs out of a claim, which leaves them in no state. This is the owner check: it returns the ids that the claim
 -- still held, a set of those that it did not, and the claim's header.
-local function takeFromClaim(token, ids)
-  local header, open = readClaim(token)
+function Claims.takeFromClaim(token, ids)
+  local header, open = Claims.readClaim(token)
   local owned, missing, rest = Jobs.splitIds(ids), {}, string.sub(open, #ids + 1)
   -- Jobs mostly end in the order in which they were claimed, and then there is nothing to search for.
   if string.sub(open, 1, #ids) ~= ids then
@@ -67,26 +65,20 @@ local function takeFromClaim(token, ids)
   if rest ~= "" then
     redis.call("HSET", K.claims, token, header .. rest)
   elseif header then
-    dropClaim(token)
+    Claims.dropClaim(token)
   end
   Store.count("active", -#owned)
   return owned, missing, header
 end
 
 -- Takes the `ids` of a settlement out of its `claim`, and returns those that it held. The others go into `refused`.
-local function takeSettled(entry, refused)
-  local owned, missing = takeFromClaim(entry.claim, entry.ids)
+function Claims.takeSettled(entry, refused)
+  local owned, missing = Claims.takeFromClaim(entry.claim, entry.ids)
   for id in pairs(missing) do refused[#refused + 1] = entry.claim .. "/" .. id end
   return owned
 end
 
 -- If someone deleted the claims, nothing is active, whatever the counter says. The audit reports the jobs they held.
-local function correctActiveCount()
+function Claims.correctActiveCount()
   if not present[K.claims] and Store.number("active") ~= 0 then Store.set("active", 0) end
 end
-
-return {
-  splitClaim = splitClaim, readClaim = readClaim, holds = holds, setDeadline = setDeadline, openClaim = openClaim,
-  claimForCaller = claimForCaller, dropClaim = dropClaim, takeFromClaim = takeFromClaim, takeSettled = takeSettled,
-  correctActiveCount = correctActiveCount,
-}

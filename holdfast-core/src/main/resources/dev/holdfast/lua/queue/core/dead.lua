@@ -1,10 +1,7 @@
 -- Moves jobs into the dead letters and out of them.
 -- Args: ids, or most (how many); upTo, the score of the newest dead letter to take, which may be left out with ids
-local Notes, Store, Util = import("lib")
-local Ending, Jobs, Points = import("queue/core")
-local Outcomes = import("queue/features")
 
-local function moveToDead(id, note, cause)
+function Dead.moveToDead(id, note, cause)
   Points.releaseKeys({id}, {note}, false)
   Notes.writeNote(id, note)
   Store.add("HSET", K.causes, id, cause)
@@ -15,7 +12,7 @@ local function moveToDead(id, note, cause)
 end
 
 -- Returns the ids taken, which are left in no state, and how many candidates this call got through.
-local function takeDead()
+function Dead.takeDead()
   local candidates, taken = Jobs.withinBytes(args.ids or Util.upTo(K.dead, args.upTo, args.most)), {}
   for _, id in ipairs(candidates) do
     local diedSince = args.ids and args.upTo and (tonumber(redis.call("ZSCORE", K.dead, id)) or 0) > tonumber(args.upTo)
@@ -25,12 +22,10 @@ local function takeDead()
 end
 
 -- Drops a batch of those that keepDead does not keep, and returns whether there may be more.
-local function trimDead()
+function Dead.trimDead()
   local over = meta.keepDead and present[K.dead] and Jobs.withinBytes(Outcomes.surplus(K.dead, meta.keepDead, 1000))
   if not over or #over == 0 then return false end
   redis.call("ZREM", K.dead, unpack(over))
   Ending.endJobs(over, "dead")
   return true
 end
-
-return {moveToDead = moveToDead, takeDead = takeDead, trimDead = trimDead}

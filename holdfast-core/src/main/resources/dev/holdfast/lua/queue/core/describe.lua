@@ -1,20 +1,17 @@
 -- Tells the client about one job, as StoredJob.java reads it:
 -- {id, state, record, note, cause, {header, deadline, cancelling} if its claim is known, ended at, result, superseded}
-local Notes = import("lib")
-local Locate = import("queue/core")
-local Revisions = import("queue/features")
 
-local function describeLease(id, token, header)
+function Describe.describeLease(id, token, header)
   return {header, redis.call("ZSCORE", K.leases, token) or 0, redis.call("SISMEMBER", K.cancelling, id)}
 end
 
-local function describeStored(id, state, lease)
+function Describe.describeStored(id, state, lease)
   local record, note = redis.call("HGET", K.jobs, id), redis.call("HGET", K.notes, id)
   local superseded = state == "DEAD" and Revisions.isOutdated(id, Notes.readNote(id)) and 1 or 0
   return {id, state, record, note, redis.call("HGET", K.causes, id), lease or {}, 0, false, superseded}
 end
 
-local function describeEnded(id)
+function Describe.describeEnded(id)
   local outcome = redis.call("HGET", K.outcomes, id)
   if not outcome then return nil end
   local ending, at, note, record, result, cause = cmsgpack.unpack(outcome)
@@ -24,12 +21,8 @@ local function describeEnded(id)
 end
 
 -- Returns the state of a stored job, and for one that waits its key and note. A delayed job that is due is ready.
-local function stateOf(id)
+function Describe.stateOf(id)
   local key, note = Locate.waitingIn(id)
   if not key then return Locate.isIn(K.dead, id) and "DEAD" or "ACTIVE" end
   return key == K.blocked and "BLOCKED" or (note.due or 0) > now and "DELAYED" or "READY", key, note
 end
-
-return {
-  describeLease = describeLease, describeStored = describeStored, describeEnded = describeEnded, stateOf = stateOf,
-}

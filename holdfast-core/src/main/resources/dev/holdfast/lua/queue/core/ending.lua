@@ -1,10 +1,8 @@
 -- The ends of a job. Each frees the job's unique key and its order key, and lets the jobs behind it go on.
-local Store = import("lib")
-local Jobs, Points = import("queue/core")
 
 -- Deletes jobs that are in no state. The ending is "completed", "cancelled", "expired", "superseded", "removed", or
 -- "dead" for those that keepDead drops. `results` has what handlers have set, by id.
-local function endJobs(ids, ending, results)
+function Ending.endJobs(ids, ending, results)
   if #ids == 0 then return end
   local notes = Points.beforeEnd(ids, ending, results)
   Jobs.forgetJobs(ids)
@@ -14,8 +12,6 @@ local function endJobs(ids, ending, results)
 end
 
 -- Returns whether someone has cancelled an active job. It then ends with its run, unless that run completed it.
-local function isCancelling(id)
+function Ending.isCancelling(id)
   return present[K.cancelling] and redis.call("SISMEMBER", K.cancelling, id) == 1
 end
-
-return {endJobs = endJobs, isCancelling = isCancelling}

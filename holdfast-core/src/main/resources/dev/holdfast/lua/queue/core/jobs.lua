@@ -1,17 +1,16 @@
 -- Job ids and records.
 -- Args: partition, for a script that makes ids
-local Store = import("lib")
 
 -- An id is a sequence number in 13 hex digits and then its partition in 3. Since all have one width, ties in a sorted
 -- set are first in, first out, and a list of ids needs no separator.
-local ID_LENGTH = 16
+Jobs.ID_LENGTH = 16
 
-local function jobId(sequence)
+function Jobs.jobId(sequence)
   return string.format("%013x%s", sequence, args.partition)
 end
 
 -- Returns the ids of consecutive sequence numbers. Formatting is slow, and sixteen in a row differ only in one digit.
-local function jobIds(first, howMany)
+function Jobs.jobIds(first, howMany)
   local ids, endings, stem = {}, {}, nil
   for i = 1, howMany do
     local digit = (first + i - 1) % 16
@@ -22,34 +21,34 @@ local function jobIds(first, howMany)
   return ids
 end
 
-local function sequenceOf(id)
+function Jobs.sequenceOf(id)
   return tonumber(string.sub(id, 1, 13), 16) or 0
 end
 
-local function splitIds(ids)
+function Jobs.splitIds(ids)
   local list, sub = {}, string.sub
-  for i = 1, #ids / ID_LENGTH do list[i] = sub(ids, (i - 1) * ID_LENGTH + 1, i * ID_LENGTH) end
+  for i = 1, #ids / Jobs.ID_LENGTH do list[i] = sub(ids, (i - 1) * Jobs.ID_LENGTH + 1, i * Jobs.ID_LENGTH) end
   return list
 end
 
 -- A member of a sorted set may have something in front of its id, to put it in order.
-local function idOfMember(member)
-  return #member == ID_LENGTH and member or string.sub(member, -ID_LENGTH)
+function Jobs.idOfMember(member)
+  return #member == Jobs.ID_LENGTH and member or string.sub(member, -Jobs.ID_LENGTH)
 end
 
 -- When a job fell due: at the end of its last delay or of its wait for its order key, or else when it arrived.
-local function dueTime(id, note)
+function Jobs.dueTime(id, note)
   if note.leads and note.turn then return math.floor(tonumber(note.turn, 16) / 1000) end
-  return note.due or math.floor(sequenceOf(id) / 1000)
+  return note.due or math.floor(Jobs.sequenceOf(id) / 1000)
 end
 
 -- Call before storing records. Knowing the largest spares a queue of small jobs from measuring each one.
-local function noteLargest(bytes)
+function Jobs.noteLargest(bytes)
   if not present[K.jobs] or bytes > Store.number("largest") then Store.set("largest", bytes) end
 end
 
 -- Returns the leading ids whose values in a hash fit in one call, and at least one.
-local function leadingWithinBytes(key, ids)
+function Jobs.leadingWithinBytes(key, ids)
   local bytes = 0
   for i, id in ipairs(ids) do
     bytes = bytes + redis.call("HSTRLEN", key, id)
@@ -58,16 +57,16 @@ local function leadingWithinBytes(key, ids)
   return ids
 end
 
-local function withinBytes(ids)
+function Jobs.withinBytes(ids)
   if meta.largest and #ids * Store.number("largest") <= CALL_BYTES then return ids end
-  return leadingWithinBytes(K.jobs, ids)
+  return Jobs.leadingWithinBytes(K.jobs, ids)
 end
 
-local function readRecords(ids)
+function Jobs.readRecords(ids)
   return #ids > 0 and redis.call("HMGET", K.jobs, unpack(ids)) or {}
 end
 
-local function forgetJobs(ids)
+function Jobs.forgetJobs(ids)
   redis.call("HDEL", K.jobs, unpack(ids))
   if present[K.cancelling] then redis.call("SREM", K.cancelling, unpack(ids)) end
   -- A job with no note has no cause and no expiry either.
@@ -75,9 +74,3 @@ local function forgetJobs(ids)
   if present[K.causes] then redis.call("HDEL", K.causes, unpack(ids)) end
   if present[K.expiring] then redis.call("ZREM", K.expiring, unpack(ids)) end
 end
-
-return {
-  ID_LENGTH = ID_LENGTH, jobId = jobId, jobIds = jobIds, sequenceOf = sequenceOf, splitIds = splitIds,
-  idOfMember = idOfMember, dueTime = dueTime, noteLargest = noteLargest, leadingWithinBytes = leadingWithinBytes,
-  withinBytes = withinBytes, readRecords = readRecords, forgetJobs = forgetJobs,
-}

@@ -1,5 +1,4 @@
 -- Takes jobs from `ranked` and from the `ready` list, in one order.
-local Jobs, Ranking, Take = import("queue/core")
 
 -- Merges by rank, and at the list's own rank by arrival. Also returns the set of ids that came from `ranked`.
 local function merge(listed, ranked, want)
@@ -19,7 +18,7 @@ local function merge(listed, ranked, want)
 end
 
 -- `listed` and `ranked` are the heads of the two keys.
-local function takeRanked(listed, ranked, want)
+function Merge.takeRanked(listed, ranked, want)
   if #listed == 0 then
     local idOf = Jobs.idOfMember
     for i = 1, #ranked do ranked[i] = idOf(ranked[i]) end
@@ -36,5 +35,3 @@ local function takeRanked(listed, ranked, want)
   if rankedCount > 0 then Ranking.removeLowestRanked(rankedCount) end
   return ids
 end
-
-return {takeRanked = takeRanked}

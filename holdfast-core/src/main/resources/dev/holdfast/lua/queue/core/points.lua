@@ -1,12 +1,8 @@
 -- The points at which the core calls features, in the order of a job's life. Each tests whether a feature is in use
 -- before it names that feature's module, so one that is off is never built. A new feature adds its lines here.
-local Notes, Store = import("lib")
-local Choose, Dead = import("queue/core")
-local Expiry, Limits, OrderKeys, Outcomes, PlainIntake, ProcessingList, Revisions, Successors = import("queue/features")
-local UniqueKeys = import("queue/features")
 
 -- A job is about to be added. Returns nothing to let it in, or else an outcome as Admit.admit does.
-local function onAdmit(id, record, note)
+function Points.onAdmit(id, record, note)
   local outcome, holder
   if note.unique then outcome, holder = UniqueKeys.resolveDuplicate(id, record, note) end
   if outcome then return outcome, holder end
@@ -15,60 +11,60 @@ local function onAdmit(id, record, note)
 end
 
 -- A job that has not run yet is about to wait. Returns whether a feature has blocked it.
-local function holdBack(id, note)
+function Points.holdBack(id, note)
   return (note.order or note.behind) and OrderKeys.block(id, note)
 end
 
 -- A job has begun to wait, in any state.
-local function onWait(id, note)
+function Points.onWait(id, note)
   if note.expires then Expiry.watchExpiry(id, note) end
 end
 
-local function isLimited()
+function Points.isLimited()
   return meta.paused or meta.maxActive or meta.rateLimit
 end
 
 -- Returns how many of the jobs that a caller wants it may claim, and whether a place is being kept for a suspect.
-local function limitClaim(want)
-  if isLimited() then return Limits.allowedToClaim(want) end
+function Points.limitClaim(want)
+  if Points.isLimited() then return Limits.allowedToClaim(want) end
   return want, false
 end
 
 -- Returns the jobs of a claim, as Choose.choose does.
-local function supply(want)
+function Points.supply(want)
   if args.plain or args.plan then return PlainIntake.chooseWithItems(want) end
   return Choose.choose(want)
 end
 
 -- Ready jobs are about to be taken. Returns false if the claim must wait for another call.
-local function beforeClaim()
+function Points.beforeClaim()
   return not (present[K.expiring] and Expiry.dropExpired())
 end
 
 -- Jobs have been taken for a claim. Returns those that are to run.
-local function afterTake(ids)
+function Points.afterTake(ids)
   return present[K.blocked] and present[K.unique] and Successors.dropSuperseded(ids) or ids
 end
 
 -- A claim has been opened.
-local function afterClaim(ids, suspect)
+function Points.afterClaim(ids, suspect)
   if meta.rateLimit then Limits.logClaim(#ids) end
   if suspect and meta.placeKeptAt then Store.set("placeKeptAt", nil) end
 end
 
 -- Jobs have been settled or rescued, and are in no state.
-local function onLeaveClaim(ids)
+function Points.onLeaveClaim(ids)
   if args.plain then ProcessingList.leaveProcessing(ids) end
 end
 
 -- Returns whether a job that completes in this call may leave an outcome.
-local function keepsOutcomes()
+function Points.keepsOutcomes()
   return args.results or meta.keepCompleted or meta.keepsResults and present[K.notes] or present[K.completed]
 end
 
 -- Jobs are about to be deleted. Returns their notes if releaseKeys is to follow.
-local function beforeEnd(ids, ending, results)
-  local keeps = keepsOutcomes() or ending == "cancelled" or ending == "superseded"
+function Points.beforeEnd(ids, ending, results)
+  local keeps = Points.keepsOutcomes() or ending == "cancelled" or ending == "superseded"
   local anyKeys = present[K.unique] or present[K.leaders] or present[K.blocked]
     or present[K.revisions] and ending ~= "completed"
   local notes = (keeps or anyKeys) and Notes.readNotes(ids)
@@ -77,7 +73,7 @@ local function beforeEnd(ids, ending, results)
 end
 
 -- Jobs have been deleted or are dying, so those that wait for them go on.
-local function releaseKeys(ids, notes, completed)
+function Points.releaseKeys(ids, notes, completed)
   local orderKeys = {}
   for i, note in ipairs(notes) do
     if note.successor then Successors.freeSuccessor(note.successor) end
@@ -92,33 +88,26 @@ local function releaseKeys(ids, notes, completed)
 end
 
 -- A job is entering the dead letters.
-local function onDeath(id, note)
+function Points.onDeath(id, note)
   if note.expires then Expiry.unwatchExpiry(id) end
   if note.unique then Revisions.addRevision(id, note) end
 end
 
 -- Clears away a batch of what has been kept for long enough, and returns whether there may be more.
-local function trimKept()
+function Points.trimKept()
   local more = meta.keepDead and Dead.trimDead()
   return (present[K.completed] or present[K.outcomeExpiry]) and Outcomes.trimOutcomes() or more
 end
 
 -- A rescue does a batch of each feature's upkeep. Returns whether there may be more.
-local function onRescue()
+function Points.onRescue()
   local freed = present[K.held] and UniqueKeys.freeHeldKeys()
   local expired = present[K.expiring] and Expiry.dropExpired()
-  return trimKept() or freed or expired
+  return Points.trimKept() or freed or expired
 end
 
 -- Returns whether an exchange may come to any feature. It then asks for the features' commands before it writes.
-local function anyInUse()
-  return args.plain or args.plan or isLimited() or keepsOutcomes() or present[K.unique] or present[K.leaders]
-    or present[K.blocked] or present[K.revisions] or present[K.expiring] or present[K.cancelling]
+function Points.anyInUse()
+  return args.plain or args.plan or Points.isLimited() or Points.keepsOutcomes() or present[K.unique]
+    or present[K.leaders] or present[K.blocked] or present[K.revisions] or present[K.expiring] or present[K.cancelling]
 end
-
-return {
-  onAdmit = onAdmit, holdBack = holdBack, onWait = onWait, isLimited = isLimited, limitClaim = limitClaim,
-  supply = supply, beforeClaim = beforeClaim, afterTake = afterTake, afterClaim = afterClaim,
-  onLeaveClaim = onLeaveClaim, keepsOutcomes = keepsOutcomes, beforeEnd = beforeEnd, releaseKeys = releaseKeys,
-  onDeath = onDeath, trimKept = trimKept, onRescue = onRescue, anyInUse = anyInUse,
-}

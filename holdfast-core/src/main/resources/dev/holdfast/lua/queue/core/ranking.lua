@@ -1,11 +1,9 @@
 -- Changes `ranked`, and keeps `ages` in step. That has an entry for each rank and not for each job, so jobs that share
 -- a few priorities pay almost nothing for it.
-local Store, Util = import("lib")
-local Jobs = import("queue/core")
 
 -- Redis would format a score anew for each job, and many jobs share one. Its own text also differs between versions.
 local rankTexts = {}
-local function rankText(rank)
+function Ranking.rankText(rank)
   local text = rankTexts[rank] or string.format("%.17g", tonumber(rank))
   rankTexts[rank] = text
   return text
@@ -16,26 +14,27 @@ local function readySince(member)
   return math.floor(Jobs.sequenceOf(member) / 1000)
 end
 
-local function oldestOfRank(rank)
-  local member = redis.call("ZRANGE", K.ranked, rankText(rank), rankText(rank), "BYSCORE", "LIMIT", "0", "1")[1]
+function Ranking.oldestOfRank(rank)
+  local score = Ranking.rankText(rank)
+  local member = redis.call("ZRANGE", K.ranked, score, score, "BYSCORE", "LIMIT", "0", "1")[1]
   return member and readySince(member)
 end
 
-local function updateAge(rank)
-  local since = oldestOfRank(rank)
+function Ranking.updateAge(rank)
+  local since = Ranking.oldestOfRank(rank)
   if since then
-    Store.add("ZADD", K.ages, Util.digits(since), rankText(rank))
+    Store.add("ZADD", K.ages, Util.digits(since), Ranking.rankText(rank))
   else
-    redis.call("ZREM", K.ages, rankText(rank))
+    redis.call("ZREM", K.ages, Ranking.rankText(rank))
   end
 end
 
 -- Adds members, each at the rank that has its position.
-local function addRanked(members, ranks)
+function Ranking.addRanked(members, ranks)
   if #members == 0 then return end
   local ranked, oldest, ages = {}, {}, {}
   for i = 1, #members do
-    local rank, since = rankText(ranks[i]), readySince(members[i])
+    local rank, since = Ranking.rankText(ranks[i]), readySince(members[i])
     ranked[2 * i - 1], ranked[2 * i] = rank, members[i]
     oldest[rank] = math.min(oldest[rank] or since, since)
   end
@@ -44,27 +43,22 @@ local function addRanked(members, ranks)
   Store.add("ZADD", K.ages, "LT", unpack(ages))
 end
 
-local function removeRanked(member)
+function Ranking.removeRanked(member)
   local rank = redis.call("ZSCORE", K.ranked, member)
   redis.call("ZREM", K.ranked, member)
-  if rank then updateAge(rank) end
+  if rank then Ranking.updateAge(rank) end
 end
 
-local function removeLowestRanked(howMany)
+function Ranking.removeLowestRanked(howMany)
   local last = Util.digits(howMany - 1)
   local lastRank = tonumber(redis.call("ZRANGE", K.ranked, last, last, "WITHSCORES")[2])
   if howMany > 1 and select(2, Util.lowest(K.ranked)) < lastRank then
     local taken, emptied = redis.call("ZRANGE", K.ranked, "0", last, "WITHSCORES"), {}
     for i = 2, #taken, 2 do
-      if taken[i] ~= taken[i - 2] then emptied[#emptied + 1] = rankText(taken[i]) end
+      if taken[i] ~= taken[i - 2] then emptied[#emptied + 1] = Ranking.rankText(taken[i]) end
     end
     redis.call("ZREM", K.ages, unpack(emptied))
   end
   redis.call("ZREMRANGEBYRANK", K.ranked, "0", last)
-  updateAge(lastRank)
+  Ranking.updateAge(lastRank)
 end
-
-return {
-  rankText = rankText, oldestOfRank = oldestOfRank, updateAge = updateAge, addRanked = addRanked,
-  removeRanked = removeRanked, removeLowestRanked = removeLowestRanked,
-}

@@ -1,15 +1,13 @@
 -- The settings of a queue: its options, whose values StoredOptions.java describes, and the layout of its partitions.
-local Store, Wake = import("lib")
-local States = import("queue/core")
 
-local OPTIONS = {
+Settings.OPTIONS = {
   "highestFirst", "aging", "from", "partitions", "paused", "maxLength", "rateLimit", "maxActive", "keepCompleted",
   "keepDead",
 }
 
-local function settingsReply(revision)
+function Settings.settingsReply(revision)
   local values = {}
-  for _, name in ipairs({"layout", unpack(OPTIONS)}) do
+  for _, name in ipairs({"layout", unpack(Settings.OPTIONS)}) do
     if meta[name] then values[#values + 1], values[#values + 2] = name, meta[name] end
   end
   return {"OK", revision, values}
@@ -20,7 +18,7 @@ local function processingList(from)
 end
 
 -- Returns a refusal, or nil if the partition can take on these options.
-local function refusalOf(wanted)
+function Settings.refusalOf(wanted)
   if wanted.aging and wanted.from then return {"REFUSED", "AGING_WITH_PLAIN_KEYS", 0} end
   if processingList(wanted.from) ~= processingList(meta.from) and present[K.mirrored] and present[K.claims] then
     return {"REFUSED", "PROCESSING_LIST_IN_USE", Store.number("active")}
@@ -38,13 +36,13 @@ local function create()
 end
 
 -- Puts settings in force, creating the partition if it is new. Returns whether anything changed.
-local function applySettings(wanted)
+function Settings.applySettings(wanted)
   local revised = not meta.format or not meta.revision
   if not meta.format then create() end
   local ranksChange = wanted.aging ~= meta.aging or wanted.highestFirst ~= meta.highestFirst
   -- The next claims work the stored ranks out again, a step at a time.
   if ranksChange and (present[K.ready] or present[K.ranked]) then Store.set("rerank", "0") end
-  for _, name in ipairs({"layout", unpack(OPTIONS)}) do
+  for _, name in ipairs({"layout", unpack(Settings.OPTIONS)}) do
     if meta[name] ~= wanted[name] then
       Store.set(name, wanted[name])
       revised = true
@@ -60,11 +58,6 @@ local function applySettings(wanted)
 end
 
 -- Returns a refusal if applySettings would come to a denied command. Producers run it too, and most never need these.
-local function permitApplying()
+function Settings.permitApplying()
   return present[K.jobs] and not meta.format and permit(create) or present[K.claimLog] and permit("UNLINK")
 end
-
-return {
-  OPTIONS = OPTIONS, settingsReply = settingsReply, refusalOf = refusalOf, applySettings = applySettings,
-  permitApplying = permitApplying,
-}

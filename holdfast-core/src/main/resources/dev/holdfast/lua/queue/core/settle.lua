@@ -1,5 +1,4 @@
 -- Takes finished jobs out of their claims, and ends them or puts them back.
-local Claims, Ending, Points, Verdicts = import("queue/core")
 
 -- The results that handlers have set follow the arguments, in the order of the ids in args.results.
 local function resultsById()
@@ -11,7 +10,7 @@ end
 
 -- Each entry has a `claim` token, its `ids`, and `verdicts` by id for those that did not simply complete. Returns the
 -- token and id of each job that its claim no longer held, and the ids of those that were superseded.
-local function settle(entries)
+function Settle.settle(entries)
   local refused, superseded, completed, anyVerdicts = {}, {}, {}, false
   for _, entry in ipairs(entries) do
     local ids = Claims.takeSettled(entry, refused)
@@ -29,5 +28,3 @@ local function settle(entries)
   if anyVerdicts or #entries > 0 and Points.keepsOutcomes() then Points.trimKept() end
   return refused, superseded
 end
-
-return {settle = settle}

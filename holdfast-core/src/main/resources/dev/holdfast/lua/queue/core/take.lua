@@ -1,30 +1,26 @@
 -- Takes the next ready jobs out of their keys.
-local Util = import("lib")
-local Jobs, Merge, Tombstones = import("queue/core")
 
 -- Returns the head of the list, and how many jobs may be taken without passing one that lies beyond it.
-local function peekListed(want)
+function Take.peekListed(want)
   local head = present[K.ready] and redis.call("LRANGE", K.ready, "0", Util.digits(want - 1)) or {}
   if present[K.tombstones] and (#head == 0 or Tombstones.mayCover(head)) then return Tombstones.clearHead(want) end
   return head, want
 end
 
-local function removeListed(howMany)
+function Take.removeListed(howMany)
   if howMany > 0 then redis.call("LTRIM", K.ready, Util.digits(howMany), "-1") end
 end
 
 -- Also returns true if all come from the list, and so have no notes.
-local function takeReady(want)
-  local listed, limit = peekListed(want)
+function Take.takeReady(want)
+  local listed, limit = Take.peekListed(want)
   local ranked = present[K.ranked] and limit > 0 and redis.call("ZRANGE", K.ranked, "0", limit - 1)
   if ranked and #ranked > 0 then return Merge.takeRanked(listed, ranked, limit), false end
   local ids = Jobs.withinBytes(listed)
-  removeListed(#ids)
+  Take.removeListed(#ids)
   return ids, true
 end
 
-local function anyReady()
+function Take.anyReady()
   return (present[K.ready] or present[K.ranked]) and redis.call("EXISTS", K.ready, K.ranked) > 0
 end
-
-return {peekListed = peekListed, removeListed = removeListed, takeReady = takeReady, anyReady = anyReady}

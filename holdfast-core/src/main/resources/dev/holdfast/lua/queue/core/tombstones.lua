@@ -3,7 +3,7 @@
 local FEW = 16
 
 -- Returns false if none of these ids has a tombstone. A few tombstones are cheaper to read than each id is to look up.
-local function mayCover(ids)
+function Tombstones.mayCover(ids)
   local some = redis.call("SRANDMEMBER", K.tombstones, FEW)
   if #some == FEW then return true end
   local text = table.concat(ids)
@@ -14,7 +14,7 @@ local function mayCover(ids)
 end
 
 -- Clears the head of the list of tombstones, and returns what Take.peekListed does.
-local function clearHead(want)
+function Tombstones.clearHead(want)
   if not present[K.ready] then
     -- These outlive the list only if someone deleted it, and would then be taken off the ready count for ever.
     redis.call("UNLINK", K.tombstones)
@@ -33,5 +33,3 @@ local function clearHead(want)
   local limit = #head == window and math.min(want, #live) or want
   return {unpack(live, 1, math.min(limit, #live))}, limit
 end
-
-return {mayCover = mayCover, clearHead = clearHead}

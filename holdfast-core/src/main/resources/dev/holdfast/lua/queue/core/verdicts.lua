@@ -1,7 +1,4 @@
 -- Applies what an owner decided about jobs that did not simply complete.
-local Notes, Store = import("lib")
-local Dead, Ending, Waiting = import("queue/core")
-local Successors = import("queue/features")
 
 -- Adds the job to `superseded` if it gives way to its successor.
 local function applyVerdict(id, verdict, superseded)
@@ -19,7 +16,7 @@ local function applyVerdict(id, verdict, superseded)
 end
 
 -- `verdicts` are by id. Returns the jobs that are to complete.
-local function applyAll(ids, verdicts, superseded)
+function Verdicts.applyAll(ids, verdicts, superseded)
   local completed = {}
   for _, id in ipairs(ids) do
     local verdict = verdicts[id]
@@ -32,5 +29,3 @@ local function applyAll(ids, verdicts, superseded)
   end
   return completed
 end
-
-return {applyAll = applyAll}

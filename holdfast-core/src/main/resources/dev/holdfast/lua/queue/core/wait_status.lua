@@ -1,7 +1,4 @@
 -- Works out what a waiting job waits for.
-local Store = import("lib")
-local Jobs, Waiting = import("queue/core")
-local Limits, OrderKeys = import("queue/features")
 
 -- The list is in order of arrival, so it can be bisected. Tombstones count, which makes the answer an estimate.
 local function listedBefore(sequence)
@@ -30,7 +27,7 @@ local function readyAhead(id, note)
 end
 
 -- Returns {jobs ahead, the job that blocks it, the limit that holds claims back, the time until that ends or -1}.
-local function waitStatusOf(id, key, note)
+function WaitStatus.waitStatusOf(id, key, note)
   local _, limit, limitEndsIn = Limits.roomToClaim()
   local ahead, blocker = 0, false
   if key == K.blocked and (note.leads or not note.order) then
@@ -44,5 +41,3 @@ local function waitStatusOf(id, key, note)
   end
   return {ahead, blocker, limit or false, limitEndsIn or -1}
 end
-
-return {waitStatusOf = waitStatusOf}

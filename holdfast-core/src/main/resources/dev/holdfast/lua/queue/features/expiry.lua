@@ -1,17 +1,15 @@
 -- Ends the jobs that have not started by their `expires`.
-local Store, Util = import("lib")
-local Ending, Jobs, Locate = import("queue/core")
 
-local function watchExpiry(id, note)
+function Expiry.watchExpiry(id, note)
   Store.add("ZADD", K.expiring, note.expires, id)
 end
 
-local function unwatchExpiry(id)
+function Expiry.unwatchExpiry(id)
   redis.call("ZREM", K.expiring, id)
 end
 
 -- Ends a batch of the jobs that are too late, and returns whether there may be more.
-local function dropExpired()
+function Expiry.dropExpired()
   local due = present[K.expiring] and Util.upTo(K.expiring, now, 500)
   if not due or #due == 0 then return false end
   local lapsed, ids = Jobs.withinBytes(due), {}
@@ -27,5 +25,3 @@ local function dropExpired()
   Ending.endJobs(ids, "expired")
   return #due == 500 or #lapsed < #due
 end
-
-return {watchExpiry = watchExpiry, unwatchExpiry = unwatchExpiry, dropExpired = dropExpired}

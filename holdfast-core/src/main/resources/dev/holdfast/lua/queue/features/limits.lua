@@ -1,6 +1,5 @@
 -- What holds enqueues back, maxLength, and what holds claims back: a pause, maxActive and rateLimit.
 -- Args: partition
-local Store = import("lib")
 
 -- Divides a limit of the whole queue evenly over its partitions, which cannot see each other.
 local function share(limit)
@@ -11,7 +10,7 @@ end
 
 -- Takes up one of the places that maxLength allows, and returns whether there was one.
 local placesLeft
-local function takePlace()
+function Limits.takePlace()
   if not meta.maxLength then return true end
   if not placesLeft then
     local waiting = Store.size("HLEN", K.jobs) - Store.number("active") - Store.size("ZCARD", K.dead)
@@ -32,7 +31,7 @@ local function roomInWindow()
 end
 
 -- Returns how many jobs may be claimed now. If none may, it also returns why, and for how long if that is known.
-local function roomToClaim()
+function Limits.roomToClaim()
   if meta.paused then return 0, "PAUSED" end
   local room = meta.maxActive and share(Store.number("maxActive")) - Store.number("active") or math.huge
   if room <= 0 then return 0, "MAX_ACTIVE" end
@@ -52,17 +51,15 @@ local function keepLastPlace()
 end
 
 -- Returns how many of `want` jobs may be claimed, and whether the last place is being kept.
-local function allowedToClaim(want)
-  local room = roomToClaim()
+function Limits.allowedToClaim(want)
+  local room = Limits.roomToClaim()
   local keeping = room > 0 and room <= want and not args.idle and keepLastPlace()
   return math.min(want, keeping and room - 1 or room), keeping
 end
 
-local function logClaim(jobs)
+function Limits.logClaim(jobs)
   local lapsed = redis.call("ZCOUNT", K.claimLog, "-inf", now - cjson.decode(meta.rateLimit).period - 1)
   if lapsed > 0 then redis.call("ZREMRANGEBYRANK", K.claimLog, 0, math.min(lapsed, 1000) - 1) end
   Store.add("ZADD", K.claimLog, now, string.format("%013x", Store.number("claimsLogged")))
   Store.count("claimsLogged", jobs)
 end
-
-return {takePlace = takePlace, roomToClaim = roomToClaim, allowedToClaim = allowedToClaim, logClaim = logClaim}

@@ -1,38 +1,36 @@
 -- Jobs that wait for another job. Of the unfinished jobs with one order key, one `leads` and the rest are blocked in a
 -- line. A job is also blocked while it is `behind` a running job whose unique key it has taken over.
-local Notes, Store = import("lib")
-local Jobs, Points, Waiting = import("queue/core")
 
 -- All members of `blocked` have one score, so they sort by their bytes: each line together, in order of arrival.
 local lengthTexts = {}
-local function lineOf(orderKey)
+function OrderKeys.lineOf(orderKey)
   local length = lengthTexts[#orderKey] or string.format("%03x", #orderKey)
   lengthTexts[#orderKey] = length
   return length .. orderKey
 end
 
-local function blockedMember(id, note)
-  return lineOf(note.order or "") .. id
+function OrderKeys.blockedMember(id, note)
+  return OrderKeys.lineOf(note.order or "") .. id
 end
 
 -- Blocks a job unless it leads and is behind no other. Returns whether it did.
-local function block(id, note)
+function OrderKeys.block(id, note)
   if note.order and not note.leads then note.leads = Store.add("HSETNX", K.leaders, note.order, id) == 1 or nil end
   if note.leads and not note.behind then return false end
   note.turn = nil
   Notes.writeNote(id, note)
   Points.onWait(id, note)
-  Store.add("ZADD", K.blocked, 0, blockedMember(id, note))
+  Store.add("ZADD", K.blocked, 0, OrderKeys.blockedMember(id, note))
   return true
 end
 
 -- Hands each of these order keys, whose leader has ended, to the first in its line.
-local function passOrderKeys(orderKeys)
+function OrderKeys.passOrderKeys(orderKeys)
   local members, ids, leaders, n = {}, {}, {}, 0
   local call, sub, blocked, idLength = redis.call, string.sub, K.blocked, Jobs.ID_LENGTH
   for i = 1, #orderKeys do
     local key = orderKeys[i]
-    local line = lineOf(key)
+    local line = OrderKeys.lineOf(key)
     local member = call("ZRANGEBYLEX", blocked, "[" .. line, "+", "LIMIT", "0", "1")[1]
     if member and sub(member, 1, -idLength - 1) == line then
       n = n + 1
@@ -58,5 +56,3 @@ local function passOrderKeys(orderKeys)
   end
   Waiting.placeAll(ids, notes)
 end
-
-return {lineOf = lineOf, blockedMember = blockedMember, block = block, passOrderKeys = passOrderKeys}

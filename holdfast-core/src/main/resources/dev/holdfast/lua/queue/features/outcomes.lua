@@ -1,11 +1,9 @@
 -- What is kept of a job that has ended: for a time, for whoever awaits it, or under the queue's keepCompleted.
-local Store, Util = import("lib")
-local Jobs = import("queue/core")
 
 -- For a job that has no keepResult, but has a result, or was cancelled or superseded.
 local KEEP_UNASKED = 10 * 60 * 1000
 
-local function keepOutcomes(ids, notes, ending, results)
+function Outcomes.keepOutcomes(ids, notes, ending, results)
   local listed = ending == "completed" and meta.keepCompleted
   -- Not every client of this format knows "superseded", and each would fail on an ending that it does not know.
   local superseded = ending == "superseded"
@@ -25,7 +23,7 @@ local function keepOutcomes(ids, notes, ending, results)
 end
 
 -- Returns the oldest members of a sorted set that a rule of `count` and `age` does not keep.
-local function surplus(key, ruleText, scoresPerMilli)
+function Outcomes.surplus(key, ruleText, scoresPerMilli)
   local rule = cjson.decode(ruleText)
   local tooMany = rule.count and redis.call("ZCARD", key) - rule.count or 0
   local tooOld = rule.age and redis.call("ZCOUNT", key, "-inf", Util.digits((now - rule.age) * scoresPerMilli)) or 0
@@ -45,10 +43,10 @@ local function dropOutcomes(ids, key, otherKey)
 end
 
 -- Drops a batch of those that have been kept for long enough, and returns whether there may be more.
-local function trimOutcomes()
+function Outcomes.trimOutcomes()
   local more = false
   if present[K.completed] then
-    local over = surplus(K.completed, meta.keepCompleted or '{"count":0}', 1)
+    local over = Outcomes.surplus(K.completed, meta.keepCompleted or '{"count":0}', 1)
     more = dropOutcomes(over, K.completed, K.outcomeExpiry)
   end
   if present[K.outcomeExpiry] then
@@ -56,5 +54,3 @@ local function trimOutcomes()
   end
   return more
 end
-
-return {keepOutcomes = keepOutcomes, surplus = surplus, trimOutcomes = trimOutcomes}

@@ -1,7 +1,4 @@
 -- Takes items from the plain keys and records them as jobs, in the same step.
-local Notes, Store, Util = import("lib")
-local Choose, Jobs = import("queue/core")
-local PlainKeys, ProcessingList = import("queue/features")
 
 local plain, found = args.plain, PlainKeys.found
 
@@ -55,7 +52,7 @@ local function plannedReader()
   end
 end
 
-local function storeItem(item, source, score)
+function PlainIntake.storeItem(item, source, score)
   local id, record = Jobs.jobId(Store.reserve(1)), PlainKeys.plainRecord(item, source, score)
   Jobs.noteLargest(#record)
   Store.add("HSET", K.jobs, id, record)
@@ -70,7 +67,7 @@ local function takePlain(ids, want, bytes)
   while #ids < want and bytes < CALL_BYTES do
     local item, source, score = nextItem()
     if not item then return true end
-    local id, note = storeItem(item, source, score)
+    local id, note = PlainIntake.storeItem(item, source, score)
     -- A plan is followed even while jobs are listed, and a newer job with no note would pass for one of them.
     if note.itemAt or args.plan and present[K.ready] then Notes.writeNote(id, note) end
     ids[#ids + 1], bytes = id, bytes + #item
@@ -86,7 +83,7 @@ local function isTurnOfPlainKeys()
 end
 
 -- Does as Choose.choose, and fills the claim up with items once the stored jobs have run out.
-local function chooseWithItems(want)
+function PlainIntake.chooseWithItems(want)
   if args.plan or isTurnOfPlainKeys() then
     local ids = {}
     takePlain(ids, want, 0)
@@ -104,5 +101,3 @@ local function chooseWithItems(want)
   local dry = takePlain(ids, want, bytes)
   return {ids = ids, records = Jobs.readRecords(ids), dry = dry}
 end
-
-return {storeItem = storeItem, chooseWithItems = chooseWithItems}

@@ -1,14 +1,14 @@
 -- The queue's plain keys. They belong to the user, so one of the wrong type is reported and passed over, and the rest
 -- of the queue goes on.
 -- Args: plain, if the partition serves any: the rules, and how many `sources` follow its own keys
-local Store, Util = import("lib")
 
 local plain = args.plain
 
 -- What open has found: the usable `sources`, as a list and as the set `isSource`; the `processing` list, if any; and
 -- `wrongTypeKeys`, each {key, actual type, expected type}. `untilDue` is the time until a member of a sorted set falls
 -- due, once a look at the keys has found one that is not.
-local found = {sources = {}, isSource = {}, wrongTypeKeys = {}}
+PlainKeys.found = {sources = {}, isSource = {}, wrongTypeKeys = {}}
+local found = PlainKeys.found
 
 local function usable(key, expected)
   local refusal = Store.wrongType(key, expected)
@@ -17,7 +17,7 @@ local function usable(key, expected)
 end
 
 -- A script that serves plain keys calls this before it comes to them.
-local function open()
+function PlainKeys.open()
   if not plain then return end
   for i = 1, plain.sources do
     local key = KEYS[DECLARED_KEYS + i]
@@ -31,7 +31,7 @@ end
 
 -- Returns the rank of a sorted set's member, lower being better, and the member. `position` counts from the one that
 -- is taken first. Returns false if there is none there, or if it is not yet due.
-local function rankAt(key, position)
+function PlainKeys.rankAt(key, position)
   local at = plain.highestFirst and -1 - position or position
   local member, score = unpack(redis.call("ZRANGE", key, at, at, "WITHSCORES"))
   if not member then return false end
@@ -45,12 +45,12 @@ local function rankAt(key, position)
 end
 
 -- Returns a job record for an item. JobRecord.java describes the format.
-local function plainRecord(item, source, score)
+function PlainKeys.plainRecord(item, source, score)
   local scoreField = score and struct.pack(">BI4c0", 6, #score, score) or ""
   return "\1" .. args.salt .. struct.pack(">BI4c0", 5, #source, source) .. scoreField .. "\0" .. item
 end
 
-local function countUpstream()
+function PlainKeys.countUpstream()
   local upstream = 0
   for _, key in ipairs(found.sources) do
     upstream = upstream + redis.call(plain.type == "list" and "LLEN" or "ZCARD", key)
@@ -62,5 +62,3 @@ local function countUpstream()
   end
   return upstream
 end
-
-return {found = found, open = open, rankAt = rankAt, plainRecord = plainRecord, countUpstream = countUpstream}

@@ -1,11 +1,9 @@
 -- Keeps an item in the user's processing list exactly while its job is active. Such a job's note says in `itemAt` where
 -- the item starts in its record.
-local Notes, Store = import("lib")
-local PlainKeys = import("queue/features")
 
 local found = PlainKeys.found
 
-local function countMirrored(item, by)
+function ProcessingList.countMirrored(item, by)
   local hash = redis.sha1hex(item)
   if Store.add("HINCRBY", K.mirrored, hash, by) <= 0 then redis.call("HDEL", K.mirrored, hash) end
 end
@@ -19,18 +17,16 @@ local function forEachItem(ids, action)
   end
 end
 
-local function enterProcessing(ids)
+function ProcessingList.enterProcessing(ids)
   forEachItem(ids, function(item)
     redis.call("LPUSH", found.processing, item)
-    countMirrored(item, 1)
+    ProcessingList.countMirrored(item, 1)
   end)
 end
 
-local function leaveProcessing(ids)
+function ProcessingList.leaveProcessing(ids)
   forEachItem(ids, function(item)
     redis.call("LREM", found.processing, 1, item)
-    countMirrored(item, -1)
+    ProcessingList.countMirrored(item, -1)
   end)
 end
-
-return {countMirrored = countMirrored, enterProcessing = enterProcessing, leaveProcessing = leaveProcessing}

@@ -4,17 +4,15 @@
 --
 -- A member is the key's line (see order_keys.lua), a letter, the revision and the id. The letter is "r" for a dead job
 -- that was enqueued with REPLACE, "k" for any other dead job, and "c" for the completed one.
-local Notes, Store = import("lib")
-local Jobs, Locate = import("queue/core")
-local OrderKeys = import("queue/features")
 
 -- A revision is the sequence number of the enqueue that gave a job its payload, in hex.
-local function revisionOf(id, note)
+function Revisions.revisionOf(id, note)
   return note.revision or string.sub(id, 1, 13)
 end
 
 local function revisionMember(id, note, letter)
-  return OrderKeys.lineOf(note.unique) .. (letter or note.replace and "r" or "k") .. revisionOf(id, note) .. id
+  letter = letter or note.replace and "r" or "k"
+  return OrderKeys.lineOf(note.unique) .. letter .. Revisions.revisionOf(id, note) .. id
 end
 
 -- Returns the newest revision under a letter, as a number, and its member. Returns 0 if there is none.
@@ -25,18 +23,18 @@ local function newestRevision(uniqueKey, letter)
 end
 
 -- Call for a job with a unique key that has ended, or has left the dead letters.
-local function updateRevisions(id, note, completed)
+function Revisions.updateRevisions(id, note, completed)
   if not present[K.revisions] then return end
   local wasDead = redis.call("ZREM", K.revisions, revisionMember(id, note)) == 1
   if not (wasDead or completed and note.replace) then return end
   local anyDead = newestRevision(note.unique, "r") + newestRevision(note.unique, "k") > 0
   local newest, member = newestRevision(note.unique, "c")
-  local isNewest = anyDead and completed and Jobs.sequenceOf(revisionOf(id, note)) > newest
+  local isNewest = anyDead and completed and Jobs.sequenceOf(Revisions.revisionOf(id, note)) > newest
   if member and (isNewest or not anyDead) then redis.call("ZREM", K.revisions, member) end
   if isNewest then redis.call("ZADD", K.revisions, 0, revisionMember(id, note, "c")) end
 end
 
-local function addRevision(id, note)
+function Revisions.addRevision(id, note)
   Store.add("ZADD", K.revisions, 0, revisionMember(id, note))
 end
 
@@ -46,14 +44,12 @@ local function revisionUnderWay(uniqueKey)
   local note = holder and Notes.readNote(holder) or {}
   if not note.replace or redis.call("SISMEMBER", K.cancelling, holder) == 1 then return 0 end
   if note.expires and note.expires <= now and Locate.waitingIn(holder) then return 0 end
-  return Jobs.sequenceOf(revisionOf(holder, note))
+  return Jobs.sequenceOf(Revisions.revisionOf(holder, note))
 end
 
 -- Returns whether a newer revision has replaced a dead job. One that was cancelled or purged, or has expired, has not.
-local function isOutdated(id, note)
+function Revisions.isOutdated(id, note)
   if note.superseded or not note.unique then return note.superseded end
   local died, completed = newestRevision(note.unique, "r"), newestRevision(note.unique, "c")
-  return math.max(died, completed, revisionUnderWay(note.unique)) > Jobs.sequenceOf(revisionOf(id, note))
+  return math.max(died, completed, revisionUnderWay(note.unique)) > Jobs.sequenceOf(Revisions.revisionOf(id, note))
 end
-
-return {revisionOf = revisionOf, updateRevisions = updateRevisions, addRevision = addRevision, isOutdated = isOutdated}

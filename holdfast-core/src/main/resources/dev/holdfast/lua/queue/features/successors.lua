@@ -1,16 +1,13 @@
 -- A job that takes the unique key of a running job is its successor. It waits for that job, which must not run again.
-local Notes = import("lib")
-local Ending, Waiting = import("queue/core")
-local OrderKeys = import("queue/features")
 
 -- Returns whether the job that took this one's unique key still waits for it. This one must then not run again.
-local function hasSuccessor(id, note)
+function Successors.hasSuccessor(id, note)
   local successor = note.successor and Notes.readNote(note.successor) or {}
   return successor.behind == id and not (successor.expires and successor.expires <= now)
 end
 
 -- Lets a job go on once the job that it was behind has ended, unless it has ended first.
-local function freeSuccessor(id)
+function Successors.freeSuccessor(id)
   local note = Notes.readNote(id)
   if redis.call("ZREM", K.blocked, OrderKeys.blockedMember(id, note)) == 0 then return end
   note.behind = nil
@@ -18,14 +15,12 @@ local function freeSuccessor(id)
 end
 
 -- A job waits in spite of a successor only if an import, a repair or an earlier release has put it back.
-local function dropSuperseded(ids)
+function Successors.dropSuperseded(ids)
   if #ids == 0 then return ids end
   local kept, superseded = {}, {}
   for i, note in ipairs(Notes.readNotes(ids)) do
-    table.insert(note.successor and hasSuccessor(ids[i], note) and superseded or kept, ids[i])
+    table.insert(note.successor and Successors.hasSuccessor(ids[i], note) and superseded or kept, ids[i])
   end
   Ending.endJobs(superseded, "superseded")
   return kept
 end
-
-return {hasSuccessor = hasSuccessor, freeSuccessor = freeSuccessor, dropSuperseded = dropSuperseded}

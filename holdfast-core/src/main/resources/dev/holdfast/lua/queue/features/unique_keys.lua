@@ -1,12 +1,9 @@
 -- Unique keys. One job holds a key at a time, and a new job with that key is dropped, replaces it, or succeeds it.
-local Notes, Store, Util = import("lib")
-local Ending, Jobs, Locate, Waiting = import("queue/core")
-local Expiry, OrderKeys, Revisions = import("queue/features")
 
 local BATCH = 200
 
 -- Returns the id that holds a unique key, if any, and whether that job has already completed.
-local function holderOf(uniqueKey)
+function UniqueKeys.holderOf(uniqueKey)
   local holder = redis.call("HGET", K.unique, uniqueKey)
   if not holder then return false end
   if Locate.isStored(holder) then
@@ -16,7 +13,7 @@ local function holderOf(uniqueKey)
     if not (key and note.expires and note.expires <= now) then return holder, false end
     Locate.removeWaiting(holder, key, note)
     Ending.endJobs({holder}, "expired")
-    return holderOf(uniqueKey)
+    return UniqueKeys.holderOf(uniqueKey)
   end
   if (tonumber(redis.call("ZSCORE", K.held, uniqueKey)) or 0) > now then return holder, true end
   redis.call("ZREM", K.held, uniqueKey)
@@ -24,7 +21,7 @@ local function holderOf(uniqueKey)
 end
 
 -- Gives a job its unique key. If that has a holder, the job is its successor, and is blocked until the holder ends.
-local function takeUniqueKey(id, note, holder)
+function UniqueKeys.takeUniqueKey(id, note, holder)
   if holder then
     local earlier = Notes.readNote(holder)
     earlier.successor, note.behind = id, holder
@@ -34,7 +31,7 @@ local function takeUniqueKey(id, note, holder)
 end
 
 -- Gives a waiting job the record and note of a new one, whose id goes unused.
-local function replace(id, key, old, unusedId, record, note)
+function UniqueKeys.replace(id, key, old, unusedId, record, note)
   Locate.removeWaiting(id, key, old)
   if not note.due and key ~= K.blocked then
     -- A job that was ready keeps its place, and one that was delayed gets that of the new one.
@@ -61,8 +58,8 @@ local function endBackoff(id, note)
 end
 
 -- Returns "KEPT" or "REPLACED" if the new job is not to be added, and else nil; and then the holder of its key, if any.
-local function resolveDuplicate(id, record, note)
-  local holder, completed = holderOf(note.unique)
+function UniqueKeys.resolveDuplicate(id, record, note)
+  local holder, completed = UniqueKeys.holderOf(note.unique)
   if not holder then return nil end
   if completed or not (note.replace or Ending.isCancelling(holder)) then return "KEPT", holder end
   -- Only an imported job brings a revision, and the queue may have a newer one.
@@ -75,13 +72,13 @@ local function resolveDuplicate(id, record, note)
   if key and imported and key ~= K.blocked then
     endBackoff(holder, old)
   elseif key then
-    replace(holder, key, old, id, record, note)
+    UniqueKeys.replace(holder, key, old, id, record, note)
     return "REPLACED", holder
   end
   return nil, holder
 end
 
-local function freeUniqueKey(id, note, completed)
+function UniqueKeys.freeUniqueKey(id, note, completed)
   if redis.call("HGET", K.unique, note.unique) ~= id then return end
   if note.behind and redis.call("HEXISTS", K.jobs, note.behind) == 1 then
     -- The job that it took the key from is still under way.
@@ -94,7 +91,7 @@ local function freeUniqueKey(id, note, completed)
 end
 
 -- Frees the keys whose hold has ended. Returns whether more may have lapsed.
-local function freeHeldKeys()
+function UniqueKeys.freeHeldKeys()
   local lapsed = Util.upTo(K.held, now, BATCH)
   if #lapsed > 0 then
     redis.call("ZREM", K.held, unpack(lapsed))
@@ -102,8 +99,3 @@ local function freeHeldKeys()
   end
   return #lapsed == BATCH
 end
-
-return {
-  holderOf = holderOf, takeUniqueKey = takeUniqueKey, replace = replace, resolveDuplicate = resolveDuplicate,
-  freeUniqueKey = freeUniqueKey, freeHeldKeys = freeHeldKeys,
-}

@@ -1,5 +1,4 @@
 -- Trims a stream by its stored rules. XTRIM knows nothing of groups, so the limit that they set is worked out here.
-local Entries, Store, Util = import("lib")
 
 local TRIM_BATCH = 1000
 local BEYOND_ALL = "18446744073709551615-18446744073709551615"
@@ -60,7 +59,7 @@ local function dropUnfinished(groups, most)
 end
 
 -- Returns whether more may be left to trim.
-local function applyRetention()
+function Retention.applyRetention()
   if not meta.retention or not present[K.stream] then return false end
   local rules, groups = cjson.decode(meta.retention), Entries.groupsOf(K.stream)
   local unfinished, left = firstUnfinished(groups), TRIM_BATCH
@@ -77,5 +76,3 @@ local function applyRetention()
   if excessOver(rules.hardCap) > 0 then left = left - dropUnfinished(groups, excessOver(rules.hardCap)) end
   return left == 0 or not Entries.canReadMore()
 end
-
-return {applyRetention = applyRetention}

@@ -1,14 +1,11 @@
 -- Opens the keys of a namespace's live workers.
 -- Keys:   those of keys.lua; then, for each source asked of, a sorted set of the workers that serve it, as in `expiry`
 -- Result: {"WRONG_TYPE", key, actual, expected}; nothing is written
-local Store = import("lib")
 
-local servers = {unpack(KEYS, DECLARED_KEYS + 1)}
+Roster.servers = {unpack(KEYS, DECLARED_KEYS + 1)}
 
-local function open()
+function Roster.open()
   local refusal = Store.checkTypes(1, DECLARED_KEYS)
-  for _, key in ipairs(servers) do refusal = refusal or Store.wrongType(key, "zset") end
+  for _, key in ipairs(Roster.servers) do refusal = refusal or Store.wrongType(key, "zset") end
   return refusal
 end
-
-return {servers = servers, open = open}

@@ -1,10 +1,10 @@
--- Lets a call that adds items record their markers in the same step. See markers/reserve.lua and chunks.lua.
+-- Lets a call that adds items record their markers in the same step. See markers/reserve.lua.
 -- Args:   marked, if the items have markers: lot (the chunk's name), and markers (a list)
 -- Result: {"OVERTAKEN"} unless these markers are the next that the chunk has reserved; nothing is written
 
 local chunk, divide
 
-local function checkReserved()
+function Marking.checkReserved()
   if not args.marked then return nil end
   chunk = redis.call("HGET", K.markers, args.marked.lot) or "\n"
   divide = string.find(chunk, "\n", 1, true)
@@ -12,12 +12,10 @@ local function checkReserved()
 end
 
 -- Call once the first `taken` items have been accepted. It moves the chunk's newline past their markers.
-local function markAdded(taken)
+function Marking.markAdded(taken)
   if not args.marked or taken == 0 then return end
   local last = divide
   for _ = 1, taken do last = string.find(chunk, " ", last + 1, true) end
   local added = string.sub(chunk, 1, divide - 1) .. string.sub(chunk, divide + 1, last)
   redis.call("HSET", K.markers, args.marked.lot, added .. "\n" .. string.sub(chunk, last + 1))
 end
-
-return {checkReserved = checkReserved, markAdded = markAdded}

@@ -1,6 +1,5 @@
 -- A declared schedule fires only while a process holds a lease on it. Its entry has `declarers`, the end of each
 -- process's lease; `declaredUntil`, the latest of those; and `keepFor`, how long it is kept after that.
-local Schedules = import("schedule/core")
 
 -- Any one declarer keeps a schedule going, so a large fleet need not be listed in full.
 local MOST_DECLARERS = 16
@@ -8,12 +7,12 @@ local MOST_DECLARERS = 16
 -- However long Redis was away, a declarer that outlived the outage gets this long to renew before the removal.
 local TIME_TO_RETURN = 60000
 
-local function hasLapsed(entry)
+function Declared.hasLapsed(entry)
   return entry.declaredUntil and entry.declaredUntil <= now
 end
 
 -- Gives a declarer a lease, or with no `length` takes it away.
-local function setLease(entry, declarer, length)
+function Declared.setLease(entry, declarer, length)
   local leases, count, earliest = {}, 0, nil
   for other, ends in pairs(entry.declarers or {}) do
     if other ~= declarer and ends > now then
@@ -31,9 +30,7 @@ end
 
 -- Stops a lapsed schedule, and leaves its next tick for a declarer that comes back. It is due again when it is to be
 -- removed, but not before that tick: a release that knows no declarations fires whatever is due.
-local function suspend(name, entry)
+function Declared.suspend(name, entry)
   entry.declarers = nil
   Schedules.writeEntry(name, entry, math.max(entry.declaredUntil + entry.keepFor, entry.next, now + TIME_TO_RETURN))
 end
-
-return {hasLapsed = hasLapsed, setLease = setLease, suspend = suspend}

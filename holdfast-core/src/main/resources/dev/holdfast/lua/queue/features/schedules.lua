@@ -1,14 +1,13 @@
 -- Reads and writes the entries of schedules. The scripts of a queue see only `ticks`, and their replies say when the
 -- next is due, so consumers need no call to ask.
-local Store = import("lib")
 
-local function readEntry(name)
+function Schedules.readEntry(name)
   local text = redis.call("HGET", K.schedules, name)
   return text and cjson.decode(text)
 end
 
 -- `due` is when to look at the schedule again: its next tick, unless that has to wait.
-local function writeEntry(name, entry, due)
+function Schedules.writeEntry(name, entry, due)
   local text = cjson.encode(entry)
   Store.add("HSET", K.schedules, name, text)
   Store.add("ZADD", K.ticks, due, name)
@@ -16,9 +15,7 @@ local function writeEntry(name, entry, due)
 end
 
 -- Returns whether there was anything to remove.
-local function removeEntry(name)
+function Schedules.removeEntry(name)
   return redis.call("HDEL", K.schedules, name) + redis.call("HDEL", K.templates, name)
       + redis.call("ZREM", K.ticks, name) > 0
 end
-
-return {readEntry = readEntry, writeEntry = writeEntry, removeEntry = removeEntry}
