@@ -1,8 +1,8 @@
 package dev.holdfast.cli;
 
+import dev.holdfast.cli.console.LineLoggerProvider;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.StopSignal;
-import dev.holdfast.cli.log.LineLoggerProvider;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.ExitCode;
 
@@ -20,7 +20,7 @@ public final class Main {
 
         StopSignal stop = new StopSignal();
         CompletableFuture<Integer> status = new CompletableFuture<>();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> windDown(stop, status), "holdfast-stop"));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stopOnSignal(stop, status), "holdfast-stop"));
         try {
             status.complete(new Cli(terminal, System.getenv(), stop).run(args));
         } finally {
@@ -30,7 +30,7 @@ public final class Main {
     }
 
     /** On a signal, lets a command that has something to put in order finish, and exits with its status. */
-    private static void windDown(StopSignal stop, CompletableFuture<Integer> status) {
+    private static void stopOnSignal(StopSignal stop, CompletableFuture<Integer> status) {
         if (!status.isDone() && stop.raise()) {
             Runtime.getRuntime().halt(status.join());
         }

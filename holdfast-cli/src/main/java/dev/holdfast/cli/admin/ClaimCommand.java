@@ -1,8 +1,8 @@
 package dev.holdfast.cli.admin;
 
 import dev.holdfast.Holdfast;
-import dev.holdfast.cli.catalog.GroupArguments;
-import dev.holdfast.cli.catalog.SourceLookup;
+import dev.holdfast.cli.command.GroupArguments;
+import dev.holdfast.cli.command.SourceLookup;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.invocation.Invocation;

@@ -3,7 +3,7 @@ package dev.holdfast.cli.admin;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
-import dev.holdfast.cli.catalog.SourceLookup;
+import dev.holdfast.cli.command.SourceLookup;
 import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.Usage;
 import java.time.Duration;
@@ -86,8 +86,8 @@ public final class ConfigureCommand implements Runnable {
         QueueOptions overrides = overrides();
         boolean overriding = !overrides.equals(QueueOptions.defaults());
         try (Holdfast holdfast = invocation.server().connect()) {
-            SourceLookup catalog = new SourceLookup(holdfast, invocation.terminal());
-            JobQueue<?> queue = overriding ? catalog.queue(queueName) : catalog.queueToInspect(queueName);
+            SourceLookup sources = new SourceLookup(holdfast, invocation.terminal());
+            JobQueue<?> queue = overriding ? sources.queue(queueName) : sources.queueToInspect(queueName);
             unset.forEach(queue::unset);
             if (overriding) {
                 queue.configure(overrides);

@@ -1,7 +1,7 @@
 package dev.holdfast.cli.admin;
 
 import dev.holdfast.JobQueue;
-import dev.holdfast.cli.catalog.QueueCommand;
+import dev.holdfast.cli.command.QueueCommand;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.Invocation;
 import picocli.CommandLine.Command;

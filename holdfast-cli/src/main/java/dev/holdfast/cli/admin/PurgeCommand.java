@@ -2,8 +2,8 @@ package dev.holdfast.cli.admin;
 
 import dev.holdfast.JobQueue;
 import dev.holdfast.admin.Snapshot;
-import dev.holdfast.cli.catalog.PurgeQuestion;
-import dev.holdfast.cli.catalog.QueueCommand;
+import dev.holdfast.cli.command.PurgeQuestion;
+import dev.holdfast.cli.command.QueueCommand;
 import dev.holdfast.cli.console.Progress;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.JsonLine;

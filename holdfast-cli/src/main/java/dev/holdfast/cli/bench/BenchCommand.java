@@ -56,7 +56,7 @@ public final class BenchCommand implements Callable<Integer> {
 
     private int run(Sandbox sandbox) throws InterruptedException {
         Terminal terminal = invocation.terminal();
-        try (ServerProbe server = new ServerProbe(sandbox)) {
+        try (ServerInfo server = new ServerInfo(sandbox)) {
             server.environment().forEach(terminal::print);
         }
         terminal.print("");

@@ -50,7 +50,7 @@ final class ClaimBenchCommand implements Callable<Integer> {
     private int run(Sandbox sandbox) throws InterruptedException {
         Terminal terminal = invocation.terminal();
         List<ClaimTrial> trials = new ArrayList<>();
-        try (ServerProbe server = new ServerProbe(sandbox);
+        try (ServerInfo server = new ServerInfo(sandbox);
                 Progress progress = new Progress(terminal)) {
             server.environment().forEach(terminal::print);
             terminal.print("Load:   %s consumers, %s of %s for each size"

@@ -34,7 +34,7 @@ final class ClaimTrial {
     private static final int MOST_ERRORS = 10;
 
     private final Sandbox sandbox;
-    private final ServerProbe server;
+    private final ServerInfo server;
     private final int size;
     private final int consumers;
 
@@ -48,7 +48,7 @@ final class ClaimTrial {
     private long requests;
     private boolean hasRequests = true;
 
-    ClaimTrial(Sandbox sandbox, ServerProbe server, int size, int consumers) {
+    ClaimTrial(Sandbox sandbox, ServerInfo server, int size, int consumers) {
         this.sandbox = sandbox;
         this.server = server;
         this.size = size;

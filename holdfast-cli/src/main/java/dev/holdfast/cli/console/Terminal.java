@@ -93,7 +93,7 @@ public final class Terminal {
     public boolean confirm(String question) {
         clearStatus();
         QuietOutput screen = err.isScreen() ? err : out;
-        screen.write(Text.harmless(question) + " [y/N] ");
+        screen.write(Text.escape(question) + " [y/N] ");
         screen.flush();
         try {
             String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
@@ -112,7 +112,7 @@ public final class Terminal {
         if (out.isScreen()) {
             clearStatus();
         }
-        out.write(Text.harmless(line) + "\n");
+        out.write(Text.escape(line) + "\n");
         if (out.isScreen()) {
             flush();
         }
@@ -163,20 +163,20 @@ public final class Terminal {
         out.flush();
         synchronized (errLock) {
             clearStatus();
-            writeErr((errMidLine ? "\n" : "") + "holdfast: " + Text.harmless(passwords.hide(line)) + "\n");
+            writeErr((errMidLine ? "\n" : "") + "holdfast: " + Text.escape(passwords.hide(line)) + "\n");
             errMidLine = false;
         }
     }
 
     /** Passes another program's output on as it is, and returns whether it could be written. */
-    public boolean relayOutput(byte[] bytes) {
+    public boolean passOutput(byte[] bytes) {
         out.write(bytes);
         out.flush();
         return out.isOpen();
     }
 
     /** Passes another program's error output on as it is. */
-    public void relayError(byte[] bytes) {
+    public void passError(byte[] bytes) {
         synchronized (errLock) {
             clearStatus();
             err.write(bytes);
@@ -193,7 +193,7 @@ public final class Terminal {
     void showStatus(String line) {
         synchronized (errLock) {
             if (!errMidLine) {
-                writeErr(ERASE_LINE + Text.harmless(line));
+                writeErr(ERASE_LINE + Text.escape(line));
                 statusShown = true;
             }
         }

@@ -3,8 +3,8 @@ package dev.holdfast.cli.dead;
 import dev.holdfast.Holdfast;
 import dev.holdfast.admin.CauseGroup;
 import dev.holdfast.admin.CauseSummary;
-import dev.holdfast.cli.catalog.SourceLookup;
-import dev.holdfast.cli.catalog.StreamKeyOption;
+import dev.holdfast.cli.command.SourceLookup;
+import dev.holdfast.cli.command.StreamKeyOption;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.JsonLine;
 import dev.holdfast.cli.format.Text;
@@ -42,8 +42,8 @@ final class CausesCommand implements Runnable {
         Usage.needs("--key", key.isGiven(), "--group", group != null);
         Terminal terminal = invocation.terminal();
         try (Holdfast holdfast = invocation.server().connect()) {
-            SourceLookup catalog = new SourceLookup(holdfast, terminal);
-            CauseSummary summary = (group == null ? catalog.queueToInspect(name) : catalog.group(name, key, group))
+            SourceLookup sources = new SourceLookup(holdfast, terminal);
+            CauseSummary summary = (group == null ? sources.queueToInspect(name) : sources.group(name, key, group))
                     .deadLetters()
                     .byCause();
             summary.groups().stream().map(this::line).forEach(terminal::print);
@@ -57,6 +57,6 @@ final class CausesCommand implements Runnable {
         long count = same.letters().size();
         return json
                 ? new JsonLine().put("cause", same.cause()).put("count", count).toString()
-                : "%5s  %s".formatted(count, Text.harmless(same.cause()));
+                : "%5s  %s".formatted(count, Text.escape(same.cause()));
     }
 }

@@ -25,7 +25,7 @@ final class DeadLetterLines {
         letter.score().ifPresent(score -> line.add("score=" + Numbers.score(score)));
         String payload = Text.fromUtf8(letter.payload()).orElseGet(() -> "base64:" + base64(letter));
         return line.add("payload=" + Text.abbreviate(payload, PAYLOAD_LENGTH))
-                .add("error=" + gist(letter.error()))
+                .add("error=" + withoutTrace(letter.error()))
                 .toString();
     }
 
@@ -52,7 +52,7 @@ final class DeadLetterLines {
     }
 
     /** Returns the error without a Java stack trace, and short enough to read. */
-    private static String gist(String error) {
+    private static String withoutTrace(String error) {
         int trace = error.indexOf("\n\tat ");
         return Text.abbreviate((trace < 0 ? error : error.substring(0, trace)).strip(), ERROR_LENGTH);
     }

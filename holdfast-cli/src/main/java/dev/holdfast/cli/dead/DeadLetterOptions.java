@@ -3,8 +3,8 @@ package dev.holdfast.cli.dead;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.DeadLetters;
-import dev.holdfast.cli.catalog.SourceLookup;
-import dev.holdfast.cli.catalog.StreamKeyOption;
+import dev.holdfast.cli.command.SourceLookup;
+import dev.holdfast.cli.command.StreamKeyOption;
 import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.invocation.CommandFailure;
 import dev.holdfast.cli.invocation.Usage;
@@ -50,8 +50,8 @@ final class DeadLetterOptions {
         Usage.check(cause == null || !cause.isEmpty(), "--cause is empty, and would match every job. Use --all.");
     }
 
-    DeadLetters open(SourceLookup catalog) {
-        return (group == null ? catalog.queueToInspect(name) : catalog.group(name, key, group)).deadLetters();
+    DeadLetters open(SourceLookup sources) {
+        return (group == null ? sources.queueToInspect(name) : sources.group(name, key, group)).deadLetters();
     }
 
     /** Returns the name of the queue, or of the topic and the group. */

@@ -2,7 +2,7 @@ package dev.holdfast.cli.dead;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.admin.DeadLetter;
-import dev.holdfast.cli.catalog.SourceLookup;
+import dev.holdfast.cli.command.SourceLookup;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.Invocation;
 import java.util.Iterator;

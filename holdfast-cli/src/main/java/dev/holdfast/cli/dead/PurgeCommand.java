@@ -2,7 +2,7 @@ package dev.holdfast.cli.dead;
 
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.SweepOptions;
-import dev.holdfast.cli.catalog.PurgeQuestion;
+import dev.holdfast.cli.command.PurgeQuestion;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.Invocation;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.holdfast.cli.demo;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.holdfast.cli.console.LineLoggerProvider;
 import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.dashboard.DashboardCommand;
+import dev.holdfast.cli.inspect.DashboardCommand;
 import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.Usage;
-import dev.holdfast.cli.log.LineLoggerProvider;
 import dev.holdfast.cli.sandbox.Sandbox;
 import dev.holdfast.dashboard.Dashboard;
 import dev.holdfast.dashboard.DashboardServer;
@@ -66,7 +66,7 @@ public final class DemoCommand implements Callable<Integer> {
             terminal.print("A made-up shop is running its jobs on " + sandbox.describe() + ". Ctrl-C ends it.");
             terminal.print("Its dashboard is at " + server.uri());
             terminal.flush();
-            shop.trade();
+            shop.addJobs();
         } catch (InterruptedException ctrlC) {
             // This demo has no other end.
         }
@@ -78,17 +78,17 @@ public final class DemoCommand implements Callable<Integer> {
         terminal.print("Holdfast demo, on " + sandbox.describe() + ".");
         terminal.print("");
 
-        Ledger ledger = new Ledger();
-        Balance balance;
-        try (WorkerProcesses processes = new WorkerProcesses(sandbox, mainClass, ledger);
-                DemoOutput output = new DemoOutput(terminal, ledger)) {
-            balance = new DemoRun(sandbox.newQueue(Task.class), processes, ledger, output).run();
+        EventLog events = new EventLog();
+        Verdict verdict;
+        try (WorkerProcesses processes = new WorkerProcesses(sandbox, mainClass, events);
+                DemoOutput output = new DemoOutput(terminal, events)) {
+            verdict = new DemoRun(sandbox.newQueue(Task.class), processes, events, output).run();
         }
 
         terminal.print("");
         terminal.print("Each handler reported what it did to a ledger outside Redis:");
         terminal.print("");
-        balance.lines().forEach(terminal::print);
-        return balance.holds() ? ExitCode.OK : ExitCode.SOFTWARE;
+        verdict.lines().forEach(terminal::print);
+        return verdict.holds() ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 }

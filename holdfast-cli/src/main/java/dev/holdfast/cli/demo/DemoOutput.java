@@ -13,18 +13,18 @@ final class DemoOutput implements AutoCloseable {
     private static final Duration COUNTS_PRINTED_EVERY = Duration.ofSeconds(3);
 
     private final Terminal terminal;
-    private final Ledger ledger;
+    private final EventLog events;
     private final Progress progress;
     private Duration nextCounts = COUNTS_PRINTED_EVERY;
 
-    DemoOutput(Terminal terminal, Ledger ledger) {
+    DemoOutput(Terminal terminal, EventLog events) {
         this.terminal = terminal;
-        this.ledger = ledger;
+        this.events = events;
         this.progress = new Progress(terminal);
     }
 
     void say(String format, Object... values) {
-        String seconds = Numbers.decimal(ledger.elapsed().toMillis() / 1000.0, 1);
+        String seconds = Numbers.decimal(events.elapsed().toMillis() / 1000.0, 1);
         terminal.print("%5ss  %s".formatted(seconds, String.format(Locale.ROOT, format, values)));
         terminal.flush();
     }
@@ -42,8 +42,8 @@ final class DemoOutput implements AutoCloseable {
                 stats.dead());
         if (terminal.isOutputOnScreen()) {
             progress.update(() -> " ".repeat(8) + counts);
-        } else if (ledger.elapsed().compareTo(nextCounts) >= 0) {
-            nextCounts = ledger.elapsed().plus(COUNTS_PRINTED_EVERY);
+        } else if (events.elapsed().compareTo(nextCounts) >= 0) {
+            nextCounts = events.elapsed().plus(COUNTS_PRINTED_EVERY);
             say("%s", counts);
         }
     }

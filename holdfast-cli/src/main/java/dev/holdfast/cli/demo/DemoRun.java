@@ -13,11 +13,11 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** One run of the demo, from the first enqueue to the balance. */
+/** One run of the demo, from the first enqueue to the verdict. */
 final class DemoRun {
     private static final int JOBS = 5_000;
     private static final int WORKERS = 3;
-    private static final int VICTIM = 2;
+    private static final int KILLED_WORKER = 2;
     private static final int KILL_AFTER_JOBS = JOBS * 3 / 10;
     private static final Duration TICK = Duration.ofMillis(100);
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
@@ -25,29 +25,29 @@ final class DemoRun {
     private final List<Task> tasks = Task.mix(JOBS);
     private final JobQueue<Task> queue;
     private final WorkerProcesses processes;
-    private final Ledger ledger;
+    private final EventLog events;
     private final DemoOutput output;
     private int expectedAlive;
 
-    DemoRun(JobQueue<Task> queue, WorkerProcesses processes, Ledger ledger, DemoOutput output) {
+    DemoRun(JobQueue<Task> queue, WorkerProcesses processes, EventLog events, DemoOutput output) {
         this.queue = queue;
         this.processes = processes;
-        this.ledger = ledger;
+        this.events = events;
         this.output = output;
     }
 
-    Balance run() throws InterruptedException {
+    Verdict run() throws InterruptedException {
         enqueue();
         startWorkers();
         watchUntil(stats -> stats.completed() >= KILL_AFTER_JOBS
-                && !ledger.runningIn(VICTIM).isEmpty());
+                && !events.runningIn(KILLED_WORKER).isEmpty());
         killAndWatchRescue();
         watchUntil(QueueStats::isDrained);
-        processes.dismiss();
+        processes.stopAll();
 
         QueueStats stats = queue.stats();
         output.say("Done, after %,d retries and %,d rescues.", stats.retried(), stats.rescued());
-        return new Balance(tasks, ledger, VICTIM, deadTasks(), stats, queue.audit());
+        return new Verdict(tasks, events, KILLED_WORKER, deadTasks(), stats, queue.audit());
     }
 
     private void enqueue() {
@@ -59,33 +59,33 @@ final class DemoRun {
 
     private void startWorkers() {
         for (int worker = 1; worker <= WORKERS; worker++) {
-            long pid = processes.hire(queue);
+            long pid = processes.start(queue);
             expectedAlive++;
             output.say("Started worker %d as process %d, with %d slots.", worker, pid, DemoWorkerCommand.SLOTS);
         }
     }
 
     private void killAndWatchRescue() throws InterruptedException {
-        processes.kill(VICTIM);
+        processes.kill(KILLED_WORKER);
         expectedAlive--;
-        Duration killedAt = ledger.elapsed();
-        Set<Integer> stranded = ledger.runningIn(VICTIM);
-        output.say("Killed worker %d with SIGKILL, in the middle of %d jobs.", VICTIM, stranded.size());
+        Duration killedAt = events.elapsed();
+        Set<Integer> unfinished = events.runningIn(KILLED_WORKER);
+        output.say("Killed worker %d with SIGKILL, in the middle of %d jobs.", KILLED_WORKER, unfinished.size());
         output.say("Nothing renews their %s leases now.", Durations.text(DemoWorkerCommand.LEASE));
 
-        if (watchUntil(stats -> !ledger.entries(Event.Type.RESCUED).isEmpty())) {
-            int rescuer = ledger.entries(Event.Type.RESCUED).get(0).worker();
+        if (watchUntil(stats -> !events.entries(Event.Type.RESCUED).isEmpty())) {
+            int rescuer = events.entries(Event.Type.RESCUED).get(0).worker();
             output.say("The leases are running out, and worker %d has begun the rescue.", rescuer);
         }
-        if (watchUntil(stats -> startedSince(killedAt).containsAll(stranded))) {
-            String wait = Durations.rounded(ledger.elapsed().minus(killedAt));
-            output.say("All %d were rescued and have run again, %s after the kill.", stranded.size(), wait);
+        if (watchUntil(stats -> startedSince(killedAt).containsAll(unfinished))) {
+            String wait = Durations.rounded(events.elapsed().minus(killedAt));
+            output.say("All %d were rescued and have run again, %s after the kill.", unfinished.size(), wait);
         }
     }
 
     /** Returns false if the jobs ran out, or the time did, before the condition held. */
     private boolean watchUntil(Predicate<QueueStats> condition) throws InterruptedException {
-        while (ledger.elapsed().compareTo(TIMEOUT) < 0) {
+        while (events.elapsed().compareTo(TIMEOUT) < 0) {
             Thread.sleep(TICK.toMillis());
             QueueStats stats = queue.stats();
             output.show(stats);
@@ -103,9 +103,9 @@ final class DemoRun {
     }
 
     private Set<Integer> startedSince(Duration time) {
-        return ledger.entries(Event.Type.STARTED).stream()
+        return events.entries(Event.Type.STARTED).stream()
                 .filter(start -> start.at().compareTo(time) > 0)
-                .map(Ledger.Entry::number)
+                .map(EventLog.Entry::number)
                 .collect(Collectors.toSet());
     }
 

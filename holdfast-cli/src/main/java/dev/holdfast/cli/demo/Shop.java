@@ -87,7 +87,7 @@ final class Shop {
     }
 
     /** Adds jobs until the thread is interrupted. */
-    void trade() throws InterruptedException {
+    void addJobs() throws InterruptedException {
         for (long tick = 0; ; tick++) {
             double seconds = (double) tick / TICKS_A_SECOND;
             double wave = 1 + 0.45 * Math.sin(seconds / 40) + 0.2 * Math.sin(seconds / 13);
@@ -130,14 +130,14 @@ final class Shop {
 
     private static void send(Job<Email> job) throws InterruptedException {
         pause(60);
-        int luck = random(0, 1_000);
-        if (luck < 6) {
+        int draw = random(0, 1_000);
+        if (draw < 6) {
             throw new PermanentFailure("SMTP 550: the mailbox " + job.payload().to() + " does not exist");
         }
-        if (luck < 8) {
+        if (draw < 8) {
             throw new PermanentFailure("Order " + job.payload().order() + " has no billing address");
         }
-        if (luck < 9) {
+        if (draw < 9) {
             throw new PermanentFailure("The template \"" + job.payload().template() + "\" has no German version");
         }
     }

@@ -18,21 +18,21 @@ final class WorkerProcesses implements AutoCloseable {
 
     private final Sandbox sandbox;
     private final Class<?> mainClass;
-    private final Ledger ledger;
-    private final List<Member> members = new ArrayList<>();
+    private final EventLog events;
+    private final List<WorkerProcess> workers = new ArrayList<>();
 
-    WorkerProcesses(Sandbox sandbox, Class<?> mainClass, Ledger ledger) {
+    WorkerProcesses(Sandbox sandbox, Class<?> mainClass, EventLog events) {
         this.sandbox = sandbox;
         this.mainClass = mainClass;
-        this.ledger = ledger;
+        this.events = events;
     }
 
     /** Starts one more worker, and returns its process id. */
-    long hire(JobQueue<Task> queue) {
-        int number = members.size() + 1;
+    long start(JobQueue<Task> queue) {
+        int number = workers.size() + 1;
         Process process = launch(queue.name());
         Thread reader = new Thread(() -> copyEvents(number, process), "holdfast-demo-worker-" + number);
-        members.add(new Member(process, reader));
+        workers.add(new WorkerProcess(process, reader));
         reader.start();
         return process.pid();
     }
@@ -62,40 +62,40 @@ final class WorkerProcesses implements AutoCloseable {
         process.inputReader(UTF_8)
                 .lines()
                 .flatMap(line -> Event.parse(line).stream())
-                .forEach(event -> ledger.record(worker, event));
+                .forEach(event -> events.record(worker, event));
     }
 
-    /** Sends SIGKILL, and returns once the worker's last event is in the ledger. */
+    /** Sends SIGKILL, and returns once the worker's last event is in the event log. */
     void kill(int worker) throws InterruptedException {
-        Member member = members.get(worker - 1);
-        member.kill();
-        member.reader().join();
+        WorkerProcess each = workers.get(worker - 1);
+        each.kill();
+        each.reader().join();
     }
 
     long alive() {
-        return members.stream().filter(member -> member.process().isAlive()).count();
+        return workers.stream().filter(each -> each.process().isAlive()).count();
     }
 
-    /** Lets the workers shut down in good order, and returns once their last events are in the ledger. */
-    void dismiss() throws InterruptedException {
-        for (Member member : members) {
+    /** Lets the workers shut down in good order, and returns once their last events are in the event log. */
+    void stopAll() throws InterruptedException {
+        for (WorkerProcess each : workers) {
             try {
-                member.process().getOutputStream().close();
+                each.process().getOutputStream().close();
             } catch (IOException gone) {
                 // It has ended already.
             }
         }
-        for (Member member : members) {
-            member.reader().join(TIME_TO_LEAVE.toMillis());
+        for (WorkerProcess each : workers) {
+            each.reader().join(TIME_TO_LEAVE.toMillis());
         }
     }
 
     @Override
     public void close() {
-        members.forEach(Member::kill);
+        workers.forEach(WorkerProcess::kill);
     }
 
-    private record Member(Process process, Thread reader) {
+    private record WorkerProcess(Process process, Thread reader) {
         void kill() {
             process.toHandle().destroyForcibly(); // The Process itself would also discard events still in the pipe.
             process.onExit().join();

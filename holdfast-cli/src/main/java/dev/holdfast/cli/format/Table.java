@@ -24,7 +24,7 @@ public final class Table {
 
     /** Adds a row, with a cell for each heading. */
     public void add(String... cells) {
-        rows.add(Stream.of(cells).map(Text::harmless).toList());
+        rows.add(Stream.of(cells).map(Text::escape).toList());
     }
 
     /** Returns the headings and the rows, or nothing if there is no row. */

@@ -14,7 +14,7 @@ public final class Text {
      * Spells out the characters that could move a terminal's cursor, start an escape sequence or reorder a line. It
      * uses JSON's escapes, so a line of JSON keeps its meaning.
      */
-    public static String harmless(String text) {
+    public static String escape(String text) {
         StringBuilder safe = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);

@@ -4,8 +4,8 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.Source;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.AuditReport;
-import dev.holdfast.cli.catalog.SelectionOptions;
-import dev.holdfast.cli.catalog.SourceLookup;
+import dev.holdfast.cli.command.SelectionOptions;
+import dev.holdfast.cli.command.SourceLookup;
 import dev.holdfast.cli.console.Progress;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.JsonLine;
@@ -45,11 +45,11 @@ public final class AuditCommand implements Callable<Integer> {
     public Integer call() {
         selection.check();
         try (Holdfast holdfast = invocation.server().connect()) {
-            SourceLookup catalog = new SourceLookup(holdfast, invocation.terminal());
-            List<Boolean> clean = selection.select(catalog).stream()
-                    .flatMap(source -> catalog.unlessDamaged(() -> audit(source)))
+            SourceLookup sources = new SourceLookup(holdfast, invocation.terminal());
+            List<Boolean> clean = selection.select(sources).stream()
+                    .flatMap(source -> sources.unlessDamaged(() -> audit(source)))
                     .toList();
-            catalog.failIfDamaged();
+            sources.failIfDamaged();
             return clean.contains(false) ? ExitCode.SOFTWARE : ExitCode.OK;
         }
     }

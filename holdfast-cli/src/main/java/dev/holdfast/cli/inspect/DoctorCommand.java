@@ -59,12 +59,12 @@ public final class DoctorCommand implements Callable<Integer> {
         for (Finding finding : findings) {
             if (!finding.subject().equals(subject)) {
                 subject = finding.subject();
-                terminal.print(Text.harmless(subject));
+                terminal.print(Text.escape(subject));
             }
             String level =
                     finding.level() == Finding.Level.OK ? "ok" : finding.level().name();
-            terminal.print(ROW.formatted(level, word(finding.check()), Text.harmless(finding.text())));
-            finding.fix().ifPresent(fix -> terminal.print(ROW.formatted("", "", "Fix: " + Text.harmless(fix))));
+            terminal.print(ROW.formatted(level, word(finding.check()), Text.escape(finding.text())));
+            finding.fix().ifPresent(fix -> terminal.print(ROW.formatted("", "", "Fix: " + Text.escape(fix))));
         }
     }
 

@@ -6,8 +6,8 @@ import dev.holdfast.Group;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Source;
-import dev.holdfast.cli.catalog.SelectionOptions;
-import dev.holdfast.cli.catalog.SourceLookup;
+import dev.holdfast.cli.command.SelectionOptions;
+import dev.holdfast.cli.command.SourceLookup;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.format.Table;
@@ -63,31 +63,31 @@ public final class StatsCommand implements Callable<Integer> {
         Terminal terminal = invocation.terminal();
         Holdfast.Builder builder = invocation.server().builder();
         try (Holdfast holdfast = (watch ? builder.timeout(Watch.TIMEOUT) : builder).build()) {
-            SourceLookup catalog = new SourceLookup(holdfast, terminal);
+            SourceLookup sources = new SourceLookup(holdfast, terminal);
             if (watch) {
                 // Selecting each time brings in the queues and groups that are made meanwhile.
                 Duration every = requireNonNullElse(interval, Duration.ofSeconds(1));
                 Watch.run(invocation, every, !json, () -> {
-                    List<String> lines = lines(catalog);
-                    catalog.failIfDamaged();
+                    List<String> lines = lines(sources);
+                    sources.failIfDamaged();
                     return lines;
                 });
             } else {
-                lines(catalog).forEach(terminal::print);
-                catalog.failIfDamaged();
+                lines(sources).forEach(terminal::print);
+                sources.failIfDamaged();
             }
         }
         return ExitCode.OK;
     }
 
-    private List<String> lines(SourceLookup catalog) {
+    private List<String> lines(SourceLookup sources) {
         List<Fields> queues = new ArrayList<>();
         List<Fields> groups = new ArrayList<>();
-        for (Source<byte[]> source : selection.select(catalog)) {
+        for (Source<byte[]> source : selection.select(sources)) {
             if (source instanceof JobQueue<?> queue) {
-                catalog.unlessDamaged(() -> Figures.of(queue)).forEach(queues::add);
+                sources.unlessDamaged(() -> Figures.of(queue)).forEach(queues::add);
             } else {
-                catalog.unlessDamaged(() -> Figures.of((Group<?>) source, json)).forEach(groups::add);
+                sources.unlessDamaged(() -> Figures.of((Group<?>) source, json)).forEach(groups::add);
             }
         }
         List<Fields> all = Stream.concat(queues.stream(), groups.stream()).toList();

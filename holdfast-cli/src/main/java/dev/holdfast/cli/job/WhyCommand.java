@@ -2,7 +2,7 @@ package dev.holdfast.cli.job;
 
 import dev.holdfast.JobQueue;
 import dev.holdfast.admin.Explanation;
-import dev.holdfast.cli.catalog.QueueCommand;
+import dev.holdfast.cli.command.QueueCommand;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.invocation.Invocation;

@@ -3,7 +3,7 @@ package dev.holdfast.cli.produce;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
-import dev.holdfast.cli.catalog.SourceLookup;
+import dev.holdfast.cli.command.SourceLookup;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.Invocation;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package dev.holdfast.cli.produce;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.Topic;
-import dev.holdfast.cli.catalog.SourceLookup;
-import dev.holdfast.cli.catalog.StreamKeyOption;
+import dev.holdfast.cli.command.SourceLookup;
+import dev.holdfast.cli.command.StreamKeyOption;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.Invocation;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Schedule;
 import dev.holdfast.admin.ScheduleInfo;
-import dev.holdfast.cli.catalog.SourceLookup;
+import dev.holdfast.cli.command.SourceLookup;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.format.Table;
@@ -45,9 +45,9 @@ final class ListCommand implements Runnable {
         Table table = new Table(headings.length, headings);
         List<String> suspended = new ArrayList<>();
         try (Holdfast holdfast = invocation.server().connect()) {
-            SourceLookup catalog = new SourceLookup(holdfast, terminal);
-            for (JobQueue<?> queue : queues(holdfast, catalog)) {
-                for (ScheduleInfo info : catalog.unlessDamaged(
+            SourceLookup sources = new SourceLookup(holdfast, terminal);
+            for (JobQueue<?> queue : queues(holdfast, sources)) {
+                for (ScheduleInfo info : sources.unlessDamaged(
                                 () -> queue.schedules().list())
                         .flatMap(List::stream)
                         .toList()) {
@@ -63,13 +63,13 @@ final class ListCommand implements Runnable {
             }
             table.lines().forEach(terminal::print);
             suspended.forEach(terminal::note);
-            catalog.failIfDamaged();
+            sources.failIfDamaged();
         }
     }
 
-    private List<JobQueue<byte[]>> queues(Holdfast holdfast, SourceLookup catalog) {
+    private List<JobQueue<byte[]>> queues(Holdfast holdfast, SourceLookup sources) {
         return queueName != null
-                ? List.of(catalog.queueToInspect(queueName))
+                ? List.of(sources.queueToInspect(queueName))
                 : holdfast.queueNames().stream()
                         .map(name -> holdfast.queue(name, byte[].class))
                         .toList();

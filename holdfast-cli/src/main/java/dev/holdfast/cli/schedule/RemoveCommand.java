@@ -2,7 +2,7 @@ package dev.holdfast.cli.schedule;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
-import dev.holdfast.cli.catalog.SourceLookup;
+import dev.holdfast.cli.command.SourceLookup;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.CommandFailure;
 import dev.holdfast.cli.invocation.Invocation;

@@ -19,14 +19,14 @@ final class Child {
     Exit communicate(byte[] input, Terminal terminal, Executor threads) throws InterruptedException {
         Tail errorTail = new Tail();
         PipeCopier output = new PipeCopier(process.getInputStream(), bytes -> {
-            if (!terminal.relayOutput(bytes)) {
+            if (!terminal.passOutput(bytes)) {
                 outputLost = true;
                 kill(); // As SIGPIPE would, had the child been writing there itself.
             }
         });
         PipeCopier errors = new PipeCopier(process.getErrorStream(), bytes -> {
             errorTail.append(bytes);
-            terminal.relayError(bytes);
+            terminal.passError(bytes);
         });
         threads.execute(output);
         threads.execute(errors);

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.holdfast.Group;
 import dev.holdfast.GroupOptions;
 import dev.holdfast.GroupStats;
-import dev.holdfast.cli.catalog.SourceLookup;
-import dev.holdfast.cli.catalog.StreamKeyOption;
+import dev.holdfast.cli.command.SourceLookup;
+import dev.holdfast.cli.command.StreamKeyOption;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.invocation.Usage;
@@ -46,10 +46,10 @@ final class ConsumerGroupOptions {
         Usage.needs("--key", key.isGiven(), "--group", isGiven());
     }
 
-    Group<byte[]> open(SourceLookup catalog, String topic, Terminal terminal) {
+    Group<byte[]> open(SourceLookup sources, String topic, Terminal terminal) {
         GroupOptions options = GroupOptions.defaults().startAt(position());
         options = foreignIdle == null ? options : options.foreignIdle(foreignIdle);
-        Group<byte[]> opened = catalog.topic(topic, key).group(requireNonNull(group), options);
+        Group<byte[]> opened = sources.topic(topic, key).group(requireNonNull(group), options);
         noteForeignEntries(opened.stats(), options.foreignIdle(), terminal);
         return opened;
     }

@@ -29,8 +29,8 @@ final class Program {
      */
     static Program find(List<String> command) {
         Program program = new Program(command);
-        program.obstacle().ifPresent(obstacle -> {
-            throw new CommandFailure("Cannot run '" + program.name() + "': " + obstacle);
+        program.problem().ifPresent(problem -> {
+            throw new CommandFailure("Cannot run '" + program.name() + "': " + problem);
         });
         return program;
     }
@@ -50,7 +50,7 @@ final class Program {
         return builder;
     }
 
-    private Optional<String> obstacle() {
+    private Optional<String> problem() {
         if (!name().contains(File.separator)) {
             String path = requireNonNullElse(System.getenv("PATH"), DEFAULT_PATH);
             boolean found = Stream.of(path.split(File.pathSeparator, -1))

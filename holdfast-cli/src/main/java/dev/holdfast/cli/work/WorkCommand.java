@@ -6,7 +6,7 @@ import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.Source;
 import dev.holdfast.Worker;
-import dev.holdfast.cli.catalog.SourceLookup;
+import dev.holdfast.cli.command.SourceLookup;
 import dev.holdfast.cli.console.Progress;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.invocation.Invocation;
@@ -105,11 +105,11 @@ public final class WorkCommand implements Callable<Integer> {
     }
 
     private Source<byte[]> open(Holdfast holdfast, Optional<PlainKeys> plainKeys) {
-        SourceLookup catalog = new SourceLookup(holdfast, invocation.terminal());
+        SourceLookup sources = new SourceLookup(holdfast, invocation.terminal());
         if (groupOptions.isGiven()) {
-            return groupOptions.open(catalog, name, invocation.terminal());
+            return groupOptions.open(sources, name, invocation.terminal());
         }
-        JobQueue<byte[]> queue = catalog.queue(name);
+        JobQueue<byte[]> queue = sources.queue(name);
         return plainKeys
                 .map(keys -> holdfast.queue(
                         name, byte[].class, QueueOptions.defaults().from(keys)))

@@ -1,4 +1,4 @@
-package dev.holdfast.cli.log;
+package dev.holdfast.cli.console;
 
 import java.util.function.Consumer;
 import org.slf4j.ILoggerFactory;

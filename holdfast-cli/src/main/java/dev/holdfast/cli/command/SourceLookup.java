@@ -1,4 +1,4 @@
-package dev.holdfast.cli.catalog;
+package dev.holdfast.cli.command;
 
 import dev.holdfast.Group;
 import dev.holdfast.Holdfast;

@@ -1,4 +1,4 @@
-package dev.holdfast.cli.dashboard;
+package dev.holdfast.cli.inspect;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.cli.invocation.CommandFailure;

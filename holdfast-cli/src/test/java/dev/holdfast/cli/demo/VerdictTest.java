@@ -10,11 +10,11 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-class BalanceTest {
+class VerdictTest {
     private static final int VICTIM = 2;
     private static final List<Task> TASKS = List.of(new Task(0, Task.Kind.ORDINARY), new Task(1, Task.Kind.POISONED));
 
-    private final Ledger ledger = new Ledger();
+    private final EventLog ledger = new EventLog();
 
     @Test
     void jobThatNoHandlerCompletedIsLostWhateverRedisSays() {
@@ -36,8 +36,8 @@ class BalanceTest {
         ledger.record(worker, new Event(Event.Type.SUCCEEDED, 0));
     }
 
-    private Balance balance() {
+    private Verdict balance() {
         QueueStats stats = new QueueStats(Map.of("enqueued", 2L, "completed", 1L, "dead", 1L), Duration.ZERO, false);
-        return new Balance(TASKS, ledger, VICTIM, Set.of(1), stats, new AuditReport(List.of(), List.of(), List.of()));
+        return new Verdict(TASKS, ledger, VICTIM, Set.of(1), stats, new AuditReport(List.of(), List.of(), List.of()));
     }
 }

@@ -1,4 +1,4 @@
-package dev.holdfast.cli.catalog;
+package dev.holdfast.cli.command;
 
 import dev.holdfast.Source;
 import dev.holdfast.cli.invocation.Usage;
@@ -31,13 +31,13 @@ public final class SelectionOptions {
     }
 
     /** Returns what the arguments select. */
-    public List<Source<byte[]>> select(SourceLookup catalog) {
+    public List<Source<byte[]>> select(SourceLookup sources) {
         if (name == null) {
-            return catalog.everything();
+            return sources.everything();
         }
         if (group == null) {
-            return catalog.named(name, key);
+            return sources.named(name, key);
         }
-        return List.of(catalog.group(name, key, group));
+        return List.of(sources.group(name, key, group));
     }
 }

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** What the handlers really did, as they reported it. It is kept outside Redis, so that it can check Redis. */
-final class Ledger {
+final class EventLog {
     private final long openedNanos = System.nanoTime();
     private final List<Entry> entries = new ArrayList<>();
 
@@ -16,7 +16,7 @@ final class Ledger {
         entries.add(new Entry(worker, event.type(), event.number(), elapsed()));
     }
 
-    /** Returns the time since the ledger was opened, which is before any job was added. */
+    /** Returns the time since the event log was opened, which is before any job was added. */
     Duration elapsed() {
         return Duration.ofNanos(System.nanoTime() - openedNanos);
     }

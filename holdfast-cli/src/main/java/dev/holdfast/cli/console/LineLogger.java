@@ -1,4 +1,4 @@
-package dev.holdfast.cli.log;
+package dev.holdfast.cli.console;
 
 import static java.util.Objects.requireNonNullElse;
 

@@ -1,4 +1,4 @@
-package dev.holdfast.cli.catalog;
+package dev.holdfast.cli.command;
 
 import dev.holdfast.Group;
 import picocli.CommandLine.Mixin;
@@ -17,7 +17,7 @@ public final class GroupArguments {
     private final StreamKeyOption key = new StreamKeyOption();
 
     /** Returns the group, which must exist. */
-    public Group<byte[]> find(SourceLookup catalog) {
-        return catalog.group(topic, key, group);
+    public Group<byte[]> find(SourceLookup sources) {
+        return sources.group(topic, key, group);
     }
 }

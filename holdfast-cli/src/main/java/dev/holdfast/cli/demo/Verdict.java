@@ -10,12 +10,12 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * The demo's verdict: the ledger, set against the tasks that were added and against what Redis says.
+ * The demo's verdict: the event log, set against the tasks that were added and against what Redis says.
  *
- * @param victim the worker that was killed
+ * @param killedWorker the worker that was killed
  * @param dead the tasks in the dead letters
  */
-record Balance(List<Task> tasks, Ledger ledger, int victim, Set<Integer> dead, QueueStats stats, AuditReport audit) {
+record Verdict(List<Task> tasks, EventLog events, int killedWorker, Set<Integer> dead, QueueStats stats, AuditReport audit) {
 
     boolean holds() {
         return checks().stream().allMatch(Check::holds);
@@ -38,20 +38,20 @@ record Balance(List<Task> tasks, Ledger ledger, int victim, Set<Integer> dead, Q
                         ? "The balance holds: %s enqueued = %s completed + %s dead letters, and 0 lost."
                                 .formatted(
                                         Numbers.grouped(tasks.size()),
-                                        Numbers.grouped(ledger.succeeded().size()),
+                                        Numbers.grouped(events.succeeded().size()),
                                         Numbers.grouped(dead.size()))
                         : "The balance does NOT hold.");
         return lines;
     }
 
     private List<Check> checks() {
-        Set<Integer> succeeded = ledger.succeeded();
+        Set<Integer> succeeded = events.succeeded();
         long poisoned = count(task -> task.kind() == Task.Kind.POISONED);
         long lost = count(task -> !succeeded.contains(task.number()) && !dead.contains(task.number()));
-        long buried = count(task -> task.kind() == Task.Kind.POISONED && dead.contains(task.number()));
+        long poisonedAndDead = count(task -> task.kind() == Task.Kind.POISONED && dead.contains(task.number()));
         return List.of(
                 new Check("Jobs that a handler completed", succeeded.size(), tasks.size() - poisoned),
-                new Check("Poisoned jobs in the dead letters", buried, poisoned),
+                new Check("Poisoned jobs in the dead letters", poisonedAndDead, poisoned),
                 new Check("Jobs lost", lost, 0),
                 new Check("Jobs completed twice, the kill aside", repeats(), 0),
                 new Check("Delayed jobs that started early", earlyStarts(), 0),
@@ -61,17 +61,17 @@ record Balance(List<Task> tasks, Ledger ledger, int victim, Set<Integer> dead, Q
                 new Check("Problems found by the audit", audit.problems().size(), 0));
     }
 
-    /** A job that the victim finished but had yet to report must run again. No other may. */
+    /** A job that the killed worker finished but had yet to report must run again. No other may. */
     private long repeats() {
-        List<Integer> bySurvivors = ledger.entries(Event.Type.SUCCEEDED).stream()
-                .filter(entry -> entry.worker() != victim)
-                .map(Ledger.Entry::number)
+        List<Integer> bySurvivors = events.entries(Event.Type.SUCCEEDED).stream()
+                .filter(entry -> entry.worker() != killedWorker)
+                .map(EventLog.Entry::number)
                 .toList();
         return bySurvivors.size() - (long) Set.copyOf(bySurvivors).size();
     }
 
     private long earlyStarts() {
-        return ledger.entries(Event.Type.STARTED).stream()
+        return events.entries(Event.Type.STARTED).stream()
                 .filter(start -> start.at().compareTo(tasks.get(start.number()).delay()) < 0)
                 .count();
     }

@@ -12,7 +12,7 @@ import java.util.OptionalLong;
 import java.util.regex.Pattern;
 
 /** Asks the server about itself, over a connection of its own. A server that forbids this yields no answers. */
-final class ServerProbe implements AutoCloseable {
+final class ServerInfo implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
     private static final Pattern VALKEY = Pattern.compile("valkey_version:(\\S+)");
     private static final Pattern REDIS = Pattern.compile("redis_version:(\\S+)");
@@ -26,7 +26,7 @@ final class ServerProbe implements AutoCloseable {
     private final Sandbox sandbox;
     private final RedisClient client = RedisClient.create();
 
-    ServerProbe(Sandbox sandbox) {
+    ServerInfo(Sandbox sandbox) {
         this.sandbox = sandbox;
     }
 
