@@ -1,35 +1,14 @@
 package dev.holdfast.cli;
 
-import dev.holdfast.cli.admin.ClaimCommand;
-import dev.holdfast.cli.admin.ConfigureCommand;
-import dev.holdfast.cli.admin.PauseCommand;
-import dev.holdfast.cli.admin.PurgeCommand;
-import dev.holdfast.cli.admin.ResumeCommand;
-import dev.holdfast.cli.bench.BenchCommand;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.dead.DeadCommand;
-import dev.holdfast.cli.demo.DemoCommand;
-import dev.holdfast.cli.demo.DemoWorkerCommand;
 import dev.holdfast.cli.format.Times;
-import dev.holdfast.cli.inspect.AuditCommand;
-import dev.holdfast.cli.inspect.DashboardCommand;
-import dev.holdfast.cli.inspect.DoctorCommand;
-import dev.holdfast.cli.inspect.PendingCommand;
-import dev.holdfast.cli.inspect.StatsCommand;
 import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.ServerOptions;
 import dev.holdfast.cli.invocation.StopSignal;
 import dev.holdfast.cli.invocation.Usage;
-import dev.holdfast.cli.job.CancelCommand;
-import dev.holdfast.cli.job.ExportCommand;
-import dev.holdfast.cli.job.ImportCommand;
-import dev.holdfast.cli.job.RunNowCommand;
-import dev.holdfast.cli.job.ShowCommand;
-import dev.holdfast.cli.job.WhyCommand;
-import dev.holdfast.cli.produce.EnqueueCommand;
-import dev.holdfast.cli.produce.PublishCommand;
-import dev.holdfast.cli.schedule.ScheduleCommand;
-import dev.holdfast.cli.work.WorkCommand;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -38,7 +17,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 
-/** Parses a command line and runs it. A new command is one more line in {@link #commands}. */
+/** Parses a command line and runs it.  */
 final class Cli {
     private final Terminal terminal;
     private final Map<String, String> environment;
@@ -77,6 +56,15 @@ final class Cli {
         }
     }
 
+    private CommandLine commands() {
+        ServerOptions server = new ServerOptions(environment);
+        Invocation invocation = new Invocation(terminal, server, stop, environment, Main.class);
+        CommandLine commands = new CommandLine(new RootCommand(server), Subcommand.factory(invocation));
+        String version = Cli.class.getPackage().getImplementationVersion(); // From the jar's manifest.
+        commands.getCommandSpec().version("holdfast " + requireNonNullElse(version, "(not packaged)"));
+        return commands;
+    }
+
     /** The JVM decodes arguments by the locale, and puts U+FFFD for the bytes that it cannot read. */
     private static void refuseGarbled(List<String> arguments) {
         for (int i = 0; i < arguments.size(); i++) {
@@ -93,36 +81,5 @@ final class Cli {
                 ? Stream.concat(arguments.stream().skip(1), Stream.of("--help"))
                 : arguments.stream();
         return words.toArray(String[]::new);
-    }
-
-    private CommandLine commands() {
-        ServerOptions server = new ServerOptions(environment);
-        Invocation invocation = new Invocation(terminal, server, stop);
-        return new CommandLine(new RootCommand(server))
-                .addSubcommand(new DemoCommand(invocation, Main.class))
-                .addSubcommand(new DemoWorkerCommand(invocation))
-                .addSubcommand(new EnqueueCommand(invocation))
-                .addSubcommand(new PublishCommand(invocation))
-                .addSubcommand(new WorkCommand(invocation))
-                .addSubcommand(ScheduleCommand.withSubcommands(invocation))
-                .addSubcommand(new StatsCommand(invocation))
-                .addSubcommand(new ShowCommand(invocation))
-                .addSubcommand(new WhyCommand(invocation))
-                .addSubcommand(new CancelCommand(invocation))
-                .addSubcommand(new RunNowCommand(invocation))
-                .addSubcommand(new PauseCommand(invocation))
-                .addSubcommand(new ResumeCommand(invocation))
-                .addSubcommand(new PurgeCommand(invocation))
-                .addSubcommand(DeadCommand.withSubcommands(invocation))
-                .addSubcommand(new PendingCommand(invocation))
-                .addSubcommand(new ClaimCommand(invocation))
-                .addSubcommand(new ConfigureCommand(invocation))
-                .addSubcommand(new ExportCommand(invocation))
-                .addSubcommand(new ImportCommand(invocation))
-                .addSubcommand(new AuditCommand(invocation))
-                .addSubcommand(new DoctorCommand(invocation))
-                .addSubcommand(new DashboardCommand(invocation, environment))
-                .addSubcommand(BenchCommand.withSubcommands(invocation))
-                .addSubcommand(new CompletionCommand(terminal));
     }
 }

@@ -2,7 +2,7 @@ package dev.holdfast.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.command.Subcommand;
 import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
@@ -14,19 +14,14 @@ import picocli.CommandLine.Spec;
         name = "completion",
         header = "Print the completion script for bash and zsh.",
         description = "To use it in this shell: source <(holdfast completion)")
-final class CompletionCommand implements Runnable {
-    private final Terminal terminal;
+final class CompletionCommand extends Subcommand {
 
     @Spec
     private @Nullable CommandSpec spec;
 
-    CompletionCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
-    public void run() {
+    protected void run() {
         CommandSpec root = requireNonNull(spec).root();
-        AutoComplete.bash(root.name(), root.commandLine()).lines().forEach(terminal::print);
+        AutoComplete.bash(root.name(), root.commandLine()).lines().forEach(terminal()::print);
     }
 }

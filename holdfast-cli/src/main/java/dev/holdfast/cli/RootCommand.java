@@ -1,21 +1,68 @@
 package dev.holdfast.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.holdfast.cli.admin.ClaimCommand;
+import dev.holdfast.cli.admin.ConfigureCommand;
+import dev.holdfast.cli.admin.PauseCommand;
+import dev.holdfast.cli.admin.PurgeCommand;
+import dev.holdfast.cli.admin.ResumeCommand;
+import dev.holdfast.cli.bench.BenchCommand;
+import dev.holdfast.cli.dead.DeadCommand;
+import dev.holdfast.cli.demo.DemoCommand;
+import dev.holdfast.cli.demo.DemoWorkerCommand;
+import dev.holdfast.cli.inspect.AuditCommand;
+import dev.holdfast.cli.inspect.DashboardCommand;
+import dev.holdfast.cli.inspect.DoctorCommand;
+import dev.holdfast.cli.inspect.PendingCommand;
+import dev.holdfast.cli.inspect.StatsCommand;
 import dev.holdfast.cli.invocation.ServerOptions;
+import dev.holdfast.cli.job.CancelCommand;
+import dev.holdfast.cli.job.ExportCommand;
+import dev.holdfast.cli.job.ImportCommand;
+import dev.holdfast.cli.job.RunNowCommand;
+import dev.holdfast.cli.job.ShowCommand;
+import dev.holdfast.cli.job.WhyCommand;
+import dev.holdfast.cli.produce.EnqueueCommand;
+import dev.holdfast.cli.produce.PublishCommand;
+import dev.holdfast.cli.schedule.ScheduleCommand;
+import dev.holdfast.cli.work.WorkCommand;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
-/** The command that all others are under, and the options that they share. */
+/** The command that all others are under, and the options that they share. A new command is one more line here. */
 @Command(
         name = "holdfast",
         description = "A job queue on Redis or Valkey that does not lose work.",
         synopsisSubcommandLabel = "COMMAND",
         sortOptions = false,
-        versionProvider = RootCommand.Version.class,
+        subcommands = {
+            DemoCommand.class,
+            DemoWorkerCommand.class,
+            EnqueueCommand.class,
+            PublishCommand.class,
+            WorkCommand.class,
+            ScheduleCommand.class,
+            StatsCommand.class,
+            ShowCommand.class,
+            WhyCommand.class,
+            CancelCommand.class,
+            RunNowCommand.class,
+            PauseCommand.class,
+            ResumeCommand.class,
+            PurgeCommand.class,
+            DeadCommand.class,
+            PendingCommand.class,
+            ClaimCommand.class,
+            ConfigureCommand.class,
+            ExportCommand.class,
+            ImportCommand.class,
+            AuditCommand.class,
+            DoctorCommand.class,
+            DashboardCommand.class,
+            BenchCommand.class,
+            CompletionCommand.class
+        },
         footer = {
             "",
             "Durations look like 250ms, 10s, 5m, 2h or 1d.",
@@ -41,14 +88,5 @@ final class RootCommand {
 
     RootCommand(ServerOptions server) {
         this.server = server;
-    }
-
-    /** Reads the version from the jar's manifest. */
-    static final class Version implements IVersionProvider {
-        @Override
-        public String[] getVersion() {
-            String version = RootCommand.class.getPackage().getImplementationVersion();
-            return new String[] {"holdfast " + requireNonNullElse(version, "(not packaged)")};
-        }
     }
 }

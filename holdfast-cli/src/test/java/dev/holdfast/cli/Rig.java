@@ -135,7 +135,7 @@ final class Rig implements BeforeEachCallback, AfterEachCallback {
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         StopSignal stop = new StopSignal();
         signals.add(stop);
-        Terminal terminal = new Terminal(in, new QuietOutput(out, false), new QuietOutput(err, errorsOnScreen));
+        Terminal terminal = new Terminal(in, false, new QuietOutput(out, false), new QuietOutput(err, errorsOnScreen));
         Cli cli = new Cli(terminal, Map.of(ServerOptions.URL_VARIABLE, url()), stop);
         String[] arguments =
                 Stream.concat(Stream.of(words.split(" ")), Stream.of(more)).toArray(String[]::new);

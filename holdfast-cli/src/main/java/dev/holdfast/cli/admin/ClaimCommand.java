@@ -1,11 +1,8 @@
 package dev.holdfast.cli.admin;
 
-import dev.holdfast.Holdfast;
 import dev.holdfast.cli.command.GroupArguments;
-import dev.holdfast.cli.command.SourceLookup;
-import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.format.Numbers;
-import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,15 +17,12 @@ import picocli.CommandLine.Parameters;
         name = "claim",
         header = "Give pending entries to another consumer.",
         description = "Prints the ids that were moved. A worker that held one can no longer acknowledge it.",
-        sortOptions = false,
         footer = {
             "",
             "Example:",
             "  holdfast claim orders --group order-workers --to holdfast:waiting --idle 5m 1700000000000-0"
         })
-public final class ClaimCommand implements Runnable {
-    private final Invocation invocation;
-
+public final class ClaimCommand extends Subcommand {
     @Mixin
     private final GroupArguments group = new GroupArguments();
 
@@ -49,25 +43,17 @@ public final class ClaimCommand implements Runnable {
             description = "Leave alone an entry that has been idle for less than this.")
     private Duration idle = Duration.ZERO;
 
-    /** Creates the command. */
-    public ClaimCommand(Invocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
-    public void run() {
-        Terminal terminal = invocation.terminal();
+    protected void run() {
         List<String> wanted = ids.stream().distinct().toList();
-        try (Holdfast holdfast = invocation.server().connect()) {
-            List<String> moved =
-                    group.find(new SourceLookup(holdfast, terminal)).pending().claim(consumer, idle, wanted);
-            moved.forEach(terminal::print);
-            if (moved.size() < wanted.size()) {
-                terminal.note("%s not moved: not pending, or idle for less than %s."
-                        .formatted(
-                                Numbers.count(wanted.size() - moved.size(), "entry was", "entries were"),
-                                Durations.text(idle)));
-            }
+        List<String> moved = group.find(sources()).pending().claim(consumer, idle, wanted);
+        moved.forEach(terminal()::print);
+        if (moved.size() < wanted.size()) {
+            terminal()
+                    .note("%s not moved: not pending, or idle for less than %s."
+                            .formatted(
+                                    Numbers.count(wanted.size() - moved.size(), "entry was", "entries were"),
+                                    Durations.text(idle)));
         }
     }
 }

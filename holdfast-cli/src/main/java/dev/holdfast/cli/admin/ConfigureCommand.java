@@ -1,10 +1,8 @@
 package dev.holdfast.cli.admin;
 
-import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
-import dev.holdfast.cli.command.SourceLookup;
-import dev.holdfast.cli.invocation.Invocation;
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.invocation.Usage;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,7 +20,6 @@ import picocli.CommandLine.Parameters;
         header = "Show or override a queue's options.",
         description = "An override holds for every process, and beats what code sets until it is unset. The options in"
                 + " force are printed afterwards.",
-        sortOptions = false,
         footer = {
             "",
             "Examples:",
@@ -31,9 +28,7 @@ import picocli.CommandLine.Parameters;
             "  holdfast configure emails --partitions 12",
             "  holdfast configure emails --unset aging"
         })
-public final class ConfigureCommand implements Runnable {
-    private final Invocation invocation;
-
+public final class ConfigureCommand extends Subcommand {
     @Parameters(paramLabel = "QUEUE", description = "The queue.")
     private String queueName = "";
 
@@ -76,26 +71,17 @@ public final class ConfigureCommand implements Runnable {
     @Option(names = "--json", description = "Print a JSON object, with times in milliseconds.")
     private boolean json;
 
-    /** Creates the command. */
-    public ConfigureCommand(Invocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
-    public void run() {
+    protected void run() {
         QueueOptions overrides = overrides();
         boolean overriding = !overrides.equals(QueueOptions.defaults());
-        try (Holdfast holdfast = invocation.server().connect()) {
-            SourceLookup sources = new SourceLookup(holdfast, invocation.terminal());
-            JobQueue<?> queue = overriding ? sources.queue(queueName) : sources.queueToInspect(queueName);
-            unset.forEach(queue::unset);
-            if (overriding) {
-                queue.configure(overrides);
-            }
-            QueueOptions inForce = queue.options();
-            (json ? List.of(OptionLines.json(queueName, inForce)) : OptionLines.text(inForce))
-                    .forEach(invocation.terminal()::print);
+        JobQueue<?> queue = overriding ? sources().queue(queueName) : sources().queueToInspect(queueName);
+        unset.forEach(queue::unset);
+        if (overriding) {
+            queue.configure(overrides);
         }
+        QueueOptions inForce = queue.options();
+        (json ? List.of(OptionLines.json(queueName, inForce)) : OptionLines.text(inForce)).forEach(terminal()::print);
     }
 
     private QueueOptions overrides() {

@@ -2,7 +2,7 @@ package dev.holdfast.cli.admin;
 
 import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
-import dev.holdfast.cli.format.JsonLine;
+import dev.holdfast.cli.format.Fields;
 import dev.holdfast.internal.util.Durations;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,29 +35,26 @@ final class OptionLines {
 
     /** An option that is off is left out. */
     static String json(String queue, QueueOptions options) {
-        JsonLine line = new JsonLine()
+        Fields line = new Fields()
                 .put("queue", queue)
                 .put("highestFirst", options.isHighestFirst())
                 .put("partitions", options.partitions());
-        options.aging().ifPresent(period -> line.put("aging", period.toMillis()));
-        options.from().ifPresent(plain -> line.put("from", plain.keys()));
+        options.aging().ifPresent(period -> line.put("aging", period));
+        options.from().ifPresent(keys -> line.put("from", keys.keys()));
         options.maxLength().ifPresent(jobs -> line.put("maxLength", jobs));
         options.rateLimit()
                 .ifPresent(rate -> line.put(
-                        "rateLimit",
-                        new JsonLine()
-                                .put("jobs", rate.jobs())
-                                .put("period", rate.period().toMillis())));
+                        "rateLimit", new Fields().put("jobs", rate.jobs()).put("period", rate.period())));
         options.maxActive().ifPresent(jobs -> line.put("maxActive", jobs));
         options.keepCompleted().ifPresent(keep -> line.put("keepCompleted", json(keep)));
         options.keepDead().ifPresent(keep -> line.put("keepDead", json(keep)));
-        return line.toString();
+        return line.json();
     }
 
-    private static JsonLine json(QueueOptions.Keep keep) {
-        JsonLine rule = new JsonLine();
+    private static Fields json(QueueOptions.Keep keep) {
+        Fields rule = new Fields();
         keep.count().ifPresent(count -> rule.put("count", count));
-        keep.age().ifPresent(age -> rule.put("age", age.toMillis()));
+        keep.age().ifPresent(age -> rule.put("age", age));
         return rule;
     }
 }

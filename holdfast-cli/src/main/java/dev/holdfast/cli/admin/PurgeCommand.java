@@ -5,11 +5,8 @@ import dev.holdfast.admin.Snapshot;
 import dev.holdfast.cli.command.PurgeQuestion;
 import dev.holdfast.cli.command.QueueCommand;
 import dev.holdfast.cli.console.Progress;
-import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.format.JsonLine;
-import dev.holdfast.cli.invocation.Invocation;
+import dev.holdfast.cli.format.Fields;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -18,8 +15,7 @@ import picocli.CommandLine.Option;
         name = "purge",
         header = "Remove a queue's waiting jobs for good.",
         description = "Removes the ready, delayed and blocked jobs. In a terminal it asks first,"
-                + " and takes only those that it counted. Active and dead jobs, options and schedules stay.",
-        sortOptions = false)
+                + " and takes only those that it counted. Active and dead jobs, options and schedules stay.")
 public final class PurgeCommand extends QueueCommand {
     @Mixin
     private final PurgeQuestion question = new PurgeQuestion();
@@ -27,21 +23,15 @@ public final class PurgeCommand extends QueueCommand {
     @Option(names = "--json", description = "Print a JSON object.")
     private boolean json;
 
-    /** Creates the command. */
-    public PurgeCommand(Invocation invocation) {
-        super(invocation);
-    }
-
     @Override
-    protected int run(JobQueue<?> queue, Terminal terminal) {
+    protected void run(JobQueue<?> queue) {
         Snapshot waiting = queue.snapshotWaiting();
-        question.ask(terminal, waiting.count(), "waiting job", queue.name());
+        question.ask(terminal(), waiting.count(), "waiting job", queue.name());
         long purged;
-        try (Progress progress = new Progress(terminal)) {
+        try (Progress progress = new Progress(terminal())) {
             progress.show("Purging " + queue.name());
             purged = queue.purgeWaiting(waiting);
         }
-        terminal.print(json ? new JsonLine().put("purged", purged).toString() : purged + " purged");
-        return ExitCode.OK;
+        terminal().print(json ? new Fields().put("purged", purged).json() : purged + " purged");
     }
 }

@@ -1,21 +1,17 @@
 package dev.holdfast.cli.bench;
 
 import dev.holdfast.JobQueue;
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.console.Progress;
-import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.format.Table;
-import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.Usage;
 import dev.holdfast.cli.sandbox.Sandbox;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
 /** Measures enqueueing, draining and latency. */
@@ -25,12 +21,10 @@ import picocli.CommandLine.Option;
         description = "Uses 100-byte payloads and a handler that does nothing, after a warm-up. It starts a private"
                 + " server unless --redis or HOLDFAST_REDIS names one. There it uses a namespace of its own, and"
                 + " removes it afterwards.",
-        sortOptions = false)
-public final class BenchCommand implements Callable<Integer> {
+        subcommands = ClaimBenchCommand.class)
+public final class BenchCommand extends Subcommand {
     private static final int PRODUCERS = 64;
     private static final int MOST_LATENCY_SAMPLES = 1_000;
-
-    private final Invocation invocation;
 
     @Option(names = "--jobs", paramLabel = "N", description = "Jobs in each measurement. Default: 200000.")
     private int jobs = 200_000;
@@ -38,36 +32,25 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--concurrency", paramLabel = "N", description = "The worker's slots. Default: 512.")
     private int concurrency = 512;
 
-    private BenchCommand(Invocation invocation) {
-        this.invocation = invocation;
-    }
-
-    /** Returns the command with those under it. */
-    public static CommandLine withSubcommands(Invocation invocation) {
-        return new CommandLine(new BenchCommand(invocation)).addSubcommand(new ClaimBenchCommand(invocation));
-    }
-
     @Override
-    public Integer call() throws InterruptedException {
+    protected void run() throws InterruptedException {
         Usage.positive("--jobs", jobs);
         Usage.positive("--concurrency", concurrency);
-        return Sandbox.use(invocation, "bench", this::run);
+        Sandbox.use(invocation(), "bench", this::run);
     }
 
-    private int run(Sandbox sandbox) throws InterruptedException {
-        Terminal terminal = invocation.terminal();
+    private void run(Sandbox sandbox) throws InterruptedException {
         try (ServerInfo server = new ServerInfo(sandbox)) {
-            server.environment().forEach(terminal::print);
+            server.environment().forEach(terminal()::print);
         }
-        terminal.print("");
-        terminal.flush();
+        terminal().print("");
+        terminal().flush();
         List<String> results;
-        try (Progress progress = new Progress(terminal)) {
+        try (Progress progress = new Progress(terminal())) {
             measure(sandbox, Math.max(1, jobs / 4), phase -> progress.show("Warming up: " + phase));
             results = measure(sandbox, jobs, phase -> progress.show("Measuring: " + phase));
         }
-        results.forEach(terminal::print);
-        return ExitCode.OK;
+        results.forEach(terminal()::print);
     }
 
     private List<String> measure(Sandbox sandbox, int count, Consumer<String> phase) throws InterruptedException {

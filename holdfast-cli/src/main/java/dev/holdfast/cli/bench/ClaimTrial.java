@@ -4,6 +4,7 @@ import dev.holdfast.Claim;
 import dev.holdfast.ClaimOptions;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.JobQueue;
+import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.sandbox.Sandbox;
 import java.time.Duration;
@@ -16,17 +17,6 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** The rounds at one size of claim, and their totals. */
 final class ClaimTrial {
-    static final List<String> HEADINGS = List.of(
-            "claim",
-            "p50 ms",
-            "p99 ms",
-            "empty",
-            "requests/claim",
-            "distinct jobs",
-            "twice",
-            "samples",
-            "seconds",
-            "errors");
 
     /** The jobs are left claimed, so that only claims are measured. No lease may end within a round. */
     private static final ClaimOptions LONG_LEASE = ClaimOptions.defaults().lease(Duration.ofDays(1));
@@ -98,19 +88,19 @@ final class ClaimTrial {
         return errors.get() == 0 && distinct == offered && claimed.sum() == offered;
     }
 
-    String[] cells() {
+    /** Returns the figures, under the headings of their columns. */
+    Fields row() {
         double samples = Math.max(1, latencies.samples());
-        return new String[] {
-            Integer.toString(size),
-            latencies.millisAt(50),
-            latencies.millisAt(99),
-            Numbers.decimal(100 * empty.doubleValue() / samples, 2) + "%",
-            hasRequests ? Numbers.decimal(requests / samples, 2) : "unknown",
-            Numbers.grouped(distinct),
-            Numbers.grouped(claimed.sum() - distinct),
-            Numbers.grouped(latencies.samples()),
-            Numbers.decimal(duration.toNanos() / 1e9, 2),
-            Numbers.grouped(errors.get())
-        };
+        return new Fields()
+                .put("claim", size)
+                .put("p50 ms", latencies.millisAt(50))
+                .put("p99 ms", latencies.millisAt(99))
+                .put("empty", Numbers.decimal(100 * empty.doubleValue() / samples, 2) + "%")
+                .put("requests/claim", hasRequests ? Numbers.decimal(requests / samples, 2) : "unknown")
+                .put("distinct jobs", Numbers.grouped(distinct))
+                .put("twice", Numbers.grouped(claimed.sum() - distinct))
+                .put("samples", Numbers.grouped(latencies.samples()))
+                .put("seconds", Numbers.decimal(duration.toNanos() / 1e9, 2))
+                .put("errors", Numbers.grouped(errors.get()));
     }
 }

@@ -44,10 +44,4 @@ final class Threads {
             pool.awaitTermination(TIME_TO_STOP.toSeconds(), TimeUnit.SECONDS);
         }
     }
-
-    static void throwIfInterrupted() throws InterruptedException {
-        if (Thread.interrupted()) {
-            throw new InterruptedException();
-        }
-    }
 }

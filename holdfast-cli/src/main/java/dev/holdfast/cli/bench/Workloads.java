@@ -27,7 +27,9 @@ final class Workloads {
         byte[] payload = new byte[PAYLOAD_BYTES];
         long start = System.nanoTime();
         for (int left = jobs; left > 0; left -= BULK) {
-            Threads.throwIfInterrupted();
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
             queue.enqueueAll(Collections.nCopies(Math.min(left, BULK), payload));
         }
         Duration time = since(start);

@@ -12,9 +12,6 @@ public final class PurgeQuestion {
             description = "Do not ask first. Without a terminal, nothing is asked.")
     private boolean yes;
 
-    /** Creates the option. */
-    public PurgeQuestion() {}
-
     /** Returns whether {@link #ask} would ask. */
     public boolean isNeeded(Terminal terminal) {
         return !yes && terminal.canAsk();

@@ -1,4 +1,4 @@
-/** From the names that people type to queues, topics and groups. */
+/** What commands are built from: their base classes, and the arguments that name queues, topics and groups. */
 @NullMarked
 package dev.holdfast.cli.command;
 

@@ -2,26 +2,16 @@ package dev.holdfast.cli.console;
 
 import java.util.function.Consumer;
 import org.slf4j.ILoggerFactory;
-import org.slf4j.IMarkerFactory;
-import org.slf4j.helpers.BasicMarkerFactory;
 import org.slf4j.helpers.NOPLogger;
-import org.slf4j.helpers.NOPMDCAdapter;
-import org.slf4j.spi.MDCAdapter;
-import org.slf4j.spi.SLF4JServiceProvider;
+import org.slf4j.helpers.NOP_FallbackServiceProvider;
 
 /**
  * Sends Holdfast's log to the terminal, where it is masked and escaped like any other note. Lettuce and Netty are
  * silenced: whatever matters of their troubles, Holdfast reports once and in its own words.
  */
-public final class LineLoggerProvider implements SLF4JServiceProvider {
+public final class LineLoggerProvider extends NOP_FallbackServiceProvider {
     // SLF4J makes the provider itself, so the destination cannot be passed in.
     private static volatile Consumer<String> destination = System.err::println;
-
-    private final IMarkerFactory markers = new BasicMarkerFactory();
-    private final MDCAdapter context = new NOPMDCAdapter();
-
-    /** Creates the provider. */
-    public LineLoggerProvider() {}
 
     /** Sets where the lines of all loggers go. */
     public static void writeTo(Consumer<String> lines) {
@@ -34,22 +24,4 @@ public final class LineLoggerProvider implements SLF4JServiceProvider {
                 ? new LineLogger(name, line -> destination.accept(line))
                 : NOPLogger.NOP_LOGGER;
     }
-
-    @Override
-    public IMarkerFactory getMarkerFactory() {
-        return markers;
-    }
-
-    @Override
-    public MDCAdapter getMDCAdapter() {
-        return context;
-    }
-
-    @Override
-    public String getRequestedApiVersion() {
-        return "2.0";
-    }
-
-    @Override
-    public void initialize() {}
 }

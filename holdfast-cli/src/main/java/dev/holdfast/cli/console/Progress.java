@@ -19,7 +19,7 @@ public final class Progress implements AutoCloseable {
     /** Shows a line, unless the last one is too recent. */
     public void update(Supplier<String> line) {
         long now = System.nanoTime();
-        if (terminal.canShowStatus() && now - nextDrawNanos >= 0) {
+        if (now - nextDrawNanos >= 0) {
             nextDrawNanos = now + REDRAWN_EVERY.toNanos();
             terminal.showStatus(line.get());
         }
@@ -27,9 +27,7 @@ public final class Progress implements AutoCloseable {
 
     /** Shows a line at once, before work that will not report back. */
     public void show(String line) {
-        if (terminal.canShowStatus()) {
-            terminal.showStatus(line);
-        }
+        terminal.showStatus(line);
     }
 
     @Override

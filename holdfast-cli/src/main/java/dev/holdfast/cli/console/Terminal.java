@@ -35,11 +35,6 @@ public final class Terminal {
     private volatile boolean statusShown;
     private boolean errMidLine;
 
-    /** Creates a terminal whose input is a file or another program. */
-    public Terminal(InputStream in, QuietOutput out, QuietOutput err) {
-        this(in, false, out, err);
-    }
-
     /**
      * Creates a terminal on the given streams.
      *
@@ -185,14 +180,10 @@ public final class Terminal {
         }
     }
 
-    boolean canShowStatus() {
-        return err.isScreen();
-    }
-
-    /** Shows a line that the next output replaces. */
+    /** Shows a line that the next output replaces, if errors go to a screen. */
     void showStatus(String line) {
         synchronized (errLock) {
-            if (!errMidLine) {
+            if (err.isScreen() && !errMidLine) {
                 writeErr(ERASE_LINE + Text.escape(line));
                 statusShown = true;
             }

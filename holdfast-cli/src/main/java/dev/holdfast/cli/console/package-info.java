@@ -1,4 +1,4 @@
-/** Standard input, output and error, and what may be written to them. */
+/** Standard input, output and error, what may be written to them, and the log. */
 @NullMarked
 package dev.holdfast.cli.console;
 

@@ -1,7 +1,5 @@
 package dev.holdfast.cli.dead;
 
-import dev.holdfast.cli.invocation.Invocation;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 /** The command that the dead letters' commands are under. */
@@ -9,6 +7,7 @@ import picocli.CommandLine.Command;
         name = "dead",
         header = "List, retry or purge the jobs that failed for good.",
         synopsisSubcommandLabel = "COMMAND",
+        subcommands = {ListCommand.class, CausesCommand.class, RetryCommand.class, PurgeCommand.class},
         footer = {
             "",
             "Examples:",
@@ -17,15 +16,4 @@ import picocli.CommandLine.Command;
             "  holdfast dead retry emails --cause 'Connection refused' --rate 50",
             "  holdfast dead purge orders --group order-workers --all"
         })
-public final class DeadCommand {
-    private DeadCommand() {}
-
-    /** Returns the command with those under it. */
-    public static CommandLine withSubcommands(Invocation invocation) {
-        return new CommandLine(new DeadCommand())
-                .addSubcommand(new ListCommand(invocation))
-                .addSubcommand(new CausesCommand(invocation))
-                .addSubcommand(new RetryCommand(invocation))
-                .addSubcommand(new PurgeCommand(invocation));
-    }
-}
+public final class DeadCommand {}

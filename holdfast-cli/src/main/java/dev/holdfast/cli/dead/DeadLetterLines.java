@@ -1,7 +1,7 @@
 package dev.holdfast.cli.dead;
 
 import dev.holdfast.admin.DeadLetter;
-import dev.holdfast.cli.format.JsonLine;
+import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.format.Text;
 import java.util.Base64;
@@ -23,41 +23,31 @@ final class DeadLetterLines {
         line.add("firstFailedAt=" + letter.firstFailedAt()).add("lastFailedAt=" + letter.lastFailedAt());
         line.add("source=" + letter.source());
         letter.score().ifPresent(score -> line.add("score=" + Numbers.score(score)));
-        String payload = Text.fromUtf8(letter.payload()).orElseGet(() -> "base64:" + base64(letter));
+        String payload = Text.fromUtf8(letter.payload())
+                .orElseGet(() -> "base64:" + Base64.getEncoder().encodeToString(letter.payload()));
         return line.add("payload=" + Text.abbreviate(payload, PAYLOAD_LENGTH))
                 .add("error=" + withoutTrace(letter.error()))
                 .toString();
     }
 
     static String json(DeadLetter letter) {
-        JsonLine line = new JsonLine().put("id", letter.id());
-        Text.fromUtf8(letter.payload())
-                .ifPresentOrElse(
-                        text -> line.put("payload", text),
-                        () -> line.put("payload", base64(letter)).put("payloadEncoding", "base64"));
-        line.put("attempts", letter.attempts())
+        Fields fields = new Fields()
+                .put("id", letter.id())
+                .put("payload", letter.payload())
+                .put("attempts", letter.attempts())
                 .put("error", letter.error())
-                .put("firstFailedAt", letter.firstFailedAt().toString())
-                .put("lastFailedAt", letter.lastFailedAt().toString())
+                .put("firstFailedAt", letter.firstFailedAt())
+                .put("lastFailedAt", letter.lastFailedAt())
                 .put("crashes", letter.crashes())
                 .put("source", letter.source());
-        letter.score().ifPresent(score -> line.put("score", score));
-        letter.deliveries().ifPresent(deliveries -> line.put("deliveries", deliveries));
-        if (!letter.headers().isEmpty()) {
-            JsonLine headers = new JsonLine();
-            letter.headers().forEach(headers::put);
-            line.put("headers", headers);
-        }
-        return line.toString();
+        letter.score().ifPresent(score -> fields.put("score", score));
+        letter.deliveries().ifPresent(deliveries -> fields.put("deliveries", deliveries));
+        return fields.put("headers", letter.headers()).json();
     }
 
     /** Returns the error without a Java stack trace, and short enough to read. */
     private static String withoutTrace(String error) {
         int trace = error.indexOf("\n\tat ");
         return Text.abbreviate((trace < 0 ? error : error.substring(0, trace)).strip(), ERROR_LENGTH);
-    }
-
-    private static String base64(DeadLetter letter) {
-        return Base64.getEncoder().encodeToString(letter.payload());
     }
 }

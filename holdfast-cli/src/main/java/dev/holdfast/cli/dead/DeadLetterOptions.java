@@ -3,8 +3,8 @@ package dev.holdfast.cli.dead;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.DeadLetters;
-import dev.holdfast.cli.command.SourceLookup;
-import dev.holdfast.cli.command.StreamKeyOption;
+import dev.holdfast.admin.Snapshot;
+import dev.holdfast.admin.SweepOptions;
 import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.invocation.CommandFailure;
 import dev.holdfast.cli.invocation.Usage;
@@ -18,8 +18,8 @@ import picocli.CommandLine.Parameters;
 
 /** The arguments that say whose dead letters are meant, and which of them. */
 final class DeadLetterOptions {
-    @Parameters(index = "0", paramLabel = "QUEUE", description = "The queue or, with --group, the topic.")
-    private String name = "";
+    @Mixin
+    final DeadLetterSource source = new DeadLetterSource();
 
     @Parameters(index = "1..*", paramLabel = "ID", description = "Only this job.")
     private List<String> ids = new ArrayList<>();
@@ -33,46 +33,22 @@ final class DeadLetterOptions {
             description = "Only those whose error contains TEXT, or whose cause is TEXT as 'dead causes' prints it.")
     private @Nullable String cause;
 
-    @Option(names = "--group", paramLabel = "G", description = "The group whose quarantine is meant.")
-    private @Nullable String group;
-
-    @Mixin
-    private final StreamKeyOption key = new StreamKeyOption();
-
-    @Option(names = "--json", description = "Print a JSON object a line.")
-    private boolean json;
-
     void check() {
-        Usage.needs("--key", key.isGiven(), "--group", group != null);
+        source.check();
+
         Usage.excludes("--all", all, "--cause", cause != null);
         Usage.excludes("An ID", !ids.isEmpty(), all ? "--all" : "--cause", all || cause != null);
         // An unset shell variable must not turn into "purge everything".
         Usage.check(cause == null || !cause.isEmpty(), "--cause is empty, and would match every job. Use --all.");
     }
 
-    DeadLetters open(SourceLookup sources) {
-        return (group == null ? sources.queueToInspect(name) : sources.group(name, key, group)).deadLetters();
-    }
-
-    /** Returns the name of the queue, or of the topic and the group. */
-    String source() {
-        return (group == null ? SourceId.ofQueue(name) : SourceId.ofGroup(name, group)).toString();
+    /** Returns whether nothing was said, not even {@code --all}. */
+    boolean isEmpty() {
+        return !all && cause == null && ids.isEmpty();
     }
 
     List<String> ids() {
         return ids.stream().distinct().toList();
-    }
-
-    boolean all() {
-        return all;
-    }
-
-    boolean hasCause() {
-        return cause != null;
-    }
-
-    boolean json() {
-        return json;
     }
 
     /** Returns the selected dead letters, read as they are consumed. */
@@ -83,16 +59,27 @@ final class DeadLetterOptions {
         return letters.stream().filter(this::hasTheCause);
     }
 
-    boolean hasTheCause(DeadLetter letter) {
+    long count(DeadLetters letters, Snapshot snapshot) {
+        return cause == null
+                ? snapshot.count()
+                : letters.streamWithin(snapshot).filter(this::hasTheCause).count();
+    }
+
+    SweepOptions within(Snapshot snapshot) {
+        SweepOptions options = SweepOptions.defaults().within(snapshot);
+        return cause == null ? options : options.filter(this::hasTheCause);
+    }
+
+    private boolean hasTheCause(DeadLetter letter) {
         return cause == null || letter.error().contains(cause) || letter.cause().equals(cause);
     }
 
     /** Fails if fewer jobs were found than were named. */
-    void checkFound(long found) {
+    void checkFound(long found, SourceId source) {
         long missing = ids().size() - found;
         if (missing > 0) {
             String which = ids().size() == 1 ? "'" + ids.get(0) + "' is" : Numbers.count(missing, "id is", "ids are");
-            throw new CommandFailure(which + " not among the dead letters of '" + name + "'.");
+            throw new CommandFailure(which + " not among the dead letters of '" + source.name() + "'.");
         }
     }
 }

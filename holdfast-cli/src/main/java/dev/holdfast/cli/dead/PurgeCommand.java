@@ -3,8 +3,6 @@ package dev.holdfast.cli.dead;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.SweepOptions;
 import dev.holdfast.cli.command.PurgeQuestion;
-import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.invocation.Invocation;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -14,19 +12,18 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "purge",
         header = "Delete dead letters for good.",
-        description = "In a terminal it asks first, and takes only those that it counted.",
-        sortOptions = false)
+        description = "In a terminal it asks first, and takes only those that it counted.")
 final class PurgeCommand extends RemovalCommand {
     @Mixin
     private final PurgeQuestion question = new PurgeQuestion();
 
-    PurgeCommand(Invocation invocation) {
-        super(invocation, "purged");
+    PurgeCommand() {
+        super("purged");
     }
 
     @Override
-    Optional<PurgeQuestion> question(Terminal terminal) {
-        return Optional.of(question).filter(one -> one.isNeeded(terminal));
+    Optional<PurgeQuestion> question() {
+        return Optional.of(question).filter(one -> one.isNeeded(terminal()));
     }
 
     @Override

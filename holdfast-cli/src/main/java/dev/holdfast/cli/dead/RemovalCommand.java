@@ -1,16 +1,14 @@
 package dev.holdfast.cli.dead;
 
-import dev.holdfast.Holdfast;
+import dev.holdfast.Source;
 import dev.holdfast.admin.DeadLetter;
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.Snapshot;
 import dev.holdfast.admin.SweepOptions;
 import dev.holdfast.cli.command.PurgeQuestion;
-import dev.holdfast.cli.command.SourceLookup;
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.console.Progress;
-import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.format.JsonLine;
-import dev.holdfast.cli.invocation.Invocation;
+import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.invocation.Usage;
 import java.util.List;
 import java.util.Optional;
@@ -19,10 +17,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What retrying and purging share: both take the selected jobs out of the dead letters, and count them. */
-abstract class RemovalCommand implements Runnable {
-    private static final String NOUN = "dead letter";
-
-    private final Invocation invocation;
+abstract class RemovalCommand extends Subcommand {
     private final String done;
 
     @Mixin
@@ -32,8 +27,7 @@ abstract class RemovalCommand implements Runnable {
     private @Nullable Integer rate;
 
     /** Creates a command that reports its result with the word {@code done}, such as "retried". */
-    RemovalCommand(Invocation invocation, String done) {
-        this.invocation = invocation;
+    RemovalCommand(String done) {
         this.done = done;
     }
 
@@ -42,59 +36,48 @@ abstract class RemovalCommand implements Runnable {
     abstract long removeAll(DeadLetters letters, SweepOptions options);
 
     /** Returns the question that must be answered first, if there is one. */
-    Optional<PurgeQuestion> question(Terminal terminal) {
+    Optional<PurgeQuestion> question() {
         return Optional.empty();
     }
 
     @Override
-    public final void run() {
+    protected final void run() {
         options.check();
-        Usage.check(
-                options.all() || options.hasCause() || !options.ids().isEmpty(),
-                "Say which dead letters are meant: give their ids, --cause TEXT or --all.");
+        Usage.check(!options.isEmpty(), "Say which dead letters are meant: give their ids, --cause TEXT or --all.");
         Usage.excludes("An ID", !options.ids().isEmpty(), "--rate", rate != null);
         Usage.check(rate == null || rate >= 1, "--rate must be at least 1.");
-        Terminal terminal = invocation.terminal();
-        long count;
-        try (Holdfast holdfast = invocation.server().connect();
-                Progress progress = new Progress(terminal)) {
-            DeadLetters letters = options.open(new SourceLookup(holdfast, terminal));
-            count = options.ids().isEmpty() ? sweep(letters, terminal, progress) : removeNamed(letters, terminal);
-        }
-        terminal.print(options.json() ? new JsonLine().put(done, count).toString() : describe(count));
-        options.checkFound(count);
+        Source<?> source = options.source.find(sources());
+        long count = options.ids().isEmpty() ? sweep(source) : removeNamed(source);
+        terminal().print(options.source.json() ? new Fields().put(done, count).json() : count + " " + done);
+        options.checkFound(count, source.id());
     }
 
-    private long removeNamed(DeadLetters letters, Terminal terminal) {
-        PurgeQuestion question = question(terminal).orElse(null);
-        if (question == null) {
-            return remove(letters, options.ids());
+    private long removeNamed(Source<?> source) {
+        if (question().isEmpty()) {
+            return remove(source.deadLetters(), options.ids());
         }
-        List<String> found = options.select(letters).map(DeadLetter::id).toList();
-        question.ask(terminal, found.size(), NOUN, options.source());
-        return remove(letters, found);
+        List<String> found =
+                options.select(source.deadLetters()).map(DeadLetter::id).toList();
+        ask(found.size(), source);
+        return remove(source.deadLetters(), found);
     }
 
-    private long sweep(DeadLetters letters, Terminal terminal, Progress progress) {
-        Snapshot snapshot = letters.snapshot();
-        question(terminal).ifPresent(question -> {
-            progress.show("Counting");
-            long count = options.hasCause()
-                    ? letters.streamWithin(snapshot)
-                            .filter(options::hasTheCause)
-                            .count()
-                    : snapshot.count();
-            question.ask(terminal, count, NOUN, options.source());
-        });
-        SweepOptions sweep =
-                SweepOptions.defaults().within(snapshot).progress(total -> progress.update(() -> describe(total)));
-        if (options.hasCause()) {
-            sweep = sweep.filter(options::hasTheCause);
+    private long sweep(Source<?> source) {
+        DeadLetters letters = source.deadLetters();
+        try (Progress progress = new Progress(terminal())) {
+            Snapshot snapshot = letters.snapshot();
+            if (question().isPresent()) {
+                progress.show("Counting");
+                ask(options.count(letters, snapshot), source);
+            }
+            SweepOptions sweep = options.within(snapshot).progress(total -> progress.update(() -> total + " " + done));
+            return removeAll(letters, rate == null ? sweep : sweep.rate(rate));
         }
-        return removeAll(letters, rate == null ? sweep : sweep.rate(rate));
     }
 
-    private String describe(long count) {
-        return count + " " + done;
+    private void ask(long count, Source<?> source) {
+        question()
+                .orElseThrow()
+                .ask(terminal(), count, "dead letter", source.id().toString());
     }
 }

@@ -2,15 +2,15 @@ package dev.holdfast.cli.dead;
 
 import dev.holdfast.admin.DeadLetters;
 import dev.holdfast.admin.SweepOptions;
-import dev.holdfast.cli.invocation.Invocation;
 import java.util.List;
 import picocli.CommandLine.Command;
 
 /** Makes dead letters ready again. */
-@Command(name = "retry", header = "Make dead letters ready again, with a fresh count of attempts.", sortOptions = false)
+@Command(name = "retry", header = "Make dead letters ready again, with a fresh count of attempts.")
 final class RetryCommand extends RemovalCommand {
-    RetryCommand(Invocation invocation) {
-        super(invocation, "retried");
+
+    RetryCommand() {
+        super("retried");
     }
 
     @Override

@@ -2,20 +2,17 @@ package dev.holdfast.cli.demo;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.console.LineLoggerProvider;
-import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.inspect.DashboardCommand;
-import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.Usage;
 import dev.holdfast.cli.sandbox.Sandbox;
 import dev.holdfast.dashboard.Dashboard;
 import dev.holdfast.dashboard.DashboardServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
 /** Runs jobs through worker processes, kills one, and accounts for every job. */
@@ -25,10 +22,7 @@ import picocli.CommandLine.Option;
         description = "Takes about 20 seconds, and exits with 1 if the balance does not hold. It starts a private"
                 + " server unless --redis or HOLDFAST_REDIS names one. There it uses a namespace of its own, and"
                 + " removes it afterwards.")
-public final class DemoCommand implements Callable<Integer> {
-    private final Invocation invocation;
-    private final Class<?> mainClass;
-
+public final class DemoCommand extends Subcommand {
     @Option(names = "--dashboard", description = "Instead, run a made-up shop with its dashboard, until Ctrl-C.")
     private boolean dashboard;
 
@@ -38,57 +32,45 @@ public final class DemoCommand implements Callable<Integer> {
             description = "The dashboard's port. Default: " + DashboardCommand.DEFAULT_PORT + ".")
     private @Nullable Integer port;
 
-    /**
-     * Creates the command.
-     *
-     * @param mainClass the class that runs the command line in the worker processes
-     */
-    public DemoCommand(Invocation invocation, Class<?> mainClass) {
-        this.invocation = invocation;
-        this.mainClass = mainClass;
-    }
-
     @Override
-    public Integer call() throws InterruptedException {
+    protected void run() throws InterruptedException {
         Usage.needs("--port", port != null, "--dashboard", dashboard);
-        return Sandbox.use(invocation, "demo", dashboard ? this::showShop : this::runJobs);
+        Sandbox.use(invocation(), "demo", dashboard ? this::showShop : this::runJobs);
     }
 
-    private int showShop(Sandbox sandbox) {
+    private void showShop(Sandbox sandbox) {
         InetSocketAddress address = new InetSocketAddress(
                 InetAddress.getLoopbackAddress(),
                 DashboardCommand.checkedPort(requireNonNullElse(port, DashboardCommand.DEFAULT_PORT)));
         LineLoggerProvider.writeTo(line -> {}); // The failures are planned, and the dashboard shows them.
         try (DashboardServer server = DashboardCommand.start(Dashboard.builder(sandbox.holdfast()), address)) {
-            Shop shop = new Shop(sandbox);
+            Shop shop = new Shop(sandbox.holdfast());
             shop.open();
-            Terminal terminal = invocation.terminal();
-            terminal.print("A made-up shop is running its jobs on " + sandbox.describe() + ". Ctrl-C ends it.");
-            terminal.print("Its dashboard is at " + server.uri());
-            terminal.flush();
+            terminal().print("A made-up shop is running its jobs on " + sandbox.describe() + ". Ctrl-C ends it.");
+            terminal().print("Its dashboard is at " + server.uri());
+            terminal().flush();
             shop.addJobs();
         } catch (InterruptedException ctrlC) {
             // This demo has no other end.
         }
-        return ExitCode.OK;
     }
 
-    private int runJobs(Sandbox sandbox) throws InterruptedException {
-        Terminal terminal = invocation.terminal();
-        terminal.print("Holdfast demo, on " + sandbox.describe() + ".");
-        terminal.print("");
+    private void runJobs(Sandbox sandbox) throws InterruptedException {
+        terminal().print("Holdfast demo, on " + sandbox.describe() + ".");
+        terminal().print("");
 
         EventLog events = new EventLog();
         Verdict verdict;
-        try (WorkerProcesses processes = new WorkerProcesses(sandbox, mainClass, events);
-                DemoOutput output = new DemoOutput(terminal, events)) {
+        try (WorkerProcesses processes =
+                        new WorkerProcesses(sandbox, invocation().mainClass(), events);
+                DemoOutput output = new DemoOutput(terminal(), events)) {
             verdict = new DemoRun(sandbox.newQueue(Task.class), processes, events, output).run();
         }
 
-        terminal.print("");
-        terminal.print("Each handler reported what it did to a ledger outside Redis:");
-        terminal.print("");
-        verdict.lines().forEach(terminal::print);
-        return verdict.holds() ? ExitCode.OK : ExitCode.SOFTWARE;
+        terminal().print("");
+        terminal().print("Each handler reported what it did to a ledger outside Redis:");
+        terminal().print("");
+        verdict.lines().forEach(terminal()::print);
+        failIf(!verdict.holds());
     }
 }

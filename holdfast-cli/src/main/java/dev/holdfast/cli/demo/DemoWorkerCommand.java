@@ -5,21 +5,19 @@ import dev.holdfast.Job;
 import dev.holdfast.RetryPolicy;
 import dev.holdfast.SourceId;
 import dev.holdfast.Worker;
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.console.LineLoggerProvider;
-import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.hook.Listener;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Parameters;
 
 /** One of the demo's worker processes. It lives until its standard input ends, so it cannot outlive the demo. */
 @Command(name = DemoWorkerCommand.NAME, hidden = true)
-public final class DemoWorkerCommand implements Callable<Integer> {
+public final class DemoWorkerCommand extends Subcommand {
     static final String NAME = "demo-worker";
     static final int SLOTS = 16;
     static final int MAX_ATTEMPTS = 3;
@@ -28,36 +26,33 @@ public final class DemoWorkerCommand implements Callable<Integer> {
     private static final RetryPolicy RETRY = RetryPolicy.exponential(Duration.ofMillis(250), Duration.ofSeconds(1))
             .maxAttempts(MAX_ATTEMPTS);
 
-    private final Invocation invocation;
-
     @Parameters(paramLabel = "QUEUE")
     private String queueName = "";
 
-    /** Creates the command. */
-    public DemoWorkerCommand(Invocation invocation) {
-        this.invocation = invocation;
+    @Override
+    protected void run() throws IOException {
+        LineLoggerProvider.writeTo(line -> {}); // The failures are planned, and the demo tells of them itself.
+
+        try (Worker worker = holdfast()
+                .worker()
+                .concurrency(SLOTS)
+                .lease(LEASE)
+                .retry(RETRY)
+                .shutdownHook(false)
+                .handle(holdfast().queue(queueName, Task.class), this::handle)
+                .start()) {
+            terminal().in().transferTo(OutputStream.nullOutputStream());
+        }
     }
 
     @Override
-    public Integer call() throws IOException {
-        LineLoggerProvider.writeTo(line -> {}); // The failures are planned, and the demo tells of them itself.
-        Listener rescues = new Listener() {
+    protected void configure(Holdfast.Builder connection) {
+        connection.listener(new Listener() {
             @Override
             public void rescued(SourceId source, int jobs) {
                 tell(Event.Type.RESCUED, jobs);
             }
-        };
-        try (Holdfast holdfast = invocation.server().builder().listener(rescues).build();
-                Worker worker = holdfast.worker()
-                        .concurrency(SLOTS)
-                        .lease(LEASE)
-                        .retry(RETRY)
-                        .shutdownHook(false)
-                        .handle(holdfast.queue(queueName, Task.class), this::handle)
-                        .start()) {
-            invocation.terminal().in().transferTo(OutputStream.nullOutputStream());
-        }
-        return ExitCode.OK;
+        });
     }
 
     private void handle(Job<Task> job) throws InterruptedException, IOException {
@@ -72,7 +67,7 @@ public final class DemoWorkerCommand implements Callable<Integer> {
     }
 
     private void tell(Event.Type type, int number) {
-        invocation.terminal().print(new Event(type, number).line());
-        invocation.terminal().flush();
+        terminal().print(new Event(type, number).line());
+        terminal().flush();
     }
 }

@@ -11,7 +11,6 @@ import dev.holdfast.RetryPolicy;
 import dev.holdfast.Schedule;
 import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
-import dev.holdfast.cli.sandbox.Sandbox;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.net.URI;
@@ -45,15 +44,15 @@ final class Shop {
     private final Topic<Order> orders;
     private int lastOrder = 48_000;
 
-    Shop(Sandbox sandbox) {
+    Shop(Holdfast holdfast) {
         QueueOptions bounded = QueueOptions.defaults().keepDead(KEPT);
-        holdfast = sandbox.holdfast();
-        emails = sandbox.queue("emails", Email.class, bounded.keepCompleted(200));
-        images = sandbox.queue("images", Image.class, bounded);
-        webhooks = sandbox.queue("webhooks", Webhook.class, bounded.rateLimit(60, Duration.ofSeconds(1)));
-        reports = sandbox.queue("reports", Report.class, bounded);
-        exports = sandbox.queue("exports", Report.class, bounded);
-        orders = sandbox.topic("orders", Order.class, TopicOptions.defaults().hardCap(10L * KEPT));
+        this.holdfast = holdfast;
+        emails = holdfast.queue("emails", Email.class, bounded.keepCompleted(200));
+        images = holdfast.queue("images", Image.class, bounded);
+        webhooks = holdfast.queue("webhooks", Webhook.class, bounded.rateLimit(60, Duration.ofSeconds(1)));
+        reports = holdfast.queue("reports", Report.class, bounded);
+        exports = holdfast.queue("exports", Report.class, bounded);
+        orders = holdfast.topic("orders", Order.class, TopicOptions.defaults().hardCap(10L * KEPT));
     }
 
     /** Starts the workers, which the sandbox closes, and adds what is there from the start. */

@@ -15,7 +15,8 @@ import java.util.function.Predicate;
  * @param killedWorker the worker that was killed
  * @param dead the tasks in the dead letters
  */
-record Verdict(List<Task> tasks, EventLog events, int killedWorker, Set<Integer> dead, QueueStats stats, AuditReport audit) {
+record Verdict(
+        List<Task> tasks, EventLog events, int killedWorker, Set<Integer> dead, QueueStats stats, AuditReport audit) {
 
     boolean holds() {
         return checks().stream().allMatch(Check::holds);

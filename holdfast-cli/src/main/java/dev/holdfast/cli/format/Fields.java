@@ -1,5 +1,6 @@
 package dev.holdfast.cli.format;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.time.Instant;
@@ -8,34 +9,32 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
 
-/** Named values in order, both as a JSON object for programs and as lines for people. */
+/** Named values in order, both as a JSON object for programs and as lines for people. It starts no object mapper. */
 public final class Fields {
-    private final JsonLine json = new JsonLine();
+    private final StringJoiner json = new StringJoiner(",", "{", "}");
     private final Map<String, String> text = new LinkedHashMap<>();
 
     /** Adds a string. */
     public Fields put(String name, String value) {
-        json.put(name, value);
-        return shownAs(name, value);
+        return add(name, quote(value)).shownAs(name, value);
     }
 
     /** Adds a whole number. */
     public Fields put(String name, long value) {
-        json.put(name, value);
-        return shownAs(name, Long.toString(value));
+        return add(name, Long.toString(value));
     }
 
-    /** Adds a number. */
+    /** Adds a number. JSON has no infinities, so they become the strings {@code "inf"} and {@code "-inf"}. */
     public Fields put(String name, double value) {
-        json.put(name, value);
-        return shownAs(name, Numbers.score(value));
+        return Double.isFinite(value) ? add(name, Numbers.score(value)) : put(name, Numbers.score(value));
     }
 
     /** Adds true or false. */
     public Fields put(String name, boolean value) {
-        json.put(name, value);
-        return shownAs(name, Boolean.toString(value));
+        return add(name, Boolean.toString(value));
     }
 
     /** Adds an instant, in ISO 8601 and UTC. */
@@ -45,19 +44,30 @@ public final class Fields {
 
     /** Adds a duration, which programs get in milliseconds. */
     public Fields put(String name, Duration value) {
-        json.put(name, value.toMillis());
-        return shownAs(name, Durations.text(value));
+        return put(name, value.toMillis()).shownAs(name, Durations.text(value));
+    }
+
+    /** Adds an array of strings. */
+    public Fields put(String name, List<String> values) {
+        return add(name, values.stream().map(Fields::quote).collect(Collectors.joining(",", "[", "]")));
+    }
+
+    /** Adds an object. */
+    public Fields put(String name, Fields object) {
+        return add(name, object.json());
     }
 
     /** Adds an object of strings, unless it is empty. */
     public Fields put(String name, Map<String, String> values) {
-        if (values.isEmpty()) {
-            return this;
-        }
-        JsonLine object = new JsonLine();
+        Fields object = new Fields();
         values.forEach(object::put);
-        json.put(name, object);
-        return shownAs(name, object.toString());
+        return values.isEmpty() ? this : put(name, object);
+    }
+
+    /** Adds each count under its name. */
+    public Fields putAll(Map<String, Long> counts) {
+        counts.forEach(this::put);
+        return this;
     }
 
     /** Adds bytes as text or, if they are not UTF-8, as Base64 with a second field that says so. */
@@ -79,6 +89,11 @@ public final class Fields {
         return text.getOrDefault(name, "-");
     }
 
+    /** Returns the names, in order. */
+    public String[] names() {
+        return text.keySet().toArray(String[]::new);
+    }
+
     /** Returns the JSON object, on one line. */
     public String json() {
         return json.toString();
@@ -96,5 +111,16 @@ public final class Fields {
             }
         });
         return lines;
+    }
+
+    private Fields add(String name, String literal) {
+        json.add(quote(name) + ":" + literal);
+        return shownAs(name, literal);
+    }
+
+    private static String quote(String text) {
+        StringBuilder quoted = new StringBuilder("\"");
+        JsonStringEncoder.getInstance().quoteAsString(text, quoted);
+        return quoted.append('"').toString();
     }
 }

@@ -27,6 +27,11 @@ public final class Table {
         rows.add(Stream.of(cells).map(Text::escape).toList());
     }
 
+    /** Adds a row of the fields that the headings name. */
+    public void add(Fields row) {
+        add(rows.get(0).stream().map(row::shown).toArray(String[]::new));
+    }
+
     /** Returns the headings and the rows, or nothing if there is no row. */
     public List<String> lines() {
         int[] widths = IntStream.range(0, rows.get(0).size()).map(this::width).toArray();

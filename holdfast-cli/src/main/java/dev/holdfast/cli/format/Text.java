@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.Locale;
 import java.util.Optional;
 
 /** Text for people, made from data that anyone may have written. */
@@ -41,6 +42,11 @@ public final class Text {
                 || c == 0x200f
                 || (c >= 0x2028 && c <= 0x202e)
                 || (c >= 0x2066 && c <= 0x2069);
+    }
+
+    /** Returns the name of a constant as the output spells it, such as {@code ready}. */
+    public static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
     }
 
     /** Returns the bytes as text, if they are well-formed UTF-8. */

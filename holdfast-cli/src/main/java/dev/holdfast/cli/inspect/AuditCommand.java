@@ -1,19 +1,14 @@
 package dev.holdfast.cli.inspect;
 
-import dev.holdfast.Holdfast;
 import dev.holdfast.Source;
 import dev.holdfast.SourceId;
 import dev.holdfast.admin.AuditReport;
 import dev.holdfast.cli.command.SelectionOptions;
-import dev.holdfast.cli.command.SourceLookup;
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.console.Progress;
-import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.format.JsonLine;
-import dev.holdfast.cli.invocation.Invocation;
+import dev.holdfast.cli.format.Fields;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -22,11 +17,8 @@ import picocli.CommandLine.Option;
         name = "audit",
         header = "Check that every job is accounted for.",
         description = "Compares the counters with what is stored, and exits with 1 if they differ. It is safe under"
-                + " load, and changes nothing without --repair.",
-        sortOptions = false)
-public final class AuditCommand implements Callable<Integer> {
-    private final Invocation invocation;
-
+                + " load, and changes nothing without --repair.")
+public final class AuditCommand extends Subcommand {
     @Mixin
     private final SelectionOptions selection = new SelectionOptions();
 
@@ -36,22 +28,14 @@ public final class AuditCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print a JSON object a line.")
     private boolean json;
 
-    /** Creates the command. */
-    public AuditCommand(Invocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
-    public Integer call() {
+    protected void run() {
         selection.check();
-        try (Holdfast holdfast = invocation.server().connect()) {
-            SourceLookup sources = new SourceLookup(holdfast, invocation.terminal());
-            List<Boolean> clean = selection.select(sources).stream()
-                    .flatMap(source -> sources.unlessDamaged(() -> audit(source)))
-                    .toList();
-            sources.failIfDamaged();
-            return clean.contains(false) ? ExitCode.SOFTWARE : ExitCode.OK;
-        }
+        List<Boolean> clean = selection.select(sources()).stream()
+                .flatMap(source -> sources().unlessDamaged(() -> audit(source)))
+                .toList();
+        sources().failIfDamaged();
+        failIf(clean.contains(false));
     }
 
     private boolean audit(Source<?> source) {
@@ -59,27 +43,27 @@ public final class AuditCommand implements Callable<Integer> {
         String subject = id.group()
                 .map(group -> "topic " + id.name() + ", group " + group)
                 .orElse("queue " + id.name());
-        JsonLine names = new JsonLine().put("queue", id.name());
+        Fields names = new Fields().put("queue", id.name());
         id.group().ifPresent(group -> names.put("group", group));
-        Terminal terminal = invocation.terminal();
         AuditReport report;
-        try (Progress progress = new Progress(terminal)) {
+        try (Progress progress = new Progress(terminal())) {
             progress.show("Auditing " + subject);
             report = repair ? source.repair() : source.audit();
         }
         if (json) {
-            terminal.print(names.put("clean", report.isClean())
-                    .put("problems", report.problems())
-                    .put("remarks", report.remarks())
-                    .put("repairs", report.repairs())
-                    .toString());
+            terminal()
+                    .print(names.put("clean", report.isClean())
+                            .put("problems", report.problems())
+                            .put("remarks", report.remarks())
+                            .put("repairs", report.repairs())
+                            .json());
         } else {
-            terminal.print(subject + ": " + (report.isClean() ? "clean" : "NOT CONSISTENT"));
-            report.repairs().forEach(mended -> terminal.print("  repaired: " + mended));
-            report.problems().forEach(problem -> terminal.print("  problem: " + problem));
-            report.remarks().forEach(remark -> terminal.print("  remark: " + remark));
+            terminal().print(subject + ": " + (report.isClean() ? "clean" : "NOT CONSISTENT"));
+            report.repairs().forEach(mended -> terminal().print("  repaired: " + mended));
+            report.problems().forEach(problem -> terminal().print("  problem: " + problem));
+            report.remarks().forEach(remark -> terminal().print("  remark: " + remark));
         }
-        terminal.flush();
+        terminal().flush();
         return report.isClean();
     }
 }

@@ -1,8 +1,8 @@
 package dev.holdfast.cli.inspect;
 
 import dev.holdfast.Holdfast;
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.invocation.CommandFailure;
-import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.Usage;
 import dev.holdfast.dashboard.Dashboard;
 import dev.holdfast.dashboard.DashboardServer;
@@ -14,32 +14,26 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
 /** Serves the dashboard until a signal comes. */
 @Command(
         name = "dashboard",
         header = "Serve the web dashboard, with /metrics and /health.",
-        description = "Prints its address, and runs until Ctrl-C or SIGTERM.",
-        sortOptions = false)
-public final class DashboardCommand implements Callable<Integer> {
+        description = "Prints its address, and runs until Ctrl-C or SIGTERM.")
+public final class DashboardCommand extends Subcommand {
     /** The port unless another is given. */
     public static final int DEFAULT_PORT = 7373;
 
+    /** The token is never an argument, since other users can read those. */
     private static final String TOKEN_VARIABLE = "HOLDFAST_DASHBOARD_TOKEN";
 
     /** Someone is looking at the page, and should soon be told that Redis is away. */
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
-
-    private final Invocation invocation;
-    private final Map<String, String> environment;
 
     @Option(
             names = "--port",
@@ -71,12 +65,6 @@ public final class DashboardCommand implements Callable<Integer> {
                     + " and progress messages that can quote one.")
     private boolean hidePayloads;
 
-    /** Creates the command. The token is never an argument, since other users can read those. */
-    public DashboardCommand(Invocation invocation, Map<String, String> environment) {
-        this.invocation = invocation;
-        this.environment = environment;
-    }
-
     /** Refuses a number that is no port. */
     public static int checkedPort(int port) {
         Usage.check(port >= 0 && port <= 65_535, "--port must be from 0 to 65535.");
@@ -93,7 +81,7 @@ public final class DashboardCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws InterruptedException {
+    protected void run() throws InterruptedException {
         InetSocketAddress address = new InetSocketAddress(bind, checkedPort(port));
         Usage.check(!address.isUnresolved(), "--bind " + bind + " is not an address or a known host name.");
         Optional<String> token = token();
@@ -102,17 +90,21 @@ public final class DashboardCommand implements Callable<Integer> {
                 "Other machines can reach %s, so it needs a token. Give --token-file, or set %s."
                         .formatted(bind, TOKEN_VARIABLE));
         CountDownLatch stopped = new CountDownLatch(1);
-        try (Holdfast holdfast = invocation.server().builder().timeout(TIMEOUT).build();
-                DashboardServer server = start(configure(Dashboard.builder(holdfast), token), address)) {
-            invocation.stop().listen(stopped::countDown);
-            invocation.terminal().print(server.uri().toString());
-            invocation.terminal().flush();
+        try (DashboardServer server = start(dashboard(token), address)) {
+            invocation().stop().listen(stopped::countDown);
+            terminal().print(server.uri().toString());
+            terminal().flush();
             stopped.await();
         }
-        return ExitCode.OK;
     }
 
-    private Dashboard.Builder configure(Dashboard.Builder dashboard, Optional<String> token) {
+    @Override
+    protected void configure(Holdfast.Builder connection) {
+        connection.timeout(TIMEOUT);
+    }
+
+    private Dashboard.Builder dashboard(Optional<String> token) {
+        Dashboard.Builder dashboard = Dashboard.builder(holdfast());
         token.ifPresent(dashboard::token);
         hosts.forEach(dashboard::allowHost);
         if (hidePayloads) {
@@ -124,7 +116,8 @@ public final class DashboardCommand implements Callable<Integer> {
     /** An empty token is refused later, so that a secret which failed to arrive never means no protection. */
     private Optional<String> token() {
         if (tokenFile == null) {
-            return Optional.ofNullable(environment.get(TOKEN_VARIABLE)).map(String::strip);
+            return Optional.ofNullable(invocation().environment().get(TOKEN_VARIABLE))
+                    .map(String::strip);
         }
         try {
             return Optional.of(Files.readString(tokenFile).strip());

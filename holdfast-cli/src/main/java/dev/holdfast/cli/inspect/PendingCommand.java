@@ -2,16 +2,13 @@ package dev.holdfast.cli.inspect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.holdfast.Holdfast;
 import dev.holdfast.admin.PendingEntries;
 import dev.holdfast.admin.PendingEntry;
 import dev.holdfast.admin.PendingSummary;
 import dev.holdfast.cli.command.GroupArguments;
-import dev.holdfast.cli.command.SourceLookup;
-import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.format.JsonLine;
+import dev.holdfast.cli.command.Subcommand;
+import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.format.Table;
-import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.util.stream.Stream;
@@ -25,13 +22,10 @@ import picocli.CommandLine.Option;
         name = "pending",
         header = "Show the entries that a group has read and not acknowledged.",
         description = "Shows the totals and the oldest entries. With --idle or --consumer, it lists all that match.",
-        sortOptions = false,
         footer = {"", "Example:", "  holdfast pending orders --group order-workers --idle 5m"})
-public final class PendingCommand implements Runnable {
+public final class PendingCommand extends Subcommand {
     private static final int SAMPLE = 20;
     private static final String ROW = "%-22s  %8s  %10s  %s";
-
-    private final Invocation invocation;
 
     @Mixin
     private final GroupArguments group = new GroupArguments();
@@ -48,81 +42,69 @@ public final class PendingCommand implements Runnable {
     @Option(names = "--json", description = "Print the totals, or each listed entry, as a JSON object.")
     private boolean json;
 
-    /** Creates the command. */
-    public PendingCommand(Invocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
-    public void run() {
-        Terminal terminal = invocation.terminal();
-        try (Holdfast holdfast = invocation.server().connect()) {
-            PendingEntries pending =
-                    group.find(new SourceLookup(holdfast, terminal)).pending();
-            Duration minIdle = requireNonNullElse(idle, Duration.ZERO);
-            if (consumer != null) {
-                list(pending.stream(minIdle, consumer));
-            } else if (idle != null) {
-                list(pending.stream(minIdle));
-            } else if (json) {
-                terminal.print(json(pending.summary()).toString());
-            } else {
-                showOverview(pending);
-            }
+    protected void run() {
+        PendingEntries pending = group.find(sources()).pending();
+        Duration minIdle = requireNonNullElse(idle, Duration.ZERO);
+        if (consumer != null) {
+            list(pending.stream(minIdle, consumer));
+        } else if (idle != null) {
+            list(pending.stream(minIdle));
+        } else if (json) {
+            terminal().print(fieldsOf(pending.summary()).json());
+        } else {
+            showOverview(pending);
         }
     }
 
     private void showOverview(PendingEntries pending) {
-        Terminal terminal = invocation.terminal();
         PendingSummary summary = pending.summary();
         if (summary.total() == 0) {
-            terminal.print("0 pending");
+            terminal().print("0 pending");
             return;
         }
-        terminal.print("%s pending, from %s to %s"
-                .formatted(
-                        summary.total(),
-                        summary.lowestId().orElseThrow(),
-                        summary.highestId().orElseThrow()));
-        terminal.print("");
+        terminal()
+                .print("%s pending, from %s to %s"
+                        .formatted(
+                                summary.total(),
+                                summary.lowestId().orElseThrow(),
+                                summary.highestId().orElseThrow()));
+        terminal().print("");
         Table consumers = new Table(1, "consumer", "pending");
         summary.byConsumer().forEach((name, count) -> consumers.add(name, count.toString()));
-        consumers.lines().forEach(terminal::print);
-        terminal.print("");
+        consumers.lines().forEach(terminal()::print);
+        terminal().print("");
         list(pending.stream(Duration.ZERO).limit(SAMPLE));
         if (summary.total() > SAMPLE) {
-            terminal.note("These are the oldest " + SAMPLE + ". Add --idle 0s to list them all.");
+            terminal().note("These are the oldest " + SAMPLE + ". Add --idle 0s to list them all.");
         }
     }
 
     private void list(Stream<PendingEntry> entries) {
-        Terminal terminal = invocation.terminal();
         if (!json) {
-            terminal.print(ROW.formatted("id", "idle", "deliveries", "consumer"));
+            terminal().print(ROW.formatted("id", "idle", "deliveries", "consumer"));
         }
-        entries.takeWhile(entry -> terminal.isOutputOpen())
-                .map(entry -> json ? json(entry).toString() : row(entry))
-                .forEach(terminal::print);
+        entries.takeWhile(entry -> terminal().isOutputOpen())
+                .map(entry -> json ? fieldsOf(entry).json() : row(entry))
+                .forEach(terminal()::print);
     }
 
     private static String row(PendingEntry entry) {
         return ROW.formatted(entry.id(), Durations.rounded(entry.idle()), entry.deliveries(), entry.consumer());
     }
 
-    private static JsonLine json(PendingEntry entry) {
-        return new JsonLine()
+    private static Fields fieldsOf(PendingEntry entry) {
+        return new Fields()
                 .put("id", entry.id())
                 .put("consumer", entry.consumer())
-                .put("idle", entry.idle().toMillis())
+                .put("idle", entry.idle())
                 .put("deliveries", entry.deliveries());
     }
 
-    private static JsonLine json(PendingSummary summary) {
-        JsonLine line = new JsonLine().put("total", summary.total());
+    private static Fields fieldsOf(PendingSummary summary) {
+        Fields line = new Fields().put("total", summary.total());
         summary.lowestId().ifPresent(id -> line.put("lowestId", id));
         summary.highestId().ifPresent(id -> line.put("highestId", id));
-        JsonLine consumers = new JsonLine();
-        summary.byConsumer().forEach((name, count) -> consumers.put(name, count.longValue()));
-        return line.put("byConsumer", consumers);
+        return line.put("byConsumer", new Fields().putAll(summary.byConsumer()));
     }
 }

@@ -3,24 +3,23 @@ package dev.holdfast.cli.inspect;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.holdfast.Group;
+import dev.holdfast.GroupStats;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
+import dev.holdfast.QueueStats;
 import dev.holdfast.Source;
 import dev.holdfast.cli.command.SelectionOptions;
-import dev.holdfast.cli.command.SourceLookup;
-import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.format.Table;
-import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.Usage;
+import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -28,15 +27,12 @@ import picocli.CommandLine.Option;
 @Command(
         name = "stats",
         header = "Show the counts of queues and groups.",
-        description = "With no name, or a topic's, it shows a row for each. With a queue or a group, every count.",
-        sortOptions = false)
-public final class StatsCommand implements Callable<Integer> {
+        description = "With no name, or a topic's, it shows a row for each. With a queue or a group, every count.")
+public final class StatsCommand extends Subcommand {
     private static final List<String> QUEUE_COLUMNS = List.of(
             "upstream", "ready", "delayed", "blocked", "active", "dead", "completed", "oldestReadyAge", "paused");
     private static final List<String> GROUP_COLUMNS =
             List.of("lag", "pending", "active", "dead", "acknowledged", "longestIdle");
-
-    private final Invocation invocation;
 
     @Mixin
     private final SelectionOptions selection = new SelectionOptions();
@@ -50,44 +46,39 @@ public final class StatsCommand implements Callable<Integer> {
     @Option(names = "--interval", paramLabel = "D", description = "With --watch: the time between two. Default: 1s.")
     private @Nullable Duration interval;
 
-    /** Creates the command. */
-    public StatsCommand(Invocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
-    public Integer call() throws InterruptedException {
+    protected void run() throws InterruptedException {
         selection.check();
         Usage.needs("--interval", interval != null, "--watch", watch);
         Usage.check(interval == null || !interval.isZero(), "--interval must be at least 1ms.");
-        Terminal terminal = invocation.terminal();
-        Holdfast.Builder builder = invocation.server().builder();
-        try (Holdfast holdfast = (watch ? builder.timeout(Watch.TIMEOUT) : builder).build()) {
-            SourceLookup sources = new SourceLookup(holdfast, terminal);
-            if (watch) {
-                // Selecting each time brings in the queues and groups that are made meanwhile.
-                Duration every = requireNonNullElse(interval, Duration.ofSeconds(1));
-                Watch.run(invocation, every, !json, () -> {
-                    List<String> lines = lines(sources);
-                    sources.failIfDamaged();
-                    return lines;
-                });
-            } else {
-                lines(sources).forEach(terminal::print);
-                sources.failIfDamaged();
-            }
+        if (watch) {
+            // Selecting each time brings in the queues and groups that are made meanwhile.
+            Watch.run(invocation(), requireNonNullElse(interval, Duration.ofSeconds(1)), !json, () -> {
+                List<String> lines = lines();
+                sources().failIfDamaged();
+                return lines;
+            });
+        } else {
+            lines().forEach(terminal()::print);
+            sources().failIfDamaged();
         }
-        return ExitCode.OK;
     }
 
-    private List<String> lines(SourceLookup sources) {
+    @Override
+    protected void configure(Holdfast.Builder connection) {
+        if (watch) {
+            connection.timeout(Watch.TIMEOUT);
+        }
+    }
+
+    private List<String> lines() {
         List<Fields> queues = new ArrayList<>();
         List<Fields> groups = new ArrayList<>();
-        for (Source<byte[]> source : selection.select(sources)) {
+        for (Source<byte[]> source : selection.select(sources())) {
             if (source instanceof JobQueue<?> queue) {
-                sources.unlessDamaged(() -> Figures.of(queue)).forEach(queues::add);
+                sources().unlessDamaged(() -> fieldsOf(queue)).forEach(queues::add);
             } else {
-                sources.unlessDamaged(() -> Figures.of((Group<?>) source, json)).forEach(groups::add);
+                sources().unlessDamaged(() -> fieldsOf((Group<?>) source)).forEach(groups::add);
             }
         }
         List<Fields> all = Stream.concat(queues.stream(), groups.stream()).toList();
@@ -105,10 +96,33 @@ public final class StatsCommand implements Callable<Integer> {
         return lines;
     }
 
+    /** Returns a queue's stats, under the names of their accessors. */
+    private static Fields fieldsOf(JobQueue<?> queue) {
+        QueueStats stats = queue.stats();
+        Fields fields = new Fields().put("queue", queue.name()).putAll(stats.counts());
+        return withAge(fields, "oldestReadyAge", stats.oldestReadyAge()).put("paused", stats.isPaused());
+    }
+
+    /** Programs find a group's topic under {@code queue}, so that every line of JSON has that field. */
+    private Fields fieldsOf(Group<?> group) {
+        GroupStats stats = group.stats();
+        Fields fields =
+                new Fields().put(json ? "queue" : "topic", group.id().name()).put("group", group.name());
+        withAge(fields.putAll(stats.counts()), "longestIdle", stats.longestIdle());
+        if (json) {
+            return fields.put("lagExact", stats.isLagExact());
+        }
+        return stats.isLagExact() ? fields : fields.shownAs("lag", "<=" + stats.lag());
+    }
+
+    private static Fields withAge(Fields fields, String name, Duration age) {
+        return fields.put(name, age).shownAs(name, Durations.rounded(age));
+    }
+
     private static List<String> table(List<String> names, List<String> counts, List<Fields> rows) {
         String[] headings = Stream.concat(names.stream(), counts.stream()).toArray(String[]::new);
         Table table = new Table(names.size(), headings);
-        rows.forEach(row -> table.add(Stream.of(headings).map(row::shown).toArray(String[]::new)));
+        rows.forEach(table::add);
         return table.lines();
     }
 }

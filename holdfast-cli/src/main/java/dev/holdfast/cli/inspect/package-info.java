@@ -1,4 +1,4 @@
-/** The commands that look and change nothing. */
+/** The commands that show the state of queues, groups and servers. */
 @NullMarked
 package dev.holdfast.cli.inspect;
 

@@ -65,9 +65,4 @@ public final class ServerOptions {
         }
         return namespace().map(builder::namespace).orElse(builder);
     }
-
-    /** Connects with default settings. */
-    public Holdfast connect() {
-        return builder().build();
-    }
 }

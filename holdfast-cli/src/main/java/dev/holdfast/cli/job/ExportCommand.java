@@ -1,16 +1,14 @@
 package dev.holdfast.cli.job;
 
-import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueStats;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobState;
-import dev.holdfast.cli.command.SourceLookup;
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.console.Progress;
-import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Numbers;
+import dev.holdfast.cli.format.Text;
 import dev.holdfast.cli.invocation.CommandFailure;
-import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.Usage;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,9 +23,8 @@ import picocli.CommandLine.Parameters;
         name = "export",
         header = "Print a queue's jobs, options and schedules as JSON lines.",
         description = "It changes nothing. Pause the queue and stop its producers first: it exits with 1 if jobs moved"
-                + " while it read them, and import refuses what it wrote.",
-        sortOptions = false)
-public final class ExportCommand implements Runnable {
+                + " while it read them, and import refuses what it wrote.")
+public final class ExportCommand extends Subcommand {
     /** In this order, the job that holds an order key comes before those that it blocks. */
     private static final List<JobState> LISTED = List.of(
             JobState.ACTIVE, JobState.READY, JobState.DELAYED, JobState.BLOCKED, JobState.DEAD, JobState.COMPLETED);
@@ -37,8 +34,6 @@ public final class ExportCommand implements Runnable {
             List.of("enqueued", "active", "dead", "completed", "removed", "retried", "rescued", "changed");
 
     private static final int JOBS_PER_FLUSH = 1_000;
-
-    private final Invocation invocation;
 
     @Parameters(index = "0", paramLabel = "QUEUE", description = "The queue.")
     private String queueName = "";
@@ -54,38 +49,29 @@ public final class ExportCommand implements Runnable {
 
     private long exported;
 
-    /** Creates the command. */
-    public ExportCommand(Invocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
-    public void run() {
+    protected void run() {
         List<JobState> wanted = wanted();
-        Terminal terminal = invocation.terminal();
         // It goes out first, so that an import at the other end of a pipe learns of any failure from here on.
-        terminal.print(JobFile.BEGIN);
-        terminal.flush();
-        try (Holdfast holdfast = invocation.server().connect()) {
-            JobQueue<?> queue = new SourceLookup(holdfast, terminal).queueToInspect(queueName);
-            QueueStats before = queue.stats();
-            if (states.isEmpty()) {
-                queue.exportMetadata(item -> terminal.print(item.toJson()));
-            }
-            try (Progress progress = new Progress(terminal)) {
-                queue.exportJobs(wanted)
-                        .takeWhile(job -> terminal.isOutputOpen())
-                        .forEach(job -> print(job, progress));
-                terminal.flush();
-            }
-            if (terminal.isOutputOpen()) {
-                checkWhole(wanted, before.counts(), queue.stats().counts());
-                terminal.print(JobFile.END);
-            }
-            if (states.isEmpty() && before.upstream() > 0) {
-                terminal.note("Left out %s still in the queue's plain keys. Copy those keys with Redis' own tools."
-                        .formatted(Numbers.count(before.upstream(), "item that is", "items that are")));
-            }
+        terminal().print(JobFile.BEGIN);
+        terminal().flush();
+        JobQueue<?> queue = sources().queueToInspect(queueName);
+        QueueStats before = queue.stats();
+        if (states.isEmpty()) {
+            queue.exportMetadata(item -> terminal().print(item.toJson()));
+        }
+        try (Progress progress = new Progress(terminal())) {
+            queue.exportJobs(wanted).takeWhile(job -> terminal().isOutputOpen()).forEach(job -> print(job, progress));
+            terminal().flush();
+        }
+        if (terminal().isOutputOpen()) {
+            checkWhole(wanted, before.counts(), queue.stats().counts());
+            terminal().print(JobFile.END);
+        }
+        if (states.isEmpty() && before.upstream() > 0) {
+            terminal()
+                    .note("Left out %s still in the queue's plain keys. Copy those keys with Redis' own tools."
+                            .formatted(Numbers.count(before.upstream(), "item that is", "items that are")));
         }
     }
 
@@ -99,9 +85,9 @@ public final class ExportCommand implements Runnable {
     }
 
     private void print(JobInfo job, Progress progress) {
-        invocation.terminal().print(JobFields.of(job).json());
+        terminal().print(JobFields.of(job).json());
         if (++exported % JOBS_PER_FLUSH == 0) {
-            invocation.terminal().flush();
+            terminal().flush();
             progress.update(() -> Numbers.count(exported, "job", "jobs") + " exported");
         }
     }
@@ -109,7 +95,7 @@ public final class ExportCommand implements Runnable {
     /** A file that lacks jobs must not pass for a backup. The completed jobs that are kept have no count to check. */
     private void checkWhole(List<JobState> wanted, Map<String, Long> before, Map<String, Long> after) {
         long expected = wanted.stream()
-                .mapToLong(state -> before.getOrDefault(JobFields.nameOf(state), 0L))
+                .mapToLong(state -> before.getOrDefault(Text.word(state), 0L))
                 .sum();
         boolean still = MOVES.stream().allMatch(counter -> Objects.equals(before.get(counter), after.get(counter)));
         if (!still || (exported != expected && !wanted.contains(JobState.COMPLETED))) {

@@ -8,6 +8,7 @@ import dev.holdfast.admin.QueueMetadata;
 import dev.holdfast.admin.QueueMetadata.Kind;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Numbers;
+import dev.holdfast.cli.format.Text;
 import dev.holdfast.cli.produce.Batcher;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,7 +18,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -134,16 +134,12 @@ final class Importer {
     private void add(List<QueueMetadata> items) {
         for (QueueMetadata leftOut : queue.importMetadata(items)) {
             terminal.note("The queue keeps its own %s '%s', which differs from the one in %s."
-                    .formatted(fieldOf(leftOut.kind()), leftOut.name(), origin));
+                    .formatted(Text.word(leftOut.kind()), leftOut.name(), origin));
         }
     }
 
     private static boolean isMetadata(ObjectNode object) {
-        return !object.hasNonNull("payload") && Stream.of(Kind.values()).anyMatch(kind -> object.has(fieldOf(kind)));
-    }
-
-    private static String fieldOf(Kind kind) {
-        return kind.name().toLowerCase(Locale.ROOT);
+        return !object.hasNonNull("payload") && Stream.of(Kind.values()).anyMatch(kind -> object.has(Text.word(kind)));
     }
 
     /** Any string may be as long as a payload, so all count towards the size of a batch. */

@@ -4,18 +4,14 @@ import dev.holdfast.JobOptions;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobState;
 import dev.holdfast.cli.format.Fields;
-import java.util.Locale;
+import dev.holdfast.cli.format.Text;
 
 /** A job as {@code show} and {@code export} print it. {@link JobLine} reads it back. */
 final class JobFields {
     private JobFields() {}
 
-    static String nameOf(JobState state) {
-        return state.name().toLowerCase(Locale.ROOT);
-    }
-
     static Fields of(JobInfo job) {
-        Fields fields = new Fields().put("id", job.id()).put("state", nameOf(job.state()));
+        Fields fields = new Fields().put("id", job.id()).put("state", Text.word(job.state()));
         job.payload().ifPresent(payload -> fields.put("payload", payload));
         addOptions(fields, job.options());
         job.idempotencyKey().ifPresent(key -> fields.put("idempotencyKey", key));

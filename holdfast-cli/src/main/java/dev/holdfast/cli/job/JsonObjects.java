@@ -75,7 +75,7 @@ final class JsonObjects implements Closeable {
         }
         Usage.check(
                 token == JsonToken.START_OBJECT,
-                "it is not a JSON object such as {\"payload\":\"hello\"}. For plain lines, use enqueue --file");
+                "it is not a JSON object such as {\"payload\":\"hello\"}. For lines of text, use enqueue --file");
         return readObject();
     }
 

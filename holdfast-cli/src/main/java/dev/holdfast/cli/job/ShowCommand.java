@@ -3,13 +3,10 @@ package dev.holdfast.cli.job;
 import dev.holdfast.JobQueue;
 import dev.holdfast.admin.JobInfo;
 import dev.holdfast.cli.command.QueueCommand;
-import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.invocation.CommandFailure;
-import dev.holdfast.cli.invocation.Invocation;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -17,8 +14,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "show",
         header = "Show one job.",
-        description = "Shows its state, payload, options, failures, lease, progress and result.",
-        sortOptions = false)
+        description = "Shows its state, payload, options, failures, lease, progress and result.")
 public final class ShowCommand extends QueueCommand {
     @Parameters(index = "1", paramLabel = "ID", description = "The job.")
     private String id = "";
@@ -26,19 +22,13 @@ public final class ShowCommand extends QueueCommand {
     @Option(names = "--json", description = "Print a JSON object.")
     private boolean json;
 
-    /** Creates the command. */
-    public ShowCommand(Invocation invocation) {
-        super(invocation);
-    }
-
     @Override
-    protected int run(JobQueue<?> queue, Terminal terminal) {
+    protected void run(JobQueue<?> queue) {
         JobInfo job = queue.find(id)
                 .orElseThrow(() -> new CommandFailure(
                         "Queue '%s' has no job '%s'. It may have ended, since few jobs are kept after that."
                                 .formatted(queue.name(), id)));
         Fields fields = JobFields.of(job);
-        (json ? List.of(fields.json()) : fields.lines()).forEach(terminal::print);
-        return ExitCode.OK;
+        (json ? List.of(fields.json()) : fields.lines()).forEach(terminal()::print);
     }
 }

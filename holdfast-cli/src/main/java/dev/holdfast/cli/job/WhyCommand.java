@@ -3,12 +3,9 @@ package dev.holdfast.cli.job;
 import dev.holdfast.JobQueue;
 import dev.holdfast.admin.Explanation;
 import dev.holdfast.cli.command.QueueCommand;
-import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Fields;
-import dev.holdfast.cli.invocation.Invocation;
-import java.util.Locale;
+import dev.holdfast.cli.format.Text;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -16,8 +13,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "why",
         header = "Say why a job is or is not running.",
-        description = "Answers in one sentence, and exits with 1 if it knows of no such job.",
-        sortOptions = false)
+        description = "Answers in one sentence, and exits with 1 if it knows of no such job.")
 public final class WhyCommand extends QueueCommand {
     @Parameters(index = "1", paramLabel = "ID", description = "The job.")
     private String id = "";
@@ -25,20 +21,15 @@ public final class WhyCommand extends QueueCommand {
     @Option(names = "--json", description = "Print a JSON object.")
     private boolean json;
 
-    /** Creates the command. */
-    public WhyCommand(Invocation invocation) {
-        super(invocation);
-    }
-
     @Override
-    protected int run(JobQueue<?> queue, Terminal terminal) {
+    protected void run(JobQueue<?> queue) {
         Explanation why = queue.why(id);
         Fields fields = new Fields()
                 .put("id", id)
-                .put("reason", why.reason().name().toLowerCase(Locale.ROOT))
+                .put("reason", Text.word(why.reason()))
                 .put("text", why.text());
         why.blockedBy().ifPresent(other -> fields.put("blockedBy", other));
-        terminal.print(json ? fields.json() : why.text());
-        return why.reason() == Explanation.Reason.UNKNOWN ? ExitCode.SOFTWARE : ExitCode.OK;
+        terminal().print(json ? fields.json() : why.text());
+        failIf(why.reason() == Explanation.Reason.UNKNOWN);
     }
 }

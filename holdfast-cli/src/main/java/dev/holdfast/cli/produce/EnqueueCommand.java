@@ -1,14 +1,8 @@
 package dev.holdfast.cli.produce;
 
-import dev.holdfast.Holdfast;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
-import dev.holdfast.cli.command.SourceLookup;
-import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.invocation.Invocation;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -19,27 +13,15 @@ import picocli.CommandLine.Parameters;
         name = "enqueue",
         header = "Add jobs to a queue.",
         description = "Adds a job for each PAYLOAD and for each line of the file, and prints their ids in order.",
-        sortOptions = false,
         footer = {
             "",
             "Examples:",
             "  holdfast enqueue emails alice bob",
             "  holdfast enqueue emails --file list.txt --delay 5m"
         })
-public final class EnqueueCommand implements Runnable {
-    private final Invocation invocation;
-
+public final class EnqueueCommand extends PayloadCommand {
     @Parameters(index = "0", paramLabel = "QUEUE", description = "The queue. It is made on first use.")
     private String queueName = "";
-
-    @Parameters(
-            index = "1..*",
-            paramLabel = "PAYLOAD",
-            description = "A payload. Put -- before any that starts with a dash.")
-    private List<String> arguments = new ArrayList<>();
-
-    @Mixin
-    private final PayloadOptions payloads = new PayloadOptions();
 
     @Mixin
     private final JobFlags flags = new JobFlags();
@@ -50,22 +32,10 @@ public final class EnqueueCommand implements Runnable {
             description = "Wait up to this long while the queue is at its maximum length. Default: fail at once.")
     private Duration waitForRoom = Duration.ZERO;
 
-    @Mixin
-    private final DurabilityOptions durability = new DurabilityOptions();
-
-    /** Creates the command. */
-    public EnqueueCommand(Invocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
-    public void run() {
+    Batcher<byte[]> open() {
         JobOptions options = flags.options().waitForRoom(waitForRoom);
-        Terminal terminal = invocation.terminal();
-        try (Payloads input = payloads.open(arguments, terminal);
-                Holdfast holdfast = payloads.connect(invocation.server(), durability.chosen())) {
-            JobQueue<byte[]> queue = new SourceLookup(holdfast, terminal).queue(queueName);
-            new PayloadSender(terminal, "job", "jobs", batch -> queue.enqueueAll(batch, options)).load(input);
-        }
+        JobQueue<byte[]> queue = sources().queue(queueName);
+        return new Batcher<>(terminal(), "job", "jobs", batch -> queue.enqueueAll(batch, options));
     }
 }

@@ -3,15 +3,10 @@ package dev.holdfast.cli.sandbox;
 import dev.holdfast.Holdfast;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.JobQueue;
-import dev.holdfast.QueueOptions;
-import dev.holdfast.Topic;
-import dev.holdfast.TopicOptions;
 import dev.holdfast.cli.invocation.CommandFailure;
 import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.ServerOptions;
 import dev.holdfast.server.LocalServer;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +21,7 @@ public final class Sandbox implements AutoCloseable {
     private final String url;
     private final String namespace;
     private final Holdfast holdfast;
-    private final List<JobQueue<?>> queues = new ArrayList<>();
-    private final List<String> topics = new ArrayList<>();
+
     private int queuesMade;
     private boolean closing;
 
@@ -45,8 +39,8 @@ public final class Sandbox implements AutoCloseable {
     /** Work that is done in a sandbox. */
     @FunctionalInterface
     public interface Work {
-        /** Does the work, and returns an exit status. */
-        int run(Sandbox sandbox) throws InterruptedException;
+        /** Does the work. */
+        void run(Sandbox sandbox) throws InterruptedException;
     }
 
     /**
@@ -54,10 +48,10 @@ public final class Sandbox implements AutoCloseable {
      *
      * @param purpose a word for the namespace, which tells an onlooker where its keys came from
      */
-    public static int use(Invocation invocation, String purpose, Work work) throws InterruptedException {
+    public static void use(Invocation invocation, String purpose, Work work) throws InterruptedException {
         try (Sandbox sandbox = open(invocation.server(), purpose)) {
             invocation.stop().listen(sandbox::interruptOwner);
-            return work.run(sandbox);
+            work.run(sandbox);
         } catch (RuntimeException e) {
             if (invocation.stop().isRaised() && e.getSuppressed().length == 0) {
                 throw new InterruptedException(); // Ctrl-C also ends the private server and the child processes.
@@ -110,26 +104,17 @@ public final class Sandbox implements AutoCloseable {
 
     /** Returns an empty queue. */
     public <T> JobQueue<T> newQueue(Class<T> type) {
-        return queue("jobs-" + ++queuesMade, type, QueueOptions.defaults());
+        return holdfast.queue("jobs-" + ++queuesMade, type);
     }
 
-    /** Returns a queue that goes with the sandbox. */
-    public <T> JobQueue<T> queue(String name, Class<T> type, QueueOptions options) {
-        JobQueue<T> queue = holdfast.queue(name, type, options);
-        queues.add(queue);
-        return queue;
-    }
-
-    /** Returns a topic that goes with the sandbox. */
-    public <T> Topic<T> topic(String name, Class<T> type, TopicOptions options) {
-        topics.add(name);
-        return holdfast.topic(name, type, options);
-    }
-
-    /** Removes the queues made so far, which frees their memory. */
+    /** Removes the queues and topics made so far, which frees their memory. */
     public void clear() {
-        queues.forEach(JobQueue::delete);
-        queues.clear();
+        clear(holdfast);
+    }
+
+    private static void clear(Holdfast holdfast) {
+        holdfast.queueNames().forEach(name -> holdfast.queue(name, byte[].class).delete());
+        holdfast.topicNames().forEach(name -> holdfast.topic(name, byte[].class).delete());
     }
 
     private synchronized void interruptOwner() {
@@ -147,11 +132,9 @@ public final class Sandbox implements AutoCloseable {
         try (privateServer) {
             // Closing waits for the enqueues under way, which could otherwise arrive after their queue's removal.
             holdfast.close();
-            if (privateServer == null && !(queues.isEmpty() && topics.isEmpty())) {
+            if (privateServer == null) {
                 try (Holdfast cleaner = connect()) {
-                    queues.forEach(
-                            queue -> cleaner.queue(queue.name(), byte[].class).delete());
-                    topics.forEach(name -> cleaner.topic(name, byte[].class).delete());
+                    clear(cleaner);
                 }
             }
         } catch (HoldfastException e) {

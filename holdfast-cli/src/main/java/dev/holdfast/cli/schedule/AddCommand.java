@@ -2,14 +2,11 @@ package dev.holdfast.cli.schedule;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdfast.Holdfast;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Schedule;
 import dev.holdfast.admin.ScheduleInfo;
-import dev.holdfast.cli.command.SourceLookup;
-import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.invocation.Invocation;
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.produce.JobFlags;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,11 +18,8 @@ import picocli.CommandLine.Parameters;
         name = "add",
         header = "Add a schedule, or replace the one of this name.",
         description = "Prints its next tick, which stays where it was if the timing is the same as before. The queue's"
-                + " workers make the jobs.",
-        sortOptions = false)
-final class AddCommand implements Runnable {
-    private final Invocation invocation;
-
+                + " workers make the jobs.")
+final class AddCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "QUEUE", description = "The queue. It is made on first use.")
     private String queueName = "";
 
@@ -53,19 +47,12 @@ final class AddCommand implements Runnable {
     @Mixin
     private final JobFlags flags = new JobFlags();
 
-    AddCommand(Invocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
-    public void run() {
+    protected void run() {
         Schedule schedule = timing.schedule().missed(missed).overlap(overlap);
         JobOptions options = flags.options();
-        Terminal terminal = invocation.terminal();
-        try (Holdfast holdfast = invocation.server().connect()) {
-            JobQueue<byte[]> queue = new SourceLookup(holdfast, terminal).queue(queueName);
-            ScheduleInfo stored = queue.schedules().put(name, schedule, payload.getBytes(UTF_8), options);
-            terminal.print(stored.nextRun().toString());
-        }
+        JobQueue<byte[]> queue = sources().queue(queueName);
+        ScheduleInfo stored = queue.schedules().put(name, schedule, payload.getBytes(UTF_8), options);
+        terminal().print(stored.nextRun().toString());
     }
 }

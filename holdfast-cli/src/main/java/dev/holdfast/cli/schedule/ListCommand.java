@@ -1,32 +1,25 @@
 package dev.holdfast.cli.schedule;
 
-import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Schedule;
 import dev.holdfast.admin.ScheduleInfo;
-import dev.holdfast.cli.command.SourceLookup;
-import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.format.Table;
 import dev.holdfast.cli.format.Text;
-import dev.holdfast.cli.invocation.Invocation;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Lists schedules. */
-@Command(name = "list", header = "List schedules with their next runs.", sortOptions = false)
-final class ListCommand implements Runnable {
+@Command(name = "list", header = "List schedules with their next runs.")
+final class ListCommand extends Subcommand {
     private static final int PAYLOAD_LENGTH = 40;
     private static final String SUSPENDED =
             "No live process declares '%s' of queue '%s', so it makes no jobs. Unless one does, it is removed at %s.";
-
-    private final Invocation invocation;
 
     @Parameters(arity = "0..1", paramLabel = "QUEUE", description = "The queue. Default: all of them.")
     private @Nullable String queueName;
@@ -34,44 +27,34 @@ final class ListCommand implements Runnable {
     @Option(names = "--json", description = "Print a JSON object a line.")
     private boolean json;
 
-    ListCommand(Invocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
-    public void run() {
-        Terminal terminal = invocation.terminal();
+    protected void run() {
         String[] headings = {"queue", "name", "when", "missed", "overlap", "nextRun", "lastRun", "payload"};
         Table table = new Table(headings.length, headings);
         List<String> suspended = new ArrayList<>();
-        try (Holdfast holdfast = invocation.server().connect()) {
-            SourceLookup sources = new SourceLookup(holdfast, terminal);
-            for (JobQueue<?> queue : queues(holdfast, sources)) {
-                for (ScheduleInfo info : sources.unlessDamaged(
-                                () -> queue.schedules().list())
-                        .flatMap(List::stream)
-                        .toList()) {
-                    Fields fields = fieldsOf(queue.name(), info);
-                    info.removedAt()
-                            .ifPresent(time -> suspended.add(SUSPENDED.formatted(info.name(), queue.name(), time)));
-                    if (json) {
-                        terminal.print(fields.json());
-                    } else {
-                        table.add(Stream.of(headings).map(fields::shown).toArray(String[]::new));
-                    }
+        for (JobQueue<?> queue : queues()) {
+            List<ScheduleInfo> schedules =
+                    sources().unlessDamaged(queue.schedules()::list).findAny().orElse(List.of());
+            for (ScheduleInfo info : schedules) {
+                Fields fields = fieldsOf(queue.name(), info);
+                info.removedAt().ifPresent(time -> suspended.add(SUSPENDED.formatted(info.name(), queue.name(), time)));
+                if (json) {
+                    terminal().print(fields.json());
+                } else {
+                    table.add(fields);
                 }
             }
-            table.lines().forEach(terminal::print);
-            suspended.forEach(terminal::note);
-            sources.failIfDamaged();
         }
+        table.lines().forEach(terminal()::print);
+        suspended.forEach(terminal()::note);
+        sources().failIfDamaged();
     }
 
-    private List<JobQueue<byte[]>> queues(Holdfast holdfast, SourceLookup sources) {
+    private List<JobQueue<byte[]>> queues() {
         return queueName != null
-                ? List.of(sources.queueToInspect(queueName))
-                : holdfast.queueNames().stream()
-                        .map(name -> holdfast.queue(name, byte[].class))
+                ? List.of(sources().queueToInspect(queueName))
+                : holdfast().queueNames().stream()
+                        .map(name -> holdfast().queue(name, byte[].class))
                         .toList();
     }
 
@@ -82,8 +65,7 @@ final class ListCommand implements Runnable {
                 .ifPresent(cron ->
                         fields.put("cron", cron).put("zone", schedule.zone().getId()));
         schedule.every().ifPresent(every -> fields.put("every", every));
-        fields.put("missed", schedule.missed().name().toLowerCase(Locale.ROOT))
-                .put("overlap", schedule.overlap().name().toLowerCase(Locale.ROOT));
+        fields.put("missed", Text.word(schedule.missed())).put("overlap", Text.word(schedule.overlap()));
         if (info.isDeclared()) {
             fields.put("declared", true);
         }

@@ -3,9 +3,8 @@ package dev.holdfast.cli.schedule;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.holdfast.Schedule;
-import dev.holdfast.cli.console.Terminal;
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.format.Fields;
-import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.Usage;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -19,11 +18,8 @@ import picocli.CommandLine.Option;
         name = "preview",
         header = "Show when a schedule would tick.",
         description = "Says in words what the schedule means, on standard error. Then prints instants in UTC, one a"
-                + " line. It needs no server.",
-        sortOptions = false)
-final class PreviewCommand implements Runnable {
-    private final Invocation invocation;
-
+                + " line. It needs no server.")
+final class PreviewCommand extends Subcommand {
     @Mixin
     private final TimingOptions timing = new TimingOptions();
 
@@ -36,26 +32,22 @@ final class PreviewCommand implements Runnable {
     @Option(names = "--json", description = "Print a JSON object a line, with the local time and the words too.")
     private boolean json;
 
-    PreviewCommand(Invocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
-    public void run() {
+    protected void run() {
         Usage.positive("--count", count);
         Schedule schedule = timing.schedule();
-        Terminal terminal = invocation.terminal();
         String words = schedule.describe();
         if (!json) {
-            terminal.note(words
-                    + schedule.cron()
-                            .map(cron -> " (" + schedule.zone().getId() + ")")
-                            .orElse("") + ".");
+            terminal()
+                    .note(words
+                            + schedule.cron()
+                                    .map(cron -> " (" + schedule.zone().getId() + ")")
+                                    .orElse("") + ".");
         }
         schedule.ticksAfter(requireNonNullElse(from, Instant.ofEpochMilli(System.currentTimeMillis())))
                 .limit(count)
-                .takeWhile(tick -> terminal.isOutputOpen())
-                .forEach(tick -> terminal.print(json ? toJson(tick, schedule.zone(), words) : tick.toString()));
+                .takeWhile(tick -> terminal().isOutputOpen())
+                .forEach(tick -> terminal().print(json ? toJson(tick, schedule.zone(), words) : tick.toString()));
     }
 
     private static String toJson(Instant tick, ZoneId zone, String words) {

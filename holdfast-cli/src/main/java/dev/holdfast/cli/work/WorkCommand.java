@@ -6,18 +6,14 @@ import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.Source;
 import dev.holdfast.Worker;
-import dev.holdfast.cli.command.SourceLookup;
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.console.Progress;
-import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.invocation.Invocation;
 import dev.holdfast.cli.invocation.Usage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -33,7 +29,6 @@ import picocli.CommandLine.Parameters;
                     + " environment. Status 0 completes the job, 65 fails it for good, and any other is retried.",
             ""
         },
-        sortOptions = false,
         footer = {
             "",
             "Examples:",
@@ -41,10 +36,8 @@ import picocli.CommandLine.Parameters;
             "  holdfast work legacy --from-list jobs --drain -- sh -c 'cat; echo'",
             "  holdfast work orders --group order-workers -- ./ship"
         })
-public final class WorkCommand implements Callable<Integer> {
+public final class WorkCommand extends Subcommand {
     private static final Duration DRAIN_CHECKED_EVERY = Duration.ofMillis(100);
-
-    private final Invocation invocation;
 
     @Parameters(index = "0", paramLabel = "QUEUE", description = "The queue or, with --group, the topic.")
     private String name = "";
@@ -68,30 +61,19 @@ public final class WorkCommand implements Callable<Integer> {
     @Mixin
     private final ConsumerGroupOptions groupOptions = new ConsumerGroupOptions();
 
-    /** Creates the command. */
-    public WorkCommand(Invocation invocation) {
-        this.invocation = invocation;
-    }
-
     @Override
-    public Integer call() throws InterruptedException {
+    protected void run() throws InterruptedException {
         Optional<PlainKeys> plainKeys = plainKeyOptions.plainKeys();
         groupOptions.check();
         Usage.excludes("--group", groupOptions.isGiven(), "--from-list or --from-sorted", plainKeys.isPresent());
-        Terminal terminal = invocation.terminal();
         Program program = Program.find(command);
 
         Shutdown shutdown = new Shutdown();
-        try (Holdfast holdfast = invocation
-                        .server()
-                        .builder()
-                        .listener(new JobNotes(terminal))
-                        .build();
-                ProgramHandler handler = new ProgramHandler(program, terminal, shutdown)) {
+        try (ProgramHandler handler = new ProgramHandler(program, terminal(), shutdown)) {
             // The settings are checked before opening the source, which stores its plain keys or makes its group.
-            Worker.Builder builder = workerOptions.applyTo(holdfast.worker()).shutdownHook(false);
-            Source<byte[]> source = open(holdfast, plainKeys);
-            invocation.stop().listen(shutdown::begin);
+            Worker.Builder builder = workerOptions.applyTo(holdfast().worker()).shutdownHook(false);
+            Source<byte[]> source = open(plainKeys);
+            invocation().stop().listen(shutdown::begin);
             try (Worker worker = builder.handle(source, handler).start()) {
                 if (drain) {
                     awaitDrained(source, shutdown);
@@ -101,31 +83,33 @@ public final class WorkCommand implements Callable<Integer> {
             }
         }
         shutdown.throwIfFailed();
-        return ExitCode.OK;
     }
 
-    private Source<byte[]> open(Holdfast holdfast, Optional<PlainKeys> plainKeys) {
-        SourceLookup sources = new SourceLookup(holdfast, invocation.terminal());
+    @Override
+    protected void configure(Holdfast.Builder connection) {
+        connection.listener(new JobNotes(terminal()));
+    }
+
+    private Source<byte[]> open(Optional<PlainKeys> plainKeys) {
         if (groupOptions.isGiven()) {
-            return groupOptions.open(sources, name, invocation.terminal());
+            return groupOptions.open(sources(), name, terminal());
         }
-        JobQueue<byte[]> queue = sources.queue(name);
+        JobQueue<byte[]> queue = sources().queue(name);
         return plainKeys
-                .map(keys -> holdfast.queue(
-                        name, byte[].class, QueueOptions.defaults().from(keys)))
+                .map(keys -> holdfast()
+                        .queue(name, byte[].class, QueueOptions.defaults().from(keys)))
                 .orElse(queue);
     }
 
     private void awaitDrained(Source<?> source, Shutdown shutdown) throws InterruptedException {
-        Terminal terminal = invocation.terminal();
-        try (Progress progress = new Progress(terminal)) {
+        try (Progress progress = new Progress(terminal())) {
             while (!shutdown.await(DRAIN_CHECKED_EVERY)) {
                 Optional<Backlog> backlog = Backlog.of(source);
                 if (backlog.filter(Backlog::drained).isPresent()) {
                     return;
                 }
                 // On a screen the programs write past us, and would run into the progress line.
-                if (!terminal.isOutputOnScreen()) {
+                if (!terminal().isOutputOnScreen()) {
                     backlog.ifPresent(left -> progress.update(left::describe));
                 }
             }

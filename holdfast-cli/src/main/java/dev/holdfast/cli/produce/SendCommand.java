@@ -1,12 +1,20 @@
 package dev.holdfast.cli.produce;
 
 import dev.holdfast.Durability;
+import dev.holdfast.Holdfast;
+import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.invocation.Usage;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that say where a payload must be before its id is printed. */
-public final class DurabilityOptions {
+/** A command that sends payloads. Its options say how large one may be, and where it must be before its id is printed. */
+public abstract class SendCommand extends Subcommand {
+    @Option(
+            names = "--max-payload-bytes",
+            paramLabel = "N",
+            description = "The largest payload, up to 64 MiB. Default: 1048576, which is 1 MiB.")
+    private int maxBytes = 1024 * 1024;
+
     @Option(
             names = "--replicas",
             paramLabel = "N",
@@ -18,10 +26,14 @@ public final class DurabilityOptions {
             description = "Print an id only once the append-only file has the payload. Needs Redis 7.2 or later.")
     private boolean fsync;
 
-    /** Returns what the options ask for. */
-    public Durability chosen() {
+    protected final int maxBytes() {
+        return maxBytes;
+    }
+
+    @Override
+    protected final void configure(Holdfast.Builder connection) {
         Durability replicated = replicated();
-        return fsync ? replicated.andAppendOnlyFile() : replicated;
+        connection.maxPayloadBytes(maxBytes).durability(fsync ? replicated.andAppendOnlyFile() : replicated);
     }
 
     private Durability replicated() {

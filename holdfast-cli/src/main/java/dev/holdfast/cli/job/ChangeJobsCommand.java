@@ -1,0 +1,42 @@
+package dev.holdfast.cli.job;
+
+import dev.holdfast.JobQueue;
+import dev.holdfast.cli.command.QueueCommand;
+import dev.holdfast.cli.format.Text;
+import dev.holdfast.cli.invocation.CommandFailure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiPredicate;
+import picocli.CommandLine.Parameters;
+
+/** Changes jobs by id. It prints the ids of those that it changed, and then fails with the state of the others. */
+abstract class ChangeJobsCommand extends QueueCommand {
+    private final BiPredicate<JobQueue<?>, String> change;
+    private final String done;
+
+    @Parameters(index = "1..*", arity = "1..*", paramLabel = "ID", description = "A job.")
+    private List<String> ids = new ArrayList<>();
+
+    /** {@code done} is what the change is called, such as "cancelled". */
+    ChangeJobsCommand(BiPredicate<JobQueue<?>, String> change, String done) {
+        this.change = change;
+        this.done = done;
+    }
+
+    @Override
+    protected final void run(JobQueue<?> queue) {
+        List<String> refused = new ArrayList<>();
+        for (String id : ids.stream().distinct().toList()) {
+            if (change.test(queue, id)) {
+                terminal().print(id);
+            } else {
+                String state = queue.find(id).map(job -> Text.word(job.state())).orElse("unknown");
+                refused.add("'" + id + "' is " + state);
+            }
+        }
+        if (!refused.isEmpty()) {
+            throw new CommandFailure(
+                    "Not %s in queue '%s': %s.".formatted(done, queue.name(), String.join(", ", refused)));
+        }
+    }
+}
