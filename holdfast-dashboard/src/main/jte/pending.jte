@@ -48,7 +48,7 @@
           <tbody>
           @for(PendingPage.Entry entry : page.entries())
             <tr>
-              <th scope="row" class="mono plain">${entry.id()}</th>
+              <th scope="row" class="mono regular">${entry.id()}</th>
               <td class="wide">${PendingPage.shortName(entry.consumer())}</td>
               @template.part.number(value = entry.deliveries())
               <td class="number">${Durations.twoUnits(entry.idleMillis())}</td>

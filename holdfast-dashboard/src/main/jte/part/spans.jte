@@ -3,7 +3,7 @@
 @param PageContext context
 @param String span
 <nav class="segments" aria-label="Time span of the charts">
-  @for(Span choice : Span.values())
-    @template.part.tab(href = context.url("span", choice.label()), label = choice.label(), current = choice.label().equals(span))
+  @for(String choice : Span.LABELS)
+    @template.part.tab(href = context.url("span", choice), label = choice, current = choice.equals(span))
   @endfor
 </nav>

@@ -23,7 +23,7 @@ public interface Dashboard extends AutoCloseable {
      */
     DashboardResponse handle(DashboardRequest request);
 
-    /** Stops the retries and purges that are under way, and waits for their current step. */
+    /** Stops the retries and purges that are under way, and waits for their current batch. */
     @Override
     void close();
 
@@ -81,7 +81,7 @@ public interface Dashboard extends AutoCloseable {
         DashboardServer start(int port);
 
         /**
-         * Serves the dashboard on an address, in plain HTTP.
+         * Serves the dashboard on an address, in HTTP with no TLS.
          *
          * @throws IllegalStateException for any but a loopback address, unless a token or an authenticator is set
          * @throws java.io.UncheckedIOException if the address cannot be had

@@ -3,7 +3,6 @@ package dev.holdfast.dashboard.internal;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.RedisUnavailableException;
-import dev.holdfast.dashboard.Access;
 import dev.holdfast.dashboard.Dashboard;
 import dev.holdfast.dashboard.DashboardRequest;
 import dev.holdfast.dashboard.DashboardResponse;
@@ -16,6 +15,7 @@ import dev.holdfast.dashboard.internal.http.Response;
 import dev.holdfast.dashboard.internal.http.Sessions;
 import dev.holdfast.dashboard.internal.view.PageContext;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -62,24 +62,33 @@ final class Router implements Dashboard {
     }
 
     private Response answer(PageContext context) {
+        return orErrorPage(context, () -> context.route().equals("health") ? routes.health() : admit(context));
+    }
+
+    private static Response orErrorPage(PageContext context, Supplier<Response> answer) {
         try {
-            return context.route().equals("health") ? routes.health() : admit(context);
+            return answer.get();
         } catch (Refusal refusal) {
             return context.error(refusal.status(), refusal.getMessage());
-        } catch (RedisUnavailableException e) {
-            return context.error(503, e.getMessage());
-        } catch (OutcomeUnknownException e) {
-            return context.error(503, "The change may or may not have been made. " + e.getMessage());
         } catch (HoldfastException e) {
-            return context.error(502, e.getMessage());
+            return errorPage(context, e);
         } catch (RuntimeException e) {
             LOG.error("The dashboard could not answer a request.", e);
             return context.error(500, "The cause is in the server's log.");
         }
     }
 
+    private static Response errorPage(PageContext context, HoldfastException e) {
+        String doubt = e instanceof OutcomeUnknownException ? "The change may or may not have been made. " : "";
+        return context.error(statusOf(e), doubt + e.getMessage());
+    }
+
+    private static int statusOf(HoldfastException e) {
+        return e instanceof RedisUnavailableException || e instanceof OutcomeUnknownException ? 503 : 502;
+    }
+
     private Response admit(PageContext context) {
-        Sessions sessions = accessControl.sessions().orElse(null);
+        Sessions sessions = accessControl.sessions();
         if (context.isPost()) {
             context.csrf().check();
             if (sessions != null && context.route().equals("sign-in")) {
@@ -89,23 +98,15 @@ final class Router implements Dashboard {
                 return signOut(context, sessions);
             }
         }
-        boolean signedIn = sessions != null && isSignedIn(context, sessions);
-        Access access = accessControl.accessOf(context.request(), signedIn);
-        if (access == Access.NONE) {
-            return challenge(context);
-        }
-        context.admit(access == Access.WRITE, signedIn);
-        return routes.answer(context);
-    }
-
-    private boolean isSignedIn(PageContext context, Sessions sessions) {
+        boolean signedIn;
         try {
-            return sessions.isSignedIn(context.cookies());
+            signedIn = sessions != null && sessions.isSignedIn(context.cookies());
         } catch (HoldfastException unknown) {
-            // Only the error page follows. This gives it the updates that let it recover, and a way to sign out.
-            context.admit(accessControl.accessOf(context.request(), true) == Access.WRITE, true);
-            throw unknown;
+            // This gives the error page the updates that let it recover, and a way to sign out.
+            return errorPage(context.with(accessControl.accessOf(context.request(), true), true), unknown);
         }
+        PageContext admitted = context.with(accessControl.accessOf(context.request(), signedIn), signedIn);
+        return admitted.isAdmitted() ? orErrorPage(admitted, () -> routes.answer(admitted)) : challenge(context);
     }
 
     private static Response signOut(PageContext context, Sessions sessions) {
@@ -115,7 +116,7 @@ final class Router implements Dashboard {
         } catch (HoldfastException e) {
             LOG.warn("A sign-out from the dashboard could not be recorded. {}", e.getMessage());
             response = context.error(
-                    e instanceof RedisUnavailableException || e instanceof OutcomeUnknownException ? 503 : 502,
+                    statusOf(e),
                     "You are signed out here, but Redis has not recorded it. Until it has, another process of this"
                             + " dashboard would accept a copy of your cookie. A new token ends every session. "
                             + e.getMessage());
@@ -137,18 +138,17 @@ final class Router implements Dashboard {
     }
 
     private Response challenge(PageContext context) {
-        if (!accessControl.hasToken() && context.request().principal().isPresent()) {
-            // The application knows who this is, so asking for a password would not help.
-            return context.error(403, "You may not use this dashboard.");
+        if (accessControl.sessions() != null) {
+            Response response = context.isForPeople()
+                    ? context.signInPage(context.isPost() ? "./" : context.url(), false)
+                    : context.error(401, "Send the dashboard's token as 'Authorization: Bearer TOKEN'.");
+            return response.header("WWW-Authenticate", "Bearer");
         }
-        if (!accessControl.hasToken()) {
-            return context.error(401, "You may not use this dashboard.")
-                    .header("WWW-Authenticate", "Basic realm=\"Holdfast\", charset=\"UTF-8\"");
-        }
-        Response response = context.isForPeople()
-                ? context.signInPage(context.isPost() ? "./" : context.url(), false)
-                : context.error(401, "Send the dashboard's token as 'Authorization: Bearer TOKEN'.");
-        return response.header("WWW-Authenticate", "Bearer");
+        // If the application knows who this is, asking for a password would not help.
+        return context.request().principal().isPresent()
+                ? context.error(403, "You may not use this dashboard.")
+                : context.error(401, "You may not use this dashboard.")
+                        .header("WWW-Authenticate", "Basic realm=\"Holdfast\", charset=\"UTF-8\"");
     }
 
     @Override

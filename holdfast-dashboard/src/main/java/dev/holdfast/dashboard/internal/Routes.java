@@ -13,6 +13,7 @@ import dev.holdfast.dashboard.internal.http.Refusal;
 import dev.holdfast.dashboard.internal.http.Response;
 import dev.holdfast.dashboard.internal.read.DeadPage;
 import dev.holdfast.dashboard.internal.read.DoctorPage;
+import dev.holdfast.dashboard.internal.read.Formats;
 import dev.holdfast.dashboard.internal.read.JobDetail;
 import dev.holdfast.dashboard.internal.read.JobsPage;
 import dev.holdfast.dashboard.internal.read.Metrics;
@@ -49,7 +50,7 @@ final class Routes implements AutoCloseable {
     }
 
     Response answer(PageContext context) {
-        Optional<Action> action = Action.at(context.page());
+        Optional<Action> action = Formats.fromSlug(Action.class, context.page());
         if (action.isPresent()) {
             return act(action.get(), context);
         }
@@ -68,7 +69,7 @@ final class Routes implements AutoCloseable {
             case "schedules" -> context.show("schedules", SchedulesPage.read(sources, params));
             case "workers" -> context.show("workers", WorkersPage.read(sources, params));
             case "doctor" -> context.show("doctor", DoctorPage.of(holdfast.doctor(), params));
-            case "find" -> find(params.search());
+            case "find" -> Response.seeOther(Url.job(sources.holderOf(params.search()), params.search()));
             case "metrics" -> Response.of(200, Metrics.TYPE, Metrics.scrape(sources));
             default -> throw Refusal.notFound("There is no such page.");
         };
@@ -97,10 +98,6 @@ final class Routes implements AutoCloseable {
         return context.isForPeople() && sources.hasJob(source, id)
                 ? Optional.of(Response.seeOther(Url.job(source, id)))
                 : Optional.empty();
-    }
-
-    private Response find(String id) {
-        return Response.seeOther(Url.job(sources.holderOf(id), id));
     }
 
     private Response act(Action action, PageContext context) {

@@ -1,8 +1,6 @@
 package dev.holdfast.dashboard.internal.act;
 
 import dev.holdfast.dashboard.internal.read.Formats;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A change. A POST to its path makes it, and a GET only asks whether to. */
 public enum Action {
@@ -14,10 +12,6 @@ public enum Action {
     RETRY_DEAD,
     PURGE_DEAD,
     STOP_SWEEP;
-
-    public static Optional<Action> at(String path) {
-        return Stream.of(values()).filter(action -> action.path().equals(path)).findFirst();
-    }
 
     public String path() {
         return Formats.slug(this);

@@ -1,9 +1,5 @@
 package dev.holdfast.dashboard.internal.act;
 
-import dev.holdfast.dashboard.internal.read.Formats;
-import java.util.Optional;
-import java.util.stream.Stream;
-
 /** What came of an action. Only its name and a count travel in a URL, so no link can put other words on a page. */
 public enum Outcome {
     PAUSED("The queue is paused. Running jobs will finish."),
@@ -21,12 +17,6 @@ public enum Outcome {
 
     Outcome(String message) {
         this.message = message;
-    }
-
-    public static Optional<Outcome> named(String slug) {
-        return Stream.of(values())
-                .filter(outcome -> Formats.slug(outcome).equals(slug))
-                .findFirst();
     }
 
     public String message() {

@@ -32,7 +32,7 @@ public record Result(
         Optional<Long> count =
                 params.text("count").filter(text -> text.matches("\\d{1,18}")).map(Long::valueOf);
         return params.text("outcome")
-                .flatMap(Outcome::named)
+                .flatMap(slug -> Formats.fromSlug(Outcome.class, slug))
                 .map(outcome -> count.map(jobs -> of(outcome, jobs)).orElseGet(() -> of(outcome)));
     }
 }

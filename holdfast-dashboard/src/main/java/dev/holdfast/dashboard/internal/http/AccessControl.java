@@ -5,31 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.holdfast.dashboard.Access;
 import dev.holdfast.dashboard.Authenticator;
 import dev.holdfast.dashboard.DashboardRequest;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what a request may do. */
-public final class AccessControl {
+/**
+ * Decides what a request may do.
+ *
+ * @param sessions only a dashboard with a token has them
+ */
+public record AccessControl(
+        @Nullable Sessions sessions, @Nullable Authenticator authenticator, boolean readOnly) {
     private static final String BEARER = "Bearer ";
-
-    private final @Nullable Sessions sessions;
-    private final @Nullable Authenticator authenticator;
-    private final boolean readOnly;
-
-    /** Only a dashboard with a token has {@code sessions}. */
-    public AccessControl(@Nullable Sessions sessions, @Nullable Authenticator authenticator, boolean readOnly) {
-        this.sessions = sessions;
-        this.authenticator = authenticator;
-        this.readOnly = readOnly;
-    }
-
-    public boolean hasToken() {
-        return sessions != null;
-    }
-
-    public Optional<Sessions> sessions() {
-        return Optional.ofNullable(sessions);
-    }
 
     public Access accessOf(DashboardRequest request, boolean signedIn) {
         Access access;
@@ -38,7 +23,7 @@ public final class AccessControl {
         } else if (authenticator != null) {
             access = requireNonNull(authenticator.authenticate(request), "the authenticator's answer");
         } else {
-            access = hasToken() ? Access.NONE : Access.WRITE;
+            access = sessions != null ? Access.NONE : Access.WRITE;
         }
         return readOnly && access == Access.WRITE ? Access.READ : access;
     }

@@ -2,7 +2,9 @@ package dev.holdfast.dashboard.internal.http;
 
 import dev.holdfast.dashboard.DashboardRequest;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -10,16 +12,8 @@ import java.util.stream.Stream;
  * shares them among all the ports of a host, and sends those of the folders above too. So each dashboard puts its
  * {@link #address()} into their names.
  */
-public final class Cookies {
+public record Cookies(DashboardRequest request, String prefix) {
     private static final Pattern PORT = Pattern.compile(":\\d+$");
-
-    private final DashboardRequest request;
-    private final String prefix;
-
-    public Cookies(DashboardRequest request, String prefix) {
-        this.request = request;
-        this.prefix = prefix;
-    }
 
     /** Returns the port and the path as the browser sees them, which all the processes behind a proxy agree on. */
     String address() {
@@ -27,11 +21,7 @@ public final class Cookies {
                 .map(hosts -> hosts.split(",", 2)[0].strip())
                 .or(() -> request.header("Host"))
                 .orElse("");
-        String port = PORT.matcher(host)
-                .results()
-                .map(found -> found.group())
-                .findAny()
-                .orElse("");
+        String port = PORT.matcher(host).results().map(MatchResult::group).collect(Collectors.joining());
         return port + request.header("X-Forwarded-Prefix").orElse("") + prefix;
     }
 

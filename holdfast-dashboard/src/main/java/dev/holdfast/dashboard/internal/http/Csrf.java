@@ -2,6 +2,7 @@ package dev.holdfast.dashboard.internal.http;
 
 import dev.holdfast.dashboard.DashboardRequest;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -11,14 +12,13 @@ import java.util.Optional;
 public final class Csrf {
     private static final String NAME = "holdfast_csrf_";
 
-    private final DashboardRequest request;
     private final Cookies cookies;
     private final String name;
     private final String value;
     private final boolean isNew;
 
-    public Csrf(DashboardRequest request, Cookies cookies) {
-        this.request = request;
+    public Csrf(Cookies cookies) {
+
         this.cookies = cookies;
         this.name = NAME + HexFormat.of().toHexDigits(cookies.address().hashCode());
         Optional<String> sent = cookies.read(name)
@@ -28,16 +28,14 @@ public final class Csrf {
         this.isNew = sent.isEmpty();
     }
 
-    public String name() {
-        return name;
-    }
-
-    public String value() {
-        return value;
+    /** Returns the hidden field of a form. */
+    public Map<String, String> field() {
+        return Map.of(name, value);
     }
 
     /** A program sends a header instead. No form can, and no script of another site is ever given leave to. */
     public void check() {
+        DashboardRequest request = cookies.request();
         // The instance that made the form may have been told of another address, and so have chosen another name.
         boolean fromOurForm = cookies.all()
                 .filter(cookie ->

@@ -37,23 +37,19 @@ public final class JdkServer implements DashboardServer {
             new LinkedBlockingQueue<>(WAITING_REQUESTS),
             task -> new Thread(task, "holdfast-dashboard"));
 
-    private JdkServer(Dashboard dashboard, HttpServer server, URI uri) {
+    private JdkServer(Dashboard dashboard, InetSocketAddress address, String prefix) throws IOException {
         this.dashboard = dashboard;
-        this.server = server;
-        this.uri = uri;
+        this.server = HttpServer.create(address, 0);
+        this.uri = uri(address.getAddress(), server.getAddress().getPort(), prefix);
+        threads.allowCoreThreadTimeOut(true);
+        server.setExecutor(threads);
+        server.createContext("/", this::answer);
     }
 
     public static DashboardServer start(Dashboard dashboard, InetSocketAddress address, String prefix) {
         try {
-            HttpServer server = HttpServer.create(address, 0);
-            JdkServer started = new JdkServer(
-                    dashboard,
-                    server,
-                    uri(address.getAddress(), server.getAddress().getPort(), prefix));
-            started.threads.allowCoreThreadTimeOut(true);
-            server.setExecutor(started.threads);
-            server.createContext("/", started::answer);
-            server.start();
+            JdkServer started = new JdkServer(dashboard, address, prefix);
+            started.server.start();
             return started;
         } catch (IOException e) {
             dashboard.close();

@@ -5,7 +5,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Figures and times as people read them. */
 public final class Formats {
@@ -64,6 +66,13 @@ public final class Formats {
     /** Returns a constant's name as it is written in a URL or a style sheet. */
     public static String slug(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Returns the constant that {@link #slug} writes so. */
+    public static <E extends Enum<E>> Optional<E> fromSlug(Class<E> type, String slug) {
+        return EnumSet.allOf(type).stream()
+                .filter(each -> slug(each).equals(slug))
+                .findFirst();
     }
 
     /** Leaves out the package of the exception that an error starts with. */

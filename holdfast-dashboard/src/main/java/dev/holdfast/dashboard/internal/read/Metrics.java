@@ -5,7 +5,6 @@ import dev.holdfast.SourceId;
 import dev.holdfast.internal.monitor.SourceFigures;
 import dev.holdfast.internal.monitor.SourceFigures.Figure;
 import dev.holdfast.internal.monitor.SourceFigures.Metric;
-import dev.holdfast.internal.monitor.SourceFigures.Type;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
@@ -30,7 +29,7 @@ public final class Metrics {
     }
 
     private static StringBuilder header(Metric metric) {
-        String type = metric.type == Type.COUNTER ? "counter" : "gauge";
+        String type = metric.type == SourceFigures.Type.COUNTER ? "counter" : "gauge";
         return new StringBuilder(
                 "# HELP %1$s %2$s\n# TYPE %1$s %3$s\n".formatted(name(metric), metric.description, type));
     }
@@ -39,7 +38,7 @@ public final class Metrics {
         StringBuilder labels = new StringBuilder(label("source", source.name()) + ","
                 + label("group", source.group().orElse("")));
         figure.labels().forEach((name, value) -> labels.append(',').append(label(name, value)));
-        String value = figure.metric().type == Type.TIME
+        String value = figure.metric().type == SourceFigures.Type.TIME
                 ? Double.toString(figure.value() / 1000.0)
                 : Long.toString(figure.value());
         return "%s{%s} %s\n".formatted(name(figure.metric()), labels, value);

@@ -35,8 +35,7 @@ public record Overview(
         Slice slice = Slice.in(params, found.size());
         List<Row> rows = new ArrayList<>();
         List<Unreadable> unreadable = Unreadable.among(
-                slice.of(found),
-                source -> rows.add(new Row(SourceStatus.of(source), Sample.of(source.history(span.length())))));
+                slice.of(found), source -> rows.add(new Row(SourceStatus.of(source), span.historyOf(source))));
         List<Sample> sum = Sample.sum(rows.stream().map(Row::history).toList());
         List<WorkerInfo> workers = sources.workers();
         int troubled = (int) workers.stream().filter(Overview::isInTrouble).count();

@@ -2,7 +2,6 @@ package dev.holdfast.dashboard.internal.read;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.holdfast.Group;
-import dev.holdfast.SourceId;
 import dev.holdfast.admin.PendingEntries;
 import dev.holdfast.admin.PendingSummary;
 import dev.holdfast.dashboard.internal.http.Params;
@@ -43,8 +42,8 @@ public record PendingPage(
     public record Entry(String id, String consumer, long idleMillis, long deliveries) {}
 
     public static PendingPage read(SourceLookup sources, Params params) {
-        SourceId id = SourceLookup.idIn(params);
-        Group<byte[]> group = sources.group(id);
+
+        Group<byte[]> group = sources.group(SourceLookup.idIn(params));
         PendingEntries pending = group.pending();
         PendingSummary summary = pending.summary();
         List<Consumer> consumers = summary.byConsumer().entrySet().stream()

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.Source;
-import dev.holdfast.SourceId;
 import dev.holdfast.dashboard.internal.http.Params;
 import dev.holdfast.internal.util.Durations;
 import java.util.LinkedHashMap;
@@ -19,13 +18,13 @@ public record SourcePage(
         Map<String, String> options) {
 
     public static SourcePage read(SourceLookup sources, Params params) {
-        SourceId id = SourceLookup.idIn(params);
+
         Span span = Span.in(params);
-        Source<byte[]> source = sources.open(id);
+        Source<byte[]> source = sources.open(SourceLookup.idIn(params));
         return new SourcePage(
                 SourceStatus.of(source),
                 span.label(),
-                Sample.of(source.history(span.length())),
+                span.historyOf(source),
                 source instanceof JobQueue<byte[]> queue ? describe(queue.options()) : Map.of());
     }
 

@@ -1,38 +1,24 @@
 package dev.holdfast.dashboard.internal.read;
 
+import dev.holdfast.Source;
 import dev.holdfast.dashboard.internal.http.Params;
 import dev.holdfast.dashboard.internal.http.Refusal;
-import java.time.Duration;
-import java.util.stream.Stream;
+import dev.holdfast.internal.util.Durations;
+import java.util.List;
 
 /** How far back the charts go. */
-public enum Span {
-    QUARTER("15m", Duration.ofMinutes(15)),
-    HOUR("1h", Duration.ofHours(1)),
-    SIX_HOURS("6h", Duration.ofHours(6)),
-    DAY("24h", Duration.ofDays(1));
-
-    private final String label;
-    private final Duration length;
-
-    Span(String label, Duration length) {
-        this.label = label;
-        this.length = length;
-    }
+public record Span(String label) {
+    public static final List<String> LABELS = List.of("15m", "1h", "6h", "24h");
 
     static Span in(Params params) {
-        String wanted = params.text("span").orElse(QUARTER.label);
-        return Stream.of(values())
-                .filter(span -> span.label.equals(wanted))
-                .findFirst()
-                .orElseThrow(() -> Refusal.badRequest("'span' must be 15m, 1h, 6h or 24h."));
+        String label = params.text("span").orElse(LABELS.get(0));
+        if (!LABELS.contains(label)) {
+            throw Refusal.badRequest("'span' must be 15m, 1h, 6h or 24h.");
+        }
+        return new Span(label);
     }
 
-    public String label() {
-        return label;
-    }
-
-    Duration length() {
-        return length;
+    List<Sample> historyOf(Source<?> source) {
+        return Sample.of(source.history(Durations.parse(label)));
     }
 }

@@ -2,6 +2,7 @@ package dev.holdfast.dashboard.internal.view;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.holdfast.dashboard.Access;
 import dev.holdfast.dashboard.DashboardRequest;
 import dev.holdfast.dashboard.internal.act.Result;
 import dev.holdfast.dashboard.internal.http.Cookies;
@@ -15,56 +16,30 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** One request as the templates see it, and the ways to answer it: as a page, or under {@code api/} as JSON. */
-public final class PageContext {
+/**
+ * One request as the templates see it, and the ways to answer it: as a page, or under {@code api/} as JSON.
+ *
+ * @param route the path after the prefix
+ * @param access none until the request has been admitted
+ */
+public record PageContext(
+        DashboardRequest request, Cookies cookies, Csrf csrf, String route, Access access, boolean isSignedIn) {
     private static final String API = "api/";
 
     /** The parameters that say what a page shows. No other is ever repeated in a link. */
     private static final List<String> CARRIED = List.of(
             "queue", "topic", "group", "id", "state", "cause", "all", "consumer", "q", "span", "cursor", "from");
 
-    private final DashboardRequest request;
-    private final String route;
-    private final Params params;
-    private final Cookies cookies;
-    private final Csrf csrf;
-    private boolean admitted;
-    private boolean canWrite;
-    private boolean signedIn;
-
     public PageContext(DashboardRequest request, Cookies cookies, String route) {
-        this.request = request;
-        this.route = route;
-        this.params = new Params(request.parameters());
-        this.cookies = cookies;
-        this.csrf = new Csrf(request, cookies);
+        this(request, cookies, new Csrf(cookies), route, Access.NONE, false);
     }
 
-    public void admit(boolean canWrite, boolean signedIn) {
-        this.admitted = true;
-        this.canWrite = canWrite;
-        this.signedIn = signedIn;
-    }
-
-    public DashboardRequest request() {
-        return request;
+    public PageContext with(Access access, boolean signedIn) {
+        return new PageContext(request, cookies, csrf, route, access, signedIn);
     }
 
     public Params params() {
-        return params;
-    }
-
-    public Cookies cookies() {
-        return cookies;
-    }
-
-    public Csrf csrf() {
-        return csrf;
-    }
-
-    /** Returns the path after the prefix. */
-    public String route() {
-        return route;
+        return new Params(request.parameters());
     }
 
     /** Returns the route, less {@code api/}. */
@@ -82,24 +57,16 @@ public final class PageContext {
     }
 
     public boolean isAdmitted() {
-        return admitted;
+        return access != Access.NONE;
     }
 
     public boolean canWrite() {
-        return canWrite;
-    }
-
-    public boolean isSignedIn() {
-        return signedIn;
+        return access == Access.WRITE;
     }
 
     /** Returns the link to this page, given names and values to change in turn. An empty value removes one. */
     public String url(String... changes) {
-        Map<String, String> query = carried();
-        for (int i = 0; i < changes.length; i += 2) {
-            query.put(changes[i], changes[i + 1]);
-        }
-        return Url.of(route, query);
+        return Url.of(route, carried(), changes);
     }
 
     /** Returns what a search form must repeat to stay on this page, from its start. */
@@ -112,12 +79,12 @@ public final class PageContext {
     /** Returns the hidden fields of a form that posts. */
     public Map<String, String> postFields() {
         Map<String, String> fields = new TreeMap<>(request.formFields());
-        fields.put(csrf.name(), csrf.value());
+        fields.putAll(csrf.field());
         return fields;
     }
 
     public Optional<Result> result() {
-        return Result.in(params);
+        return Result.in(params());
     }
 
     public Response show(String template, Object page) {
@@ -137,7 +104,7 @@ public final class PageContext {
 
     private Map<String, String> carried() {
         Map<String, String> query = new LinkedHashMap<>();
-        CARRIED.forEach(name -> params.text(name).ifPresent(value -> query.put(name, value)));
+        CARRIED.forEach(name -> params().text(name).ifPresent(value -> query.put(name, value)));
         return query;
     }
 

@@ -24,11 +24,7 @@ public final class Url {
 
     /** Returns a link to a source's page, given further names and values in turn. */
     public static String of(String page, SourceId source, String... more) {
-        Map<String, String> query = new LinkedHashMap<>(naming(source));
-        for (int i = 0; i < more.length; i += 2) {
-            query.put(more[i], more[i + 1]);
-        }
-        return of(page, query);
+        return of(page, naming(source), more);
     }
 
     public static String of(Action action, SourceId source, String... more) {
@@ -103,7 +99,11 @@ public final class Url {
         };
     }
 
-    static String of(String page, Map<String, String> query) {
+    static String of(String page, Map<String, String> parameters, String... changes) {
+        Map<String, String> query = new LinkedHashMap<>(parameters);
+        for (int i = 0; i < changes.length; i += 2) {
+            query.put(changes[i], changes[i + 1]);
+        }
         String encoded = query.entrySet().stream()
                 .filter(pair -> !pair.getValue().isEmpty())
                 .map(pair -> URLEncoder.encode(pair.getKey(), UTF_8) + "=" + URLEncoder.encode(pair.getValue(), UTF_8))
