@@ -1,13 +1,11 @@
 package dev.holdfast.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
 
 /** Immutable settings of an inbox. Each setter refuses a bad value with an {@link IllegalArgumentException}. */
 public final class InboxOptions {
     private static final InboxOptions DEFAULTS = new InboxOptions("holdfast_inbox", Duration.ofDays(30));
-    private static final Duration LONGEST = Duration.ofDays(36_525);
 
     private final String table;
     private final Duration keepFor;
@@ -34,10 +32,7 @@ public final class InboxOptions {
 
     /** Sets how long a record is kept at the least. A repeat that comes after it has been pruned runs again. */
     public InboxOptions keepFor(Duration time) {
-        if (requireNonNull(time, "keepFor").compareTo(Duration.ofMillis(1)) < 0 || time.compareTo(LONGEST) > 0) {
-            throw new IllegalArgumentException("keepFor must be from 1 ms to 100 years, but is " + time + ".");
-        }
-        return new InboxOptions(table, time);
+        return new InboxOptions(table, Limits.positive("keepFor", time));
     }
 
     /** Returns how long a record is kept at the least. */

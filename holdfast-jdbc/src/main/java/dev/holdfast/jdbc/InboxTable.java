@@ -78,7 +78,7 @@ final class InboxTable {
     }
 
     /**
-     * Above READ COMMITTED, {@code ON CONFLICT} aborts the transaction if the record is newer than its snapshot. A plain
+     * Above READ COMMITTED, {@code ON CONFLICT} aborts the transaction if the record is newer than its snapshot. An ordinary
      * insert reports that record as a duplicate, but needs a savepoint. The first statement leaves those levels out, so
      * that the usual case takes one round trip.
      */

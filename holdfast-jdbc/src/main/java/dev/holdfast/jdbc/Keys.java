@@ -16,10 +16,10 @@ final class Keys {
 
     /** Returns the text itself if every database can hold it unchanged, and else a hash of it. */
     static String storable(String text) {
-        boolean plain = text.getBytes(UTF_8).length <= COLUMN_BYTES
+        boolean fits = text.getBytes(UTF_8).length <= COLUMN_BYTES
                 && text.codePoints().noneMatch(point -> point == 0 || Character.getType(point) == Character.SURROGATE)
                 && !text.startsWith(HASHED);
-        return plain ? text : HASHED + HexFormat.of().formatHex(sha256(text));
+        return fits ? text : HASHED + HexFormat.of().formatHex(sha256(text));
     }
 
     /** Two order keys that share a hash are merely kept in one order. */

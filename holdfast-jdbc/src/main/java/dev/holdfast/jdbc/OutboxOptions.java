@@ -1,7 +1,6 @@
 package dev.holdfast.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
 
 /** Immutable settings of an outbox. Each setter refuses a bad value with an {@link IllegalArgumentException}. */
@@ -52,10 +51,7 @@ public final class OutboxOptions {
 
     /** Sets how long an idle relay waits before it looks again, from 1 ms to an hour. See {@link Relay#wake()}. */
     public OutboxOptions pollInterval(Duration time) {
-        if (requireNonNull(time, "pollInterval").compareTo(Duration.ofMillis(1)) < 0
-                || time.compareTo(Duration.ofHours(1)) > 0) {
-            throw new IllegalArgumentException("pollInterval must be from 1 ms to 1 hour, but is " + time + ".");
-        }
+        Limits.between("pollInterval", time, Duration.ofMillis(1), Duration.ofHours(1));
         return new OutboxOptions(table, batchSize, time);
     }
 

@@ -1,6 +1,5 @@
 package dev.holdfast.jdbc;
 
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -20,23 +19,14 @@ final class Sql {
         T read(ResultSet row) throws SQLException;
     }
 
-    /** What a statement needs to know of its table. */
-    interface Target {
-        Dialect dialect();
-
-        SQLException explain(SQLException failure);
-    }
-
     private static final Pattern PARAMETER = Pattern.compile("\\?");
 
-    private final Connection connection;
-    private final Target target;
+    private final Table table;
     private final StringBuilder text = new StringBuilder();
     private final List<Object> values = new ArrayList<>();
 
-    Sql(Connection connection, Target target) {
-        this.connection = connection;
-        this.target = target;
+    Sql(Table table) {
+        this.table = table;
     }
 
     Sql add(String more, Object... bound) {
@@ -53,8 +43,8 @@ final class Sql {
 
     /** As {@link #in}. PostgreSQL takes one array much faster than a list of parameters. */
     Sql inNumbers(String column, Collection<Long> any) throws SQLException {
-        return target.dialect() == Dialect.POSTGRESQL
-                ? add(column + " = ANY (?)", connection.createArrayOf("bigint", any.toArray(Long[]::new)))
+        return table.dialect() == Dialect.POSTGRESQL
+                ? add(column + " = ANY (?)", table.connection().createArrayOf("bigint", any.toArray(Long[]::new)))
                 : in(column, any);
     }
 
@@ -67,7 +57,7 @@ final class Sql {
             }
             return read;
         } catch (SQLException e) {
-            throw target.explain(e);
+            throw table.explain(e);
         }
     }
 
@@ -75,13 +65,13 @@ final class Sql {
         try (PreparedStatement statement = prepare(values)) {
             return bind(statement, values).executeUpdate();
         } catch (SQLException e) {
-            throw target.explain(e);
+            throw table.explain(e);
         }
     }
 
     /** Runs an insert, and returns false if its key was taken. It waits for a transaction that is taking that key. */
     boolean insertUnlessPresent() throws SQLException {
-        return add(target.dialect().unlessPresent()).insertUnlessDuplicate();
+        return add(table.dialect().unlessPresent()).insertUnlessDuplicate();
     }
 
     /** As {@link #insertUnlessPresent}, but on PostgreSQL a taken key aborts the transaction. */
@@ -89,7 +79,7 @@ final class Sql {
         try {
             return update() > 0;
         } catch (SQLException e) {
-            if (target.dialect().isDuplicate(e)) {
+            if (table.dialect().isDuplicate(e)) {
                 return false;
             }
             throw e;
@@ -107,17 +97,18 @@ final class Sql {
             }
             statement.executeBatch();
         } catch (SQLException e) {
-            throw target.explain(e);
+            throw table.explain(e);
         }
     }
 
     /** Prepares the statement for values of these types. Each question mark in its text is a parameter. */
     private PreparedStatement prepare(List<? extends @Nullable Object> sample) throws SQLException {
         Iterator<? extends @Nullable Object> value = sample.iterator();
-        return connection.prepareStatement(PARAMETER
-                .matcher(text)
-                .replaceAll(found ->
-                        value.next() instanceof String ? target.dialect().textParameter() : "?"));
+        return table.connection()
+                .prepareStatement(PARAMETER
+                        .matcher(text)
+                        .replaceAll(found ->
+                                value.next() instanceof String ? table.dialect().textParameter() : "?"));
     }
 
     private PreparedStatement bind(PreparedStatement statement, List<? extends @Nullable Object> values)
@@ -128,7 +119,7 @@ final class Sql {
                 statement.setNull(i + 1, Types.BIGINT);
             } else {
                 statement.setObject(
-                        i + 1, value instanceof String string ? target.dialect().bindText(string) : value);
+                        i + 1, value instanceof String string ? table.dialect().bindText(string) : value);
             }
         }
         return statement;

@@ -18,7 +18,7 @@ import javax.sql.DataSource;
  *
  * @param kind "inbox" or "outbox", which names the schema's file
  */
-record Table(Connection connection, Dialect dialect, String kind, String name) implements Sql.Target {
+record Table(Connection connection, Dialect dialect, String kind, String name) {
     /** Leaves room for the endings of index names within PostgreSQL's 63 characters. */
     private static final Pattern NAME = Pattern.compile("([A-Za-z_]\\w{0,62}\\.)?[A-Za-z_]\\w{0,47}");
 
@@ -87,11 +87,10 @@ record Table(Connection connection, Dialect dialect, String kind, String name) i
     }
 
     Sql sql(String text, Object... values) {
-        return new Sql(connection, this).add(text, values);
+        return new Sql(this).add(text, values);
     }
 
-    @Override
-    public SQLException explain(SQLException failure) {
+    SQLException explain(SQLException failure) {
         if (!Dialect.isMissingTable(failure)) {
             return failure;
         }

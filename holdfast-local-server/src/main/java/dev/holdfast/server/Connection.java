@@ -19,27 +19,21 @@ final class Connection implements AutoCloseable {
     private final Socket socket;
     private final DataInputStream replies;
 
-    private Connection(Socket socket, Duration timeout) throws IOException {
-        this.socket = socket;
-        socket.setSoTimeout(Math.toIntExact(timeout.toMillis()));
-        socket.setTcpNoDelay(true);
-        this.replies = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-    }
-
-    static Connection open(int port, ServerSettings settings, Duration timeout) {
+    Connection(int port, ServerSettings settings, Duration timeout) {
         SocketFactory sockets =
                 settings.certificate().map(LocalCertificate::sockets).orElseGet(SocketFactory::getDefault);
-        Connection connection;
         try {
-            connection = new Connection(sockets.createSocket(LocalServer.HOST, port), timeout);
+            socket = sockets.createSocket(LocalServer.HOST, port);
+            socket.setSoTimeout(Math.toIntExact(timeout.toMillis()));
+            socket.setTcpNoDelay(true);
+            replies = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
         } catch (IOException e) {
             throw new LocalServerException("Cannot connect to the server on port " + port + ": " + e, e);
         }
         try {
-            settings.password().ifPresent(password -> connection.call("AUTH", password));
-            return connection;
+            settings.password().ifPresent(password -> call("AUTH", password));
         } catch (LocalServerException e) {
-            connection.close();
+            close();
             throw e;
         }
     }

@@ -23,9 +23,14 @@ public final class LocalCertificate {
     private final Path directory;
     private final SocketFactory sockets;
 
-    private LocalCertificate(Path directory, SocketFactory sockets) {
+    private LocalCertificate(Path directory) throws IOException, GeneralSecurityException {
         this.directory = directory;
-        this.sockets = sockets;
+        generate(trustStore());
+        char[] password = STORE_PASSWORD.toCharArray();
+        KeyStore keys = KeyStore.getInstance(trustStore().toFile(), password);
+        writePem(certificateFile(), "CERTIFICATE", keys.getCertificate(ALIAS).getEncoded());
+        writePem(keyFile(), "PRIVATE KEY", keys.getKey(ALIAS, password).getEncoded());
+        this.sockets = socketsThatTrust(keys);
     }
 
     /**
@@ -35,20 +40,8 @@ public final class LocalCertificate {
      * @throws LocalServerException if it cannot be made
      */
     public static LocalCertificate create(Path directory) {
-        Path store = directory.toAbsolutePath().resolve(STORE);
         try {
-            generate(store);
-            KeyStore keys = KeyStore.getInstance(store.toFile(), STORE_PASSWORD.toCharArray());
-            LocalCertificate certificate = new LocalCertificate(directory.toAbsolutePath(), socketsThatTrust(keys));
-            writePem(
-                    certificate.certificateFile(),
-                    "CERTIFICATE",
-                    keys.getCertificate(ALIAS).getEncoded());
-            writePem(
-                    certificate.keyFile(),
-                    "PRIVATE KEY",
-                    keys.getKey(ALIAS, STORE_PASSWORD.toCharArray()).getEncoded());
-            return certificate;
+            return new LocalCertificate(directory.toAbsolutePath());
         } catch (IOException | GeneralSecurityException e) {
             throw new LocalServerException("Cannot make a certificate in " + directory + ": " + e, e);
         }

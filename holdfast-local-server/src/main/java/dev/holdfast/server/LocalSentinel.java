@@ -33,7 +33,7 @@ public final class LocalSentinel implements AutoCloseable {
     private static final int QUORUM = 2;
 
     /** By default a sentinel takes 8 s to demote a former primary, and rests for 30 s after a stall of its own. */
-    private static final String[] QUICKEN = {
+    private static final String[] SHORT_TIMINGS = {
         "SENTINEL", "DEBUG", "INFO-PERIOD", "1000", "PUBLISH-PERIOD", "500", "TILT-PERIOD", "1000"
     };
 
@@ -93,10 +93,10 @@ public final class LocalSentinel implements AutoCloseable {
     /** Returns the primary that the best-informed sentinel names. That is a killed node until it has been replaced. */
     public LocalServer primary() {
         return running(sentinels).stream()
-                .map(LocalSentinel::opinionOf)
-                .max(comparingLong(Opinion::epoch))
-                .flatMap(opinion -> nodes.stream()
-                        .filter(node -> node.port() == opinion.port())
+                .map(LocalSentinel::primaryKnownTo)
+                .max(comparingLong(KnownPrimary::epoch))
+                .flatMap(known -> nodes.stream()
+                        .filter(node -> node.port() == known.port())
                         .findFirst())
                 .orElseThrow(() -> new LocalServerException("No running sentinel names a primary."));
     }
@@ -175,30 +175,30 @@ public final class LocalSentinel implements AutoCloseable {
 
     private void requireHealth() {
         // Here, because a sentinel forgets these timings when it restarts.
-        running(sentinels).forEach(sentinel -> sentinel.call(QUICKEN));
+        running(sentinels).forEach(sentinel -> sentinel.call(SHORT_TIMINGS));
         LocalServer primary = primary();
         List<LocalServer> replicas = replicas();
         require(Replication.of(primary).isPrimary(), primary, "is not a primary");
         replicas.forEach(replica -> Replication.requireInSync(primary, replica));
         for (LocalServer sentinel : running(sentinels)) {
             List<String> about = sentinel.call("SENTINEL", "MASTER", PRIMARY_NAME);
-            require(isWell(about, primary, "master"), sentinel, "has doubts about the primary");
+            require(isListedHealthy(about, primary, "master"), sentinel, "has doubts about the primary");
             List<String> aboutReplicas = sentinel.call("SENTINEL", "REPLICAS", PRIMARY_NAME);
             require(
-                    replicas.stream().allMatch(node -> isWell(aboutReplicas, node, "slave")),
+                    replicas.stream().allMatch(node -> isListedHealthy(aboutReplicas, node, "slave")),
                     sentinel,
                     "misses a replica");
             List<String> aboutPeers = sentinel.call("SENTINEL", "SENTINELS", PRIMARY_NAME);
             require(
                     running(sentinels).stream()
-                            .allMatch(peer -> peer.equals(sentinel) || isWell(aboutPeers, peer, "sentinel")),
+                            .allMatch(peer -> peer.equals(sentinel) || isListedHealthy(aboutPeers, peer, "sentinel")),
                     sentinel,
                     "misses another sentinel");
         }
     }
 
     /** Says whether a sentinel's report lists this server with its role as its only flag. */
-    private static boolean isWell(List<String> report, LocalServer server, String role) {
+    private static boolean isListedHealthy(List<String> report, LocalServer server, String role) {
         int index = values(report, "port").indexOf(Integer.toString(server.port()));
         // Valkey never clears its note that a peer once took a former primary for down.
         return index >= 0
@@ -208,13 +208,13 @@ public final class LocalSentinel implements AutoCloseable {
                         .equals(role);
     }
 
-    private static Opinion opinionOf(LocalServer sentinel) {
+    private static KnownPrimary primaryKnownTo(LocalServer sentinel) {
         // The epoch is read first: the address changes with it, and an old address must never get the new epoch.
         String epoch = values(sentinel.call("SENTINEL", "MASTER", PRIMARY_NAME), "config-epoch")
                 .get(0);
         String port = sentinel.call("SENTINEL", "GET-MASTER-ADDR-BY-NAME", PRIMARY_NAME)
                 .get(1);
-        return new Opinion(Integer.parseInt(port), Long.parseLong(epoch));
+        return new KnownPrimary(Integer.parseInt(port), Long.parseLong(epoch));
     }
 
     /** Returns one field of each server in a report, in which names and values alternate. */
@@ -229,5 +229,5 @@ public final class LocalSentinel implements AutoCloseable {
         return servers.stream().filter(LocalServer::isRunning).toList();
     }
 
-    private record Opinion(int port, long epoch) {}
+    private record KnownPrimary(int port, long epoch) {}
 }

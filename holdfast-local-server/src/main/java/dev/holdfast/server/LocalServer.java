@@ -48,7 +48,7 @@ public final class LocalServer implements AutoCloseable {
     private final Thread closeAtExit = new Thread(this::close, "holdfast-local-server-exit");
 
     private volatile int port;
-    private List<String> arguments = List.of();
+    private List<String> command = List.of();
     private @Nullable ServerProcess process;
     private boolean closed;
 
@@ -201,14 +201,15 @@ public final class LocalServer implements AutoCloseable {
     }
 
     Connection connect(Duration timeout) {
-        return Connection.open(port, settings, timeout);
+        return new Connection(port, settings, timeout);
     }
 
     /** Lets the server's own bind decide, since a port that was probed first could be taken a moment later. */
     private synchronized void launchOnFreePort(IntSupplier ports) {
         for (int attempt = 0; attempt < PORT_ATTEMPTS; attempt++) {
             port = ports.getAsInt();
-            arguments = launch.prepare(settings.toArguments(port), directory);
+            command = new ArrayList<>(List.of(program.toString()));
+            command.addAll(launch.prepare(settings.toArguments(port), directory));
             if (launch()) {
                 return;
             }
@@ -220,10 +221,8 @@ public final class LocalServer implements AutoCloseable {
         if (closed) {
             throw new IllegalStateException("The server is closed. Start a new one.");
         }
-        List<String> command = new ArrayList<>();
-        command.add(program.toString());
-        command.addAll(arguments);
-        process = ServerProcess.launch(command, directory);
+
+        process = new ServerProcess(command, directory);
         return process.awaitReady(launch.readyMessage());
     }
 

@@ -5,16 +5,10 @@ import static dev.holdfast.server.Await.require;
 import java.util.List;
 
 /** What a server says about its part in replication, at one moment. */
-final class Replication {
+record Replication(List<String> lines) {
     /** By default a primary waits five seconds for more replicas before it serves the first. */
     static final List<String> QUICK_START =
             List.of("--repl-diskless-sync-delay", "0", "--repl-ping-replica-period", "1");
-
-    private final List<String> lines;
-
-    private Replication(List<String> lines) {
-        this.lines = lines;
-    }
 
     static Replication of(LocalServer server) {
         return new Replication(server.call("INFO", "replication").get(0).lines().toList());

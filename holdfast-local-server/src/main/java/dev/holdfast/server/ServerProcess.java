@@ -21,20 +21,15 @@ final class ServerProcess {
     private final Process process;
     private final Path log;
 
-    private ServerProcess(Process process, Path log) {
-        this.process = process;
-        this.log = log;
-    }
-
-    static ServerProcess launch(List<String> command, Path directory) {
-        Path log = directory.resolve("server.log");
+    /** Starts the program. */
+    ServerProcess(List<String> command, Path directory) {
+        this.log = directory.resolve("server.log");
         try {
-            Process process = new ProcessBuilder(command)
+            this.process = new ProcessBuilder(command)
                     .directory(directory.toFile())
                     .redirectErrorStream(true)
                     .redirectOutput(log.toFile())
                     .start();
-            return new ServerProcess(process, log);
         } catch (IOException e) {
             throw new LocalServerException("Cannot run " + command.get(0) + ": " + e.getMessage(), e);
         }

@@ -3,7 +3,9 @@ package dev.holdfast.spring;
 import dev.holdfast.spring.internal.Handles;
 import dev.holdfast.spring.internal.HoldfastProperties;
 import dev.holdfast.spring.internal.Requirements;
-import dev.holdfast.spring.internal.actuator.ActuatorConfiguration;
+import dev.holdfast.spring.internal.actuator.Boot3Health;
+import dev.holdfast.spring.internal.actuator.Boot4Health;
+import dev.holdfast.spring.internal.actuator.MicrometerConfiguration;
 import dev.holdfast.spring.internal.connection.ConnectionConfiguration;
 import dev.holdfast.spring.internal.handler.HandlerConfiguration;
 import dev.holdfast.spring.internal.inject.InjectionConfiguration;
@@ -29,7 +31,9 @@ import org.springframework.context.annotation.Import;
     InjectionConfiguration.class,
     HandlerConfiguration.class,
     JdbcConfiguration.class,
-    ActuatorConfiguration.class,
+    Boot3Health.class,
+    Boot4Health.class,
+    MicrometerConfiguration.class,
     DashboardConfiguration.class,
     KitConfiguration.class
 })

@@ -18,7 +18,7 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 
-/** Makes the plain handles of queues and topics, with the codec of their type and the options of their beans. */
+/** Makes the handles of queues and topics, with the codec of their type and the options of their beans. */
 public final class Handles {
     private final Holdfast holdfast;
     private final Map<String, QueueOptions> queueOptions;

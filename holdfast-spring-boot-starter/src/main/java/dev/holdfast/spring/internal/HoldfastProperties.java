@@ -12,7 +12,7 @@ import org.springframework.boot.convert.DurationUnit;
 import org.springframework.util.unit.DataSize;
 
 /**
- * The {@code holdfast.*} properties. IDEs show these descriptions, so they are plain text.
+ * The {@code holdfast.*} properties. IDEs show these descriptions, so they have no markup.
  *
  * @param url URL of the server, cluster or sentinels. If it is set, spring.data.redis.* is not used.
  * @param sslBundle SSL bundle for holdfast.url, which must then start with rediss.
@@ -106,7 +106,7 @@ public record HoldfastProperties(
      * @param cron Cron expression, or "-" to remove the schedule.
      * @param every Interval, in place of a cron expression.
      * @param zone Time zone of the cron expression. The default is UTC.
-     * @param payload Payload as it is stored: plain text or JSON.
+     * @param payload Payload as it is stored: text or JSON.
      * @param missed What becomes of ticks that passed while no worker ran.
      * @param overlap What becomes of a tick while the job of an earlier one has not ended.
      */

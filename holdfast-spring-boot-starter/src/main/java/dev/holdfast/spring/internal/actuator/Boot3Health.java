@@ -14,7 +14,7 @@ import org.springframework.context.annotation.Configuration;
 /** The health indicator for Boot 3. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnClass(HealthIndicator.class)
-final class Boot3Health {
+public final class Boot3Health {
 
     @Bean
     @ConditionalOnEnabledHealthIndicator("holdfast")

@@ -14,7 +14,7 @@ import org.springframework.context.annotation.Configuration;
 /** The health indicator for Boot 4, which has the same classes in other packages. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnClass(HealthIndicator.class)
-final class Boot4Health {
+public final class Boot4Health {
 
     @Bean
     @ConditionalOnEnabledHealthIndicator("holdfast")

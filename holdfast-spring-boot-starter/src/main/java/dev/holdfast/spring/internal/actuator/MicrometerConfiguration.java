@@ -16,7 +16,7 @@ import org.springframework.context.annotation.Configuration;
 /** Reports to the application's registries. Without them, jobs pay nothing. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnClass(MeterRegistry.class)
-final class MicrometerConfiguration {
+public final class MicrometerConfiguration {
 
     /** An application that declares one of these hooks as a bean would otherwise count everything twice. */
     @Bean

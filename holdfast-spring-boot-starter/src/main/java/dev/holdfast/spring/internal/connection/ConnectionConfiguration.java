@@ -27,8 +27,6 @@ import org.springframework.util.unit.DataSize;
 public final class ConnectionConfiguration {
     private static final DataSize LARGEST_PAYLOAD = DataSize.ofMegabytes(64);
 
-    ConnectionConfiguration() {}
-
     @Bean
     @ConditionalOnMissingBean
     @DependsOn(Requirements.BEAN)

@@ -20,8 +20,6 @@ public final class ListenerCalls implements BeanPostProcessor {
             new AnnotationMatchingPointcut(null, TransactionalEventListener.class, true),
             (MethodInterceptor) ListenerCalls::note);
 
-    ListenerCalls() {}
-
     public static boolean inProgress() {
         return RUNNING.get();
     }

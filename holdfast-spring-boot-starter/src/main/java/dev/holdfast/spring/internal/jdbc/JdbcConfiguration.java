@@ -28,7 +28,6 @@ import org.springframework.util.ClassUtils;
 @ConditionalOnClass(DataSourceUtils.class)
 @Lazy
 public final class JdbcConfiguration {
-    JdbcConfiguration() {}
 
     /** It is made after the DataSource and Holdfast, so its relay is closed before both. */
     @Bean

@@ -18,7 +18,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 import org.springframework.util.ClassUtils;
 
 /**
- * Where the outbox and the inbox keep their tables: in the database that a plain {@code @Transactional} writes to.
+ * Where the outbox and the inbox keep their tables: in the database that a bare {@code @Transactional} writes to.
  *
  * @param manager null if the application has no primary one, and the data source is then the primary bean
  */

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.holdfast.codec.CodecFactory;
 import dev.holdfast.codec.JacksonCodecs;
 import dev.holdfast.internal.codec.StandardCodecs;
-import java.util.Optional;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -14,16 +13,12 @@ import org.springframework.util.ClassUtils;
 /** Chooses the format of payloads: the application's own factory, or else its JSON mapper, or else Holdfast's. */
 @Configuration(proxyBeanMethods = false)
 public final class JsonConfiguration {
-    JsonConfiguration() {}
 
     @Bean
     @ConditionalOnMissingBean
     CodecFactory holdfastCodecs(ApplicationContext context) {
-        Optional<CodecFactory> codecs = Optional.empty();
-        if (ClassUtils.isPresent("tools.jackson.databind.json.JsonMapper", context.getClassLoader())) {
-            codecs = Jackson3Mapper.findCodecs(context);
-        }
-        return codecs.orElseGet(() -> jackson2(context));
+        boolean hasJackson3 = ClassUtils.isPresent("tools.jackson.databind.json.JsonMapper", context.getClassLoader());
+        return hasJackson3 ? Jackson3Mapper.findCodecs(context).orElseGet(() -> jackson2(context)) : jackson2(context);
     }
 
     private static CodecFactory jackson2(ApplicationContext context) {

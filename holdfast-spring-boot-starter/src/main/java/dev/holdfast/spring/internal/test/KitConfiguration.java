@@ -17,8 +17,6 @@ import org.springframework.util.StringUtils;
 public final class KitConfiguration {
     static final String KIT = "holdfastKit";
 
-    KitConfiguration() {}
-
     @Bean(KIT)
     HoldfastKit holdfastKit(HoldfastProperties properties) {
         String url = properties.testkit().url();

@@ -26,8 +26,6 @@ import org.springframework.util.StringUtils;
 public final class DashboardConfiguration {
     private static final String SPRING_SECURITY = "springSecurityFilterChain";
 
-    DashboardConfiguration() {}
-
     @Bean
     Dashboard holdfastDashboard(Holdfast holdfast, HoldfastProperties properties, ApplicationContext context) {
         HoldfastProperties.Dashboard settings = properties.dashboard();
