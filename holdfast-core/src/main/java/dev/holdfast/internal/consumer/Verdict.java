@@ -15,7 +15,7 @@ public record Verdict(
         @Nullable Throwable cause,
         @Nullable String causeText) {
 
-    /** The names are those that {@code common/notes.lua} knows. */
+    /** The names are those that {@code lib/notes.lua} knows. */
     public enum Action {
         COMPLETE,
         /** Completes the job, and counts it as a duplicate skipped. */

@@ -19,6 +19,7 @@ local function permitTheRest()
   return needed and permit(CatchUp, Dead, Expiry, Limits, Merge, OrderKeys, Outcomes, Revisions, Successors, UniqueKeys,
       Verdicts, "SREM", "ZCARD", "ZPOPMIN")
     or present[K.tombstones] and permit(Tombstones, "SREM")
+    or (needed or present[K.notes]) and permit(Notes.mayHaveAny)
     or args.plain and permit(PlainIntake, ProcessingList)
 end
 

@@ -22,7 +22,7 @@ local function walkRecords()
     and TotalChecks.allActiveIds(10000)
   if not ids then return "0" end
   local active = {}
-  for _, id in ipairs(Jobs.splitIds(ids)) do active[id] = true end
+  for id in string.gmatch(ids, string.rep(".", Jobs.ID_LENGTH)) do active[id] = true end
   local page = math.min(math.ceil(CALL_BYTES / math.max(Store.number("largest"), 1)), PAGE)
   return scan("HSCAN", page, function(id) JobChecks.checkHasState(id, active) end)
 end

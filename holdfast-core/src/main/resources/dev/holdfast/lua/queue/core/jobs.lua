@@ -25,9 +25,10 @@ function Jobs.sequenceOf(id)
   return tonumber(string.sub(id, 1, 13), 16) or 0
 end
 
+-- Takes no more ids than a claim holds, since they all go on Lua's stack. The last result of struct.unpack is no id.
 function Jobs.splitIds(ids)
-  local list, sub = {}, string.sub
-  for i = 1, #ids / Jobs.ID_LENGTH do list[i] = sub(ids, (i - 1) * Jobs.ID_LENGTH + 1, i * Jobs.ID_LENGTH) end
+  local list = {struct.unpack(string.rep("c16", #ids / Jobs.ID_LENGTH), ids)}
+  list[#list] = nil
   return list
 end
 
@@ -70,7 +71,7 @@ function Jobs.forgetJobs(ids)
   redis.call("HDEL", K.jobs, unpack(ids))
   if present[K.cancelling] then redis.call("SREM", K.cancelling, unpack(ids)) end
   -- A job with no note has no cause and no expiry either.
-  if present[K.notes] and redis.call("HDEL", K.notes, unpack(ids)) == 0 then return end
+  if present[K.notes] and (not Notes.mayHaveAny(ids) or redis.call("HDEL", K.notes, unpack(ids)) == 0) then return end
   if present[K.causes] then redis.call("HDEL", K.causes, unpack(ids)) end
   if present[K.expiring] then redis.call("ZREM", K.expiring, unpack(ids)) end
 end

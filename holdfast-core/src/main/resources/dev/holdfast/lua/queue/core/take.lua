@@ -3,7 +3,9 @@
 -- Returns the head of the list, and how many jobs may be taken without passing one that lies beyond it.
 function Take.peekListed(want)
   local head = present[K.ready] and redis.call("LRANGE", K.ready, "0", Util.digits(want - 1)) or {}
-  if present[K.tombstones] and (#head == 0 or Tombstones.mayCover(head)) then return Tombstones.clearHead(want) end
+  if present[K.tombstones] and (#head == 0 or Tombstones.mayReach(head[#head])) then
+    return Tombstones.clearHead(want)
+  end
   return head, want
 end
 

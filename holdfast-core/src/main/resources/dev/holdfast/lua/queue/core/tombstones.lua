@@ -2,13 +2,13 @@
 
 local FEW = 16
 
--- Returns false if none of these ids has a tombstone. A few tombstones are cheaper to read than each id is to look up.
-function Tombstones.mayCover(ids)
-  local some = redis.call("SRANDMEMBER", K.tombstones, FEW)
+-- Returns false if no id in the list up to this one has a tombstone. A few tombstones are cheaper to read than each id
+-- is to look up.
+function Tombstones.mayReach(id)
+  local some, last = redis.call("SRANDMEMBER", K.tombstones, Util.digits(FEW)), Jobs.sequenceOf(id)
   if #some == FEW then return true end
-  local text = table.concat(ids)
   for i = 1, #some do
-    if string.find(text, some[i], 1, true) then return true end
+    if Jobs.sequenceOf(some[i]) <= last then return true end
   end
   return false
 end
