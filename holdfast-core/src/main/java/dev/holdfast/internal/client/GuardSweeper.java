@@ -148,7 +148,7 @@ final class GuardSweeper {
     }
 
     private CompletableFuture<Void> sweep(int slot) {
-        return step(slot)
+        return deleteLapsed(slot)
                 .exceptionally(failure -> {
                     LOG.debug("The guards' lapsed records in slot {} could not be cleared away.", slot, failure);
                     return Optional.of(RETRY);
@@ -157,7 +157,7 @@ final class GuardSweeper {
     }
 
     /** Deletes some of a slot's lapsed records, and returns when to come back. */
-    private CompletableFuture<Optional<Duration>> step(int slot) {
+    private CompletableFuture<Optional<Duration>> deleteLapsed(int slot) {
         if (!redis.isReachable(keyspace.guardSlot(slot, "index").getBytes(UTF_8))) {
             return CompletableFuture.completedFuture(Optional.of(RETRY));
         }

@@ -152,7 +152,7 @@ public final class MetadataTransfer {
     }
 
     private Optional<StoredSchedule> findSchedule(String name) {
-        return StoredSchedule.find(name, schedules.hosts());
+        return StoredSchedule.find(name, schedules.keyedPartitions());
     }
 
     private StoredValues readOptions() {

@@ -3,7 +3,7 @@ package dev.holdfast.internal.queue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.internal.queue.plainkeys.ServedKeys;
-import dev.holdfast.internal.queue.schedule.Host;
+import dev.holdfast.internal.queue.schedule.SchedulePartition;
 import dev.holdfast.internal.queue.schedule.ScheduleScripts;
 import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
@@ -69,8 +69,8 @@ final class Partition implements ScriptRunner.Owner {
         return markers;
     }
 
-    Host schedules() {
-        return new Host(queue.name(), index, scripts, JobRecord::newSalt);
+    SchedulePartition schedules() {
+        return new SchedulePartition(queue.name(), index, scripts, JobRecord::newSalt);
     }
 
     PartitionFeed feed() {

@@ -5,7 +5,7 @@ import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.ExtensibleFeed;
 import dev.holdfast.internal.queue.plainkeys.RankingFeed;
 import dev.holdfast.internal.queue.plainkeys.ServedKeys;
-import dev.holdfast.internal.queue.schedule.Ticker;
+import dev.holdfast.internal.queue.schedule.ScheduleRunner;
 import dev.holdfast.internal.redis.BlockingRead;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
@@ -38,7 +38,7 @@ final class PartitionFeed implements ExtensibleFeed {
     private final ScriptRunner scripts;
     private final String name;
     private final Payloads payloads;
-    private final Ticker ticker;
+    private final ScheduleRunner schedules;
 
     /** The plain keys that had the wrong type at the last exchange, so that each is reported once. */
     private volatile List<String> wrongTypes = List.of();
@@ -51,7 +51,7 @@ final class PartitionFeed implements ExtensibleFeed {
         this.scripts = partition.scripts();
         this.name = name;
         this.payloads = payloads;
-        this.ticker = new Ticker(partition.schedules());
+        this.schedules = new ScheduleRunner(partition.schedules());
     }
 
     @Override
@@ -143,7 +143,7 @@ final class PartitionFeed implements ExtensibleFeed {
         String ids = reply.text();
         Reply records = reply.array();
         Reply notes = reply.array();
-        Optional<Duration> nextTickIn = ticker.startIfDue(reply.waitTime());
+        Optional<Duration> nextTickIn = schedules.startIfDue(reply.waitTime());
         if (reply.hasNext()) {
             markSuperseded(Set.copyOf(reply.array().rest(Reply::text)), settlements);
         }
@@ -250,7 +250,7 @@ final class PartitionFeed implements ExtensibleFeed {
     private CompletableFuture<Rescue> rescueAndTick(RetryDeadline deadline) {
         return scripts.send(QueueScripts.RESCUE, new Json(), deadline).thenCompose(reply -> {
             Rescue rescue = readPass(reply);
-            return ticker.runIfDue(reply.waitTime()).thenApply(nextTickIn -> orSooner(rescue, nextTickIn));
+            return schedules.runIfDue(reply.waitTime()).thenApply(nextTickIn -> orSooner(rescue, nextTickIn));
         });
     }
 

@@ -4,9 +4,9 @@ import dev.holdfast.JobOptions;
 import dev.holdfast.Schedule;
 import dev.holdfast.admin.ScheduleInfo;
 import dev.holdfast.internal.queue.schedule.Declaration;
-import dev.holdfast.internal.queue.schedule.Host;
+import dev.holdfast.internal.queue.schedule.SchedulePartition;
 import dev.holdfast.internal.queue.schedule.ScheduleStore;
-import dev.holdfast.internal.queue.schedule.Template;
+import dev.holdfast.internal.queue.schedule.JobTemplate;
 import java.time.Duration;
 import java.util.List;
 
@@ -19,7 +19,7 @@ public final class QueueSchedules {
     QueueSchedules(Partitions partitions) {
         this.partitions = partitions;
 
-        this.store = new ScheduleStore(this::hosts);
+        this.store = new ScheduleStore(this::keyedPartitions);
     }
 
     public ScheduleStore store() {
@@ -35,7 +35,7 @@ public final class QueueSchedules {
 
     /** A declared schedule has no options, and so no key that could lead it away from the home. */
     public Declaration declaration(String name, Schedule schedule, byte[] payload, Duration lease) {
-        Template template = template(new NewJob(payload, JobOptions.defaults()), payload);
+        JobTemplate template = template(new NewJob(payload, JobOptions.defaults()), payload);
         return new Declaration(store, partitions.home().schedules(), name, schedule, template, lease);
     }
 
@@ -43,11 +43,11 @@ public final class QueueSchedules {
         return partitions.name();
     }
 
-    private static Template template(NewJob job, byte[] payload) {
-        return new Template(job.record(), job.record().length - payload.length, job.options());
+    private static JobTemplate template(NewJob job, byte[] payload) {
+        return new JobTemplate(job.record(), job.record().length - payload.length, job.options());
     }
 
-    List<Host> hosts() {
+    List<SchedulePartition> keyedPartitions() {
         return partitions.keyed(partitions.read()).stream()
                 .map(Partition::schedules)
                 .toList();

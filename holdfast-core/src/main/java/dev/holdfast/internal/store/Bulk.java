@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Bulk<I extends Appender.Item> {
 
     /** The items of a wave that go to one appender, with their places in the whole call. */
-    private static final class Share<I extends Appender.Item> {
+    private static final class Part<I extends Appender.Item> {
         final List<I> items = new ArrayList<>();
         final List<Integer> indexes = new ArrayList<>();
         int bytes;
@@ -63,24 +63,24 @@ public final class Bulk<I extends Appender.Item> {
     public static <I extends Appender.Item> List<Enqueued> add(
             List<I> items, Function<I, Appender<I>> route, Supplier<HoldfastException> full) {
         Bulk<I> bulk = new Bulk<>(items.size(), full);
-        Map<Appender<I>, Share<I>> wave = new LinkedHashMap<>();
+        Map<Appender<I>, Part<I>> wave = new LinkedHashMap<>();
         for (int index = 0; index < items.size(); index++) {
             I item = items.get(index);
             Appender<I> appender = route.apply(item);
-            Share<I> share = wave.get(appender);
-            if (share != null && !Appender.fits(share.items.size(), share.bytes, 1, item.size())) {
+            Part<I> part = wave.get(appender);
+            if (part != null && !Appender.fits(part.items.size(), part.bytes, 1, item.size())) {
                 bulk.send(wave);
                 wave.clear();
             }
-            wave.computeIfAbsent(appender, first -> new Share<>()).add(index, item);
+            wave.computeIfAbsent(appender, first -> new Part<>()).add(index, item);
         }
         bulk.send(wave);
         return bulk.leadingResults();
     }
 
-    private void send(Map<Appender<I>, Share<I>> wave) {
+    private void send(Map<Appender<I>, Part<I>> wave) {
         Backoff backoff = new Backoff(Duration.ofMillis(5), Duration.ofMillis(100));
-        Map<Appender<I>, Share<I>> refused = offer(wave);
+        Map<Appender<I>, Part<I>> refused = offer(wave);
         while (failure == null && !refused.isEmpty() && MonotonicClock.pause(backoff.next(), deadlineOf(refused))) {
             refused = offer(refused);
         }
@@ -90,21 +90,21 @@ public final class Bulk<I extends Appender.Item> {
         }
     }
 
-    private long deadlineOf(Map<Appender<I>, Share<I>> refused) {
+    private long deadlineOf(Map<Appender<I>, Part<I>> refused) {
         return refused.values().stream()
-                .flatMap(share -> share.items.stream())
+                .flatMap(part -> part.items.stream())
                 .mapToLong(item -> startedAt + item.waitForRoom().toNanos())
                 .min()
                 .orElse(startedAt);
     }
 
     /** Sends a wave, and returns what was refused for want of room. */
-    private Map<Appender<I>, Share<I>> offer(Map<Appender<I>, Share<I>> wave) {
+    private Map<Appender<I>, Part<I>> offer(Map<Appender<I>, Part<I>> wave) {
         Map<Appender<I>, CompletableFuture<List<Enqueued>>> calls = new LinkedHashMap<>();
-        wave.forEach((appender, share) -> calls.put(appender, appender.submit(share.items, share.bytes)));
-        Map<Appender<I>, Share<I>> refused = new LinkedHashMap<>();
-        wave.forEach((appender, share) -> {
-            Share<I> rest = collect(share, requireNonNull(calls.get(appender)));
+        wave.forEach((appender, part) -> calls.put(appender, appender.submit(part.items, part.bytes)));
+        Map<Appender<I>, Part<I>> refused = new LinkedHashMap<>();
+        wave.forEach((appender, part) -> {
+            Part<I> rest = collect(part, requireNonNull(calls.get(appender)));
             if (!rest.items.isEmpty()) {
                 refused.put(appender, rest);
             }
@@ -112,15 +112,15 @@ public final class Bulk<I extends Appender.Item> {
         return refused;
     }
 
-    /** Notes the results of a share, and returns the part of it that found no room. */
-    private Share<I> collect(Share<I> share, CompletableFuture<List<Enqueued>> call) {
-        Share<I> refused = new Share<>();
+    /** Notes the results of a part, and returns the part of it that found no room. */
+    private Part<I> collect(Part<I> part, CompletableFuture<List<Enqueued>> call) {
+        Part<I> refused = new Part<>();
         try {
             List<Enqueued> added = Futures.await(call);
             for (int i = 0; i < added.size(); i++) {
-                int index = share.indexes.get(i);
+                int index = part.indexes.get(i);
                 if (added.get(i).equals(Appender.NO_ROOM)) {
-                    refused.add(index, share.items.get(i));
+                    refused.add(index, part.items.get(i));
                 } else {
                     results[index] = added.get(i);
                     // One that was kept out by its unique key, behind a refusal, has changed nothing.
@@ -130,7 +130,7 @@ public final class Bulk<I extends Appender.Item> {
             }
         } catch (OutcomeUnknownException e) {
             failure = e;
-            reach = Math.max(reach, share.indexes.get(share.items.size() - 1) + 1);
+            reach = Math.max(reach, part.indexes.get(part.items.size() - 1) + 1);
         } catch (HoldfastException e) {
             failure = Objects.requireNonNullElse(failure, e);
         }

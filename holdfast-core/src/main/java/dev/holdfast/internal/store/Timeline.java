@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 
-/** The samples that {@code history.lua} keeps for one partition or group, joined into curves. */
+/** The samples that {@code history.lua} keeps for one partition or group, joined by straight lines. */
 public final class Timeline {
     private static final long FINE = Duration.ofSeconds(10).toMillis();
     private static final long COARSE = Duration.ofMinutes(5).toMillis();

@@ -33,14 +33,14 @@ public final class Declaration {
     record Lease(String declarer, String definition, Duration length) {}
 
     private final ScheduleStore store;
-    private final Host home;
+    private final SchedulePartition home;
     private final String name;
     private final Schedule schedule;
-    private final Template template;
+    private final JobTemplate template;
     private final Lease lease;
 
     public Declaration(
-            ScheduleStore store, Host home, String name, Schedule schedule, Template template, Duration leaseLength) {
+            ScheduleStore store, SchedulePartition home, String name, Schedule schedule, JobTemplate template, Duration leaseLength) {
         this.store = store;
         this.home = home;
         this.name = name;
@@ -49,7 +49,7 @@ public final class Declaration {
         this.lease = new Lease(Tokens.unique(12), definitionOf(schedule, template), leaseLength);
     }
 
-    private static String definitionOf(Schedule schedule, Template template) {
+    private static String definitionOf(Schedule schedule, JobTemplate template) {
         String payload = HexFormat.of().formatHex(template.record(), template.payloadAt(), template.record().length);
         String all = "%s %s %s %s".formatted(schedule, schedule.missed(), schedule.overlap(), payload);
         return UUID.nameUUIDFromBytes(all.getBytes(UTF_8)).toString();

@@ -16,21 +16,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A schedule exactly as Redis holds it, so that it goes on in another queue from where it was. */
 public final class StoredSchedule {
-    private final Entry entry;
-    private final Template template;
+    private final ScheduleEntry entry;
+    private final JobTemplate template;
     private final @Nullable String lastJob;
 
-    private StoredSchedule(Entry entry, byte[] record, @Nullable String lastJob) {
+    private StoredSchedule(ScheduleEntry entry, byte[] record, @Nullable String lastJob) {
         Json fields = parse(entry.stored());
         Json options = parse(requireNonNull(fields.text("options"), "options"));
         this.entry = entry;
-        this.template = new Template(record, (int) fields.number("payloadAt", 0), options);
+        this.template = new JobTemplate(record, (int) fields.number("payloadAt", 0), options);
         this.lastJob = lastJob;
     }
 
     /** Returns a schedule from outside Redis. It throws if this process could not fire it. */
     public static StoredSchedule of(String name, String stored, byte[] record, @Nullable String lastJob) {
-        Entry entry = new Entry(name, stored);
+        ScheduleEntry entry = new ScheduleEntry(name, stored);
         entry.schedule();
         Limits.positive("next", entry.next().toEpochMilli());
         StoredSchedule schedule = new StoredSchedule(entry, record, lastJob);
@@ -39,9 +39,9 @@ public final class StoredSchedule {
     }
 
     /** Returns the newest copy of a schedule that any of these partitions has. */
-    public static Optional<StoredSchedule> find(String name, List<Host> hosts) {
-        return Futures.awaitAll(hosts.stream()
-                        .map(host -> host.scripts()
+    public static Optional<StoredSchedule> find(String name, List<SchedulePartition> partitions) {
+        return Futures.awaitAll(partitions.stream()
+                        .map(partition -> partition.scripts()
                                 .send(
                                         ScheduleScripts.READ,
                                         new Json().put("name", name).put("template", true))))
@@ -57,14 +57,14 @@ public final class StoredSchedule {
         return stored == null || record == null
                 ? Optional.empty()
                 : Optional.of(new StoredSchedule(
-                        new Entry(name, stored), record, parse(stored).text("lastJob")));
+                        new ScheduleEntry(name, stored), record, parse(stored).text("lastJob")));
     }
 
     /** Stores it as if it took over from a copy of itself, which is how a put keeps a schedule's progress. */
-    public void putIn(Host host) {
+    public void putIn(SchedulePartition partition) {
         Json fields = parse(entry.stored()).replace("lastJob", lastJob);
         Json args = new Json().put("name", name()).put("entry", fields).put("earlier", fields.toString());
-        ScheduleStore.put(host, args, template);
+        ScheduleStore.put(partition, args, template);
     }
 
     /** Returns whether the two make the same jobs at the same times. */
@@ -87,7 +87,7 @@ public final class StoredSchedule {
         return parse(entry.stored()).replace("lastJob", null).toString();
     }
 
-    public Template template() {
+    public JobTemplate template() {
         return template;
     }
 

@@ -10,4 +10,4 @@ import dev.holdfast.internal.util.Json;
  * @param options what decides where the job waits, as {@code queue/enqueue.lua} takes it
  */
 @SuppressWarnings("ArrayRecordComponent") // Templates are never compared, and a copy would only cost memory.
-public record Template(byte[] record, int payloadAt, Json options) {}
+public record JobTemplate(byte[] record, int payloadAt, Json options) {}

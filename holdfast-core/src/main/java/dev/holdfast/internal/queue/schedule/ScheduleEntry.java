@@ -14,19 +14,19 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /** What is stored of a schedule, apart from its template. */
-final class Entry {
+final class ScheduleEntry {
     private final String name;
     private final String stored;
     private final Json fields;
 
-    Entry(String name, String stored) {
+    ScheduleEntry(String name, String stored) {
         this.name = name;
         this.stored = stored;
         this.fields = Json.parse(stored.getBytes(UTF_8));
     }
 
     /** Returns the entry of a schedule that starts now, as {@code put.lua} takes it. */
-    static Json write(Schedule schedule, Template template, Instant now) {
+    static Json write(Schedule schedule, JobTemplate template, Instant now) {
         return new Json()
                 .put("cron", schedule.cron().orElse(null))
                 .put("zone", schedule.cron().isPresent() ? schedule.zone().getId() : null)

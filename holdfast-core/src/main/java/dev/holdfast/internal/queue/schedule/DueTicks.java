@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * @param ticks those that are to make a job, oldest first
  * @param next the schedule's next tick after this pass
  */
-record Firing(List<Instant> ticks, Instant next) {
+record DueTicks(List<Instant> ticks, Instant next) {
     private static final int MOST_TICKS = 100;
     private static final Duration MISSED_AFTER = Duration.ofSeconds(10);
 
@@ -20,21 +20,21 @@ record Firing(List<Instant> ticks, Instant next) {
     private static final Duration RECENTLY = Duration.ofSeconds(2);
 
     /** Applies the policy for missed ticks to those up to {@code now}, which is on Redis' clock. */
-    static Firing of(Entry entry, Instant now) {
+    static DueTicks of(ScheduleEntry entry, Instant now) {
         Schedule schedule = entry.schedule();
         Instant first = entry.next();
         boolean fresh = now.isBefore(first.plus(MISSED_AFTER));
-        boolean tended = entry.firedAt().filter(now.minus(RECENTLY)::isBefore).isPresent();
+        boolean keptUp = entry.firedAt().filter(now.minus(RECENTLY)::isBefore).isPresent();
         Timing timing = Timing.of(schedule);
-        if (schedule.missed() == Schedule.Missed.ALL || (fresh && tended)) {
+        if (schedule.missed() == Schedule.Missed.ALL || (fresh && keptUp)) {
             List<Instant> ticks = Stream.iterate(first, tick -> !tick.isAfter(now), timing::after)
                     .limit(MOST_TICKS)
                     .toList();
-            return new Firing(ticks, timing.after(ticks.get(ticks.size() - 1)));
+            return new DueTicks(ticks, timing.after(ticks.get(ticks.size() - 1)));
         }
         Instant latest = timing.latest(first, now);
         boolean onTime = fresh && latest.equals(first);
         boolean fires = onTime || schedule.missed() == Schedule.Missed.ONE;
-        return new Firing(fires ? List.of(latest) : List.of(), timing.after(latest));
+        return new DueTicks(fires ? List.of(latest) : List.of(), timing.after(latest));
     }
 }

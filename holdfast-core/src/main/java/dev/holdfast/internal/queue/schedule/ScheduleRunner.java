@@ -25,11 +25,11 @@ import org.slf4j.LoggerFactory;
  * Turns the due ticks of one partition's schedules into jobs. It has no timer: consumers hear from their
  * usual calls when a tick is due, and come here. Every consumer does, and {@code fire.lua} lets one of them win.
  */
-public final class Ticker {
-    private static final Logger LOG = LoggerFactory.getLogger(Ticker.class);
+public final class ScheduleRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(ScheduleRunner.class);
 
     /** How long a pass that failed, or a schedule that cannot be read, is left alone. */
-    private static final Duration REST = Duration.ofSeconds(1);
+    private static final Duration PAUSE = Duration.ofSeconds(1);
 
     /**
      * Where ticks are worked out. The first use of the cron parser and of a zone loads them, which on a network thread
@@ -54,15 +54,15 @@ public final class Ticker {
     /** What came of one schedule in a pass. */
     private record Fired(int jobs, Optional<Duration> again) {}
 
-    private final Host host;
+    private final SchedulePartition partition;
 
     private final Set<String> unreadable = ConcurrentHashMap.newKeySet();
     private CompletableFuture<Optional<Duration>> lastPass = CompletableFuture.completedFuture(Optional.empty());
-    private volatile long restUntil;
+    private volatile long pausedUntil;
     private volatile boolean failing;
 
-    public Ticker(Host host) {
-        this.host = host;
+    public ScheduleRunner(SchedulePartition partition) {
+        this.partition = partition;
     }
 
     /**
@@ -70,7 +70,7 @@ public final class Ticker {
      * back, and never fails, since trouble with schedules must not keep a consumer from its jobs.
      */
     public CompletableFuture<Optional<Duration>> runIfDue(Optional<Duration> nextTickIn) {
-        return nextTickIn.filter(Duration::isZero).isPresent() ? tick() : CompletableFuture.completedFuture(nextTickIn);
+        return nextTickIn.filter(Duration::isZero).isPresent() ? runPass() : CompletableFuture.completedFuture(nextTickIn);
     }
 
     /** As {@link #runIfDue}, for a caller that has jobs in hand and cannot wait. A job that the pass makes wakes it. */
@@ -79,14 +79,14 @@ public final class Ticker {
     }
 
     /** Makes one bounded pass, or joins the one under way. */
-    private synchronized CompletableFuture<Optional<Duration>> tick() {
-        if (lastPass.isDone() && MonotonicClock.now() >= restUntil) {
+    private synchronized CompletableFuture<Optional<Duration>> runPass() {
+        if (lastPass.isDone() && MonotonicClock.now() >= pausedUntil) {
             lastPass = Futures.start(() -> pass(null))
                     .thenApply(pass -> {
                         failing = false;
                         return pass.again();
                     })
-                    .exceptionally(this::rest);
+                    .exceptionally(this::pauseAfter);
         }
         return lastPass;
     }
@@ -104,7 +104,7 @@ public final class Ticker {
 
     private CompletableFuture<Pass> pass(@Nullable Instant upTo) {
         Json args = new Json().put("upTo", upTo == null ? null : upTo.toEpochMilli());
-        return host.scripts().send(ScheduleScripts.DUE, args).thenComposeAsync(this::fireAll, CALENDAR);
+        return partition.scripts().send(ScheduleScripts.DUE, args).thenComposeAsync(this::fireAll, CALENDAR);
     }
 
     private CompletableFuture<Pass> fireAll(Reply reply) {
@@ -123,44 +123,44 @@ public final class Ticker {
     private CompletableFuture<Fired> fire(String name, String stored, Instant now) {
         Json args;
         try {
-            Entry entry = new Entry(name, stored);
-            Firing firing = Firing.of(entry, now);
+            ScheduleEntry entry = new ScheduleEntry(name, stored);
+            DueTicks due = DueTicks.of(entry, now);
             args = new Json()
                     .put("name", name)
                     .put("version", Long.toString(entry.version()))
                     .put("from", entry.next().toEpochMilli())
                     .put(
                             "ticks",
-                            firing.ticks().stream().map(Instant::toEpochMilli).toList())
-                    .put("next", firing.next().toEpochMilli());
+                            due.ticks().stream().map(Instant::toEpochMilli).toList())
+                    .put("next", due.next().toEpochMilli());
         } catch (RuntimeException e) {
             return passOver(name, e);
         }
-        return host.scripts()
-                .send(ScheduleScripts.FIRE, args.put("salt", host.salts().get()))
+        return partition.scripts()
+                .send(ScheduleScripts.FIRE, args.put("salt", partition.salts().get()))
                 .thenApply(reply -> new Fired((int) reply.ok().number(), reply.waitTime()));
     }
 
     /** Left at the head of the due ones, it would be read again without a pause, and could shut the others out. */
     private CompletableFuture<Fired> passOver(String name, RuntimeException why) {
         if (unreadable.add(name)) {
-            LOG.error("Queue '{}' passes over the schedule '{}'. {}", host.queueName(), name, why.getMessage());
+            LOG.error("Queue '{}' passes over the schedule '{}'. {}", partition.queueName(), name, why.getMessage());
         }
-        return host.scripts()
-                .send(ScheduleScripts.HOLD, new Json().put("name", name).put("time", REST))
+        return partition.scripts()
+                .send(ScheduleScripts.HOLD, new Json().put("name", name).put("time", PAUSE))
                 .thenApply(held -> new Fired(0, Optional.of(Duration.ZERO)));
     }
 
-    private Optional<Duration> rest(Throwable failure) {
-        restUntil = MonotonicClock.after(REST);
+    private Optional<Duration> pauseAfter(Throwable failure) {
+        pausedUntil = MonotonicClock.after(PAUSE);
         Throwable cause = failure.getCause() == null ? failure : failure.getCause();
         // The consumer meets an outage too, and reports it once.
         boolean outage = cause instanceof RedisUnavailableException || cause instanceof OutcomeUnknownException;
         if (!outage && !failing) {
             failing = true;
             LOG.error(
-                    "The schedules of '{}' cannot fire, and are tried again. {}", host.queueName(), cause.getMessage());
+                    "The schedules of '{}' cannot fire, and are tried again. {}", partition.queueName(), cause.getMessage());
         }
-        return Optional.of(REST);
+        return Optional.of(PAUSE);
     }
 }

@@ -8,4 +8,4 @@ import java.util.function.Supplier;
  *
  * @param salts gives the random part of the records that a script makes
  */
-public record Host(String queueName, int index, ScriptRunner scripts, Supplier<String> salts) {}
+public record SchedulePartition(String queueName, int index, ScriptRunner scripts, Supplier<String> salts) {}

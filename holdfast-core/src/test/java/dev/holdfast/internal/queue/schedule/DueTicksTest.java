@@ -7,7 +7,7 @@ import java.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class FiringTest {
+class DueTicksTest {
     /** Times are in seconds, and the first tick that is due is at 100. */
     @ParameterizedTest
     @CsvSource(textBlock = """
@@ -30,9 +30,9 @@ class FiringTest {
                 .put("next", 100_000)
                 .put("firedAt", firedAt == null ? null : firedAt * 1_000);
 
-        Firing firing = Firing.of(new Entry("a", entry.toString()), Instant.ofEpochSecond(now));
+        DueTicks due = DueTicks.of(new ScheduleEntry("a", entry.toString()), Instant.ofEpochSecond(now));
 
-        assertThat(firing.ticks()).hasSize(jobs);
-        assertThat(firing.next()).isEqualTo(Instant.ofEpochSecond(next));
+        assertThat(due.ticks()).hasSize(jobs);
+        assertThat(due.next()).isEqualTo(Instant.ofEpochSecond(next));
     }
 }
