@@ -21,6 +21,9 @@ module dev.holdfast {
     exports dev.holdfast.hook;
     exports dev.holdfast.micrometer;
     exports dev.holdfast.internal.client to
+            dev.holdfast.dashboard,
+            dev.holdfast.jdbc,
+            dev.holdfast.spring,
             dev.holdfast.testkit;
     exports dev.holdfast.internal.codec to
             dev.holdfast.jdbc,
@@ -30,9 +33,8 @@ module dev.holdfast {
     exports dev.holdfast.internal.relay to
             dev.holdfast.jdbc,
             dev.holdfast.spring;
-    exports dev.holdfast.internal.signout to
-            dev.holdfast.dashboard;
     exports dev.holdfast.internal.util to
             dev.holdfast.dashboard,
-            dev.holdfast.jdbc;
+            dev.holdfast.jdbc,
+            dev.holdfast.spring;
 }

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.holdfast.Schedule;
 import dev.holdfast.Schedules;
 import dev.holdfast.admin.ScheduleInfo;
-import dev.holdfast.internal.relay.Declarer;
+import dev.holdfast.internal.client.Declarer;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Instant;

@@ -1,5 +1,6 @@
 package dev.holdfast.micrometer;
 
+import dev.holdfast.internal.util.Background;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.Holdfast;
@@ -20,11 +21,7 @@ import java.util.concurrent.TimeUnit;
 public final class SourceMetrics implements MeterBinder, AutoCloseable {
     private final Holdfast holdfast;
     private final Duration interval;
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread daemon = new Thread(task, "holdfast-metrics");
-        daemon.setDaemon(true);
-        return daemon;
-    });
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Background.daemons("holdfast-metrics"));
 
     /** Creates metrics that are read every 10 seconds. */
     public SourceMetrics(Holdfast holdfast) {

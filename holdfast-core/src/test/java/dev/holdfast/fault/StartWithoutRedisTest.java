@@ -1,5 +1,6 @@
 package dev.holdfast.fault;
 
+import dev.holdfast.internal.client.ClientInternals;
 import static dev.holdfast.support.Waits.eventually;
 import static dev.holdfast.support.Waits.next;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -43,8 +44,8 @@ class StartWithoutRedisTest {
         return Holdfast.builder().url(url).requireRedisAtStart(false).timeout(Waits.DEADLINE);
     }
 
-    private static EncodedItem stored(EncodedItem parcel) {
-        return EncodedItem.read(parcel.destination(), parcel.bytes());
+    private static EncodedItem stored(EncodedItem item) {
+        return EncodedItem.read(item.destination(), item.bytes());
     }
 
     /** Starts a whole program while the servers are down, and then starts them. */
@@ -202,29 +203,29 @@ class StartWithoutRedisTest {
             server.call("SAVE");
             server.kill();
             try (Holdfast holdfast = client(server.url()).build()) {
-                RelayTarget handover = RelayTarget.of(holdfast);
+                ClientInternals client = ClientInternals.of(holdfast);
                 Topic<String> news = holdfast.topic("news", String.class);
                 Topic<String> usual = holdfast.topic("usual", String.class);
-                EncodedItem early = stored(handover.pack(news, "1"));
-                EncodedItem earlyUsual = stored(handover.pack(usual, "1"));
+                EncodedItem early = stored(client.encode(news, "1"));
+                EncodedItem earlyUsual = stored(client.encode(usual, "1"));
 
                 server.restart();
 
-                Map<String, EncodedItem> parcels = new LinkedHashMap<>();
+                Map<String, EncodedItem> items = new LinkedHashMap<>();
                 assertThat(news.exists()).isTrue();
                 assertThat(usual.exists()).isFalse();
-                parcels.put("a", early);
-                parcels.put("b", stored(handover.pack(holdfast.topic("news", String.class), "2")));
-                parcels.put("c", stored(handover.pack(news, "3")));
-                assertThat(handover.reserve(parcels).send().join()).isEmpty();
+                items.put("a", early);
+                items.put("b", stored(client.encode(holdfast.topic("news", String.class), "2")));
+                items.put("c", stored(client.encode(news, "3")));
+                assertThat(client.relayTarget().reserve(items).send().join()).isEmpty();
 
                 assertThat(server.call("XRANGE", "legacy", "-", "+"))
                         .filteredOn(word -> word.length() == 1)
                         .containsExactly("0", "1", "2", "3");
                 assertThat(server.call("EXISTS", "news")).containsExactly("0");
                 // The outbox keeps rows in order only if their destinations are the same text.
-                assertThat(parcels.get("c").destination()).isEqualTo(early.destination());
-                assertThat(handover.pack(usual, "2").destination()).isEqualTo(earlyUsual.destination());
+                assertThat(items.get("c").destination()).isEqualTo(early.destination());
+                assertThat(client.encode(usual, "2").destination()).isEqualTo(earlyUsual.destination());
             }
         }
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.holdfast.Schedule;
 import dev.holdfast.Schedules;
-import dev.holdfast.internal.relay.Declarer;
+import dev.holdfast.internal.client.Declarer;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;

@@ -19,7 +19,7 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A batch on its way to Redis, with the transaction that holds its locks. Its methods are the steps of a handover. */
+/** A batch on its way to Redis, with the transaction that holds its locks. Its methods follow {@link RelayTarget}. */
 final class InFlightBatch implements AutoCloseable {
     /**
      * @param accepted the rows whose jobs Redis has
@@ -32,15 +32,15 @@ final class InFlightBatch implements AutoCloseable {
     private final Transaction transaction;
     private final OutboxTable table;
     private final LockedRows batch;
-    private final Map<String, EncodedItem> parcels;
-    private @Nullable RelayBatch shipment;
+    private final Map<String, EncodedItem> byMarker;
+    private @Nullable RelayBatch reserved;
     private CompletableFuture<Map<String, HoldfastException>> refusals = CompletableFuture.completedFuture(Map.of());
 
     private InFlightBatch(Transaction transaction, OutboxTable table, LockedRows batch) {
         this.transaction = transaction;
         this.table = table;
         this.batch = batch;
-        this.parcels = new LinkedHashMap<>(2 * batch.items().size());
+        this.byMarker = new LinkedHashMap<>(2 * batch.items().size());
     }
 
     /** Locks the next rows of a pass. The transaction ends with the load, or here if that fails. */
@@ -64,7 +64,7 @@ final class InFlightBatch implements AutoCloseable {
     }
 
     /** Returns false if it had to register a destination instead. That frees the rows, which must be taken again. */
-    boolean reserve(RelayTarget handover) throws SQLException {
+    boolean reserve(RelayTarget target) throws SQLException {
         // Read afresh each time, since relays must agree on the markers even if the tables are made anew.
         Set<String> destinations = batch.destinations();
         Map<String, String> prefixes = table.routes().prefixesOf(destinations);
@@ -79,19 +79,19 @@ final class InFlightBatch implements AutoCloseable {
         for (LockedRows.Item item : batch.items()) {
             Row row = item.row();
             String prefix = requireNonNull(prefixes.get(row.destination()));
-            parcels.put(Row.marker(prefix, row.id(), row.nonce()), item.parcel());
+            byMarker.put(Row.marker(prefix, row.id(), row.nonce()), item.encoded());
         }
-        if (!parcels.isEmpty()) {
-            shipment = handover.reserve(parcels);
+        if (!byMarker.isEmpty()) {
+            reserved = target.reserve(byMarker);
         }
         return true;
     }
 
     /** Returns while Redis is still at work. */
     void send() throws SQLException {
-        if (shipment != null) {
+        if (reserved != null) {
             table.confirmLock(batch.items().get(0).row());
-            refusals = shipment.send();
+            refusals = reserved.send();
         }
     }
 
@@ -101,10 +101,10 @@ final class InFlightBatch implements AutoCloseable {
 
     Outcome awaitOutcome() {
         Map<String, HoldfastException> refused = refusals.join();
-        List<Row> accepted = new ArrayList<>(parcels.size());
+        List<Row> accepted = new ArrayList<>(byMarker.size());
         Map<String, Refusal> firstRefusals = new HashMap<>();
         Iterator<LockedRows.Item> items = batch.items().iterator();
-        for (String marker : parcels.keySet()) {
+        for (String marker : byMarker.keySet()) {
             Row row = items.next().row();
             HoldfastException cause = refused.get(marker);
             if (cause == null) {
@@ -119,7 +119,7 @@ final class InFlightBatch implements AutoCloseable {
     /** Commits, and returns while Redis is dropping the markers. */
     CompletableFuture<Void> commit() throws SQLException {
         transaction.commit();
-        return shipment == null ? CompletableFuture.completedFuture(null) : shipment.release();
+        return reserved == null ? CompletableFuture.completedFuture(null) : reserved.release();
     }
 
     @Override

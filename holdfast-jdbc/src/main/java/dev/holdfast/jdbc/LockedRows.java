@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 final class LockedRows {
     private static final int MOST_BYTES = 32 * 1024 * 1024;
 
-    record Item(Row row, EncodedItem parcel) {}
+    record Item(Row row, EncodedItem encoded) {}
 
     record Unreadable(Row row, String reason) {}
 

@@ -17,12 +17,12 @@ final class MarkerSweeper {
     private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
     private static final int PAGE = 100;
 
-    private final RelayTarget handover;
+    private final RelayTarget target;
     private final DataSource dataSource;
     private final String table;
 
-    MarkerSweeper(RelayTarget handover, DataSource dataSource, String table) {
-        this.handover = handover;
+    MarkerSweeper(RelayTarget target, DataSource dataSource, String table) {
+        this.target = target;
         this.dataSource = dataSource;
         this.table = table;
     }
@@ -48,7 +48,7 @@ final class MarkerSweeper {
 
     private void sweep(String destination, String prefix) {
         try {
-            handover.sweep(destination, prefix, markers -> withoutRows(markers, prefix));
+            target.sweep(destination, prefix, markers -> withoutRows(markers, prefix));
         } catch (HoldfastException e) {
             LOG.debug("The markers of {} are left for the next sweep.", destination, e);
         }

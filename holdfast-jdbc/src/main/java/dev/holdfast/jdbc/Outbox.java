@@ -1,5 +1,6 @@
 package dev.holdfast.jdbc;
 
+import dev.holdfast.internal.client.ClientInternals;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.Holdfast;
@@ -26,12 +27,12 @@ import javax.sql.DataSource;
  * connection in auto-commit mode, a job commits by itself. An outbox is safe for concurrent use.
  */
 public final class Outbox {
-    private final RelayTarget handover;
+    private final ClientInternals client;
     private final DataSource dataSource;
     private final OutboxOptions options;
 
     private Outbox(Holdfast holdfast, DataSource dataSource, OutboxOptions options) {
-        this.handover = RelayTarget.of(holdfast);
+        this.client = ClientInternals.of(holdfast);
         this.dataSource = requireNonNull(dataSource, "dataSource");
         this.options = requireNonNull(options, "options");
     }
@@ -64,7 +65,7 @@ public final class Outbox {
     /** Adds a job to the connection's transaction. A delay or an expiry counts from when Redis accepts the job. */
     public <T> void enqueue(Connection connection, JobQueue<T> queue, T payload, JobOptions options)
             throws SQLException {
-        table(connection).insert(List.of(handover.pack(queue, payload, options)));
+        table(connection).insert(List.of(client.encode(queue, payload, options)));
     }
 
     /** Adds jobs with default options, in order and in one batch of statements. */
@@ -90,12 +91,12 @@ public final class Outbox {
             throws SQLException {
         table(connection)
                 .insert(Payloads.<T, EncodedItem>convertAll(
-                        payloads, payload -> handover.pack(queue, payload, options.apply(payload))));
+                        payloads, payload -> client.encode(queue, payload, options.apply(payload))));
     }
 
     /** Adds an entry, in the topic's key and layout, to the connection's transaction. */
     public <T> void publish(Connection connection, Topic<T> topic, T payload) throws SQLException {
-        table(connection).insert(List.of(handover.pack(topic, payload)));
+        table(connection).insert(List.of(client.encode(topic, payload)));
     }
 
     /** As {@link #publish(Connection, Topic, Object)}. Relays keep the entries that share an order key in order. */
@@ -107,7 +108,7 @@ public final class Outbox {
     public <T> void publishAll(Connection connection, Topic<T> topic, Iterable<? extends T> payloads)
             throws SQLException {
         table(connection)
-                .insert(Payloads.<T, EncodedItem>convertAll(payloads, payload -> handover.pack(topic, payload)));
+                .insert(Payloads.<T, EncodedItem>convertAll(payloads, payload -> client.encode(topic, payload)));
     }
 
     /** As {@link #publishAll(Connection, Topic, Iterable)}, with one order key for all the entries. */
@@ -116,8 +117,8 @@ public final class Outbox {
         Optional<String> key = Optional.of(requireNonNull(orderKey, "orderKey"));
         table(connection)
                 .insert(
-                        Payloads.<T, EncodedItem>convertAll(payloads, payload -> handover.pack(topic, payload)),
-                        parcel -> key);
+                        Payloads.<T, EncodedItem>convertAll(payloads, payload -> client.encode(topic, payload)),
+                        item -> key);
     }
 
     /** Counts the rows that wait. It reads them all, so it suits a gauge better than a hot path. */
@@ -137,18 +138,18 @@ public final class Outbox {
         try (Transaction transaction = Transaction.readCommitted(dataSource)) {
             OutboxTable table = table(transaction.connection());
             table.check();
-            table.claimFor(handover.namespace());
+            table.claimFor(client.namespace());
             transaction.commit();
         }
         return Relay.start(mover(), sweeper(), options);
     }
 
     RowForwarder mover() {
-        return new RowForwarder(handover, dataSource, options);
+        return new RowForwarder(client.relayTarget(), dataSource, options);
     }
 
     MarkerSweeper sweeper() {
-        return new MarkerSweeper(handover, dataSource, options.table());
+        return new MarkerSweeper(client.relayTarget(), dataSource, options.table());
     }
 
     private OutboxTable table(Connection connection) throws SQLException {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class OutboxTable {
     static final String KIND = "outbox";
 
-    /** Larger parcels are read one by one, so that a batch of them cannot fill the heap. */
+    /** Larger items are read one by one, so that a batch of them cannot fill the heap. */
     private static final int SMALL_BYTES = 16 * 1024;
 
     private static final int DESTINATION_CHARACTERS = 750;
@@ -68,23 +68,23 @@ final class OutboxTable {
         }
     }
 
-    void insert(List<EncodedItem> parcels) throws SQLException {
-        insert(parcels, EncodedItem::orderKey);
+    void insert(List<EncodedItem> items) throws SQLException {
+        insert(items, EncodedItem::orderKey);
     }
 
-    void insert(List<EncodedItem> parcels, Function<EncodedItem, Optional<String>> orderKey) throws SQLException {
-        List<List<@Nullable Object>> rows = new ArrayList<>(parcels.size());
-        for (EncodedItem parcel : parcels) {
-            String destination = parcel.destination();
+    void insert(List<EncodedItem> items, Function<EncodedItem, Optional<String>> orderKey) throws SQLException {
+        List<List<@Nullable Object>> rows = new ArrayList<>(items.size());
+        for (EncodedItem item : items) {
+            String destination = item.destination();
             if (destination.length() > DESTINATION_CHARACTERS) {
                 throw new IllegalArgumentException(
                         "In an outbox, a topic's name and key may take %d characters together, but take %d."
                                 .formatted(DESTINATION_CHARACTERS, destination.length()));
             }
-            Long orderHash = orderKey.apply(parcel)
+            Long orderHash = orderKey.apply(item)
                     .map(key -> Keys.orderHash(destination, key))
                     .orElse(null);
-            rows.add(Arrays.asList(RANDOM.nextLong(), destination, orderHash, parcel.bytes()));
+            rows.add(Arrays.asList(RANDOM.nextLong(), destination, orderHash, item.bytes()));
         }
         table.sql("INSERT INTO " + name + " (nonce, destination, order_hash, parcel, created_at)")
                 .add(" VALUES (?, ?, ?, ?, " + dialect.now() + ")")

@@ -28,7 +28,7 @@ final class RowForwarder {
     private static final Duration FIRST_RETRY = Duration.ofSeconds(1);
     private static final Duration LONGEST_RETRY = Duration.ofMinutes(1);
 
-    private final RelayTarget handover;
+    private final RelayTarget target;
     private final DataSource dataSource;
     private final OutboxOptions options;
     private final DestinationBackoff holdups = new DestinationBackoff();
@@ -43,8 +43,8 @@ final class RowForwarder {
     /** The load belongs to the thread that finishes it. Others may only ask whether Redis has accepted it. */
     private record UnderWay(InFlightBatch load, CompletableFuture<InFlightBatch.Outcome> finished) {}
 
-    RowForwarder(RelayTarget handover, DataSource dataSource, OutboxOptions options) {
-        this.handover = handover;
+    RowForwarder(RelayTarget target, DataSource dataSource, OutboxOptions options) {
+        this.target = target;
         this.dataSource = dataSource;
         this.options = options;
     }
@@ -82,7 +82,7 @@ final class RowForwarder {
         boolean handedOn = false;
         try {
             // Rows must not overtake refused ones, so after a refusal these are let go and taken again.
-            if (!load.reserve(handover) || (underWay != null && !underWay.load().awaitAllAccepted())) {
+            if (!load.reserve(target) || (underWay != null && !underWay.load().awaitAllAccepted())) {
                 awaitUnderWay(pass);
                 return true;
             }

@@ -1,5 +1,12 @@
 package dev.holdfast.internal.client;
 
+import dev.holdfast.internal.store.Appender;
+import dev.holdfast.internal.util.Decorators;
+import dev.holdfast.internal.relay.Destination;
+import dev.holdfast.internal.relay.EncodedItem;
+import dev.holdfast.internal.queue.Enqueuer;
+import dev.holdfast.internal.topic.EntryFields;
+import dev.holdfast.JobOptions;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.Codec;
@@ -30,9 +37,7 @@ import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Setup;
 import dev.holdfast.internal.redis.Setups;
-import dev.holdfast.internal.relay.PendingSetup;
 import dev.holdfast.internal.relay.RelayTarget;
-import dev.holdfast.internal.signout.SignOuts;
 import dev.holdfast.internal.topic.GroupStore;
 import dev.holdfast.internal.topic.TopicStore;
 import dev.holdfast.internal.util.Futures;
@@ -58,7 +63,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link Holdfast}: it owns the connections, and what its handles share. */
-final class Client implements Holdfast, WorkerBuilder.Host, RelayTarget.Host, SignOuts.Host, PendingSetup {
+final class Client implements Holdfast, WorkerBuilder.Host, ClientInternals {
     private final Redis redis;
     private final Keyspace keyspace;
     private final Payloads payloads;
@@ -68,6 +73,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, RelayTarget.Host, Si
     private final Catalog topicCatalog;
     private final WorkerRegistry workerRegistry;
     private final Doctor doctor;
+private final RelayTarget relayTarget = new RelayTarget(this::enqueuerFor, this::appenderFor);
     private final GuardSweeper guardSweeper;
     private final Map<String, QueueStore> queues = new ConcurrentHashMap<>();
     private final Map<List<String>, TopicStore> topics = new ConcurrentHashMap<>();
@@ -191,13 +197,35 @@ final class Client implements Holdfast, WorkerBuilder.Host, RelayTarget.Host, Si
     }
 
     @Override
-    public RelayTarget handover() {
-        return new ClientHandover(this);
+    public <T> EncodedItem encode(JobQueue<T> queue, T payload, JobOptions options) {
+        if (Decorators.strip(requireNonNull(queue, "queue")) instanceof QueueHandle<T> handle && owns(handle)) {
+            return new EncodedItem(new Destination(handle.name(), null), handle.newJob(payload, options).parts());
+        }
+        throw foreign(queue);
+    }
+
+    @Override
+    public <T> EncodedItem encode(Topic<T> topic, T payload) {
+        if (Decorators.strip(requireNonNull(topic, "topic")) instanceof TopicHandle<T> handle && equals(handle.client())) {
+            return new EncodedItem(handle.destination(), handle.fieldsOf(payload).parts());
+        }
+        throw foreign(topic);
+    }
+
+    /** An item names neither a server nor a namespace, so it would be added in the wrong place. */
+    private static IllegalArgumentException foreign(Object handle) {
+        return new IllegalArgumentException(
+                "The " + handle + " belongs to another Holdfast. Get it from the one that will relay its jobs.");
+    }
+
+    @Override
+    public RelayTarget relayTarget() {
+        return relayTarget;
     }
 
     @Override
     public SignOuts signOuts() {
-        return new RedisSignOuts(redis, keyspace.catalog("signOuts"));
+        return new SignOuts(redis, keyspace.catalog("signOuts"));
     }
 
     @Override
@@ -316,7 +344,8 @@ final class Client implements Holdfast, WorkerBuilder.Host, RelayTarget.Host, Si
         return redis.retryDeadline();
     }
 
-    String namespace() {
+    @Override
+public String namespace() {
         return keyspace.namespace();
     }
 
@@ -342,10 +371,15 @@ final class Client implements Holdfast, WorkerBuilder.Host, RelayTarget.Host, Si
         return queues.computeIfAbsent(name, same -> new QueueStore(name, redis, keyspace, queueCatalog, payloads));
     }
 
-    /** Returns the topic that a parcel goes to, once this client has stored its options and made its groups. */
-    TopicStore topicFor(Destination to) {
-        topicSetup(to.name()).await(redis.retryDeadline());
-        return topicStore(to.name(), to.isGuess() ? streamOf(to.name()) : requireNonNull(to.stream()));
+    private Enqueuer enqueuerFor(String queue) {
+        checkOpen();
+        return queueStore(queue).router();
+    }
+
+    /** Returns where a relay's entries go, once this client has stored the topic's options and made its groups. */
+    private Appender<EntryFields> appenderFor(Destination to) {
+        topicSetup(to.name()).await(retryDeadline());
+        return topicStore(to.name(), to.isGuess() ? streamOf(to.name()) : requireNonNull(to.stream())).appender();
     }
 
     private Setup topicSetup(String name) {

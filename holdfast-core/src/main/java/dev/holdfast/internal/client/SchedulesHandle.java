@@ -8,12 +8,11 @@ import dev.holdfast.Schedule;
 import dev.holdfast.Schedules;
 import dev.holdfast.admin.ScheduleInfo;
 import dev.holdfast.internal.queue.QueueSchedules;
-import dev.holdfast.internal.relay.Declarer;
 import dev.holdfast.internal.util.Limits;
 import java.util.List;
 
 /** A queue's schedules, seen through one codec. */
-final class SchedulesHandle<T> implements Schedules<T>, Declarer.Host {
+final class SchedulesHandle<T> implements Schedules<T> {
     private final Client client;
     private final QueueSchedules schedules;
     private final Codec<T> codec;
@@ -39,8 +38,7 @@ final class SchedulesHandle<T> implements Schedules<T>, Declarer.Host {
         return open().put(name, schedule, client.payloads().encode(codec, payload), options);
     }
 
-    @Override
-    public Declarer declarer() {
+    Declarer declarer() {
         return new QueueDeclarer(client, open());
     }
 

@@ -7,7 +7,7 @@ import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.store.Appender;
 import dev.holdfast.internal.store.Bulk;
-import dev.holdfast.internal.store.Markers;
+import dev.holdfast.internal.relay.Markers;
 import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.internal.util.Futures;
 import java.time.Duration;
@@ -75,18 +75,18 @@ public final class Enqueuer {
         return Bulk.add(jobs, this::route, this::full);
     }
 
-    /** Makes sure that {@link #markersFor} needs no call to Redis. */
+    /** Makes sure that {@link #appenderFor} needs no call to Redis. */
     public void fixRouting() {
         queue.withKeyedRouting();
     }
 
     /** A marked job goes to the same partition each time that it is offered, since its marker is there. */
-    public Markers<NewJob> markersFor(NewJob job, String marker) {
-        return queue.byKey(Objects.requireNonNullElse(job.routingKey(), marker)).markers();
+    public Appender<NewJob> appenderFor(NewJob job, String marker) {
+        return queue.byKey(Objects.requireNonNullElse(job.routingKey(), marker)).appender();
     }
 
-    public List<Markers<NewJob>> allMarkers() {
-        return queue.readAll().stream().map(Partition::markers).toList();
+    public List<Appender<NewJob>> appenders() {
+        return queue.readAll().stream().map(Partition::appender).toList();
     }
 
     /** Waits for all that has been submitted so far. */

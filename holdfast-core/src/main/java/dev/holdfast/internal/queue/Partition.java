@@ -9,7 +9,7 @@ import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.store.Appender;
-import dev.holdfast.internal.store.Markers;
+import dev.holdfast.internal.relay.Markers;
 import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.internal.store.ScriptRunner.Revision;
 import dev.holdfast.internal.store.ScriptSpec;
@@ -32,7 +32,6 @@ final class Partition implements ScriptRunner.Owner {
     private final Partitions queue;
     private final ScriptRunner scripts;
     private final Appender<NewJob> appender;
-    private final Markers<NewJob> markers;
     private final PartitionFeed feed;
     private volatile @Nullable Prepared prepared;
 
@@ -45,7 +44,7 @@ final class Partition implements ScriptRunner.Owner {
         this.queue = queue;
         this.scripts = new ScriptRunner(redis, this);
         this.appender = new Appender<>(scripts, Enqueuer.sender(scripts, index));
-        this.markers = new Markers<>(appender);
+        
         this.feed = new PartitionFeed(this, queue.name(), queue.payloads());
     }
 
@@ -65,9 +64,6 @@ final class Partition implements ScriptRunner.Owner {
         return appender;
     }
 
-    Markers<NewJob> markers() {
-        return markers;
-    }
 
     SchedulePartition schedules() {
         return new SchedulePartition(queue.name(), index, scripts, JobRecord::newSalt);

@@ -1,26 +1,105 @@
 package dev.holdfast.internal.relay;
 
-import dev.holdfast.internal.client.PackedItem;
+import dev.holdfast.internal.queue.NewJob;
+import dev.holdfast.internal.topic.EntryFields;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.zip.CRC32;
 
-/** A job or a topic's entry, encoded so that it can be kept outside Redis. Store its destination and its bytes. */
-public interface EncodedItem {
+/**
+ * A job or a topic's entry, encoded so that it can be kept outside Redis. Store its destination and its bytes.
+ *
+ * <p>Its bytes are a version byte, a CRC-32 of the rest, a letter for its kind, and parts that are each behind a 4-byte
+ * length. The parts are what the script that adds the item takes, so no option can be left out.
+ */
+public final class EncodedItem {
+    /** A new job option needs a new version too, or an older relay would add the job without it. */
+    private static final byte VERSION = 1;
+
+    private static final int KIND_AT = 1 + Integer.BYTES;
+    private static final int PARTS_AT = KIND_AT + 1;
+
+    private final Destination destination;
+    private final List<byte[]> parts;
+
+    public EncodedItem(Destination destination, List<byte[]> parts) {
+        this.destination = destination;
+        this.parts = parts;
+    }
 
     /**
-     * Reads a parcel that was stored.
+     * Reads an item that was stored.
      *
      * @throws IllegalArgumentException if it is damaged, or is in a format that this version does not know
      */
-    static EncodedItem read(String destination, byte[] bytes) {
-        return PackedItem.read(destination, bytes);
+    public static EncodedItem read(String destination, byte[] bytes) {
+        if (bytes.length > 0 && Byte.toUnsignedInt(bytes[0]) > VERSION) {
+            throw new IllegalArgumentException(
+                    "The item is in format %d, but this version of Holdfast reads format %d. Upgrade it."
+                            .formatted(Byte.toUnsignedInt(bytes[0]), VERSION));
+        }
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        if (bytes.length <= PARTS_AT || bytes[0] != VERSION || in.getInt(1) != checksum(bytes)) {
+            throw new IllegalArgumentException("The item is damaged: its checksum does not match.");
+        }
+        Destination named = Destination.parse(destination);
+        Destination to = bytes[KIND_AT] == kindFor(named.asGuess()) && !named.isQueue() ? named.asGuess() : named;
+        if (bytes[KIND_AT] != kindFor(to)) {
+            throw new IllegalArgumentException("The item was packed for a %s, so it cannot go to '%s'."
+                    .formatted(to.isQueue() ? "topic" : "queue", destination));
+        }
+        List<byte[]> parts = new ArrayList<>(2);
+in.position(PARTS_AT);
+while (in.hasRemaining()) {
+byte[] part = new byte[in.getInt()];
+in.get(part);
+parts.add(part);
+}
+return new EncodedItem(to, parts);
     }
 
     /** Returns text with no control characters that names the queue, or the topic and its key. */
-    String destination();
+public String destination() {
+        return destination.toString();
+    }
 
-    /** Returns the payload and all the options, behind a format version and a checksum. */
-    byte[] bytes();
+    public byte[] bytes() {
+        int size = parts.stream().mapToInt(part -> Integer.BYTES + part.length).sum();
+        ByteBuffer out = ByteBuffer.allocate(PARTS_AT + size).put(VERSION).position(KIND_AT);
+        out.put(kindFor(destination));
+        parts.forEach(part -> out.putInt(part.length).put(part));
+        return out.putInt(1, checksum(out.array())).array();
+    }
 
-    /** Returns a key if the parcel must not overtake earlier ones that have the same key and destination. */
-    Optional<String> orderKey();
+    /** Returns a key if the item must not overtake earlier ones that have the same key and destination. */
+public Optional<String> orderKey() {
+        return destination.isQueue() ? Optional.ofNullable(job().routingKey()) : Optional.empty();
+    }
+
+    Destination to() {
+        return destination;
+    }
+
+    NewJob job() {
+        return NewJob.ofParts(parts);
+    }
+
+    EntryFields entry() {
+        return EntryFields.ofParts(parts);
+    }
+
+    private static byte kindFor(Destination destination) {
+        if (destination.isQueue()) {
+            return 'J';
+        }
+        return (byte) (destination.isGuess() ? 'N' : 'E');
+    }
+
+    private static int checksum(byte[] bytes) {
+        CRC32 crc = new CRC32();
+        crc.update(bytes, KIND_AT, bytes.length - KIND_AT);
+        return (int) crc.getValue();
+    }
 }

@@ -1,81 +1,125 @@
 package dev.holdfast.internal.relay;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.holdfast.Holdfast;
-import dev.holdfast.JobOptions;
+import dev.holdfast.internal.store.Appender;
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import dev.holdfast.internal.store.Bulk;
+import java.util.stream.Collectors;
+import dev.holdfast.internal.queue.Enqueuer;
+import dev.holdfast.internal.topic.EntryFields;
+import java.util.function.Function;
+import java.util.HashMap;
+import dev.holdfast.HoldfastException;
 import dev.holdfast.JobQueue;
-import dev.holdfast.Topic;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import dev.holdfast.internal.queue.NewJob;
 import java.util.Set;
+import java.util.stream.Stream;
 import java.util.function.UnaryOperator;
+import static java.util.Objects.requireNonNull;
 
 /**
- * Moves jobs from another store into Redis, each exactly once. The outbox and the Spring starter are built on it.
+ * Moves jobs from another store into Redis, each exactly once.
  *
- * <p>Each stored parcel has a <em>marker</em>: printable ASCII with no space, which is never used for another. Markers
- * cost Redis least if they sort in the order in which their parcels are moved. A relay takes these steps, and may die
+ * <p>Each stored item has a <em>marker</em>: printable ASCII with no space, which is never used for another. Markers
+ * cost Redis least if they sort in the order in which their items are moved. A relay does the following, and may die
  * or freeze between any two:
  *
  * <ol>
- *   <li>Lock some parcels in the store, and {@linkplain #reserve reserve} their markers.
- *   <li>Check that the locks are still held. Without this, another relay may have moved the parcels before they were
+ *   <li>Lock some items in the store, and {@linkplain #reserve reserve} their markers.
+ *   <li>Check that the locks are still held. Without this, another relay may have moved the items before they were
  *       reserved, and they would be added again.
  *   <li>{@linkplain RelayBatch#send() Send} them.
  *   <li>Delete those that were accepted from the store, and commit.
  *   <li>{@linkplain RelayBatch#release() Release} their markers.
  * </ol>
  */
-public interface RelayTarget {
-    /** A client. This is an interface so that a framework's proxy of a client is one too. */
-    interface Host {
-        RelayTarget handover();
+public final class RelayTarget {
+    private final Function<String, Enqueuer> queues;
+    private final Function<Destination, Appender<EntryFields>> topics;
+
+    public RelayTarget(Function<String, Enqueuer> queues, Function<Destination, Appender<EntryFields>> topics) {
+        this.queues = queues;
+        this.topics = topics;
     }
 
-    /** Returns the handover of a client. */
-    static RelayTarget of(Holdfast holdfast) {
-        if (requireNonNull(holdfast, "holdfast") instanceof Host host) {
-            return host.handover();
+    /**
+     * Adds items that were kept only in memory, as until a transaction committed, and so need no markers. Each
+     * destination gets its items in order, as by {@link JobQueue#enqueueAll(Iterable)}.
+     *
+     * @throws HoldfastException for the first destination that failed, once all have been tried
+     */
+    public void send(List<EncodedItem> items) {
+        List<HoldfastException> failures = new ArrayList<>();
+        items.stream().collect(Collectors.groupingBy(EncodedItem::to, LinkedHashMap::new, Collectors.toList())).forEach((to, its) -> {
+            try {
+                send(to, its);
+            } catch (HoldfastException e) {
+                failures.add(e);
+            }
+        });
+        if (!failures.isEmpty()) {
+            HoldfastException first = failures.get(0);
+            failures.stream().filter(later -> !later.equals(first)).forEach(first::addSuppressed);
+            throw first;
         }
-        throw new IllegalArgumentException("This needs a Holdfast from Holdfast.connect or Holdfast.builder, but got a "
-                + holdfast.getClass().getName() + ".");
     }
 
-    /** Returns the namespace in which parcels are added, or an empty text if there is none. */
-    String namespace();
+    private void send(Destination to, List<EncodedItem> items) {
+        if (to.isQueue()) {
+            queues.apply(to.name()).addAll(items.stream().map(EncodedItem::job).toList());
+        } else {
+            Appender<EntryFields> topic = topics.apply(to);
+            Bulk.add(items.stream().map(EncodedItem::entry).toList(), entry -> topic);
+        }
+    }
 
     /**
-     * Encodes a job with all its options, and checks it as an enqueue would. It does not touch Redis.
+     * Reserves markers, taking them from any earlier batch. What fails here is reported by {@link RelayBatch#send()}.
      *
-     * @throws IllegalArgumentException if the job breaks a limit, or the queue is a handle of another {@code Holdfast}
-     */
-    <T> EncodedItem pack(JobQueue<T> queue, T payload, JobOptions options);
-
-    /** As {@link #pack(JobQueue, Object, JobOptions)}, for an entry in the topic's key and layout. */
-    <T> EncodedItem pack(Topic<T> topic, T payload);
-
-    /**
-     * Adds parcels that were kept only in memory, as until a transaction committed, and so need no markers. Each
-     * destination gets its parcels in order, as by {@link JobQueue#enqueueAll(Iterable)}.
-     *
-     * @throws dev.holdfast.HoldfastException for the first destination that failed, once all have been tried
-     */
-    void send(List<EncodedItem> parcels);
-
-    /**
-     * Reserves markers, taking them from any earlier shipment. What fails here is reported by {@link RelayBatch#send()}.
-     *
-     * @param parcels by marker, in the order in which they are to be added
+     * @param items by marker, in the order in which they are to be added
      * @throws IllegalArgumentException if a marker is empty, holds a space, or is not printable ASCII
      */
-    RelayBatch reserve(Map<String, EncodedItem> parcels);
+    public RelayBatch reserve(Map<String, EncodedItem> items) {
+        items.keySet().forEach(Markers::check);
+        RelayBatch batch = new RelayBatch();
+        Map<Destination, BiConsumer<String, EncodedItem>> routes = new HashMap<>();
+        // In the items' order, since two destinations may lead to one stream.
+        items.forEach((marker, item) -> routes.computeIfAbsent(item.to(), to -> route(to, batch)).accept(marker, item));
+        batch.reserve();
+        return batch;
+    }
+
+    /** Returns what puts a destination's items in the batch, each with its marker. */
+    private BiConsumer<String, EncodedItem> route(Destination to, RelayBatch batch) {
+        try {
+            if (!to.isQueue()) {
+                Appender<EntryFields> topic = topics.apply(to);
+                return (marker, item) -> batch.put(topic, marker, item.entry());
+            }
+            Enqueuer queue = queues.apply(to.name());
+            queue.fixRouting();
+            return (marker, item) -> {
+                NewJob job = item.job();
+                batch.put(queue.appenderFor(job, marker), marker, job);
+            };
+        } catch (HoldfastException e) {
+            return (marker, item) -> batch.refuse(marker, e);
+        }
+    }
 
     /**
      * Drops the markers that relays left behind when they died, a page at a time.
      *
      * @param prefix what the markers of this store, and of no other, start with
-     * @param gone given markers that stand, returns those whose parcels' deletion is known to have been committed
+     * @param gone given markers that Redis has, returns those whose items' deletion is known to have been committed
      */
-    void sweep(String destination, String prefix, UnaryOperator<Set<String>> gone);
+    public void sweep(String destination, String prefix, UnaryOperator<Set<String>> gone) {
+        Destination to = Destination.parse(destination);
+        // An item whose key was a guess has left its marker beside the stream that the name led to.
+        Stream<? extends Appender<?>> appenders = to.isQueue() ? queues.apply(to.name()).appenders().stream() : Stream.of(to, to.asGuess()).map(topics).distinct();
+        appenders.forEach(appender -> new Markers(appender.scripts()).sweep(prefix, gone));
+    }
 }

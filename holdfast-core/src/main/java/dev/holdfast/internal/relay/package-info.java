@@ -1,7 +1,4 @@
-/**
- * What the outbox and the Spring starter are built on: jobs that are kept outside Redis for a while and then added
- * exactly once, and schedules that last as long as a process.
- */
+/** Adds jobs that were kept outside Redis, each exactly once. The outbox and the Spring starter are built on it. */
 @NullMarked
 package dev.holdfast.internal.relay;
 

@@ -1,4 +1,4 @@
-/** What queues and groups have in common, and all that the runtime knows of them. */
+/** What queues and topics have in common: calling scripts, adding items, dead letters, history and audits. */
 @NullMarked
 package dev.holdfast.internal.store;
 

@@ -11,7 +11,7 @@ import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.store.Appender;
-import dev.holdfast.internal.store.Markers;
+import dev.holdfast.internal.relay.Markers;
 import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.internal.store.ScriptSpec;
 import dev.holdfast.internal.util.Futures;
@@ -32,7 +32,6 @@ public final class TopicStore implements ScriptRunner.Owner {
     private final Catalog catalog;
     private final ScriptRunner scripts;
     private final Appender<EntryFields> appender;
-    private final Markers<EntryFields> markers;
 
     /** The retention rules that this process's code has set, to be put back if the topic is flushed. */
     private volatile @Nullable String retention;
@@ -47,7 +46,7 @@ public final class TopicStore implements ScriptRunner.Owner {
         this.catalog = catalog;
         this.scripts = new ScriptRunner(redis, this);
         this.appender = new Appender<>(scripts, this::publish);
-        this.markers = new Markers<>(appender);
+        
     }
 
     public String name() {
@@ -62,9 +61,6 @@ public final class TopicStore implements ScriptRunner.Owner {
         return appender;
     }
 
-    public Markers<EntryFields> markers() {
-        return markers;
-    }
 
     public GroupStore group(String group, GroupOptions options) {
         return new GroupStore(this, group, keyspace.group(stream, group), redis, options);

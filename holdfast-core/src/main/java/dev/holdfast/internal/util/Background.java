@@ -1,5 +1,6 @@
 package dev.holdfast.internal.util;
 
+import java.util.concurrent.ThreadFactory;
 import java.time.Duration;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -9,11 +10,7 @@ import java.util.concurrent.TimeUnit;
  * since the application may have blocked all its threads, perhaps in calls that wait for such a task.
  */
 public final class Background {
-    private static final ScheduledThreadPoolExecutor THREAD = new ScheduledThreadPoolExecutor(1, task -> {
-        Thread thread = new Thread(task, "holdfast-background");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final ScheduledThreadPoolExecutor THREAD = new ScheduledThreadPoolExecutor(1, daemons("holdfast-background"));
 
     static {
         THREAD.setKeepAliveTime(1, TimeUnit.SECONDS);
@@ -21,6 +18,15 @@ public final class Background {
     }
 
     private Background() {}
+
+    /** Makes threads of one name that do not keep the JVM alive. */
+    public static ThreadFactory daemons(String name) {
+        return task -> {
+            Thread thread = new Thread(task, name);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The tasks deal with their own failures.
     public static void runAfter(Duration delay, Runnable task) {

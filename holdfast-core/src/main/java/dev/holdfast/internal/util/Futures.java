@@ -73,7 +73,8 @@ public final class Futures {
         }
     }
 
-    private static Throwable unwrap(Throwable failure) {
+    /** Returns what was thrown, without the wrapper that a chain of futures puts around it. */
+public static Throwable unwrap(Throwable failure) {
         return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
     }
 }

@@ -30,6 +30,11 @@ public final class Pages {
                 .flatMap(page -> page.orElseThrow().items().stream());
     }
 
+    /** As {@link #stream}, with a cursor like that of {@code SCAN}, which starts and ends at 0. */
+    public static <T> Stream<T> scan(Function<String, Page<T>> read) {
+        return stream("0", read.andThen(page -> "0".equals(page.next()) ? new Page<>(page.items(), null) : page));
+    }
+
     /** Merges sorted streams into one, reading each only as far as is needed. */
     public static <T> Stream<T> merge(List<Stream<T>> streams, Comparator<? super T> order) {
         if (streams.size() == 1) {

@@ -13,7 +13,6 @@ import dev.holdfast.Schedules;
 import dev.holdfast.admin.ScheduleInfo;
 import dev.holdfast.internal.queue.QueueSchedules;
 import dev.holdfast.internal.queue.schedule.Declaration;
-import dev.holdfast.internal.relay.Declarer;
 import dev.holdfast.support.TestRedis;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,5 +1,6 @@
 package dev.holdfast.internal.relay;
 
+import dev.holdfast.internal.client.ClientInternals;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -32,43 +33,45 @@ class RelayTargetTest {
     @RegisterExtension
     final TestRedis redis = new TestRedis();
 
-    private RelayTarget handover;
+    private ClientInternals client;
+private RelayTarget target;
     private JobQueue<String> queue;
 
     record Point(int x, int y) {}
 
     @BeforeEach
     void connect() {
-        handover = RelayTarget.of(redis.holdfast());
+        client = ClientInternals.of(redis.holdfast());
+target = client.relayTarget();
         queue = redis.holdfast().queue("jobs", String.class);
     }
 
     @Test
     void aJobIsNotAddedAgainWhileItsMarkerStandsEvenIfItHasFinished() {
-        Map<String, EncodedItem> parcels = parcels("a", 3);
-        assertThat(handover.reserve(parcels).send().join()).isEmpty();
+        Map<String, EncodedItem> items = items("a", 3);
+        assertThat(target.reserve(items).send().join()).isEmpty();
         queue.claim(3, Duration.ZERO).forEach(Claim::complete);
 
-        move(handover, parcels("a", 4));
+        move(target, items("a", 4));
 
         assertThat(queue.stats().enqueued()).isEqualTo(4);
         assertThat(redis.commands().exists(MARKERS)).isZero();
     }
 
     @Test
-    void aRelayThatWakesAfterAnotherHasMovedItsParcelsAddsNothing() {
-        RelayBatch frozen = handover.reserve(parcels("a", 2));
-        move(handover, parcels("a", 2));
+    void aRelayThatWakesAfterAnotherHasMovedItsItemsAddsNothing() {
+        RelayBatch frozen = target.reserve(items("a", 2));
+        move(target, items("a", 2));
         // A third relay, which reserves too late and will find that its locks are gone, does not let the first one in.
-        handover.reserve(parcels("a", 2));
+        target.reserve(items("a", 2));
 
         assertThat(frozen.send().join()).containsOnlyKeys("a0", "a1");
         assertThat(queue.stats().enqueued()).isEqualTo(2);
     }
 
     @Test
-    void shipmentsThatOverlapInAnyWayActAsIfEachMarkerWereKeptByItself() {
-        record Reserved(RelayBatch shipment, Set<String> all, Set<String> notYetAdded) {}
+    void batchsThatOverlapInAnyWayActAsIfEachMarkerWereKeptByItself() {
+        record Reserved(RelayBatch batch, Set<String> all, Set<String> notYetAdded) {}
         Random random = new Random(7);
         Map<String, RelayBatch> holders = new HashMap<>();
         Set<String> added = new HashSet<>();
@@ -78,25 +81,25 @@ class RelayTargetTest {
         for (int step = 0; step < 600; step++) {
             int action = random.nextInt(3);
             if (action == 0) {
-                Map<String, EncodedItem> parcels = someParcels(random);
-                RelayBatch shipment = handover.reserve(parcels);
-                Set<String> notYetAdded = new HashSet<>(parcels.keySet());
+                Map<String, EncodedItem> items = someItems(random);
+                RelayBatch batch = target.reserve(items);
+                Set<String> notYetAdded = new HashSet<>(items.keySet());
                 notYetAdded.removeAll(added);
-                notYetAdded.forEach(marker -> holders.put(marker, shipment));
-                unsent.add(new Reserved(shipment, parcels.keySet(), notYetAdded));
+                notYetAdded.forEach(marker -> holders.put(marker, batch));
+                unsent.add(new Reserved(batch, items.keySet(), notYetAdded));
             } else if (action == 1 && !unsent.isEmpty()) {
                 Reserved next = unsent.remove(random.nextInt(unsent.size()));
                 if (next.notYetAdded().stream()
-                        .allMatch(marker -> next.shipment().equals(holders.get(marker)))) {
+                        .allMatch(marker -> next.batch().equals(holders.get(marker)))) {
                     added.addAll(next.notYetAdded());
                     enqueued += next.notYetAdded().size();
                     next.notYetAdded().clear();
                 }
-                assertThat(next.shipment().send().join().keySet()).isEqualTo(next.notYetAdded());
+                assertThat(next.batch().send().join().keySet()).isEqualTo(next.notYetAdded());
                 sent.add(next);
             } else if (!sent.isEmpty()) {
                 Reserved next = sent.remove(random.nextInt(sent.size()));
-                next.shipment().release().join();
+                next.batch().release().join();
                 next.all().removeAll(next.notYetAdded());
                 added.removeAll(next.all());
                 holders.keySet().removeAll(next.all());
@@ -104,33 +107,33 @@ class RelayTargetTest {
         }
         assertThat(queue.stats().enqueued()).isEqualTo(enqueued).isPositive();
 
-        Set<String> standing = new HashSet<>();
-        handover.sweep("queue jobs", "", markers -> {
-            standing.addAll(markers);
+        Set<String> present = new HashSet<>();
+        target.sweep("queue jobs", "", markers -> {
+            present.addAll(markers);
             return markers;
         });
-        assertThat(standing).isEqualTo(holders.keySet());
+        assertThat(present).isEqualTo(holders.keySet());
         assertThat(redis.commands().exists(MARKERS)).isZero();
     }
 
     @Test
     void aMarkerThatCannotBeStoredIsRefused() {
-        EncodedItem parcel = handover.pack(queue, "job", JobOptions.defaults());
+        EncodedItem item = client.encode(queue, "job", JobOptions.defaults());
 
         assertThat(List.of("", "a b", "a\n", "é"))
                 .allSatisfy(marker -> assertThatIllegalArgumentException()
-                        .isThrownBy(() -> handover.reserve(Map.of(marker, parcel)))
+                        .isThrownBy(() -> target.reserve(Map.of(marker, item)))
                         .withMessageContaining("printable ASCII"));
     }
 
     @Test
     void aMarkedJobFindsItsMarkerFromAnyClientAfterPartitionsAreAdded() {
         queue.configure(QueueOptions.defaults().partitions(3));
-        Map<String, EncodedItem> parcels = parcels("a", 3_500);
-        assertThat(handover.reserve(parcels).send().join()).isEmpty();
+        Map<String, EncodedItem> items = items("a", 3_500);
+        assertThat(target.reserve(items).send().join()).isEmpty();
         queue.configure(QueueOptions.defaults().partitions(5));
 
-        move(RelayTarget.of(redis.connect(builder -> builder)), parcels);
+        move(ClientInternals.of(redis.connect(builder -> builder)).relayTarget(), items);
 
         assertThat(queue.stats().enqueued()).isEqualTo(3_500);
         assertThat(Partitions.recordKeys(redis.server())).hasSize(3);
@@ -138,12 +141,12 @@ class RelayTargetTest {
     }
 
     @Test
-    void aSweepDropsOnlyItsOwnStoresMarkersWhoseParcelsAreGone() {
-        handover.reserve(parcels("a", 2)).send().join();
-        handover.reserve(parcels("b", 1)).send().join();
+    void aSweepDropsOnlyItsOwnStoresMarkersWhoseItemsAreGone() {
+        target.reserve(items("a", 2)).send().join();
+        target.reserve(items("b", 1)).send().join();
 
-        handover.sweep("queue jobs", "a", standing -> {
-            assertThat(standing).containsExactlyInAnyOrder("a0", "a1");
+        target.sweep("queue jobs", "a", present -> {
+            assertThat(present).containsExactlyInAnyOrder("a0", "a1");
             return Set.of("a0");
         });
 
@@ -158,10 +161,10 @@ class RelayTargetTest {
                         "my points",
                         Point.class,
                         TopicOptions.defaults().key(key).layout(TopicOptions.Layout.FIELDS));
-        Map<String, EncodedItem> parcels = Map.of("a", stored(handover.pack(topic, new Point(1, 2))));
+        Map<String, EncodedItem> items = Map.of("a", stored(client.encode(topic, new Point(1, 2))));
 
-        handover.reserve(parcels).send().join();
-        move(RelayTarget.of(redis.connect(builder -> builder)), parcels);
+        target.reserve(items).send().join();
+        move(ClientInternals.of(redis.connect(builder -> builder)).relayTarget(), items);
 
         assertThat(redis.server().call("XLEN", key)).containsExactly("1");
         assertThat(redis.server().call("XRANGE", key, "-", "+")).endsWith("x", "1", "y", "2");
@@ -171,10 +174,10 @@ class RelayTargetTest {
     void aDestinationThatFailsDoesNotStopTheOthers() {
         JobQueue<String> broken = redis.holdfast().queue("broken", String.class);
         redis.commands().set("holdfast:{broken}:jobs", "text");
-        Map<String, EncodedItem> parcels = parcels("a", 2);
-        parcels.put("b", handover.pack(broken, "job", JobOptions.defaults()));
+        Map<String, EncodedItem> items = items("a", 2);
+        items.put("b", client.encode(broken, "job", JobOptions.defaults()));
 
-        assertThat(handover.reserve(parcels).send().join())
+        assertThat(target.reserve(items).send().join())
                 .containsOnlyKeys("b")
                 .allSatisfy((marker, failure) -> assertThat(failure).hasMessageContaining("wrong type"));
         assertThat(queue.stats().ready()).isEqualTo(2);
@@ -182,12 +185,12 @@ class RelayTargetTest {
     }
 
     @Test
-    void badParcelsAreRefusedWithTheCause() {
-        byte[] bytes = handover.pack(queue, "job", JobOptions.defaults()).bytes();
+    void badItemsAreRefusedWithTheCause() {
+        byte[] bytes = client.encode(queue, "job", JobOptions.defaults()).bytes();
         Holdfast other = redis.connect(builder -> builder.namespace("other"));
 
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> RelayTarget.of(other).pack(queue, "job", JobOptions.defaults()))
+                .isThrownBy(() -> ClientInternals.of(other).encode(queue, "job", JobOptions.defaults()))
                 .withMessageContaining("another Holdfast");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> EncodedItem.read("jobs", bytes))
@@ -208,34 +211,34 @@ class RelayTargetTest {
                 .withMessageContaining("format 2");
     }
 
-    private Map<String, EncodedItem> parcels(String prefix, int count) {
-        Map<String, EncodedItem> parcels = new LinkedHashMap<>();
+    private Map<String, EncodedItem> items(String prefix, int count) {
+        Map<String, EncodedItem> items = new LinkedHashMap<>();
         for (int i = 0; i < count; i++) {
-            parcels.put(prefix + i, stored(handover.pack(queue, "job " + i, JobOptions.defaults())));
+            items.put(prefix + i, stored(client.encode(queue, "job " + i, JobOptions.defaults())));
         }
-        return parcels;
+        return items;
     }
 
     /** Returns a few neighbours in any order, with markers that start or end with one another, and hold Lua's magic. */
-    private Map<String, EncodedItem> someParcels(Random random) {
+    private Map<String, EncodedItem> someItems(Random random) {
         List<String> markers = new ArrayList<>();
         int first = random.nextInt(30);
         for (int i = random.nextInt(5); i >= 0; i--) {
             markers.add(List.of("", "%", "a", "B").get(random.nextInt(4)) + (first + i));
         }
         Collections.shuffle(markers, random);
-        Map<String, EncodedItem> parcels = new LinkedHashMap<>();
-        markers.forEach(marker -> parcels.put(marker, handover.pack(queue, marker, JobOptions.defaults())));
-        return parcels;
+        Map<String, EncodedItem> items = new LinkedHashMap<>();
+        markers.forEach(marker -> items.put(marker, client.encode(queue, marker, JobOptions.defaults())));
+        return items;
     }
 
-    private static EncodedItem stored(EncodedItem parcel) {
-        return EncodedItem.read(parcel.destination(), parcel.bytes());
+    private static EncodedItem stored(EncodedItem item) {
+        return EncodedItem.read(item.destination(), item.bytes());
     }
 
-    private static void move(RelayTarget relay, Map<String, EncodedItem> parcels) {
-        RelayBatch shipment = relay.reserve(parcels);
-        assertThat(shipment.send().join()).isEmpty();
-        shipment.release().join();
+    private static void move(RelayTarget relay, Map<String, EncodedItem> items) {
+        RelayBatch batch = relay.reserve(items);
+        assertThat(batch.send().join()).isEmpty();
+        batch.release().join();
     }
 }

@@ -1,5 +1,6 @@
 package dev.holdfast.internal.queue.schedule;
 
+import dev.holdfast.internal.util.Background;
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.redis.Reply;
@@ -36,11 +37,7 @@ public final class ScheduleRunner {
      * would hold up renewals. Its one thread ends when it is idle.
      */
     private static final Executor CALENDAR =
-            new ThreadPoolExecutor(0, 1, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
-                Thread thread = new Thread(task, "holdfast-schedules");
-                thread.setDaemon(true);
-                return thread;
-            });
+            new ThreadPoolExecutor(0, 1, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Background.daemons("holdfast-schedules"));
 
     /**
      * The result of a pass.
@@ -153,7 +150,7 @@ public final class ScheduleRunner {
 
     private Optional<Duration> pauseAfter(Throwable failure) {
         pausedUntil = MonotonicClock.after(PAUSE);
-        Throwable cause = failure.getCause() == null ? failure : failure.getCause();
+        Throwable cause = Futures.unwrap(failure);
         // The consumer meets an outage too, and reports it once.
         boolean outage = cause instanceof RedisUnavailableException || cause instanceof OutcomeUnknownException;
         if (!outage && !failing) {

@@ -1,6 +1,6 @@
 package dev.holdfast.dashboard.internal.http;
 
-import dev.holdfast.internal.signout.SignOuts;
+import dev.holdfast.internal.client.SignOuts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;

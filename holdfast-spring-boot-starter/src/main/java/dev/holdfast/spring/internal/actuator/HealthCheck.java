@@ -1,11 +1,14 @@
 package dev.holdfast.spring.internal.actuator;
 
+import dev.holdfast.internal.util.Background;
+import dev.holdfast.internal.client.ClientInternals;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import dev.holdfast.Holdfast;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.Worker;
 import dev.holdfast.admin.Health;
-import dev.holdfast.internal.relay.PendingSetup;
 import dev.holdfast.spring.internal.handler.ManagedWorker;
 import dev.holdfast.spring.internal.inject.TransactionalOutbox;
 import java.util.Map;
@@ -20,9 +23,12 @@ record HealthCheck(String status, Map<String, String> details) {
     /** A Redis that has gone silent must not hold up a probe. */
     private static final long CHECK_MILLIS = 500;
 
+    /** On the common pool, which the application may have blocked, a check would time out and hide a refusal. */
+    private static final Executor THREADS = Executors.newCachedThreadPool(Background.daemons("holdfast-health"));
+
     /** A worker knows whether it reaches Redis. A process that has none is up while it can take jobs. */
     static HealthCheck of(Holdfast holdfast, ManagedWorker managed, ConfigurableListableBeanFactory beans) {
-        Optional<HoldfastException> pending = PendingSetup.problemOf(holdfast).or(() -> refusalOfJobs(holdfast));
+        Optional<HoldfastException> pending = setupProblem(holdfast).or(() -> refusalOfJobs(holdfast));
         // Had Redis been up at the start, this would have stopped it.
         if (pending.isPresent() && !(pending.get() instanceof RedisUnavailableException)) {
             return because("DOWN", pending.get());
@@ -37,9 +43,13 @@ record HealthCheck(String status, Map<String, String> details) {
         return pending.map(outage -> because("DOWN", outage)).orElseGet(() -> ask(holdfast));
     }
 
+    private static Optional<HoldfastException> setupProblem(Holdfast holdfast) {
+        return holdfast instanceof ClientInternals client ? client.setupProblem() : Optional.empty();
+    }
+
     /** A server can come, or be changed, after the start. */
     private static Optional<HoldfastException> refusalOfJobs(Holdfast holdfast) {
-        return CompletableFuture.runAsync(holdfast::checkServers)
+        return CompletableFuture.runAsync(holdfast::checkServers, THREADS)
                 .orTimeout(CHECK_MILLIS, TimeUnit.MILLISECONDS)
                 .handle((done, failure) -> failure != null && failure.getCause() instanceof HoldfastException refusal
                         ? Optional.of(refusal)

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.Codec;
 import dev.holdfast.Schedule;
-import dev.holdfast.internal.relay.Declarer;
+import dev.holdfast.internal.client.Declarer;
 import dev.holdfast.spring.JobSchedule;
 import dev.holdfast.spring.internal.Handles;
 import dev.holdfast.spring.internal.HoldfastProperties.Recurring;

@@ -1,5 +1,6 @@
 package dev.holdfast.spring.internal.inject;
 
+import dev.holdfast.internal.client.ClientInternals;
 import dev.holdfast.Enqueued;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
@@ -23,11 +24,11 @@ final class Deferral {
     /** The order key of every entry. An injected topic can pass none, and keeps its order without the outbox. */
     private static final String WHOLE_TOPIC = "all";
 
-    private final RelayTarget handover;
+    private final ClientInternals client;
     private final OutboxLookup outboxes;
 
-    Deferral(RelayTarget handover, OutboxLookup outboxes) {
-        this.handover = handover;
+    Deferral(ClientInternals client, OutboxLookup outboxes) {
+        this.client = client;
         this.outboxes = outboxes;
     }
 
@@ -45,17 +46,17 @@ final class Deferral {
     <T> boolean enqueue(JobQueue<T> queue, List<T> payloads, Function<? super T, JobOptions> options) {
         return defer(
                 (outbox, connection) -> outbox.enqueueAll(connection, queue, payloads, options),
-                payloads.stream().map(one -> handover.pack(queue, one, options.apply(one))));
+                payloads.stream().map(one -> client.encode(queue, one, options.apply(one))));
     }
 
     /** As {@link #enqueue}, for entries. */
     <T> boolean publish(Topic<T> topic, List<T> payloads) {
         return defer(
                 (outbox, connection) -> outbox.publishAll(connection, topic, payloads, WHOLE_TOPIC),
-                payloads.stream().map(one -> handover.pack(topic, one)));
+                payloads.stream().map(one -> client.encode(topic, one)));
     }
 
-    private boolean defer(TransactionalOutbox.Rows rows, Stream<EncodedItem> parcels) {
+    private boolean defer(TransactionalOutbox.Rows rows, Stream<EncodedItem> items) {
         boolean inTransaction = TransactionSynchronizationManager.isActualTransactionActive()
                 && TransactionSynchronizationManager.isSynchronizationActive();
         if (outboxes.isWanted()) {
@@ -68,7 +69,7 @@ final class Deferral {
             }
         }
         if (inTransaction) {
-            HeldJobs.hold(handover, parcels.toList());
+            HeldJobs.hold(client.relayTarget(), items.toList());
         }
         return inTransaction;
     }

@@ -16,45 +16,45 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 final class HeldJobs implements TransactionSynchronization {
     private static final Logger LOG = LoggerFactory.getLogger(HeldJobs.class);
 
-    private final RelayTarget handover;
-    private final List<EncodedItem> parcels = new ArrayList<>();
+    private final RelayTarget target;
+    private final List<EncodedItem> items = new ArrayList<>();
     private final IdentityHashMap<Object, Integer> heldAtSavepoint = new IdentityHashMap<>();
 
-    private HeldJobs(RelayTarget handover) {
-        this.handover = handover;
+    private HeldJobs(RelayTarget target) {
+        this.target = target;
     }
 
     /** Spring sets a transaction's synchronizations aside while it is suspended, so each finds only its own. */
-    static void hold(RelayTarget handover, List<EncodedItem> parcels) {
+    static void hold(RelayTarget target, List<EncodedItem> items) {
         for (TransactionSynchronization each : TransactionSynchronizationManager.getSynchronizations()) {
-            if (each instanceof HeldJobs held && held.handover.equals(handover)) {
-                held.parcels.addAll(parcels);
+            if (each instanceof HeldJobs held && held.target.equals(target)) {
+                held.items.addAll(items);
                 return;
             }
         }
-        HeldJobs held = new HeldJobs(handover);
-        held.parcels.addAll(parcels);
+        HeldJobs held = new HeldJobs(target);
+        held.items.addAll(items);
         TransactionSynchronizationManager.registerSynchronization(held);
     }
 
     @Override
     public void savepoint(Object savepoint) {
-        heldAtSavepoint.put(savepoint, parcels.size());
+        heldAtSavepoint.put(savepoint, items.size());
     }
 
     /** A savepoint that is not known here was set before the first job. */
     @Override
     public void savepointRollback(Object savepoint) {
-        parcels.subList(heldAtSavepoint.getOrDefault(savepoint, 0), parcels.size())
+        items.subList(heldAtSavepoint.getOrDefault(savepoint, 0), items.size())
                 .clear();
     }
 
     @Override
     public void afterCommit() {
-        List<EncodedItem> sending = List.copyOf(parcels);
-        parcels.clear();
+        List<EncodedItem> sending = List.copyOf(items);
+        items.clear();
         try {
-            handover.send(sending);
+            target.send(sending);
         } catch (HoldfastException e) {
             // The cause may say that nothing has changed, which is not so for the caller.
             throw new OutcomeUnknownException(
@@ -67,7 +67,7 @@ final class HeldJobs implements TransactionSynchronization {
     /** Jobs are left if another {@code afterCommit} threw before this one ran, or itself enqueued. */
     @Override
     public void afterCompletion(int status) {
-        if (parcels.isEmpty()) {
+        if (items.isEmpty()) {
             return;
         }
         if (status == STATUS_COMMITTED) {
@@ -75,7 +75,7 @@ final class HeldJobs implements TransactionSynchronization {
         } else if (status == STATUS_UNKNOWN) {
             LOG.error(
                     "It is not known whether a transaction committed, so its jobs ({}) were not added.",
-                    parcels.size());
+                    items.size());
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.holdfast.spring.internal.inject;
 
+import dev.holdfast.internal.client.ClientInternals;
 import dev.holdfast.Codec;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
@@ -40,7 +41,7 @@ public final class InjectionConfiguration {
         this.handles = handles;
         this.environment = context.getEnvironment();
         this.deferral = ClassUtils.isPresent(Deferral.NEEDS, context.getClassLoader())
-                ? new Deferral(RelayTarget.of(holdfast), outboxes)
+                ? new Deferral(ClientInternals.of(holdfast), outboxes)
                 : null;
     }
 

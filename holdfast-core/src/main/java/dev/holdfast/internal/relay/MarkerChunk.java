@@ -1,34 +1,33 @@
-package dev.holdfast.internal.store;
+package dev.holdfast.internal.relay;
 
+import dev.holdfast.internal.store.Appender;
+import java.util.ArrayList;
+import java.util.concurrent.CompletableFuture;
+import dev.holdfast.internal.util.Futures;
 import dev.holdfast.HoldfastException;
+import dev.holdfast.internal.util.Limits;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.QueueFullException;
 import dev.holdfast.RedisUnavailableException;
-import dev.holdfast.internal.util.Limits;
-import dev.holdfast.internal.util.Tokens;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/**
- * As many of a consignment's items as one call can reserve. Redis keeps their markers together, in one field.
- *
- * @param <I> an encoded job
- */
+/** As many of a partition's items as one call can reserve. Redis keeps their markers together, in one field. */
 final class MarkerChunk<I extends Appender.Item> {
-    private final Markers<I> markers;
+    private final Appender<I> appender;
+    private final Markers markers;
 
-    // One step ends before the next starts, and the futures between them order these fields.
-    private final List<String> waiting = new ArrayList<>();
-    private final List<I> waitingItems = new ArrayList<>();
+    // One call ends before the next starts, and the futures between them order these fields.
+    private final Map<String, I> waiting = new LinkedHashMap<>();
     private final List<String> accepted = new ArrayList<>();
     private String name = "";
     private int mostInACall = Limits.CALL_JOBS;
 
-    MarkerChunk(Markers<I> markers) {
-        this.markers = markers;
+    MarkerChunk(Appender<I> appender) {
+        this.appender = appender;
+        this.markers = new Markers(appender.scripts());
     }
 
     boolean isFull() {
@@ -36,26 +35,22 @@ final class MarkerChunk<I extends Appender.Item> {
     }
 
     void put(String marker, I item) {
-        waiting.add(marker);
-        waitingItems.add(item);
+        waiting.put(marker, item);
     }
 
     /** Returns the markers of the items that have not been accepted. */
-    List<String> waiting() {
-        return waiting;
+    Stream<String> waiting() {
+        return waiting.keySet().stream();
     }
 
     CompletableFuture<Void> reserve() {
-        MarkerList list = MarkerList.of(waiting);
-        name = list.lotName(Tokens.unique(12));
-        return markers.reserve(name, list).thenAccept(added -> acceptAll(Set.copyOf(added)));
+        name = Markers.newChunkName(waiting.keySet());
+        return markers.reserve(name, waiting.keySet()).thenAccept(this::accept);
     }
 
     /** Adds the waiting items in order, and fails at the first that is not accepted. */
     CompletableFuture<Void> send() {
-        return waiting.isEmpty()
-                ? CompletableFuture.completedFuture(null)
-                : addNext().thenCompose(added -> send());
+        return waiting.isEmpty() ? CompletableFuture.completedFuture(null) : addNext().thenCompose(added -> send());
     }
 
     CompletableFuture<?> release() {
@@ -64,17 +59,18 @@ final class MarkerChunk<I extends Appender.Item> {
 
     private CompletableFuture<Void> addNext() {
         int count = nextCallSize();
-        List<I> items = List.copyOf(waitingItems.subList(0, count));
-        return markers.add(name, waiting.subList(0, count), items)
+        List<String> next = waiting().limit(count).toList();
+        List<I> items = waiting.values().stream().limit(count).toList();
+        return appender.sendNow(items, Markers.marking(name, next), appender.scripts().redis().retryDeadline())
                 .thenAccept(results -> {
                     int firstRefused = results.indexOf(Appender.NO_ROOM);
-                    acceptFirst(firstRefused < 0 ? count : firstRefused);
+                    accept(firstRefused < 0 ? next : next.subList(0, firstRefused));
                     if (firstRefused >= 0) {
                         throw new QueueFullException("The queue is full: it is at its maxLength.");
                     }
                 })
                 .exceptionallyCompose(thrown -> {
-                    if (count == 1 || !mayBeDueToAnItem(thrown.getCause())) {
+                    if (count == 1 || !mayBeDueToAnItem(Futures.unwrap(thrown))) {
                         return CompletableFuture.failedFuture(thrown);
                     }
                     // A call is refused as a whole. Ever smaller ones end at the item that is to blame.
@@ -86,7 +82,7 @@ final class MarkerChunk<I extends Appender.Item> {
     private int nextCallSize() {
         int count = 0;
         int bytes = 0;
-        for (I item : waitingItems) {
+        for (I item : waiting.values()) {
             if (count == mostInACall || !Appender.fits(count, bytes, 1, item.size())) {
                 break;
             }
@@ -96,25 +92,17 @@ final class MarkerChunk<I extends Appender.Item> {
         return count;
     }
 
-    private static boolean mayBeDueToAnItem(@Nullable Throwable failure) {
+    private static boolean mayBeDueToAnItem(Throwable failure) {
         return failure instanceof HoldfastException
                 && !(failure instanceof RedisUnavailableException
                         || failure instanceof OutcomeUnknownException
                         || failure instanceof QueueFullException);
     }
 
-    private void acceptFirst(int count) {
-        List<String> first = waiting.subList(0, count);
-        accepted.addAll(first);
-        first.clear();
-        waitingItems.subList(0, count).clear();
-    }
-
-    private void acceptAll(Set<String> added) {
-        for (int i = waiting.size() - 1; i >= 0; i--) {
-            if (added.contains(waiting.get(i))) {
-                accepted.add(waiting.remove(i));
-                waitingItems.remove(i);
+    private void accept(List<String> added) {
+        for (String marker : added) {
+            if (waiting.remove(marker) != null) {
+                accepted.add(marker);
             }
         }
     }

@@ -1,4 +1,4 @@
-package dev.holdfast.internal.client;
+package dev.holdfast.internal.relay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,13 +11,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a parcel goes. As text it is {@code queue NAME} or {@code topic NAME KEY}.
+ * Where an item goes. As text it is {@code queue NAME} or {@code topic NAME KEY}.
  *
  * @param stream a topic's key, or null for a queue
  * @param isGuess whether Redis was down when the topic's key was to be looked up, so that {@code stream} is only the
  *     usual one. The text does not show this, since the outbox keeps rows in order only if their texts are equal.
  */
-record Destination(String name, @Nullable String stream, boolean isGuess) {
+public record Destination(String name, @Nullable String stream, boolean isGuess) {
     private static final Pattern RESERVED = Pattern.compile("[%+ \\p{Cntrl}]");
 
     /** A relay reads the same few destinations in row after row. */
@@ -25,11 +25,15 @@ record Destination(String name, @Nullable String stream, boolean isGuess) {
 
     private static final int MOST_KEPT = 1_000;
 
-    Destination(String name, @Nullable String stream) {
+    public Destination(String name, @Nullable String stream) {
         this(name, stream, false);
     }
 
-    Destination asGuess() {
+    boolean isQueue() {
+return stream == null;
+}
+
+public Destination asGuess() {
         return new Destination(name, stream, true);
     }
 

@@ -1,5 +1,7 @@
 package dev.holdfast.internal.client;
 
+import dev.holdfast.internal.util.Background;
+import dev.holdfast.Schedules;
 import dev.holdfast.Codec;
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.RedisUnavailableException;
@@ -7,7 +9,6 @@ import dev.holdfast.Schedule;
 import dev.holdfast.internal.queue.QueueSchedules;
 import dev.holdfast.internal.queue.schedule.Declaration;
 import dev.holdfast.internal.redis.Setup;
-import dev.holdfast.internal.relay.Declarer;
 import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -20,9 +21,14 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Renews the declarations of one queue. It has a thread of its own, so a node that is down holds up no other queue. */
-final class QueueDeclarer implements Declarer {
-    private static final Logger LOG = LoggerFactory.getLogger(QueueDeclarer.class);
+/**
+ * Keeps schedules of one queue firing for as long as this process lives, as the starter's annotations ask. While Redis
+ * is down, a client that may start without it defers each change, and the call returns at once.
+ *
+ * <p>It has a thread of its own, so a node that is down holds up no other queue.
+ */
+public final class Declarer {
+    private static final Logger LOG = LoggerFactory.getLogger(Declarer.class);
 
     /** How long a schedule goes on firing after its last declarer was killed. */
     private static final Duration LEASE = Duration.ofSeconds(15);
@@ -38,17 +44,13 @@ final class QueueDeclarer implements Declarer {
     private final boolean simulated;
     private final Setup setup;
     private final List<Declaration> stored = new CopyOnWriteArrayList<>();
-    private final ScheduledExecutorService renewer = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "holdfast-declarer");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService renewer = Executors.newSingleThreadScheduledExecutor(Background.daemons("holdfast-declarer"));
 
     /** Only the renewer's thread uses it. */
     private boolean failing;
 
     @SuppressWarnings("FutureReturnValueIgnored") // A round catches its failures, and the shutdown cancels the rest.
-    QueueDeclarer(Client client, QueueSchedules schedules) {
+    Declarer(Client client, QueueSchedules schedules) {
         this.client = client;
         this.schedules = schedules;
         this.simulated = client.manualDriver().isPresent();
@@ -59,7 +61,16 @@ final class QueueDeclarer implements Declarer {
         }
     }
 
-    @Override
+    /** Returns a new declarer. */
+    public static Declarer of(Schedules<?> schedules) {
+        return ((SchedulesHandle<?>) schedules).declarer();
+    }
+
+    /**
+     * Stores a schedule in place of any of its name, and renews it until {@link #withdraw()}.
+     *
+     * @throws IllegalArgumentException if the name is bad or the payload is too large, also while Redis is down
+     */
     public void declare(String name, Schedule schedule, byte[] payload) {
         Declaration declaration = schedules.declaration(
                 Limits.name("schedule name", name),
@@ -74,8 +85,8 @@ final class QueueDeclarer implements Declarer {
         });
     }
 
-    @Override
-    public void remove(String name) {
+    /** Removes a schedule, unless another live process declares it. */
+public void remove(String name) {
         Limits.name("schedule name", name);
         setup.run(() -> schedules.store().removeUnlessDeclared(name));
     }
@@ -101,10 +112,10 @@ final class QueueDeclarer implements Declarer {
         failing = failed;
     }
 
-    /** It follows any round that is under way, which would otherwise take a lease again. */
-    @Override
+    /** Ends the renewals, and tells Redis so in the background. The result never fails. */
     public CompletableFuture<Void> withdraw() {
-        CompletableFuture<Void> done = CompletableFuture.runAsync(() -> stored.forEach(Declaration::withdraw), renewer);
+        // It follows any round that is under way, which would otherwise take a lease again.
+CompletableFuture<Void> done = CompletableFuture.runAsync(() -> stored.forEach(Declaration::withdraw), renewer);
         renewer.shutdown();
         // A lease that Redis was not told to end runs out.
         return done.exceptionally(untold -> null);

@@ -1,0 +1,46 @@
+package dev.holdfast.internal.client;
+
+import dev.holdfast.internal.relay.EncodedItem;
+import dev.holdfast.Holdfast;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import java.util.Optional;
+import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.internal.relay.RelayTarget;
+import dev.holdfast.Topic;
+import static java.util.Objects.requireNonNull;
+
+/** What Holdfast's other modules need of a client. It is an interface so that a framework's proxy of one has it too. */
+public interface ClientInternals {
+    static ClientInternals of(Holdfast holdfast) {
+        if (requireNonNull(holdfast, "holdfast") instanceof ClientInternals client) {
+            return client;
+        }
+        throw new IllegalArgumentException("This needs a Holdfast from Holdfast.connect or Holdfast.builder, but got a "
+                + holdfast.getClass().getName() + ".");
+    }
+
+    /** Returns the namespace, or an empty text if there is none. */
+    String namespace();
+
+    /**
+     * Encodes a job with all its options for a relay, and checks it as an enqueue would. It does not touch Redis.
+     *
+     * @throws IllegalArgumentException if the job breaks a limit, or the queue is a handle of another {@code Holdfast}
+     */
+    <T> EncodedItem encode(JobQueue<T> queue, T payload, JobOptions options);
+
+    /** As {@link #encode(JobQueue, Object, JobOptions)}, for an entry in the topic's key and layout. */
+    <T> EncodedItem encode(Topic<T> topic, T payload);
+
+    RelayTarget relayTarget();
+
+    SignOuts signOuts();
+
+    /**
+     * Returns why a client that started without Redis has not caught up: a {@link RedisUnavailableException} while it
+     * waits, or what Redis has refused. It sends nothing.
+     */
+    Optional<HoldfastException> setupProblem();
+}
