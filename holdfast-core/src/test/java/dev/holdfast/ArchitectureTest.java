@@ -1,5 +1,6 @@
 package dev.holdfast;
 
+import java.util.concurrent.Executor;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -12,6 +13,9 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -26,6 +30,10 @@ class ArchitectureTest {
         "dev.holdfast.hook",
         MICROMETER
     };
+
+    /** Every internal package. Each may use only those after it, so there can be no cycle. */
+    private static final List<String> LAYERS = List.of(
+            "client", "relay", "worker", "monitor", "queue", "queue.plainkeys", "queue.schedule", "topic", "consumer", "codec", "store", "redis", "script", "util");
 
     private static final JavaClasses CORE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -69,50 +77,59 @@ class ArchitectureTest {
     }
 
     @Test
+    void everyInternalPackageIsALayer() {
+        assertThat(CORE.stream().map(JavaClass::getPackageName).distinct())
+                .filteredOn(name -> name.startsWith(INTERNAL))
+                .containsExactlyInAnyOrder(packagesOf(LAYERS));
+    }
+
+    @Test
+    void eachLayerUsesOnlyThoseBelowIt() {
+        for (int layer = 1; layer < LAYERS.size(); layer++) {
+            forbid(List.of(LAYERS.get(layer)), LAYERS.subList(0, layer));
+        }
+    }
+
+    @Test
     void theRuntimeKnowsASourceOnlyAsAFeed() {
-        layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .layer("client")
-                .definedBy(INTERNAL + ".client")
-                .layer("monitor")
-                .definedBy(INTERNAL + ".monitor")
-                .layer("worker")
-                .definedBy(INTERNAL + ".worker")
-                .layer("consumer")
-                .definedBy(INTERNAL + ".consumer")
-                .layer("queue")
-                .definedBy(INTERNAL + ".queue..")
-                .layer("topic")
-                .definedBy(INTERNAL + ".topic")
-                .layer("store")
-                .definedBy(INTERNAL + ".store")
-                .layer("redis")
-                .definedBy(INTERNAL + ".redis")
-                .layer("codec")
-                .definedBy(INTERNAL + ".codec")
-                .layer("util")
-                .definedBy(INTERNAL + ".util")
-                .whereLayer("client")
-                .mayNotBeAccessedByAnyLayer()
-                .whereLayer("monitor")
-                .mayOnlyAccessLayers("queue", "redis", "util")
-                .whereLayer("worker")
-                .mayOnlyAccessLayers("consumer", "redis", "util")
-                .whereLayer("consumer")
-                .mayOnlyAccessLayers("redis", "codec", "util")
-                .whereLayer("queue")
-                .mayOnlyAccessLayers("consumer", "store", "redis", "codec", "util")
-                .whereLayer("topic")
-                .mayOnlyAccessLayers("consumer", "store", "redis", "codec", "util")
-                .whereLayer("store")
-                .mayOnlyAccessLayers("redis", "util")
-                .whereLayer("redis")
-                .mayOnlyAccessLayers("util")
-                .whereLayer("codec")
-                .mayOnlyAccessLayers("util")
-                .whereLayer("util")
-                .mayNotAccessAnyLayer()
+        forbid(List.of("worker", "consumer"), List.of("monitor", "queue..", "topic.."));
+    }
+
+    @Test
+    void queuesKnowNothingOfTopics() {
+        forbid(List.of("queue.."), List.of("topic.."));
+    }
+
+    /** The application may have blocked all its threads, perhaps in calls that wait for us. */
+    @Test
+    void nothingRunsOnTheCommonPool() {
+        noClasses()
+                .should()
+                .accessTargetWhere(DescribedPredicate.describe("it uses the common pool", ArchitectureTest::usesCommonPool))
                 .check(CORE);
+    }
+
+    private static boolean usesCommonPool(JavaAccess<?> access) {
+        String name = access.getName();
+        if (access.getTargetOwner().isAssignableTo(CompletionStage.class)) {
+            return name.matches(".*Async|(delayed|default)Executor")
+                    && !access.getTarget().getFullName().contains(Executor.class.getName());
+        }
+        return access.getTargetOwner().getPackageName().startsWith("java.") && name.matches("commonPool|parallel.*");
+    }
+
+    private static void forbid(List<String> users, List<String> used) {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packagesOf(users))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packagesOf(used))
+                .check(CORE);
+    }
+
+    private static String[] packagesOf(List<String> layers) {
+        return layers.stream().map(layer -> INTERNAL + "." + layer).toArray(String[]::new);
     }
 
     @Test

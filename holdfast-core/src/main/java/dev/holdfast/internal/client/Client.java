@@ -305,7 +305,7 @@ private final RelayTarget relayTarget = new RelayTarget(this::enqueuerFor, this:
         }
         closed = true;
         Duration longest = redis.timeout().multipliedBy(2);
-        queues.values().forEach(queue -> queue.router().flush(longest));
+        queues.values().forEach(queue -> queue.enqueuer().flush(longest));
         topics.values().forEach(topic -> Futures.await(topic.appender().flushed(), longest));
         pullers.values().forEach(Puller::close);
         guardSweeper.close();
@@ -373,7 +373,7 @@ public String namespace() {
 
     private Enqueuer enqueuerFor(String queue) {
         checkOpen();
-        return queueStore(queue).router();
+        return queueStore(queue).enqueuer();
     }
 
     /** Returns where a relay's entries go, once this client has stored the topic's options and made its groups. */

@@ -58,12 +58,12 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
 
     @Override
     public Enqueued enqueue(T payload, JobOptions options) {
-        return open().router().add(newJob(payload, options));
+        return open().enqueuer().add(newJob(payload, options));
     }
 
     @Override
     public CompletableFuture<Enqueued> enqueueAsync(T payload, JobOptions options) {
-        return open().router().addAsync(newJob(payload, options), client.callbacks());
+        return open().enqueuer().addAsync(newJob(payload, options), client.callbacks());
     }
 
     @Override
@@ -71,14 +71,14 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
         UnaryOperator<JobOptions> stamp = stamp();
         List<NewJob> jobs =
                 Payloads.<T, NewJob>convertAll(payloads, payload -> newJob(payload, options.apply(payload), stamp));
-        return open().router().addAll(jobs);
+        return open().enqueuer().addAll(jobs);
     }
 
     @Override
     public List<Enqueued> importAll(Iterable<ImportedJob> jobs) {
         Payloads payloads = client.payloads();
         Codec<byte[]> asTheyAre = payloads.codecFor(byte[].class);
-        return open().router()
+        return open().enqueuer()
                 .addAll(Payloads.convertAll(
                         jobs, job -> NewJob.imported(payloads.encode(asTheyAre, job.payload()), job)));
     }

@@ -41,20 +41,20 @@ public final class QueueStore {
 
     private final Redis redis;
     private final Partitions partitions;
-    private final Enqueuer router;
+    private final Enqueuer enqueuer;
 
     public QueueStore(String name, Redis redis, Keyspace keyspace, Catalog catalog, Payloads payloads) {
         this.redis = redis;
         this.partitions = new Partitions(name, redis, keyspace, catalog, payloads);
-        this.router = new Enqueuer(partitions, redis);
+        this.enqueuer = new Enqueuer(partitions, redis);
     }
 
     public String name() {
         return partitions.name();
     }
 
-    public Enqueuer router() {
-        return router;
+    public Enqueuer enqueuer() {
+        return enqueuer;
     }
 
     public List<ExtensibleFeed> feeds() {

@@ -1,0 +1,38 @@
+package dev.holdfast.internal.client;
+
+import dev.holdfast.internal.store.Appender;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import dev.holdfast.Enqueued;
+import dev.holdfast.HoldfastException;
+import java.util.List;
+import dev.holdfast.internal.store.ScriptRunner;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfast.support.TestRedis;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class AppenderTest {
+    private static final Appender.Item ITEM = () -> 1;
+
+    @RegisterExtension
+    final TestRedis redis = new TestRedis();
+
+    /** The application may have blocked the common pool, and an enqueue that waited for that would have no deadline. */
+    @Test
+    void afterAFailedCallTheNextIsMadeOnOurOwnThread() {
+        CompletableFuture<List<Enqueued>> firstCall = new CompletableFuture<>();
+        ScriptRunner scripts = ((Client) redis.holdfast()).queueStore("jobs").enqueuer().appenders().get(0).scripts();
+        Appender<Appender.Item> appender = new Appender<>(scripts, (items, args, deadline) -> firstCall.isDone()
+                ? CompletableFuture.completedFuture(List.of(new Enqueued(Thread.currentThread().getName(), Enqueued.Outcome.ADDED)))
+                : firstCall);
+        CompletableFuture<Enqueued> first = appender.appendAsync(ITEM, Runnable::run, added -> added);
+        CompletableFuture<Enqueued> second = appender.appendAsync(ITEM, Runnable::run, added -> added);
+
+        firstCall.completeExceptionally(new HoldfastException("Refused."));
+
+        assertThat(first).isCompletedExceptionally();
+        assertThat(second).succeedsWithin(Duration.ofSeconds(30)).extracting(Enqueued::id).isEqualTo("holdfast-background");
+    }
+}
