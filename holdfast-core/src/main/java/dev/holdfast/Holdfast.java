@@ -43,17 +43,23 @@ public interface Holdfast extends AutoCloseable {
      * @param name 1 to 200 characters, none of them a control character
      * @param type {@code String} and {@code byte[]} are stored as they are, and any other type as JSON
      */
-    <T> JobQueue<T> queue(String name, Class<T> type);
+    default <T> JobQueue<T> queue(String name, Class<T> type) {
+        return queue(name, codecFor(type));
+    }
 
     /**
      * Returns a handle on a queue, after storing the options that are set in {@code options}.
      *
      * @throws HoldfastException if the options cannot be used as they would be; nothing is changed then
      */
-    <T> JobQueue<T> queue(String name, Class<T> type, QueueOptions options);
+    default <T> JobQueue<T> queue(String name, Class<T> type, QueueOptions options) {
+        return queue(name, codecFor(type), options);
+    }
 
     /** As {@link #queue(String, Class)}, with a codec for the payloads. */
-    <T> JobQueue<T> queue(String name, Codec<T> codec);
+    default <T> JobQueue<T> queue(String name, Codec<T> codec) {
+        return queue(name, codec, QueueOptions.defaults());
+    }
 
     /** As {@link #queue(String, Class, QueueOptions)}, with a codec for the payloads. */
     <T> JobQueue<T> queue(String name, Codec<T> codec, QueueOptions options);
@@ -64,13 +70,19 @@ public interface Holdfast extends AutoCloseable {
      * @param type as for a queue. An entry that has other fields than a single {@code payload} is read as the JSON
      *     object of its fields, so it can arrive as a {@code Map}, a record, or JSON text.
      */
-    <T> Topic<T> topic(String name, Class<T> type);
+    default <T> Topic<T> topic(String name, Class<T> type) {
+        return topic(name, codecFor(type));
+    }
 
     /** As {@link #topic(String, Class)}, with options. */
-    <T> Topic<T> topic(String name, Class<T> type, TopicOptions options);
+    default <T> Topic<T> topic(String name, Class<T> type, TopicOptions options) {
+        return topic(name, codecFor(type), options);
+    }
 
     /** As {@link #topic(String, Class)}, with a codec for the payloads. */
-    <T> Topic<T> topic(String name, Codec<T> codec);
+    default <T> Topic<T> topic(String name, Codec<T> codec) {
+        return topic(name, codec, TopicOptions.defaults());
+    }
 
     /** As {@link #topic(String, Codec)}, with options. */
     <T> Topic<T> topic(String name, Codec<T> codec, TopicOptions options);

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Immutable settings for one job. Each setter refuses a bad value with an {@link IllegalArgumentException}. */
 public final class JobOptions {
@@ -50,7 +49,7 @@ public final class JobOptions {
     public JobOptions delay(Duration delay) {
         return with(copy -> {
             copy.delay = Limits.delay(delay);
-            copy.runAt = null;
+            copy.runAt = Optional.empty();
         });
     }
 
@@ -62,14 +61,14 @@ public final class JobOptions {
     /** Makes the job due at a time on Redis' clock, in place of any {@link #delay(Duration)}. The past means now. */
     public JobOptions runAt(Instant time) {
         return with(copy -> {
-            copy.runAt = Limits.time("runAt", time);
+            copy.runAt = Optional.of(Limits.time("runAt", time));
             copy.delay = Duration.ZERO;
         });
     }
 
     /** Returns the due time, if set. */
     public Optional<Instant> runAt() {
-        return Optional.ofNullable(values.runAt);
+        return values.runAt;
     }
 
     /**
@@ -87,12 +86,12 @@ public final class JobOptions {
 
     /** Allows only one unfinished job with this key, of up to 512 bytes, in the queue. See {@link OnDuplicate}. */
     public JobOptions uniqueKey(String key) {
-        return with(copy -> copy.uniqueKey = Limits.key("uniqueKey", key));
+        return with(copy -> copy.uniqueKey = Optional.of(Limits.key("uniqueKey", key)));
     }
 
     /** Returns the unique key, if set. */
     public Optional<String> uniqueKey() {
-        return Optional.ofNullable(values.uniqueKey);
+        return values.uniqueKey;
     }
 
     /** Sets what happens if the unique key is taken. */
@@ -121,12 +120,12 @@ public final class JobOptions {
      * completed, died or been removed. Priority decides only between keys.
      */
     public JobOptions orderKey(String key) {
-        return with(copy -> copy.orderKey = Limits.key("orderKey", key));
+        return with(copy -> copy.orderKey = Optional.of(Limits.key("orderKey", key)));
     }
 
     /** Returns the order key, if set. */
     public Optional<String> orderKey() {
-        return Optional.ofNullable(values.orderKey);
+        return values.orderKey;
     }
 
     /**
@@ -134,12 +133,12 @@ public final class JobOptions {
      * first fell due. That includes a wait for a retry. A run that has begun is not stopped.
      */
     public JobOptions expiresAfter(Duration time) {
-        return with(copy -> copy.expiresAfter = Limits.positive("expiresAfter", time));
+        return with(copy -> copy.expiresAfter = Optional.of(Limits.positive("expiresAfter", time)));
     }
 
     /** Returns how long after it is first due the job may still start, if set. */
     public Optional<Duration> expiresAfter() {
-        return Optional.ofNullable(values.expiresAfter);
+        return values.expiresAfter;
     }
 
     /**
@@ -147,12 +146,12 @@ public final class JobOptions {
      * that is kept for 10 minutes if the job has a result or was cancelled, and otherwise not at all.
      */
     public JobOptions keepResult(Duration time) {
-        return with(copy -> copy.keepResult = Limits.positive("keepResult", time));
+        return with(copy -> copy.keepResult = Optional.of(Limits.positive("keepResult", time)));
     }
 
     /** Returns how long the job's outcome is kept, if set. */
     public Optional<Duration> keepResult() {
-        return Optional.ofNullable(values.keepResult);
+        return values.keepResult;
     }
 
     /**
@@ -171,22 +170,22 @@ public final class JobOptions {
 
     /** Sets how many times the job may fail, whatever its handler's retry policy says. */
     public JobOptions maxAttempts(int maxAttempts) {
-        return with(copy -> copy.maxAttempts = Limits.positive("maxAttempts", maxAttempts));
+        return with(copy -> copy.maxAttempts = OptionalInt.of(Limits.positive("maxAttempts", maxAttempts)));
     }
 
     /** Returns how many times the job may fail, if set. */
     public OptionalInt maxAttempts() {
-        return values.maxAttempts == null ? OptionalInt.empty() : OptionalInt.of(values.maxAttempts);
+        return values.maxAttempts;
     }
 
     /** Sets how long a run of the job may take in a worker, whatever its handler's timeout is. */
     public JobOptions timeout(Duration timeout) {
-        return with(copy -> copy.timeout = Limits.positive("timeout", timeout));
+        return with(copy -> copy.timeout = Optional.of(Limits.positive("timeout", timeout)));
     }
 
     /** Returns the timeout, if set. */
     public Optional<Duration> timeout() {
-        return Optional.ofNullable(values.timeout);
+        return values.timeout;
     }
 
     /** Adds a header or replaces one of the same name. Names and values together may take 8 KiB. */
@@ -207,55 +206,27 @@ public final class JobOptions {
         return new JobOptions(copy);
     }
 
-    private static final class Values {
+    private static final class Values implements Cloneable {
         Duration delay = Duration.ZERO;
-
-        @Nullable
-        Instant runAt;
-
+        Optional<Instant> runAt = Optional.empty();
         int priority;
-
-        @Nullable
-        String uniqueKey;
-
+        Optional<String> uniqueKey = Optional.empty();
         OnDuplicate onDuplicate = OnDuplicate.KEEP;
         Duration holdUniqueFor = Duration.ZERO;
-
-        @Nullable
-        String orderKey;
-
-        @Nullable
-        Duration expiresAfter;
-
-        @Nullable
-        Duration keepResult;
-
+        Optional<String> orderKey = Optional.empty();
+        Optional<Duration> expiresAfter = Optional.empty();
+        Optional<Duration> keepResult = Optional.empty();
         Duration waitForRoom = Duration.ZERO;
-
-        @Nullable
-        Integer maxAttempts;
-
-        @Nullable
-        Duration timeout;
-
+        OptionalInt maxAttempts = OptionalInt.empty();
+        Optional<Duration> timeout = Optional.empty();
         Map<String, String> headers = Map.of();
 
         Values copy() {
-            Values copy = new Values();
-            copy.delay = delay;
-            copy.runAt = runAt;
-            copy.priority = priority;
-            copy.uniqueKey = uniqueKey;
-            copy.onDuplicate = onDuplicate;
-            copy.holdUniqueFor = holdUniqueFor;
-            copy.orderKey = orderKey;
-            copy.expiresAfter = expiresAfter;
-            copy.keepResult = keepResult;
-            copy.waitForRoom = waitForRoom;
-            copy.maxAttempts = maxAttempts;
-            copy.timeout = timeout;
-            copy.headers = headers;
-            return copy;
+            try {
+                return (Values) clone();
+            } catch (CloneNotSupportedException impossible) {
+                throw new AssertionError(impossible);
+            }
         }
     }
 }

@@ -1,11 +1,11 @@
 package dev.holdfast;
 
-import java.util.concurrent.Executor;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMember;
@@ -14,8 +14,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
-import com.tngtech.archunit.base.DescribedPredicate;
-import com.tngtech.archunit.core.domain.JavaAccess;
+import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -33,7 +32,20 @@ class ArchitectureTest {
 
     /** Every internal package. Each may use only those after it, so there can be no cycle. */
     private static final List<String> LAYERS = List.of(
-            "client", "relay", "worker", "monitor", "queue", "queue.plainkeys", "queue.schedule", "topic", "consumer", "codec", "store", "redis", "script", "util");
+            "client",
+            "relay",
+            "worker",
+            "monitor",
+            "queue",
+            "queue.plainkeys",
+            "queue.schedule",
+            "topic",
+            "consumer",
+            "codec",
+            "store",
+            "redis",
+            "script",
+            "util");
 
     private static final JavaClasses CORE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -105,7 +117,8 @@ class ArchitectureTest {
     void nothingRunsOnTheCommonPool() {
         noClasses()
                 .should()
-                .accessTargetWhere(DescribedPredicate.describe("it uses the common pool", ArchitectureTest::usesCommonPool))
+                .accessTargetWhere(
+                        DescribedPredicate.describe("it uses the common pool", ArchitectureTest::usesCommonPool))
                 .check(CORE);
     }
 

@@ -197,7 +197,7 @@ public final class ImportedJob {
         return new ImportedJob(payload, options, copy);
     }
 
-    private static final class History {
+    private static final class History implements Cloneable {
         Optional<String> idempotencyKey = Optional.empty();
         Optional<Instant> enqueuedAt = Optional.empty();
         Optional<Instant> dueAt = Optional.empty();
@@ -214,22 +214,11 @@ public final class ImportedJob {
         boolean superseded;
 
         History copy() {
-            History copy = new History();
-            copy.idempotencyKey = idempotencyKey;
-            copy.enqueuedAt = enqueuedAt;
-            copy.dueAt = dueAt;
-            copy.tick = tick;
-            copy.plainKey = plainKey;
-            copy.score = score;
-            copy.expiresAt = expiresAt;
-            copy.attempts = attempts;
-            copy.crashes = crashes;
-            copy.error = error;
-            copy.firstFailedAt = firstFailedAt;
-            copy.lastFailedAt = lastFailedAt;
-            copy.dead = dead;
-            copy.superseded = superseded;
-            return copy;
+            try {
+                return (History) clone();
+            } catch (CloneNotSupportedException impossible) {
+                throw new AssertionError(impossible);
+            }
         }
     }
 }

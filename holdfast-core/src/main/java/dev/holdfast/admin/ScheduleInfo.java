@@ -16,17 +16,6 @@ public final class ScheduleInfo {
     private final boolean declared;
     private final Optional<Instant> removedAt;
 
-    /** Creates a snapshot of a schedule that was put. */
-    public ScheduleInfo(
-            String name,
-            Schedule schedule,
-            byte[] payload,
-            Instant nextRun,
-            Optional<Instant> lastRun,
-            Optional<String> lastJobId) {
-        this(name, schedule, payload, nextRun, lastRun, lastJobId, false, Optional.empty());
-    }
-
     /** Creates a snapshot. */
     public ScheduleInfo(
             String name,

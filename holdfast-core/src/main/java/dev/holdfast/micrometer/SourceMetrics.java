@@ -1,9 +1,9 @@
 package dev.holdfast.micrometer;
 
-import dev.holdfast.internal.util.Background;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.Holdfast;
+import dev.holdfast.internal.util.Background;
 import dev.holdfast.internal.util.Limits;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -21,7 +21,8 @@ import java.util.concurrent.TimeUnit;
 public final class SourceMetrics implements MeterBinder, AutoCloseable {
     private final Holdfast holdfast;
     private final Duration interval;
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Background.daemons("holdfast-metrics"));
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(Background.daemons("holdfast-metrics"));
 
     /** Creates metrics that are read every 10 seconds. */
     public SourceMetrics(Holdfast holdfast) {

@@ -1,6 +1,5 @@
 package dev.holdfast.fault;
 
-import dev.holdfast.internal.client.ClientInternals;
 import static dev.holdfast.support.Waits.eventually;
 import static dev.holdfast.support.Waits.next;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,8 +18,8 @@ import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.Worker;
 import dev.holdfast.admin.Health;
+import dev.holdfast.internal.client.ClientInternals;
 import dev.holdfast.internal.relay.EncodedItem;
-import dev.holdfast.internal.relay.RelayTarget;
 import dev.holdfast.server.LocalCluster;
 import dev.holdfast.server.LocalSentinel;
 import dev.holdfast.server.LocalServer;

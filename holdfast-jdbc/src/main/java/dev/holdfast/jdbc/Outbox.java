@@ -1,15 +1,14 @@
 package dev.holdfast.jdbc;
 
-import dev.holdfast.internal.client.ClientInternals;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
+import dev.holdfast.internal.client.ClientInternals;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.relay.EncodedItem;
-import dev.holdfast.internal.relay.RelayTarget;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;

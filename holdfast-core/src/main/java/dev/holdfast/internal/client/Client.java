@@ -1,12 +1,5 @@
 package dev.holdfast.internal.client;
 
-import dev.holdfast.internal.store.Appender;
-import dev.holdfast.internal.util.Decorators;
-import dev.holdfast.internal.relay.Destination;
-import dev.holdfast.internal.relay.EncodedItem;
-import dev.holdfast.internal.queue.Enqueuer;
-import dev.holdfast.internal.topic.EntryFields;
-import dev.holdfast.JobOptions;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.Codec;
@@ -14,6 +7,7 @@ import dev.holdfast.Group;
 import dev.holdfast.GroupOptions;
 import dev.holdfast.Holdfast;
 import dev.holdfast.HoldfastException;
+import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.RedisUnavailableException;
@@ -30,6 +24,7 @@ import dev.holdfast.internal.consumer.Hooks;
 import dev.holdfast.internal.consumer.Puller;
 import dev.holdfast.internal.monitor.Doctor;
 import dev.holdfast.internal.monitor.SourceFigures;
+import dev.holdfast.internal.queue.Enqueuer;
 import dev.holdfast.internal.queue.QueueStore;
 import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
@@ -37,9 +32,14 @@ import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.redis.Setup;
 import dev.holdfast.internal.redis.Setups;
+import dev.holdfast.internal.relay.Destination;
+import dev.holdfast.internal.relay.EncodedItem;
 import dev.holdfast.internal.relay.RelayTarget;
+import dev.holdfast.internal.store.Appender;
+import dev.holdfast.internal.topic.EntryFields;
 import dev.holdfast.internal.topic.GroupStore;
 import dev.holdfast.internal.topic.TopicStore;
+import dev.holdfast.internal.util.Decorators;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.worker.ManualWorker;
@@ -73,7 +73,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, ClientInternals {
     private final Catalog topicCatalog;
     private final WorkerRegistry workerRegistry;
     private final Doctor doctor;
-private final RelayTarget relayTarget = new RelayTarget(this::enqueuerFor, this::appenderFor);
+    private final RelayTarget relayTarget = new RelayTarget(this::enqueuerFor, this::appenderFor);
     private final GuardSweeper guardSweeper;
     private final Map<String, QueueStore> queues = new ConcurrentHashMap<>();
     private final Map<List<String>, TopicStore> topics = new ConcurrentHashMap<>();
@@ -113,42 +113,12 @@ private final RelayTarget relayTarget = new RelayTarget(this::enqueuerFor, this:
     }
 
     @Override
-    public <T> JobQueue<T> queue(String name, Class<T> type) {
-        return queue(name, payloads.codecFor(type));
-    }
-
-    @Override
-    public <T> JobQueue<T> queue(String name, Class<T> type, QueueOptions options) {
-        return queue(name, payloads.codecFor(type), options);
-    }
-
-    @Override
-    public <T> JobQueue<T> queue(String name, Codec<T> codec) {
-        return queue(name, codec, QueueOptions.defaults());
-    }
-
-    @Override
     public <T> JobQueue<T> queue(String name, Codec<T> codec, QueueOptions options) {
         checkOpen();
         requireNonNull(codec, "codec");
         QueueStore store = queueStore(Limits.name("queue name", name));
         store.setFromCode(options);
         return new QueueHandle<>(this, store, codec);
-    }
-
-    @Override
-    public <T> Topic<T> topic(String name, Class<T> type) {
-        return topic(name, payloads.codecFor(type));
-    }
-
-    @Override
-    public <T> Topic<T> topic(String name, Class<T> type, TopicOptions options) {
-        return topic(name, payloads.codecFor(type), options);
-    }
-
-    @Override
-    public <T> Topic<T> topic(String name, Codec<T> codec) {
-        return topic(name, codec, TopicOptions.defaults());
     }
 
     @Override
@@ -199,15 +169,19 @@ private final RelayTarget relayTarget = new RelayTarget(this::enqueuerFor, this:
     @Override
     public <T> EncodedItem encode(JobQueue<T> queue, T payload, JobOptions options) {
         if (Decorators.strip(requireNonNull(queue, "queue")) instanceof QueueHandle<T> handle && owns(handle)) {
-            return new EncodedItem(new Destination(handle.name(), null), handle.newJob(payload, options).parts());
+            return new EncodedItem(
+                    new Destination(handle.name(), null),
+                    handle.newJob(payload, options).parts());
         }
         throw foreign(queue);
     }
 
     @Override
     public <T> EncodedItem encode(Topic<T> topic, T payload) {
-        if (Decorators.strip(requireNonNull(topic, "topic")) instanceof TopicHandle<T> handle && equals(handle.client())) {
-            return new EncodedItem(handle.destination(), handle.fieldsOf(payload).parts());
+        if (Decorators.strip(requireNonNull(topic, "topic")) instanceof TopicHandle<T> handle
+                && equals(handle.client())) {
+            return new EncodedItem(
+                    handle.destination(), handle.fieldsOf(payload).parts());
         }
         throw foreign(topic);
     }
@@ -345,13 +319,13 @@ private final RelayTarget relayTarget = new RelayTarget(this::enqueuerFor, this:
     }
 
     @Override
-public String namespace() {
+    public String namespace() {
         return keyspace.namespace();
     }
 
     @Override
     public boolean owns(Source<?> source) {
-        return source instanceof Handle<?> handle && equals(handle.client());
+        return source instanceof SourceHandle<?> handle && equals(handle.client);
     }
 
     @Override
@@ -379,7 +353,8 @@ public String namespace() {
     /** Returns where a relay's entries go, once this client has stored the topic's options and made its groups. */
     private Appender<EntryFields> appenderFor(Destination to) {
         topicSetup(to.name()).await(retryDeadline());
-        return topicStore(to.name(), to.isGuess() ? streamOf(to.name()) : requireNonNull(to.stream())).appender();
+        return topicStore(to.name(), to.isGuess() ? streamOf(to.name()) : requireNonNull(to.stream()))
+                .appender();
     }
 
     private Setup topicSetup(String name) {

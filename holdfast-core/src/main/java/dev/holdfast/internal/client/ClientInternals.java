@@ -1,15 +1,16 @@
 package dev.holdfast.internal.client;
 
-import dev.holdfast.internal.relay.EncodedItem;
+import static java.util.Objects.requireNonNull;
+
 import dev.holdfast.Holdfast;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
-import java.util.Optional;
 import dev.holdfast.RedisUnavailableException;
-import dev.holdfast.internal.relay.RelayTarget;
 import dev.holdfast.Topic;
-import static java.util.Objects.requireNonNull;
+import dev.holdfast.internal.relay.EncodedItem;
+import dev.holdfast.internal.relay.RelayTarget;
+import java.util.Optional;
 
 /** What Holdfast's other modules need of a client. It is an interface so that a framework's proxy of one has it too. */
 public interface ClientInternals {

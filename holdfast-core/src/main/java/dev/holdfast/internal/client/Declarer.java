@@ -1,14 +1,17 @@
 package dev.holdfast.internal.client;
 
-import dev.holdfast.internal.util.Background;
-import dev.holdfast.Schedules;
 import dev.holdfast.Codec;
+import dev.holdfast.JobOptions;
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.Schedule;
-import dev.holdfast.internal.queue.QueueSchedules;
+import dev.holdfast.Schedules;
+import dev.holdfast.internal.queue.NewJob;
 import dev.holdfast.internal.queue.schedule.Declaration;
+import dev.holdfast.internal.queue.schedule.JobTemplate;
+import dev.holdfast.internal.queue.schedule.ScheduleStore;
 import dev.holdfast.internal.redis.Setup;
+import dev.holdfast.internal.util.Background;
 import dev.holdfast.internal.util.Limits;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -40,21 +43,24 @@ public final class Declarer {
     private static final Duration SIMULATED_LEASE = ChronoUnit.MILLENNIA.getDuration();
 
     private final Client client;
-    private final QueueSchedules schedules;
+    private final String queue;
+    private final ScheduleStore schedules;
     private final boolean simulated;
     private final Setup setup;
     private final List<Declaration> stored = new CopyOnWriteArrayList<>();
-    private final ScheduledExecutorService renewer = Executors.newSingleThreadScheduledExecutor(Background.daemons("holdfast-declarer"));
+    private final ScheduledExecutorService renewer =
+            Executors.newSingleThreadScheduledExecutor(Background.daemons("holdfast-declarer"));
 
     /** Only the renewer's thread uses it. */
     private boolean failing;
 
     @SuppressWarnings("FutureReturnValueIgnored") // A round catches its failures, and the shutdown cancels the rest.
-    Declarer(Client client, QueueSchedules schedules) {
+    Declarer(Client client, String queue, ScheduleStore schedules) {
         this.client = client;
+        this.queue = queue;
         this.schedules = schedules;
         this.simulated = client.manualDriver().isPresent();
-        this.setup = client.setups().create("the schedules of '" + schedules.queueName() + "'");
+        this.setup = client.setups().create("the schedules of '" + queue + "'");
         if (!simulated) {
             long millis = RENEW_EVERY.toMillis();
             renewer.scheduleWithFixedDelay(this::renewAll, millis, millis, TimeUnit.MILLISECONDS);
@@ -72,11 +78,11 @@ public final class Declarer {
      * @throws IllegalArgumentException if the name is bad or the payload is too large, also while Redis is down
      */
     public void declare(String name, Schedule schedule, byte[] payload) {
-        Declaration declaration = schedules.declaration(
-                Limits.name("schedule name", name),
-                schedule,
-                client.payloads().encode(Codec.bytes(), payload),
-                simulated ? SIMULATED_LEASE : LEASE);
+        Limits.name("schedule name", name);
+        // It has no options, and so no key that could lead it away from the home partition.
+        JobTemplate template = NewJob.template(client.payloads().encode(Codec.bytes(), payload), JobOptions.defaults());
+        Declaration declaration =
+                new Declaration(schedules, name, schedule, template, simulated ? SIMULATED_LEASE : LEASE);
         setup.run(() -> {
             if (!renewer.isShutdown()) {
                 declaration.put();
@@ -86,9 +92,9 @@ public final class Declarer {
     }
 
     /** Removes a schedule, unless another live process declares it. */
-public void remove(String name) {
+    public void remove(String name) {
         Limits.name("schedule name", name);
-        setup.run(() -> schedules.store().removeUnlessDeclared(name));
+        setup.run(() -> schedules.removeUnlessDeclared(name));
     }
 
     private void renewAll() {
@@ -103,7 +109,7 @@ public void remove(String name) {
                 if (!failing && !failed) {
                     LOG.error(
                             "A declared schedule of '{}' cannot be renewed, and stops firing until it can. {}",
-                            schedules.queueName(),
+                            queue,
                             e.getMessage());
                 }
                 failed = true;
@@ -115,7 +121,7 @@ public void remove(String name) {
     /** Ends the renewals, and tells Redis so in the background. The result never fails. */
     public CompletableFuture<Void> withdraw() {
         // It follows any round that is under way, which would otherwise take a lease again.
-CompletableFuture<Void> done = CompletableFuture.runAsync(() -> stored.forEach(Declaration::withdraw), renewer);
+        CompletableFuture<Void> done = CompletableFuture.runAsync(() -> stored.forEach(Declaration::withdraw), renewer);
         renewer.shutdown();
         // A lease that Redis was not told to end runs out.
         return done.exceptionally(untold -> null);

@@ -17,37 +17,21 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** A consumer group, seen through its topic's codec. */
-final class GroupHandle<T> implements Group<T>, Handle<T> {
-    private final Client client;
-    private final SourceId id;
+final class GroupHandle<T> extends SourceHandle<T> implements Group<T> {
     private final Setup topicSetup;
 
     /** It is complete once the topic's setup is done. */
     private final CompletableFuture<GroupStore> store;
 
-    private final Codec<T> codec;
-
     GroupHandle(Client client, SourceId id, Setup topicSetup, CompletableFuture<GroupStore> store, Codec<T> codec) {
-        this.client = client;
-        this.id = id;
+        super(client, id, codec);
         this.topicSetup = topicSetup;
         this.store = store;
-        this.codec = codec;
     }
 
     @Override
     public String name() {
-        return id.group().orElseThrow();
-    }
-
-    @Override
-    public SourceId id() {
-        return id;
-    }
-
-    @Override
-    public int workerCount() {
-        return client.workerRegistry().count(id());
+        return id().group().orElseThrow();
     }
 
     @Override
@@ -81,13 +65,8 @@ final class GroupHandle<T> implements Group<T>, Handle<T> {
     }
 
     @Override
-    public Client client() {
-        return client;
-    }
-
-    @Override
     public Object identity() {
-        return Futures.valueNow(store).<Object>map(GroupStore::identity).orElse(id);
+        return Futures.valueNow(store).<Object>map(GroupStore::identity).orElse(id());
     }
 
     @Override
@@ -99,11 +78,6 @@ final class GroupHandle<T> implements Group<T>, Handle<T> {
     @Override
     public List<? extends Feed> feeds() {
         return Futures.await(store).feeds();
-    }
-
-    @Override
-    public Codec<T> codec() {
-        return codec;
     }
 
     @Override

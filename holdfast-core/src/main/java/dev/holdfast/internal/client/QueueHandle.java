@@ -25,7 +25,13 @@ import dev.holdfast.admin.QueueMetadata;
 import dev.holdfast.admin.Snapshot;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.queue.JobChanges;
+import dev.holdfast.internal.queue.JobReader;
+import dev.holdfast.internal.queue.MetadataTransfer;
 import dev.holdfast.internal.queue.NewJob;
+import dev.holdfast.internal.queue.QueueAudit;
+import dev.holdfast.internal.queue.QueueCounts;
+import dev.holdfast.internal.queue.QueueDeadLetters;
 import dev.holdfast.internal.queue.QueueStore;
 import java.time.Duration;
 import java.util.Collection;
@@ -38,17 +44,12 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A queue, seen through one codec. */
-final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
-    private final Client client;
+final class QueueHandle<T> extends SourceHandle<T> implements JobQueue<T> {
     private final QueueStore store;
-    private final Codec<T> codec;
-    private final SourceId id;
 
     QueueHandle(Client client, QueueStore store, Codec<T> codec) {
-        this.client = client;
+        super(client, SourceId.ofQueue(store.name()), codec);
         this.store = store;
-        this.codec = codec;
-        this.id = SourceId.ofQueue(store.name());
     }
 
     @Override
@@ -85,17 +86,17 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
 
     @Override
     public Stream<JobInfo> exportJobs(List<JobState> states) {
-        return open().reader().all(List.copyOf(states));
+        return reader().all(List.copyOf(states));
     }
 
     @Override
     public void exportMetadata(Consumer<? super QueueMetadata> sink) {
-        open().metadata().export(requireNonNull(sink, "sink"));
+        new MetadataTransfer(open()).export(requireNonNull(sink, "sink"));
     }
 
     @Override
     public List<QueueMetadata> importMetadata(Iterable<QueueMetadata> items) {
-        return open().metadata().restore(items);
+        return new MetadataTransfer(open()).restore(items);
     }
 
     @Override
@@ -105,17 +106,17 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
 
     @Override
     public boolean changePriority(String id, int priority) {
-        return open().changes().changePriority(requireNonNull(id, "id"), priority);
+        return changes().changePriority(requireNonNull(id, "id"), priority);
     }
 
     @Override
     public boolean runNow(String id) {
-        return open().changes().runNow(requireNonNull(id, "id"));
+        return changes().runNow(requireNonNull(id, "id"));
     }
 
     @Override
     public boolean cancel(String id) {
-        return open().changes().cancel(requireNonNull(id, "id"));
+        return changes().cancel(requireNonNull(id, "id"));
     }
 
     @Override
@@ -125,27 +126,27 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
 
     @Override
     public <R> JobResult<R> awaitResult(String id, Codec<R> resultCodec, Duration wait) {
-        return open().reader().awaitResult(requireNonNull(id, "id"), requireNonNull(resultCodec, "codec"), wait);
+        return reader().awaitResult(requireNonNull(id, "id"), requireNonNull(resultCodec, "codec"), wait);
     }
 
     @Override
     public Optional<JobInfo> find(String id) {
-        return open().reader().find(requireNonNull(id, "id"));
+        return reader().find(requireNonNull(id, "id"));
     }
 
     @Override
     public JobPage jobs(JobState state, int limit) {
-        return open().reader().page(requireNonNull(state, "state"), limit, null);
+        return reader().page(requireNonNull(state, "state"), limit, null);
     }
 
     @Override
     public JobPage jobs(JobState state, int limit, String cursor) {
-        return open().reader().page(requireNonNull(state, "state"), limit, requireNonNull(cursor, "cursor"));
+        return reader().page(requireNonNull(state, "state"), limit, requireNonNull(cursor, "cursor"));
     }
 
     @Override
     public Explanation why(String id) {
-        return open().reader().why(requireNonNull(id, "id"), () -> workerCount() > 0);
+        return reader().why(requireNonNull(id, "id"), () -> workerCount() > 0);
     }
 
     @Override
@@ -160,37 +161,27 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
 
     @Override
     public Snapshot snapshotWaiting() {
-        return open().changes().snapshotWaiting();
+        return changes().snapshotWaiting();
     }
 
     @Override
     public long purgeWaiting(Snapshot waiting) {
-        return open().changes().purge(requireNonNull(waiting, "waiting"));
+        return changes().purge(requireNonNull(waiting, "waiting"));
     }
 
     @Override
     public long purgeWaiting(Snapshot waiting, Collection<String> ids) {
-        return open().changes().purge(requireNonNull(waiting, "waiting"), requireNonNull(ids, "ids"));
-    }
-
-    @Override
-    public SourceId id() {
-        return id;
-    }
-
-    @Override
-    public int workerCount() {
-        return client.workerRegistry().count(id());
+        return changes().purge(requireNonNull(waiting, "waiting"), requireNonNull(ids, "ids"));
     }
 
     @Override
     public Schedules<T> schedules() {
-        return new SchedulesHandle<>(client, open().schedules(), codec);
+        return new SchedulesHandle<>(client, open(), codec);
     }
 
     @Override
     public QueueStats stats() {
-        return open().stats();
+        return new QueueCounts(open()).stats();
     }
 
     @Override
@@ -210,32 +201,27 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
 
     @Override
     public DeadLetters deadLetters() {
-        return open().deadLetters();
+        return new QueueDeadLetters(open());
     }
 
     @Override
     public History history(Duration span) {
-        return open().history(span);
+        return new QueueCounts(open()).history(span);
     }
 
     @Override
     public AuditReport audit() {
-        return open().audit(false);
+        return new QueueAudit(open()).check();
     }
 
     @Override
     public AuditReport repair() {
-        return open().audit(true);
+        return new QueueAudit(open()).repair();
     }
 
     @Override
     public void delete() {
         open().delete();
-    }
-
-    @Override
-    public Client client() {
-        return client;
     }
 
     @Override
@@ -254,11 +240,6 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
     }
 
     @Override
-    public Codec<T> codec() {
-        return codec;
-    }
-
-    @Override
     public String toString() {
         return "queue '" + name() + "'";
     }
@@ -268,11 +249,19 @@ final class QueueHandle<T> implements JobQueue<T>, Handle<T> {
     }
 
     private NewJob newJob(T payload, JobOptions options, UnaryOperator<JobOptions> stamp) {
-        return new NewJob(client.payloads().encode(codec, payload), stamp.apply(requireNonNull(options, "options")));
+        return NewJob.of(client.payloads().encode(codec, payload), stamp.apply(requireNonNull(options, "options")));
     }
 
     private UnaryOperator<JobOptions> stamp() {
         return client.hooks().interceptors().stamp(name());
+    }
+
+    private JobReader reader() {
+        return new JobReader(open());
+    }
+
+    private JobChanges changes() {
+        return new JobChanges(open());
     }
 
     private QueueStore open() {

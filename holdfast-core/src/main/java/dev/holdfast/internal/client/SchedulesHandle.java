@@ -7,19 +7,21 @@ import dev.holdfast.JobOptions;
 import dev.holdfast.Schedule;
 import dev.holdfast.Schedules;
 import dev.holdfast.admin.ScheduleInfo;
-import dev.holdfast.internal.queue.QueueSchedules;
+import dev.holdfast.internal.queue.NewJob;
+import dev.holdfast.internal.queue.QueueStore;
+import dev.holdfast.internal.queue.schedule.ScheduleStore;
 import dev.holdfast.internal.util.Limits;
 import java.util.List;
 
 /** A queue's schedules, seen through one codec. */
 final class SchedulesHandle<T> implements Schedules<T> {
     private final Client client;
-    private final QueueSchedules schedules;
+    private final QueueStore queue;
     private final Codec<T> codec;
 
-    SchedulesHandle(Client client, QueueSchedules schedules, Codec<T> codec) {
+    SchedulesHandle(Client client, QueueStore queue, Codec<T> codec) {
         this.client = client;
-        this.schedules = schedules;
+        this.queue = queue;
         this.codec = codec;
     }
 
@@ -35,30 +37,30 @@ final class SchedulesHandle<T> implements Schedules<T> {
         if (requireNonNull(options, "options").runAt().isPresent()) {
             throw new IllegalArgumentException("A schedule's jobs cannot have a runAt. Drop it, or use a delay.");
         }
-        return open().put(name, schedule, client.payloads().encode(codec, payload), options);
+        return open().put(name, schedule, NewJob.template(client.payloads().encode(codec, payload), options));
     }
 
     Declarer declarer() {
-        return new QueueDeclarer(client, open());
+        return new Declarer(client, queue.name(), open());
     }
 
     @Override
     public boolean remove(String name) {
-        return open().store().remove(Limits.name("schedule name", name));
+        return open().remove(Limits.name("schedule name", name));
     }
 
     @Override
     public List<ScheduleInfo> list() {
-        return open().store().list();
+        return open().list();
     }
 
     @Override
     public int fireDue() {
-        return open().store().fireDue();
+        return open().fireDue();
     }
 
-    private QueueSchedules open() {
+    private ScheduleStore open() {
         client.checkOpen();
-        return schedules;
+        return queue.schedules();
     }
 }

@@ -11,6 +11,7 @@ import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.redis.Setup;
+import dev.holdfast.internal.relay.Destination;
 import dev.holdfast.internal.store.Appender;
 import dev.holdfast.internal.store.Bulk;
 import dev.holdfast.internal.topic.EntryFields;

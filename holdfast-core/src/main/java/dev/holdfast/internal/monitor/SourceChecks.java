@@ -14,6 +14,7 @@ import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.Source;
 import dev.holdfast.admin.Finding;
 import dev.holdfast.admin.ScheduleInfo;
+import dev.holdfast.internal.queue.QueueCounts;
 import dev.holdfast.internal.queue.QueueStore;
 import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
@@ -57,7 +58,7 @@ final class SourceChecks {
         Finding served = idle && !queue.schedules().list().stream().allMatch(ScheduleInfo::isSuspended)
                 ? subject.warning(WORKERS, "No live worker serves it, so its schedules make no jobs.", fix)
                 : workers(workers, unfinished, fix);
-        return List.of(served, leases(stores.apply(queue.name()).expiredLeases()));
+        return List.of(served, leases(new QueueCounts(stores.apply(queue.name())).expiredLeases()));
     }
 
     private List<Finding> of(Group<byte[]> group) {
@@ -75,7 +76,7 @@ final class SourceChecks {
                 : subject.warning(WORKERS, "No live worker serves it. Unfinished jobs: " + unfinished + ".", fix);
     }
 
-    private Finding leases(QueueStore.ExpiredLeases expired) {
+    private Finding leases(QueueCounts.ExpiredLeases expired) {
         if (expired.count() == 0) {
             return subject.ok(LEASES, "No lease has run out.");
         }

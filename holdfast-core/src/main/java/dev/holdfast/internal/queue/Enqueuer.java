@@ -7,7 +7,6 @@ import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.store.Appender;
 import dev.holdfast.internal.store.Bulk;
-import dev.holdfast.internal.relay.Markers;
 import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.internal.util.Futures;
 import java.time.Duration;
@@ -32,13 +31,13 @@ import java.util.concurrent.atomic.AtomicLong;
  * </ol>
  */
 public final class Enqueuer {
-    private final Partitions queue;
+    private final QueueStore queue;
     private final Redis redis;
 
     /** It starts anywhere, so that short-lived producers do not all begin with the same partition. */
     private final AtomicLong turn = new AtomicLong(ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE));
 
-    Enqueuer(Partitions queue, Redis redis) {
+    Enqueuer(QueueStore queue, Redis redis) {
         this.queue = queue;
         this.redis = redis;
     }

@@ -4,11 +4,14 @@ import static dev.holdfast.internal.util.Durations.roughly;
 
 import dev.holdfast.admin.Explanation;
 import dev.holdfast.admin.JobInfo;
+import dev.holdfast.internal.redis.Reply;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Puts into one sentence why a job is or is not running. */
 final class Explainer {
@@ -17,14 +20,31 @@ final class Explainer {
             "No job has this id: there never was one, or it has ended and nothing is kept of it.");
 
     private final StoredJob job;
-    private final WaitStatus waitStatus;
+
     private final BooleanSupplier served;
 
-    /** {@code served} says whether a live worker serves the queue. */
-    Explainer(StoredJob job, WaitStatus waitStatus, BooleanSupplier served) {
+    /** About how many jobs of its partition, or of its order key if it is blocked, come first. */
+    private final long ahead;
+
+    /** What holds the partition's claims back. */
+    private final Explanation.@Nullable Reason limit;
+
+    private final Optional<Duration> limitEndsIn;
+    private final @Nullable String blocker;
+
+    /**
+     * @param wait what the job waits for, as {@code wait_status.lua} works it out; empty unless it is waiting
+     * @param served says whether a live worker serves the queue
+     */
+    Explainer(StoredJob job, Reply wait, BooleanSupplier served) {
         this.job = job;
-        this.waitStatus = waitStatus;
         this.served = served;
+        boolean waiting = wait.hasNext();
+        this.ahead = waiting ? wait.number() : 0;
+        this.blocker = waiting ? wait.textOrNull() : null;
+        String limited = waiting ? wait.textOrNull() : null;
+        this.limit = limited == null ? null : Explanation.Reason.valueOf(limited);
+        this.limitEndsIn = waiting ? wait.waitTime() : Optional.empty();
     }
 
     Explanation explain() {
@@ -61,14 +81,14 @@ final class Explainer {
     }
 
     private Explanation blocked() {
-        String blocker = waitStatus.blocker().orElse(null);
+
         String text;
         if (blocker == null) {
             text = "It is blocked by a job whose records are gone, which an audit can repair.";
-        } else if (waitStatus.ahead() == 0) {
+        } else if (ahead == 0) {
             text = "It waits for job %s, which it replaces, to end.".formatted(blocker);
         } else {
-            String between = waitStatus.ahead() == 1 ? "" : " and " + count(waitStatus.ahead() - 1, "more job");
+            String between = ahead == 1 ? "" : " and " + count(ahead - 1, "more job");
             text = "It is behind job %s%s with the order key '%s'."
                     .formatted(blocker, between, job.note().orderKey().orElse(""));
         }
@@ -95,21 +115,20 @@ final class Explainer {
     }
 
     private Explanation ready() {
-        Explanation.Reason limit = waitStatus.limit().orElse(null);
-        String ahead =
-                waitStatus.ahead() == 0 ? "it is next" : "it has about " + count(waitStatus.ahead(), "job") + " ahead";
+
+        String place = ahead == 0 ? "it is next" : "it has about " + count(ahead, "job") + " ahead";
         if (limit == Explanation.Reason.PAUSED) {
             return say(limit, "It is ready, but the queue is paused.");
         }
         if (limit == Explanation.Reason.RATE_LIMITED) {
-            String wait = roughly(waitStatus.limitEndsIn().orElse(Duration.ZERO));
-            return say(limit, "The queue is rate limited for %s more, and %s.".formatted(wait, ahead));
+            String wait = roughly(limitEndsIn.orElse(Duration.ZERO));
+            return say(limit, "The queue is rate limited for %s more, and %s.".formatted(wait, place));
         }
         if (!served.getAsBoolean()) {
             return say(Explanation.Reason.NO_WORKER, "It is ready, but no live worker serves this queue.");
         }
         if (limit != null) {
-            return say(limit, "As many jobs are active as maxActive allows, and %s.".formatted(ahead));
+            return say(limit, "As many jobs are active as maxActive allows, and %s.".formatted(place));
         }
         if (job.note().isSuspect()) {
             return say(
@@ -117,7 +136,7 @@ final class Explainer {
                     "It was in a worker that crashed %d times, so it waits for one that runs nothing else."
                             .formatted(job.crashes()));
         }
-        return say(Explanation.Reason.READY, "It waits for a free slot, and %s.".formatted(ahead));
+        return say(Explanation.Reason.READY, "It waits for a free slot, and %s.".formatted(place));
     }
 
     private String at(Instant time) {

@@ -15,11 +15,11 @@ import java.util.stream.Collectors;
 public final class JobChanges {
     private static final int IDS_PER_CALL = 500;
 
-    private final Partitions partitions;
+    private final QueueStore queue;
 
-    JobChanges(Partitions partitions) {
+    public JobChanges(QueueStore queue) {
 
-        this.partitions = partitions;
+        this.queue = queue;
     }
 
     public boolean changePriority(String id, int priority) {
@@ -35,8 +35,7 @@ public final class JobChanges {
     }
 
     private boolean change(ScriptSpec script, String id, Json args) {
-        return partitions
-                .holding(id)
+        return queue.holding(id)
                 .map(partition -> partition.scripts().call(script, args.put("id", id)))
                 .filter(reply -> !reply.is("NO_CHANGE"))
                 .map(Reply::ok)
@@ -46,7 +45,7 @@ public final class JobChanges {
     public Snapshot snapshotWaiting() {
         long count = 0;
         List<String> positions = new ArrayList<>();
-        for (Reply reply : Futures.awaitAll(partitions.readAll().stream()
+        for (Reply reply : Futures.awaitAll(queue.readAll().stream()
                 .map(partition -> partition.scripts().send(QueueScripts.SNAPSHOT, new Json())))) {
             count += reply.ok().number();
             positions.add(reply.text());
@@ -57,7 +56,7 @@ public final class JobChanges {
     /** Deletes the jobs of a snapshot that have been waiting ever since. */
     public long purge(Snapshot snapshot) {
         long deleted = 0;
-        for (Partition partition : coveredBy(snapshot, partitions)) {
+        for (Partition partition : coveredBy(snapshot, queue)) {
             long part = 1;
             String cursor = "0";
             while (part != 0 && deleted < snapshot.count()) {
@@ -79,7 +78,7 @@ public final class JobChanges {
         Map<Integer, List<String>> byPartition =
                 ids.stream().distinct().collect(Collectors.groupingBy(JobIds::partitionOf));
         long deleted = 0;
-        for (Partition partition : coveredBy(snapshot, partitions)) {
+        for (Partition partition : coveredBy(snapshot, queue)) {
             List<String> rest = byPartition.getOrDefault(partition.index(), List.of());
             for (int from = 0; from < rest.size() && deleted < snapshot.count(); ) {
                 List<String> some = rest.subList(from, Math.min(from + IDS_PER_CALL, rest.size()));
@@ -92,11 +91,11 @@ public final class JobChanges {
     }
 
     /** Returns the partitions that a snapshot has a position for. Any other is newer, and so is all that it holds. */
-    static List<Partition> coveredBy(Snapshot snapshot, Partitions partitions) {
+    static List<Partition> coveredBy(Snapshot snapshot, QueueStore queue) {
         if (snapshot.positions().stream().anyMatch(position -> position.contains("-"))) {
             throw new IllegalArgumentException("The snapshot is of a group. Take one of this queue.");
         }
-        return partitions.readAll().stream().limit(snapshot.positions().size()).toList();
+        return queue.readAll().stream().limit(snapshot.positions().size()).toList();
     }
 
     private static Reply purgeSome(Partition partition, Snapshot snapshot, long deleted, Json args) {

@@ -6,7 +6,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.concurrent.TimeUnit;
 
-/** Job ids, as {@code queue/include/jobs.lua} makes them: microseconds in 13 hex digits, then the partition in 3. */
+/** Job ids, as {@code queue/core/jobs.lua} makes them: microseconds in 13 hex digits, then the partition in 3. */
 final class JobIds {
     static final int LENGTH = 16;
     static final int PARTITIONS = 4_096;
@@ -43,7 +43,7 @@ final class JobIds {
         return Math.min(TimeUnit.MICROSECONDS.convert(Duration.between(Instant.EPOCH, time)), LAST_SEQUENCE);
     }
 
-    /** Returns the revision, as {@code queue/include/revisions.lua} has them, of a job enqueued at this time. */
+    /** Returns the revision, as {@code queue/features/revisions.lua} has them, of a job enqueued at this time. */
     static String revisionAt(Instant time) {
         return HEX.toHexDigits(sequenceAt(time), SEQUENCE_DIGITS);
     }

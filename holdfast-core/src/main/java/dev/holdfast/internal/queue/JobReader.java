@@ -37,34 +37,32 @@ public final class JobReader {
     /** One call passes over only so many partitions that have nothing, so that its cost is bounded. */
     private static final int MOST_CALLS = 64;
 
-    private record Found(StoredJob job, WaitStatus waitStatus) {}
+    private final QueueStore queue;
 
-    private final Partitions partitions;
+    public JobReader(QueueStore queue) {
 
-    JobReader(Partitions partitions) {
-
-        this.partitions = partitions;
+        this.queue = queue;
     }
 
     public Optional<JobInfo> find(String id) {
-        return lookUp(id).map(Found::job);
+        return lookUp(id).map(this::jobIn);
     }
 
     /** {@code served} says whether a live worker serves the queue. */
     public Explanation why(String id, BooleanSupplier served) {
         return lookUp(id)
-                .map(found -> new Explainer(found.job(), found.waitStatus(), served).explain())
+                .map(reply -> new Explainer(jobIn(reply), reply.array(), served).explain())
                 .orElse(Explainer.UNKNOWN);
     }
 
-    private Optional<Found> lookUp(String id) {
-        return partitions.holding(id).flatMap(partition -> {
+    private Optional<Reply> lookUp(String id) {
+        return queue.holding(id).flatMap(partition -> {
             Reply reply = partition.scripts().call(QueueScripts.FIND, findArgs(id, "0"));
             while (reply.is("SEARCHING")) {
                 reply.text();
                 reply = partition.scripts().call(QueueScripts.FIND, findArgs(id, reply.text()));
             }
-            return found(reply);
+            return ifFound(reply);
         });
     }
 
@@ -72,18 +70,17 @@ public final class JobReader {
         return new Json().put("id", id).put("cursor", cursor);
     }
 
-    private Optional<Found> found(Reply reply) {
-        if (reply.is("UNKNOWN")) {
-            return Optional.empty();
-        }
-        Instant now = Instant.ofEpochMilli(reply.ok().number());
-        return Optional.of(
-                new Found(new StoredJob(partitions.name(), now, reply.array()), WaitStatus.read(reply.array())));
+    private static Optional<Reply> ifFound(Reply reply) {
+        return reply.is("UNKNOWN") ? Optional.empty() : Optional.of(reply.ok());
+    }
+
+    private StoredJob jobIn(Reply found) {
+        return StoredJob.read(queue.name(), Instant.ofEpochMilli(found.number()), found.array());
     }
 
     /** Looks often at first and then rarely, so the answer is late by a small part of the wait. */
     public <R> JobResult<R> awaitResult(String id, Codec<R> codec, Duration wait) {
-        Partition partition = partitions.holding(id).orElse(null);
+        Partition partition = queue.holding(id).orElse(null);
         if (partition == null) {
             return bare(JobResult.Status.UNKNOWN);
         }
@@ -98,7 +95,7 @@ public final class JobReader {
             poll = Durations.min(poll.plus(poll.dividedBy(8)), LONGEST_POLL);
             reply = partition.scripts().call(QueueScripts.FIND, look);
         }
-        return found(reply).map(found -> resultOf(found.job(), codec)).orElse(bare(JobResult.Status.UNKNOWN));
+        return ifFound(reply).map(found -> resultOf(jobIn(found), codec)).orElse(bare(JobResult.Status.UNKNOWN));
     }
 
     private static <R> JobResult<R> bare(JobResult.Status status) {
@@ -144,7 +141,7 @@ public final class JobReader {
         if (!at.matches()) {
             throw new IllegalArgumentException("The cursor is not one that a page of jobs gave.");
         }
-        List<Partition> all = partitions.readAll();
+        List<Partition> all = queue.readAll();
         int index = Integer.parseInt(at.group(1));
         long position = Long.parseLong(at.group(2));
         List<StoredJob> jobs = new ArrayList<>();
@@ -161,7 +158,7 @@ public final class JobReader {
             Instant now = Instant.ofEpochMilli(reply.number());
             startedAt.compareAndSet(0, now.toEpochMilli());
             position = reply.number();
-            jobs.addAll(reply.array().rest(job -> new StoredJob(partitions.name(), now, job.array())));
+            jobs.addAll(reply.array().rest(job -> StoredJob.read(queue.name(), now, job.array())));
             if (position >= 0) {
                 break;
             }

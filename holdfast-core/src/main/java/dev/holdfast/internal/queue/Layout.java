@@ -1,7 +1,5 @@
 package dev.holdfast.internal.queue;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.holdfast.HoldfastException;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.internal.redis.HashSlots;
@@ -34,7 +32,7 @@ record Layout(long version, List<Integer> slots, List<Integer> spread, int keyed
     private static final int STRIDE = 4_099;
 
     static Layout parse(String stored) {
-        Json json = Json.parse(stored.getBytes(UTF_8));
+        Json json = Json.parse(stored);
         return new Layout(json.number("version", 0), numbers(json, "slots"), numbers(json, "spread"), (int)
                 json.number("keyed", 0));
     }

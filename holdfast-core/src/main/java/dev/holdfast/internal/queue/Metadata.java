@@ -1,7 +1,5 @@
 package dev.holdfast.internal.queue;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.holdfast.admin.QueueMetadata.Kind;
 import dev.holdfast.internal.queue.schedule.StoredSchedule;
 import dev.holdfast.internal.util.Json;
@@ -23,7 +21,7 @@ public sealed interface Metadata {
 
     /** Refuses whatever the scripts, or a client that reads it back, could not use. */
     static Metadata parse(String json) {
-        Json fields = convert("text", json, text -> Json.parse(text.getBytes(UTF_8)));
+        Json fields = convert("text", json, Json::parse);
         if (fields.has("option")) {
             return Option.of(fields);
         }
@@ -99,7 +97,8 @@ public sealed interface Metadata {
                 return record;
             });
             String lastJob = fields.has("lastJob") ? read(fields, "lastJob", Metadata::jobId) : null;
-            return new Recurring(read(fields, "entry", entry -> StoredSchedule.of(name, entry, template, lastJob)));
+            return new Recurring(
+                    read(fields, "entry", entry -> StoredSchedule.imported(name, entry, template, lastJob)));
         }
 
         @Override
@@ -114,14 +113,15 @@ public sealed interface Metadata {
 
         @Override
         public Json toJson() {
+            Json entry = schedule.entry();
+            String lastJob = entry.text("lastJob");
+            String template =
+                    Base64.getEncoder().encodeToString(schedule.template().record());
             return new Json()
                     .put("schedule", name())
-                    .put("entry", schedule.entry())
-                    .put(
-                            "template",
-                            Base64.getEncoder()
-                                    .encodeToString(schedule.template().record()))
-                    .put("lastJob", schedule.lastJob());
+                    .put("entry", entry.replace("lastJob", null).toString())
+                    .put("template", template)
+                    .put("lastJob", lastJob);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.holdfast.internal.queue;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.admin.QueueMetadata;
 import dev.holdfast.admin.ScheduleInfo;
+import dev.holdfast.internal.queue.schedule.ScheduleStore;
 import dev.holdfast.internal.queue.schedule.StoredSchedule;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.util.Json;
@@ -22,15 +23,15 @@ import org.jspecify.annotations.Nullable;
 public final class MetadataTransfer {
     private record StoredValues(Map<String, String> code, Map<String, String> override) {}
 
-    private final Partitions partitions;
+    private final QueueStore queue;
 
-    private final QueueSchedules schedules;
+    private final ScheduleStore schedules;
 
-    MetadataTransfer(Partitions partitions, QueueSchedules schedules) {
+    public MetadataTransfer(QueueStore queue) {
 
-        this.partitions = partitions;
+        this.queue = queue;
 
-        this.schedules = schedules;
+        this.schedules = queue.schedules();
     }
 
     public void export(Consumer<? super QueueMetadata> sink) {
@@ -42,24 +43,24 @@ public final class MetadataTransfer {
                         values.code().containsKey(name) || values.override().containsKey(name))
                 .forEach(name -> write.accept(new Metadata.Option(
                         name, values.code().get(name), values.override().get(name))));
-        List<Partition> keyed = partitions.keyed(partitions.read());
+        List<Partition> keyed = queue.keyed(queue.read());
         for (int place = 0; place < keyed.size(); place++) {
             holdsIn(keyed, place).forEach(write);
         }
-        for (ScheduleInfo listed : schedules.store().list()) {
-            findSchedule(listed.name()).map(Metadata.Recurring::new).ifPresent(write);
+        for (ScheduleInfo listed : schedules.list()) {
+            schedules.find(listed.name()).map(Metadata.Recurring::new).ifPresent(write);
         }
     }
 
     private Stream<Metadata.Hold> holdsIn(List<Partition> keyed, int place) {
-        return Pages.stream("0", cursor -> {
+        return Pages.scan(cursor -> {
             Reply page = keyed.get(place).scripts().call(QueueScripts.HOLDS, new Json().put("cursor", cursor));
             String next = page.ok().text();
             List<Metadata.Hold> holds = page.array().rest(Reply::array).stream()
                     .map(hold -> new Metadata.Hold(
                             hold.text(), Instant.ofEpochMilli(hold.number()), hold.text(), place, keyed.size()))
                     .toList();
-            return new Pages.Page<>(holds, next.equals("0") ? null : next);
+            return new Pages.Page<>(holds, next);
         });
     }
 
@@ -98,10 +99,10 @@ public final class MetadataTransfer {
         }
         // An override may be what makes the values from code fit together.
         if (!override.isEmpty()) {
-            partitions.change("override", override);
+            queue.change("override", override);
         }
         if (!code.isEmpty()) {
-            partitions.change("code", code);
+            queue.change("code", code);
         }
         return leftOut;
     }
@@ -118,7 +119,7 @@ public final class MetadataTransfer {
         if (holds.isEmpty()) {
             return;
         }
-        List<Partition> keyed = partitions.keyed(partitions.withKeyedRouting());
+        List<Partition> keyed = queue.keyed(queue.withKeyedRouting());
         Map<Partition, List<Json>> byPartition = new LinkedHashMap<>();
         for (Metadata.Hold hold : holds) {
             Json stored = new Json()
@@ -142,22 +143,15 @@ public final class MetadataTransfer {
 
     /** Returns false if the queue has another schedule of this name. */
     private boolean restoreSchedule(StoredSchedule schedule) {
-        Optional<StoredSchedule> own = findSchedule(schedule.name());
+        Optional<StoredSchedule> own = schedules.find(schedule.name());
         if (own.isEmpty()) {
-            String key = NewJob.routingKeyOf(schedule.template().options());
-            Partition partition = key == null ? partitions.home() : partitions.byKey(key);
-            schedule.putIn(partition.schedules());
+            schedules.restore(schedule);
         }
         return own.map(schedule::isSameAs).orElse(true);
     }
 
-    private Optional<StoredSchedule> findSchedule(String name) {
-        return StoredSchedule.find(name, schedules.keyedPartitions());
-    }
-
     private StoredValues readOptions() {
-        Reply reply = partitions
-                .home()
+        Reply reply = queue.home()
                 .scripts()
                 .call(QueueScripts.STORED_OPTIONS, new Json())
                 .ok();

@@ -2,6 +2,7 @@ package dev.holdfast.internal.queue;
 
 import dev.holdfast.JobOptions;
 import dev.holdfast.admin.ImportedJob;
+import dev.holdfast.internal.queue.schedule.JobTemplate;
 import dev.holdfast.internal.store.Appender;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;
@@ -12,28 +13,27 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A job that is encoded and ready to be sent. */
-public final class NewJob implements Appender.Item {
+/**
+ * A job that is encoded and ready to be sent.
+ *
+ * @param record see {@link JobRecord}
+ * @param options those that decide where the job waits, as {@code queue/enqueue.lua} takes them
+ */
+@SuppressWarnings("ArrayRecordComponent") // Jobs are never compared, and a copy would only cost memory.
+public record NewJob(byte[] record, Json options, Duration waitForRoom, int size) implements Appender.Item {
     private static final Json NO_OPTIONS = new Json();
 
-    private final byte[] record;
-    private final Json options;
-    private final Duration waitForRoom;
-    private final int size;
-
-    public NewJob(byte[] payload, JobOptions options) {
+    public static NewJob of(byte[] payload, JobOptions options) {
         check(options);
-        this.record = JobRecord.write(payload, options);
-        this.options = options.equals(JobOptions.defaults()) ? NO_OPTIONS : forScript(options);
-        this.waitForRoom = options.waitForRoom();
-        this.size = record.length;
+        byte[] record = JobRecord.write(payload, options);
+        Json forScript = options.equals(JobOptions.defaults()) ? NO_OPTIONS : forScript(options);
+        return new NewJob(record, forScript, options.waitForRoom(), record.length);
     }
 
-    private NewJob(byte[] record, Json options, Duration waitForRoom, int size) {
-        this.record = record;
-        this.options = options;
-        this.waitForRoom = waitForRoom;
-        this.size = size;
+    /** Returns a job as a schedule keeps it. */
+    public static JobTemplate template(byte[] payload, JobOptions options) {
+        NewJob job = of(payload, options);
+        return new JobTemplate(job.record, job.record.length - payload.length, job.options);
     }
 
     /** Returns a job that brings its history, which {@code admit.lua} puts in its note. */
@@ -106,16 +106,6 @@ public final class NewJob implements Appender.Item {
                 .put("keep", options.keepResult().orElse(null));
     }
 
-    @Override
-    public int size() {
-        return size;
-    }
-
-    @Override
-    public Duration waitForRoom() {
-        return waitForRoom;
-    }
-
     /** Returns the key that decides the job's partition, if it has one. */
     public @Nullable String routingKey() {
         return routingKeyOf(options);
@@ -123,14 +113,5 @@ public final class NewJob implements Appender.Item {
 
     static @Nullable String routingKeyOf(Json options) {
         return options.text(options.has("order") ? "order" : "unique");
-    }
-
-    byte[] record() {
-        return record;
-    }
-
-    /** Returns the options that decide where the job waits, as {@code queue/enqueue.lua} takes them. */
-    Json options() {
-        return options;
     }
 }

@@ -9,7 +9,6 @@ import dev.holdfast.internal.redis.Redis;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.store.Appender;
-import dev.holdfast.internal.relay.Markers;
 import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.internal.store.ScriptRunner.Revision;
 import dev.holdfast.internal.store.ScriptSpec;
@@ -29,13 +28,13 @@ final class Partition implements ScriptRunner.Owner {
     private final String prefix;
     private final byte[] anyKey;
     private final Redis redis;
-    private final Partitions queue;
+    private final QueueStore queue;
     private final ScriptRunner scripts;
     private final Appender<NewJob> appender;
     private final PartitionFeed feed;
     private volatile @Nullable Prepared prepared;
 
-    Partition(int index, String prefix, Redis redis, Partitions queue) {
+    Partition(int index, String prefix, Redis redis, QueueStore queue) {
         this.index = index;
         this.idSuffix = JobIds.suffix(index);
         this.prefix = prefix;
@@ -44,7 +43,7 @@ final class Partition implements ScriptRunner.Owner {
         this.queue = queue;
         this.scripts = new ScriptRunner(redis, this);
         this.appender = new Appender<>(scripts, Enqueuer.sender(scripts, index));
-        
+
         this.feed = new PartitionFeed(this, queue.name(), queue.payloads());
     }
 
@@ -63,7 +62,6 @@ final class Partition implements ScriptRunner.Owner {
     Appender<NewJob> appender() {
         return appender;
     }
-
 
     SchedulePartition schedules() {
         return new SchedulePartition(queue.name(), index, scripts, JobRecord::newSalt);
@@ -93,6 +91,10 @@ final class Partition implements ScriptRunner.Owner {
     /** Sends a script that only reads, and needs the plain keys. */
     CompletableFuture<Reply> read(ScriptSpec script, Json args, Settings settings, RetryDeadline deadline) {
         return scripts.readAt(prepare(settings).revision(), script, args, deadline);
+    }
+
+    CompletableFuture<Reply> read(ScriptSpec script, Json args, Settings settings) {
+        return read(script, args, settings, redis.retryDeadline());
     }
 
     void delete() {

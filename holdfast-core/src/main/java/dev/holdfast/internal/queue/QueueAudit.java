@@ -8,11 +8,10 @@ import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Walks a queue's keys, to check them or to mend them. */
-final class QueueAudit {
+public final class QueueAudit {
 
     /**
      * The parts after the totals. A repair needs this order: the holders of order keys are put right before the jobs
@@ -41,21 +40,20 @@ final class QueueAudit {
             "completed",
             "balance");
 
-    private final Partitions partitions;
+    private final QueueStore queue;
     private final Audit audit = new Audit();
 
-    QueueAudit(Partitions partitions) {
-        this.partitions = partitions;
+    public QueueAudit(QueueStore queue) {
+        this.queue = queue;
     }
 
-    /** {@code wrongTypes} gives the plain keys of a partition that have the wrong type. */
-    AuditReport check(BiFunction<Partition, Settings, List<String>> wrongTypes) {
+    public AuditReport check() {
         // The home's keys must be usable before the other partitions can be found.
-        if (check(partitions.home(), "totals")) {
-            Settings settings = partitions.read();
-            for (Partition partition : partitions.of(settings)) {
+        if (check(queue.home(), "totals")) {
+            Settings settings = queue.read();
+            for (Partition partition : queue.of(settings)) {
                 if (partition.index() == 0 || check(partition, "totals")) {
-                    wrongTypes.apply(partition, settings).forEach(audit::problem);
+                    QueueCounts.wrongTypes(partition, settings).forEach(audit::problem);
                     // The balance says how large the damage is, so it must not be lost behind a long list of details.
                     Stream.concat(Stream.of("balance"), PARTS.stream())
                             .distinct()
@@ -84,16 +82,17 @@ final class QueueAudit {
         return true;
     }
 
-    void repair() {
-        ScriptRunner home = partitions.home().scripts();
-        if (home.call(QueueScripts.AUDIT, args("totals", "0")).is("WRONG_TYPE")) {
-            return;
+    /** Mends what it can, and then checks. */
+    public AuditReport repair() {
+        ScriptRunner home = queue.home().scripts();
+        if (!home.call(QueueScripts.AUDIT, args("totals", "0")).is("WRONG_TYPE")) {
+            // This also makes `meta` again, if that is what was deleted.
+            Settings settings = Futures.await(queue.home().refresh(home.redis().retryDeadline()));
+            for (Partition partition : queue.of(settings)) {
+                Stream.concat(Stream.of("totals"), PARTS.stream()).forEach(part -> repair(partition, part));
+            }
         }
-        // This also makes `meta` again, if that is what was deleted.
-        Settings settings = Futures.await(partitions.home().refresh(home.redis().retryDeadline()));
-        for (Partition partition : partitions.of(settings)) {
-            Stream.concat(Stream.of("totals"), PARTS.stream()).forEach(part -> repair(partition, part));
-        }
+        return check();
     }
 
     /** It leaves keys of the wrong type alone. */

@@ -6,6 +6,7 @@ import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.store.Note;
 import dev.holdfast.internal.store.StoredDeadLetters;
 import dev.holdfast.internal.store.StoredLetter;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,10 +15,10 @@ import java.util.OptionalLong;
 import java.util.stream.Collectors;
 
 /** The dead letters of all of a queue's partitions. */
-final class QueueDeadLetters extends StoredDeadLetters {
-    private final Partitions queue;
+public final class QueueDeadLetters extends StoredDeadLetters {
+    private final QueueStore queue;
 
-    QueueDeadLetters(Partitions queue) {
+    public QueueDeadLetters(QueueStore queue) {
         super(QueueScripts.DEAD_READ, QueueScripts.DEAD_RETRY, QueueScripts.DEAD_PURGE);
         this.queue = queue;
     }
@@ -57,7 +58,14 @@ final class QueueDeadLetters extends StoredDeadLetters {
         return new StoredLetter(
                 id,
                 record.payloadOrRecord(),
-                new StoredLetter.Origin(record.source().orElse(queue.name()), record.score(), record.headers()),
-                note.failures(OptionalLong.empty(), cause));
+                record.source().orElse(queue.name()),
+                record.score(),
+                record.headers(),
+                note.attempts(),
+                note.crashes(),
+                OptionalLong.empty(),
+                cause,
+                note.firstFailedAt().orElse(Instant.EPOCH),
+                note.lastFailedAt().orElse(Instant.EPOCH));
     }
 }

@@ -31,7 +31,7 @@ final class QueueScripts {
     static final ScriptSpec IMPORT_HOLDS = FOLDER.script("import_holds", CHECKED, ADDING);
     static final ScriptSpec REPAIR = FOLDER.script("repair", CHECKED);
 
-    /** Its durability depends on what is changed, which {@link Partitions} decides. */
+    /** Its durability depends on what is changed, which {@link QueueStore} decides. */
     static final ScriptSpec CONFIGURE = FOLDER.script("configure");
 
     static final ScriptSpec FOLLOW = FOLDER.script("follow", INCIDENTAL);

@@ -1,78 +1,129 @@
 package dev.holdfast.internal.queue;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.holdfast.OutcomeUnknownException;
+import dev.holdfast.PlainKeys;
 import dev.holdfast.QueueOptions;
-import dev.holdfast.QueueStats;
 import dev.holdfast.RedisUnavailableException;
-import dev.holdfast.admin.AuditReport;
-import dev.holdfast.admin.DeadLetters;
-import dev.holdfast.admin.History;
 import dev.holdfast.internal.codec.Payloads;
 import dev.holdfast.internal.consumer.ExtensibleFeed;
 import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.queue.plainkeys.RankingFeed;
 import dev.holdfast.internal.queue.plainkeys.ServedKeys;
+import dev.holdfast.internal.queue.schedule.JobTemplate;
+import dev.holdfast.internal.queue.schedule.SchedulePartition;
+import dev.holdfast.internal.queue.schedule.ScheduleStore;
 import dev.holdfast.internal.redis.Catalog;
+import dev.holdfast.internal.redis.HashSlots;
 import dev.holdfast.internal.redis.Keyspace;
 import dev.holdfast.internal.redis.Redis;
-import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.RetryDeadline;
-import dev.holdfast.internal.store.Timeline;
-import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.redis.Setup;
+import dev.holdfast.internal.store.ScriptSpec;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
-/** One queue in Redis. A client has one for each name, which all its handles on that queue share. */
+/**
+ * One queue in Redis: its partitions, and this client's copy of the settings that they follow. A client has one for
+ * each name, which all its handles on that queue share.
+ *
+ * <p>Settings are changed in the home partition. Every other one holds a copy, so that it can work while the home's
+ * node is down, and any client that finds a copy out of date brings it up to date.
+ */
 public final class QueueStore {
-    /** What {@code stats.lua} says of one partition. */
-    private record Counted(Map<String, Long> counts, long oldestReadyMillis, List<String> wrongTypes) {}
+    private static final ScriptSpec CONFIGURE_INCIDENTALLY = QueueScripts.CONFIGURE.with(ScriptSpec.Trait.INCIDENTAL);
 
-    /** The leases that have run out and were not yet rescued, and the time since the first of them did. */
-    public record ExpiredLeases(long count, Duration longest) {
-        private ExpiredLeases plus(ExpiredLeases other) {
-            return new ExpiredLeases(count + other.count, Durations.max(longest, other.longest));
-        }
-    }
-
+    private final String name;
     private final Redis redis;
-    private final Partitions partitions;
+    private final Keyspace keyspace;
+    private final Catalog catalog;
+    private final Payloads payloads;
+    private final Partition home;
+    private final int homeSlot;
+    private final RankingFeed rankings;
+    private final Setup setup;
     private final Enqueuer enqueuer;
 
+    /** What this process's code has set, to be put back if the queue is flushed. */
+    private final Map<String, String> fromCode = new ConcurrentHashMap<>();
+
+    // Written under this object's lock, with the settings last, so that whoever sees them finds their partitions.
+    private volatile List<Partition> all;
+    private volatile List<ExtensibleFeed> feeds;
+    private volatile @Nullable Settings settings;
+
     public QueueStore(String name, Redis redis, Keyspace keyspace, Catalog catalog, Payloads payloads) {
+        this.name = name;
         this.redis = redis;
-        this.partitions = new Partitions(name, redis, keyspace, catalog, payloads);
-        this.enqueuer = new Enqueuer(partitions, redis);
+        this.keyspace = keyspace;
+        this.catalog = catalog;
+        this.payloads = payloads;
+        this.homeSlot = HashSlots.of(keyspace.queue(name));
+        this.home = new Partition(0, keyspace.queue(name), redis, this);
+        this.rankings = new RankingFeed(name, this::splitSets, job -> ((QueueDelivery) job).owner());
+        this.setup = redis.setups().create("queue '" + name + "'");
+        this.enqueuer = new Enqueuer(this, redis);
+        this.all = List.of(home);
+        this.feeds = List.of(home.feed());
     }
 
     public String name() {
-        return partitions.name();
+        return name;
     }
 
     public Enqueuer enqueuer() {
         return enqueuer;
     }
 
+    public ScheduleStore schedules() {
+        return new ScheduleStore(
+                () -> keyed(read()).stream().map(Partition::schedules).toList(), this::partitionFor);
+    }
+
+    private SchedulePartition partitionFor(JobTemplate template) {
+        String key = NewJob.routingKeyOf(template.options());
+        return (key == null ? home : byKey(key)).schedules();
+    }
+
+    Payloads payloads() {
+        return payloads;
+    }
+
+    Partition home() {
+        return home;
+    }
+
+    List<Partition> all() {
+        return all;
+    }
+
+    /** Returns what a consumer serves. The same list is returned until it changes. */
     public List<ExtensibleFeed> feeds() {
-        return partitions.feeds();
+        return feeds;
     }
 
     /** Fails if a worker could not serve the queue. A partition whose node is down is no reason not to start. */
     public void check(Feed.Holder holder) {
         checkHome(holder);
         // A queue goes on without some of its plain keys, but a worker that can use none is surely a mistake.
-        partitions
-                .known()
-                .flatMap(settings -> settings.options().from())
-                .ifPresent(plain -> ServedKeys.checkTypes(plain, redis));
+        known().flatMap(settings -> settings.options().from()).ifPresent(plain -> ServedKeys.checkTypes(plain, redis));
     }
 
     private void checkHome(Feed.Holder holder) {
-        boolean hasOthers = partitions.all().size() > 1;
+        boolean hasOthers = all.size() > 1;
         try {
             // An exchange of nothing fails for all the reasons that a real one would.
             RetryDeadline deadline = hasOthers
@@ -86,98 +137,231 @@ public final class QueueStore {
         }
     }
 
-    public DeadLetters deadLetters() {
-        return new QueueDeadLetters(partitions);
+    Optional<Settings> known() {
+        return Optional.ofNullable(settings);
     }
 
-    public JobReader reader() {
-        return new JobReader(partitions);
-    }
-
-    public JobChanges changes() {
-        return new JobChanges(partitions);
-    }
-
-    public QueueSchedules schedules() {
-        return new QueueSchedules(partitions);
-    }
-
-    public MetadataTransfer metadata() {
-        return new MetadataTransfer(partitions, schedules());
-    }
-
-    public void pause() {
-        partitions.change("override", new Json().put(StoredOptions.PAUSED, "1"));
-    }
-
-    public void resume() {
-        partitions.change("unset", List.of(StoredOptions.PAUSED));
-    }
-
-    /** Each partition is counted at one instant, so the sum balances too. */
-    public QueueStats stats() {
-        Settings settings = partitions.read();
-        Map<String, Long> counts = new LinkedHashMap<>();
-        long oldest = 0;
-        for (Counted counted :
-                Futures.awaitAll(partitions.of(settings).stream().map(partition -> count(partition, settings)))) {
-            counted.counts().forEach((name, count) -> counts.merge(name, count, Long::sum));
-            oldest = Math.max(oldest, counted.oldestReadyMillis());
+    /**
+     * Returns the settings, after creating the queue if this is the client's first use of it. Whatever adds or claims a
+     * job comes through here, and so waits for options that could not be stored yet.
+     */
+    CompletableFuture<Settings> open(RetryDeadline deadline) {
+        if (!setup.isDone()) {
+            return setup.whenDone(deadline).thenCompose(stored -> open(deadline));
         }
-        return new QueueStats(counts, Duration.ofMillis(oldest), settings.isPaused());
+        Settings current = settings;
+        return current != null ? CompletableFuture.completedFuture(current) : refresh(home, deadline);
     }
 
-    public ExpiredLeases expiredLeases() {
-        return partitions.readAll().stream()
-                .map(partition -> partition.scripts().call(QueueScripts.EXPIRED_LEASES, new Json()))
-                .map(reply -> new ExpiredLeases(reply.ok().number(), Duration.ofMillis(reply.number())))
-                .reduce(new ExpiredLeases(0, Duration.ZERO), ExpiredLeases::plus);
-    }
-
-    public History history(Duration span) {
-        return Timeline.read(span, args -> {
-            Settings settings = partitions.read();
-            return Futures.awaitAll(partitions.of(settings).stream()
-                    .map(partition ->
-                            partition.read(QueueScripts.HISTORY, args.get(), settings, redis.retryDeadline())));
-        });
-    }
-
-    private CompletableFuture<Counted> count(Partition partition, Settings settings) {
-        return partition
-                .read(QueueScripts.STATS, new Json(), settings, redis.retryDeadline())
-                .thenApply(reply -> new Counted(
-                        reply.ok().array().pairs(Reply::number),
-                        reply.number(),
-                        reply.array().rest(wrongType -> wrongType.array().wrongType())));
-    }
-
-    public AuditReport audit(boolean repairFirst) {
-        QueueAudit audit = new QueueAudit(partitions);
-        if (repairFirst) {
-            audit.repair();
+    /** Mends a disagreement about the settings between this client and a partition. */
+    CompletableFuture<Settings> refresh(Partition partition, RetryDeadline deadline) {
+        Settings current = settings;
+        if (partition.index() == 0 || current == null) {
+            return configure(CONFIGURE_INCIDENTALLY, new Json(), deadline);
         }
-        return audit.check((partition, settings) ->
-                Futures.await(count(partition, settings)).wrongTypes());
+        return copy(current, partition, false, deadline).thenApply(this::adopt);
     }
 
-    public QueueOptions options() {
-        return partitions.read().options();
+    /** Reads the settings, without creating the queue. */
+    Settings read() {
+        return Settings.read(home.scripts().call(QueueScripts.OPTIONS, new Json()), name);
+    }
+
+    /** Returns the partitions that the queue has at this instant, without creating it. */
+    List<Partition> readAll() {
+        return of(read());
+    }
+
+    /** Returns the partitions of some settings, reusing those that this client has. */
+    List<Partition> of(Settings wanted) {
+        List<Partition> present = all;
+        List<Partition> partitions = new ArrayList<>(List.of(home));
+        for (int slot : wanted.layout().slots()) {
+            int index = partitions.size();
+            String prefix = keyspace.partition(name, index, slot);
+            boolean same = index < present.size() && present.get(index).prefix().equals(prefix);
+            partitions.add(same ? present.get(index) : new Partition(index, prefix, redis, this));
+        }
+        return List.copyOf(partitions);
+    }
+
+    /** Returns the partition that a job's id names, if the queue has it. */
+    Optional<Partition> holding(String id) {
+        int index = JobIds.partitionOf(id);
+        List<Partition> partitions = index < all.size() ? all : readAll();
+        return index >= 0 && index < partitions.size() ? Optional.of(partitions.get(index)) : Optional.empty();
+    }
+
+    /** Returns the partition of the jobs that have this order key or unique key. */
+    Partition byKey(String key) {
+        Layout layout = known().map(Settings::layout)
+                .filter(known -> known.keyed() > 0)
+                .orElseGet(() -> withKeyedRouting().layout());
+        CRC32 hash = new CRC32();
+        hash.update(key.getBytes(UTF_8));
+        return all.get(layout.spread().get((int) (hash.getValue() % layout.keyed())));
+    }
+
+    /** Returns the home, which is the first that takes keyed jobs, and any others that do. */
+    List<Partition> keyed(Settings wanted) {
+        return wanted.layout().spread().stream()
+                .limit(Math.max(wanted.layout().keyed(), 1))
+                .map(of(wanted)::get)
+                .toList();
+    }
+
+    /** Returns the index of the partition that serves a plain key: on a cluster, the one in its slot. */
+    int partitionServing(String plainKey, Settings wanted) {
+        return redis.slots().isCluster() ? wanted.layout().partitionIn(HashSlots.of(plainKey), homeSlot) : 0;
+    }
+
+    /** Returns the reachable partitions that each serve only some of the queue's sorted sets. */
+    private List<RankingFeed.Part> splitSets() {
+        return known().stream()
+                .flatMap(current -> of(current).stream()
+                        .flatMap(partition -> partition.servedKeys(current).stream()
+                                .filter(served -> served.split() && partition.isReachable())
+                                .map(served -> partition.feed().asPart(served, current))))
+                .toList();
+    }
+
+    /** Returns settings in which the routing of keyed jobs is fixed, fixing it now if this is the first such job. */
+    Settings withKeyedRouting() {
+        Settings current = Futures.await(open(redis.retryDeadline()));
+        while (current.layout().keyed() == 0) {
+            Layout fixed = current.layout().withKeyedJobsOver(current.options().partitions());
+            Json change = new Json().put("layout", fixed.toStored());
+            current = Futures.await(configure(CONFIGURE_INCIDENTALLY, change, redis.retryDeadline()));
+        }
+        return current;
     }
 
     public void setFromCode(QueueOptions options) {
-        partitions.setFromCode(options);
+        Map<String, String> values = StoredOptions.write(options);
+        if (!values.isEmpty()) {
+            setup.run(() -> {
+                change("code", Json.of(values));
+                fromCode.putAll(values);
+            });
+        }
+    }
+
+    public QueueOptions options() {
+        return read().options();
+    }
+
+    public void pause() {
+        change("override", new Json().put(StoredOptions.PAUSED, "1"));
+    }
+
+    public void resume() {
+        change("unset", List.of(StoredOptions.PAUSED));
     }
 
     public void override(QueueOptions options) {
-        partitions.change("override", Json.of(StoredOptions.write(options)));
+        change("override", Json.of(StoredOptions.write(options)));
     }
 
     public void unset(QueueOptions.Name option) {
-        partitions.change("unset", List.of(StoredOptions.nameOf(option)));
+        change("unset", List.of(StoredOptions.nameOf(option)));
+    }
+
+    /** Changes options, unless any partition objects. */
+    void change(String kind, Object values) {
+        Json trial = withRestoration(new Json().put(kind, values).put("dryRun", true));
+        Settings wanted = Settings.read(home.scripts().call(CONFIGURE_INCIDENTALLY, trial), name);
+        wanted.options().from().ifPresent(plain -> ServedKeys.checkSlots(plain, redis.slots()));
+        boolean differs = wanted.revision() == 0;
+        if (differs) {
+            wanted.checkLimitsFit(
+                    wanted.layout()
+                            .grownFor(wanted.options(), homeSlot, redis.slots())
+                            .size(),
+                    name);
+            wanted.options().from().ifPresent(this::checkTypes);
+            copyToOthers(wanted, true);
+        }
+        // A process puts back what its code has set, but nobody would repeat an override, such as a pause.
+        ScriptSpec script =
+                kind.equals("code") ? QueueScripts.CONFIGURE : QueueScripts.CONFIGURE.with(ScriptSpec.Trait.CONFIRMED);
+        Settings changed = Futures.await(configure(script, new Json().put(kind, values), redis.retryDeadline()));
+        if (differs) {
+            copyToOthers(changed, false);
+        }
+    }
+
+    /** A typing mistake must not turn the queue's running workers away from the keys that they serve. */
+    private void checkTypes(PlainKeys plain) {
+        if (!options().from().equals(Optional.of(plain))) {
+            ServedKeys.checkTypes(plain, redis);
+        }
     }
 
     public void delete() {
-        partitions.delete();
+        List<Partition> partitions = new ArrayList<>(readAll());
+        // The home goes last, so that a delete which is cut short can be made again.
+        Collections.reverse(partitions);
+        partitions.forEach(Partition::delete);
+        catalog.remove(name);
+        fromCode.clear();
+        settings = null;
+    }
+
+    private void copyToOthers(Settings wanted, boolean dryRun) {
+        Futures.awaitAll(of(wanted).stream().skip(1).map(other -> copy(wanted, other, dryRun, redis.retryDeadline())));
+    }
+
+    private CompletableFuture<Settings> copy(Settings wanted, Partition to, boolean dryRun, RetryDeadline deadline) {
+        Json args = new Json()
+                .put("revision", Long.toString(wanted.revision()))
+                .put("options", Json.of(wanted.stored()))
+                .put("dryRun", dryRun);
+        return to.scripts().send(QueueScripts.FOLLOW, args, deadline).thenApply(reply -> Settings.read(reply, name));
+    }
+
+    /** Runs {@code configure.lua}, and again for as long as the layout lacks partitions that the options need. */
+    private CompletableFuture<Settings> configure(ScriptSpec script, Json change, RetryDeadline deadline) {
+        return home.scripts().send(script, withRestoration(change), deadline).thenCompose(reply -> {
+            Settings found = Settings.read(reply, name);
+            found.options().from().ifPresent(plain -> ServedKeys.checkSlots(plain, redis.slots()));
+            Layout grown = found.layout().grownFor(found.options(), homeSlot, redis.slots());
+            return grown.equals(found.layout())
+                    ? takeIntoUse(found, deadline)
+                    : configure(script, new Json().put("layout", grown.toStored()), deadline);
+        });
+    }
+
+    /** A node that was never tried counts as up, and the first call to go there would wait out its whole timeout. */
+    private CompletableFuture<Settings> takeIntoUse(Settings found, RetryDeadline deadline) {
+        return Futures.all(of(found).stream().map(Partition::findOutIfReachable))
+                .thenCombine(catalog.register(name, "", deadline), (tried, registered) -> adopt(found));
+    }
+
+    /** Adds what the home needs if it has been flushed, or has lost its last writes in a failover. */
+    private Json withRestoration(Json change) {
+        Settings current = settings;
+        if (current != null) {
+            change.put("after", Long.toString(current.revision()));
+            if (!change.has("layout")) {
+                change.put("layout", current.layout().toStored());
+            }
+        }
+        return change.put("restore", Json.of(fromCode));
+    }
+
+    private synchronized Settings adopt(Settings found) {
+        Settings current = settings;
+        if (current != null && current.revision() >= found.revision()) {
+            return current;
+        }
+        all = of(found);
+        boolean split = all.stream()
+                .flatMap(partition -> partition.servedKeys(found).stream())
+                .anyMatch(ServedKeys::split);
+        feeds = Stream.<ExtensibleFeed>concat(
+                        all.stream().map(Partition::feed), Stream.of(rankings).filter(needed -> split))
+                .toList();
+        settings = found;
+        return found;
     }
 }

@@ -13,86 +13,70 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 
-/** A job as {@code queue/include/describe.lua} tells of it. */
-final class StoredJob implements JobInfo {
+/**
+ * A job as {@code queue/core/describe.lua} tells of it.
+ *
+ * @param readAt Redis' time when it was read
+ * @param record an empty one if the job has ended and its own was not kept
+ */
+record StoredJob(
+        String queue,
+        Instant readAt,
+        String id,
+        JobState state,
+        JobRecord record,
+        Note note,
+        Optional<String> error,
+        Optional<Lease> lease,
+        Optional<Instant> endedAt,
+        Optional<byte[]> result,
+        boolean isSuperseded)
+        implements JobInfo {
+    private static final JobRecord NO_RECORD = new JobRecord(new byte[0]);
 
     private record Held(String holder, Instant since, Instant until, boolean isCancelling) implements Lease {}
 
-    private final String queue;
-    private final String id;
-    private final JobState state;
-    private final boolean hasRecord;
-    private final JobRecord record;
-    private final Note note;
-    private final @Nullable String cause;
-    private final @Nullable Lease lease;
-    private final long endedAt;
-    private final byte @Nullable [] result;
-    private final boolean superseded;
-    private final Instant readAt;
-
-    StoredJob(String queue, Instant readAt, Reply reply) {
-        this.queue = queue;
-        this.readAt = readAt;
-        this.id = reply.text();
-        this.state = JobState.valueOf(reply.text());
-        byte[] stored = reply.bytesOrNull();
-        this.hasRecord = stored != null;
-        this.record = new JobRecord(requireNonNullElse(stored, new byte[0]));
-        this.note = Note.parse(reply.bytesOrNull());
-        this.cause = reply.textOrNull();
-        this.lease = leaseOf(reply.array());
-        this.endedAt = reply.number();
-        this.result = reply.bytesOrNull();
-        this.superseded = reply.flag();
-    }
-
-    private static @Nullable Lease leaseOf(Reply reply) {
-        if (!reply.hasNext()) {
-            return null;
-        }
-        Json header = Json.parse(reply.bytes());
-        return new Held(
-                requireNonNullElse(header.text("holder"), ""),
-                Instant.ofEpochMilli(header.number("startedAt", 0)),
-                Instant.ofEpochMilli(reply.number()),
+    static StoredJob read(String queue, Instant readAt, Reply reply) {
+        return new StoredJob(
+                queue,
+                readAt,
+                reply.text(),
+                JobState.valueOf(reply.text()),
+                Optional.ofNullable(reply.bytesOrNull()).map(JobRecord::new).orElse(NO_RECORD),
+                Note.parse(reply.bytesOrNull()),
+                Optional.ofNullable(reply.textOrNull()),
+                leaseOf(reply.array()),
+                Optional.of(reply.number()).filter(millis -> millis != 0).map(Instant::ofEpochMilli),
+                Optional.ofNullable(reply.bytesOrNull()),
                 reply.flag());
     }
 
-    /** Returns Redis' time when this was read. */
-    Instant readAt() {
-        return readAt;
+    private static Optional<Lease> leaseOf(Reply reply) {
+        if (!reply.hasNext()) {
+            return Optional.empty();
+        }
+        Json header = Json.parse(reply.bytes());
+        return Optional.of(new Held(
+                requireNonNullElse(header.text("holder"), ""),
+                Instant.ofEpochMilli(header.number("startedAt", 0)),
+                Instant.ofEpochMilli(reply.number()),
+                reply.flag()));
     }
 
     /** Returns the bytes of its record and its result. */
     int size() {
-        return record.size() + (result == null ? 0 : result.length);
-    }
-
-    Note note() {
-        return note;
-    }
-
-    @Override
-    public String id() {
-        return id;
+        return record.size() + result.map(bytes -> bytes.length).orElse(0);
     }
 
     @Override
     public Optional<String> idempotencyKey() {
-        return hasRecord ? Optional.of(record.idempotencyKey(id)) : Optional.empty();
-    }
-
-    @Override
-    public JobState state() {
-        return state;
+        return record.equals(NO_RECORD) ? Optional.empty() : Optional.of(record.idempotencyKey(id));
     }
 
     @Override
     public Optional<byte[]> payload() {
-        return hasRecord ? Optional.of(record.payloadOrRecord()) : Optional.empty();
+        return record.equals(NO_RECORD) ? Optional.empty() : Optional.of(record.payloadOrRecord());
     }
 
     @Override
@@ -157,16 +141,6 @@ final class StoredJob implements JobInfo {
     }
 
     @Override
-    public Optional<Instant> endedAt() {
-        return endedAt == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(endedAt));
-    }
-
-    @Override
-    public boolean isSuperseded() {
-        return superseded;
-    }
-
-    @Override
     public int attempts() {
         return note.attempts();
     }
@@ -177,11 +151,6 @@ final class StoredJob implements JobInfo {
     }
 
     @Override
-    public Optional<String> error() {
-        return Optional.ofNullable(cause);
-    }
-
-    @Override
     public Optional<Instant> firstFailedAt() {
         return note.firstFailedAt();
     }
@@ -189,11 +158,6 @@ final class StoredJob implements JobInfo {
     @Override
     public Optional<Instant> lastFailedAt() {
         return note.lastFailedAt();
-    }
-
-    @Override
-    public Optional<Lease> lease() {
-        return Optional.ofNullable(lease);
     }
 
     @Override
@@ -208,7 +172,7 @@ final class StoredJob implements JobInfo {
 
     @Override
     public Optional<byte[]> result() {
-        return Optional.ofNullable(result).map(byte[]::clone);
+        return result.map(byte[]::clone);
     }
 
     @Override

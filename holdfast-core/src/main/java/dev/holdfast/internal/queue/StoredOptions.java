@@ -1,7 +1,5 @@
 package dev.holdfast.internal.queue;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.holdfast.QueueOptions;
 import dev.holdfast.internal.queue.plainkeys.StoredPlainKeys;
 import dev.holdfast.internal.util.Durations;
@@ -66,14 +64,20 @@ final class StoredOptions {
                     case HIGHEST_FIRST -> options.highestFirst();
                     case AGING -> options.aging(Duration.ofMillis(Long.parseLong(value)));
                     case PARTITIONS -> options.partitions(Integer.parseInt(value));
-                    case FROM -> options.from(StoredPlainKeys.read(json(value)));
+                    case FROM -> options.from(StoredPlainKeys.read(Json.parse(value)));
                     case MAX_LENGTH -> options.maxLength(Long.parseLong(value));
                     case RATE_LIMIT ->
-                        options.rateLimit((int) json(value).number("jobs", 0), millis(json(value), "period"));
+                        options.rateLimit(
+                                (int) Json.parse(value).number("jobs", 0), millis(Json.parse(value), "period"));
                     case MAX_ACTIVE -> options.maxActive(Integer.parseInt(value));
                     case KEEP_COMPLETED ->
-                        readKeep(json(value), options::keepCompleted, options::keepCompleted, options::keepCompleted);
-                    case KEEP_DEAD -> readKeep(json(value), options::keepDead, options::keepDead, options::keepDead);
+                        readKeep(
+                                Json.parse(value),
+                                options::keepCompleted,
+                                options::keepCompleted,
+                                options::keepCompleted);
+                    case KEEP_DEAD ->
+                        readKeep(Json.parse(value), options::keepDead, options::keepDead, options::keepDead);
                 };
             }
         }
@@ -117,10 +121,6 @@ final class StoredOptions {
             return byCount.apply(count);
         }
         return json.has("count") ? byBoth.apply(count, millis(json, "age")) : byAge.apply(millis(json, "age"));
-    }
-
-    private static Json json(String value) {
-        return Json.parse(value.getBytes(UTF_8));
     }
 
     private static Duration millis(Json json, String name) {

@@ -30,10 +30,10 @@ public record Destination(String name, @Nullable String stream, boolean isGuess)
     }
 
     boolean isQueue() {
-return stream == null;
-}
+        return stream == null;
+    }
 
-public Destination asGuess() {
+    public Destination asGuess() {
         return new Destination(name, stream, true);
     }
 

@@ -51,17 +51,17 @@ public final class EncodedItem {
                     .formatted(to.isQueue() ? "topic" : "queue", destination));
         }
         List<byte[]> parts = new ArrayList<>(2);
-in.position(PARTS_AT);
-while (in.hasRemaining()) {
-byte[] part = new byte[in.getInt()];
-in.get(part);
-parts.add(part);
-}
-return new EncodedItem(to, parts);
+        in.position(PARTS_AT);
+        while (in.hasRemaining()) {
+            byte[] part = new byte[in.getInt()];
+            in.get(part);
+            parts.add(part);
+        }
+        return new EncodedItem(to, parts);
     }
 
     /** Returns text with no control characters that names the queue, or the topic and its key. */
-public String destination() {
+    public String destination() {
         return destination.toString();
     }
 
@@ -74,7 +74,7 @@ public String destination() {
     }
 
     /** Returns a key if the item must not overtake earlier ones that have the same key and destination. */
-public Optional<String> orderKey() {
+    public Optional<String> orderKey() {
         return destination.isQueue() ? Optional.ofNullable(job().routingKey()) : Optional.empty();
     }
 
@@ -87,7 +87,7 @@ public Optional<String> orderKey() {
     }
 
     EntryFields entry() {
-        return EntryFields.ofParts(parts);
+        return new EntryFields(parts);
     }
 
     private static byte kindFor(Destination destination) {

@@ -1,17 +1,17 @@
 package dev.holdfast.internal.relay;
 
-import dev.holdfast.internal.store.Appender;
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import dev.holdfast.internal.util.Futures;
 import dev.holdfast.HoldfastException;
-import dev.holdfast.internal.util.Limits;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.QueueFullException;
 import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.internal.store.Appender;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Limits;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** As many of a partition's items as one call can reserve. Redis keeps their markers together, in one field. */
@@ -50,7 +50,9 @@ final class MarkerChunk<I extends Appender.Item> {
 
     /** Adds the waiting items in order, and fails at the first that is not accepted. */
     CompletableFuture<Void> send() {
-        return waiting.isEmpty() ? CompletableFuture.completedFuture(null) : addNext().thenCompose(added -> send());
+        return waiting.isEmpty()
+                ? CompletableFuture.completedFuture(null)
+                : addNext().thenCompose(added -> send());
     }
 
     CompletableFuture<?> release() {
@@ -61,7 +63,10 @@ final class MarkerChunk<I extends Appender.Item> {
         int count = nextCallSize();
         List<String> next = waiting().limit(count).toList();
         List<I> items = waiting.values().stream().limit(count).toList();
-        return appender.sendNow(items, Markers.marking(name, next), appender.scripts().redis().retryDeadline())
+        return appender.sendNow(
+                        items,
+                        Markers.marking(name, next),
+                        appender.scripts().redis().retryDeadline())
                 .thenAccept(results -> {
                     int firstRefused = results.indexOf(Appender.NO_ROOM);
                     accept(firstRefused < 0 ? next : next.subList(0, firstRefused));

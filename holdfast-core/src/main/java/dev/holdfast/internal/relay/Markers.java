@@ -1,27 +1,28 @@
 package dev.holdfast.internal.relay;
 
-import java.util.Collection;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.holdfast.internal.util.Durations;
-import dev.holdfast.internal.util.Futures;
-import dev.holdfast.internal.util.Json;
-import dev.holdfast.internal.util.Limits;
-import java.util.List;
-import dev.holdfast.internal.util.MonotonicClock;
-import dev.holdfast.internal.util.Pages;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.internal.store.ScriptSpec;
-import java.util.Set;
-import java.util.stream.Stream;
+import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.Json;
+import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.util.MonotonicClock;
+import dev.holdfast.internal.util.Pages;
 import dev.holdfast.internal.util.Tokens;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The markers of one partition or topic, which say what relays have added to it. See {@code markers/reserve.lua}. */
 record Markers(ScriptRunner scripts) {
@@ -29,7 +30,8 @@ record Markers(ScriptRunner scripts) {
     private static final Duration BRIEFLY = Duration.ofSeconds(2);
 
     private static final ScriptSpec.Folder FOLDER = new ScriptSpec.Folder("markers");
-    private static final ScriptSpec RESERVE = FOLDER.script("reserve", ScriptSpec.Trait.NUMBERED, ScriptSpec.Trait.ADDING);
+    private static final ScriptSpec RESERVE =
+            FOLDER.script("reserve", ScriptSpec.Trait.NUMBERED, ScriptSpec.Trait.ADDING);
     private static final ScriptSpec RELEASE = FOLDER.script("release");
 
     /** Refuses a marker that a chunk could not hold, or that Java and Lua would sort differently. */
@@ -44,7 +46,6 @@ record Markers(ScriptRunner scripts) {
         }
     }
 
-
     static String newChunkName(Collection<String> markers) {
         return Collections.min(markers) + " " + Collections.max(markers) + " " + Tokens.unique(12);
     }
@@ -56,17 +57,21 @@ record Markers(ScriptRunner scripts) {
 
     /** Returns the markers whose items have been added. Their rows will be deleted, so durability applies. */
     CompletableFuture<List<String>> reserve(String chunk, Collection<String> markers) {
-        return send(RESERVE, new Json().put("lot", chunk), markers).thenApply(reply -> reply.array().rest(Reply::text));
+        return send(RESERVE, new Json().put("lot", chunk), markers)
+                .thenApply(reply -> reply.array().rest(Reply::text));
     }
 
     CompletableFuture<?> release(Collection<String> markers) {
-        return Futures.all(Pages.split(markers, Limits.CALL_JOBS).stream().map(some -> send(RELEASE, new Json(), some)));
+        return Futures.all(
+                Pages.split(markers, Limits.CALL_JOBS).stream().map(some -> send(RELEASE, new Json(), some)));
     }
 
     void sweep(String prefix, UnaryOperator<Set<String>> gone) {
         Pages.scan(this::chunksAt).forEach(chunk -> {
             // A line break parts the markers that were added from those that are only reserved.
-            Set<String> ours = Stream.of(chunk.replace("\n", "").split(" ")).filter(marker -> marker.startsWith(prefix)).collect(Collectors.toUnmodifiableSet());
+            Set<String> ours = Stream.of(chunk.replace("\n", "").split(" "))
+                    .filter(marker -> marker.startsWith(prefix))
+                    .collect(Collectors.toUnmodifiableSet());
             if (!ours.isEmpty()) {
                 Futures.await(release(gone.apply(ours)));
             }
@@ -82,7 +87,8 @@ record Markers(ScriptRunner scripts) {
 
     private CompletableFuture<Reply> send(ScriptSpec script, Json args, Collection<String> markers) {
         args.put("lowest", Collections.min(markers)).put("highest", Collections.max(markers));
-        return scripts.send(script, args, List.of(textOf(markers).getBytes(US_ASCII)), briefly()).thenApply(Reply::ok);
+        return scripts.send(script, args, List.of(textOf(markers).getBytes(US_ASCII)), briefly())
+                .thenApply(Reply::ok);
     }
 
     /** The scripts take each marker followed by a space. */
@@ -91,6 +97,7 @@ record Markers(ScriptRunner scripts) {
     }
 
     private RetryDeadline briefly() {
-        return RetryDeadline.until(MonotonicClock.after(Durations.min(BRIEFLY, scripts.redis().timeout())));
+        return RetryDeadline.until(
+                MonotonicClock.after(Durations.min(BRIEFLY, scripts.redis().timeout())));
     }
 }

@@ -1,14 +1,14 @@
 package dev.holdfast.internal.relay;
 
-import dev.holdfast.internal.store.Appender;
-import java.util.ArrayDeque;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.util.Deque;
-import java.util.function.Function;
-import dev.holdfast.internal.util.Futures;
 import dev.holdfast.HoldfastException;
+import dev.holdfast.internal.store.Appender;
+import dev.holdfast.internal.util.Futures;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -46,7 +46,8 @@ final class PartitionBatch<I extends Appender.Item> {
     }
 
     /** Returns the markers of the items that a failure has kept out, each with that failure. */
-    private CompletableFuture<Map<String, HoldfastException>> inOrder(Function<MarkerChunk<I>, CompletableFuture<Void>> call) {
+    private CompletableFuture<Map<String, HoldfastException>> inOrder(
+            Function<MarkerChunk<I>, CompletableFuture<Void>> call) {
         for (MarkerChunk<I> chunk : chunks) {
             calls = calls.thenCompose(earlier -> call.apply(chunk));
         }
@@ -54,7 +55,9 @@ final class PartitionBatch<I extends Appender.Item> {
     }
 
     private Map<String, HoldfastException> refusals(Throwable failure) {
-        HoldfastException why = failure instanceof HoldfastException known ? known : new HoldfastException("The items could not be sent: " + failure, failure);
+        HoldfastException why = failure instanceof HoldfastException known
+                ? known
+                : new HoldfastException("The items could not be sent: " + failure, failure);
         return chunks.stream().flatMap(MarkerChunk::waiting).collect(Collectors.toMap(marker -> marker, marker -> why));
     }
 }

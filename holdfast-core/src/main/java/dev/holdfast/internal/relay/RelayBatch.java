@@ -1,11 +1,11 @@
 package dev.holdfast.internal.relay;
 
+import dev.holdfast.HoldfastException;
 import dev.holdfast.internal.store.Appender;
-import java.util.concurrent.CompletableFuture;
 import dev.holdfast.internal.util.Futures;
 import java.util.HashMap;
-import dev.holdfast.HoldfastException;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Items whose markers have been reserved: a {@link PartitionBatch} for each partition and topic, all under way at once.
@@ -47,6 +47,7 @@ public final class RelayBatch {
 
     /** Drops the markers of the items that were accepted. Call it only once their deletion has been committed. */
     public CompletableFuture<Void> release() {
-        return CompletableFuture.allOf(parts.values().stream().flatMap(PartitionBatch::release).toArray(CompletableFuture<?>[]::new));
+        return CompletableFuture.allOf(
+                parts.values().stream().flatMap(PartitionBatch::release).toArray(CompletableFuture<?>[]::new));
     }
 }

@@ -1,24 +1,23 @@
 package dev.holdfast.internal.relay;
 
-import dev.holdfast.internal.store.Appender;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import dev.holdfast.internal.store.Bulk;
-import java.util.stream.Collectors;
-import dev.holdfast.internal.queue.Enqueuer;
-import dev.holdfast.internal.topic.EntryFields;
-import java.util.function.Function;
-import java.util.HashMap;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.JobQueue;
+import dev.holdfast.internal.queue.Enqueuer;
+import dev.holdfast.internal.queue.NewJob;
+import dev.holdfast.internal.store.Appender;
+import dev.holdfast.internal.store.Bulk;
+import dev.holdfast.internal.topic.EntryFields;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.holdfast.internal.queue.NewJob;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Moves jobs from another store into Redis, each exactly once.
@@ -53,13 +52,15 @@ public final class RelayTarget {
      */
     public void send(List<EncodedItem> items) {
         List<HoldfastException> failures = new ArrayList<>();
-        items.stream().collect(Collectors.groupingBy(EncodedItem::to, LinkedHashMap::new, Collectors.toList())).forEach((to, its) -> {
-            try {
-                send(to, its);
-            } catch (HoldfastException e) {
-                failures.add(e);
-            }
-        });
+        items.stream()
+                .collect(Collectors.groupingBy(EncodedItem::to, LinkedHashMap::new, Collectors.toList()))
+                .forEach((to, its) -> {
+                    try {
+                        send(to, its);
+                    } catch (HoldfastException e) {
+                        failures.add(e);
+                    }
+                });
         if (!failures.isEmpty()) {
             HoldfastException first = failures.get(0);
             failures.stream().filter(later -> !later.equals(first)).forEach(first::addSuppressed);
@@ -87,7 +88,8 @@ public final class RelayTarget {
         RelayBatch batch = new RelayBatch();
         Map<Destination, BiConsumer<String, EncodedItem>> routes = new HashMap<>();
         // In the items' order, since two destinations may lead to one stream.
-        items.forEach((marker, item) -> routes.computeIfAbsent(item.to(), to -> route(to, batch)).accept(marker, item));
+        items.forEach((marker, item) ->
+                routes.computeIfAbsent(item.to(), to -> route(to, batch)).accept(marker, item));
         batch.reserve();
         return batch;
     }
@@ -119,7 +121,9 @@ public final class RelayTarget {
     public void sweep(String destination, String prefix, UnaryOperator<Set<String>> gone) {
         Destination to = Destination.parse(destination);
         // An item whose key was a guess has left its marker beside the stream that the name led to.
-        Stream<? extends Appender<?>> appenders = to.isQueue() ? queues.apply(to.name()).appenders().stream() : Stream.of(to, to.asGuess()).map(topics).distinct();
+        Stream<? extends Appender<?>> appenders = to.isQueue()
+                ? queues.apply(to.name()).appenders().stream()
+                : Stream.of(to, to.asGuess()).map(topics).distinct();
         appenders.forEach(appender -> new Markers(appender.scripts()).sweep(prefix, gone));
     }
 }

@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +32,7 @@ public final class Note {
     }
 
     public Optional<Instant> due() {
-        return time("due");
+        return fields.time("due");
     }
 
     public int crashes() {
@@ -45,15 +44,15 @@ public final class Note {
     }
 
     public Optional<Instant> firstFailedAt() {
-        return time("firstFailedAt");
+        return fields.time("firstFailedAt");
     }
 
     public Optional<Instant> lastFailedAt() {
-        return time("lastFailedAt");
+        return fields.time("lastFailedAt");
     }
 
     public Optional<Instant> expires() {
-        return time("expires");
+        return fields.time("expires");
     }
 
     public Optional<String> uniqueKey() {
@@ -66,7 +65,7 @@ public final class Note {
     }
 
     public Optional<Duration> holdUniqueFor() {
-        return duration("hold");
+        return fields.duration("hold");
     }
 
     public Optional<String> orderKey() {
@@ -74,7 +73,7 @@ public final class Note {
     }
 
     public Optional<Duration> keepResult() {
-        return duration("keep");
+        return fields.duration("keep");
     }
 
     public OptionalDouble progress() {
@@ -89,34 +88,16 @@ public final class Note {
 
     /** Returns the tick of the schedule that made the job. */
     public Optional<Instant> tick() {
-        return time("tick");
+        return fields.time("tick");
     }
 
     /** Returns since when every worker has put the job off as a kind that it does not know. */
     public Optional<Instant> unknownSince() {
-        return time("unknownSince");
+        return fields.time("unknownSince");
     }
 
     /** Returns the id of the stream entry that a requeued copy stands for. */
     public Optional<String> originalId() {
         return Optional.ofNullable(fields.text("id"));
-    }
-
-    public StoredLetter.Failures failures(OptionalLong deliveries, String error) {
-        return new StoredLetter.Failures(
-                attempts(),
-                crashes(),
-                deliveries,
-                error,
-                firstFailedAt().orElse(Instant.EPOCH),
-                lastFailedAt().orElse(Instant.EPOCH));
-    }
-
-    private Optional<Instant> time(String name) {
-        return fields.has(name) ? Optional.of(Instant.ofEpochMilli(fields.number(name, 0))) : Optional.empty();
-    }
-
-    private Optional<Duration> duration(String name) {
-        return fields.has(name) ? Optional.of(Duration.ofMillis(fields.number(name, 0))) : Optional.empty();
     }
 }

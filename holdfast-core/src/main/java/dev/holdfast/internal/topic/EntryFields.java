@@ -26,7 +26,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a stream entry, as names and values in turn, and how they map to the bytes that a codec sees. */
-public final class EntryFields implements Appender.Item {
+public record EntryFields(List<byte[]> parts) implements Appender.Item {
     private static final int MOST_FIELDS = 1_000;
     private static final byte[] PAYLOAD = "payload".getBytes(US_ASCII);
 
@@ -48,12 +48,6 @@ public final class EntryFields implements Appender.Item {
                     .build())
             .build();
 
-    private final List<byte[]> parts;
-
-    private EntryFields(List<byte[]> parts) {
-        this.parts = parts;
-    }
-
     public static EntryFields of(byte[] payload, TopicOptions.Layout layout) {
         // Copied, since the caller may reuse its array while the entry waits to be sent.
         return layout == TopicOptions.Layout.PAYLOAD ? lone(payload.clone()) : split(payload);
@@ -62,11 +56,6 @@ public final class EntryFields implements Appender.Item {
     /** Returns the JSON that a consumer gets for JSON that is published as fields. It has no nulls, and all is text. */
     public static byte[] afterSplit(byte[] json) {
         return split(json).payload();
-    }
-
-    /** Reads what {@link #parts()} returned. */
-    public static EntryFields ofParts(List<byte[]> parts) {
-        return new EntryFields(parts);
     }
 
     static EntryFields lone(byte[] payload) {
@@ -134,10 +123,6 @@ public final class EntryFields implements Appender.Item {
 
     private static IllegalArgumentException notAnObject() {
         return new IllegalArgumentException("The FIELDS layout needs a payload that is a JSON object.");
-    }
-
-    public List<byte[]> parts() {
-        return parts;
     }
 
     @Override
@@ -218,9 +203,7 @@ public final class EntryFields implements Appender.Item {
 
     private static List<String> nestedNames(@Nullable String listed) {
         try {
-            return listed == null
-                    ? List.of()
-                    : Json.parse(listed.getBytes(UTF_8)).texts("fields");
+            return listed == null ? List.of() : Json.parse(listed).texts("fields");
         } catch (UncheckedIOException notOurs) {
             return List.of();
         }

@@ -57,14 +57,15 @@ final class Quarantine extends StoredDeadLetters {
         return new StoredLetter(
                 text(failure, "id"),
                 entry.payloadForDisplay(),
-                new StoredLetter.Origin(only.scripts().key("stream"), OptionalDouble.empty(), entry.headers()),
-                new StoredLetter.Failures(
-                        (int) number(failure, "attempts"),
-                        (int) number(failure, "crashes"),
-                        OptionalLong.of(number(failure, "deliveries")),
-                        text(failure, "error"),
-                        Instant.ofEpochMilli(number(failure, "firstFailedAt")),
-                        Instant.ofEpochMilli(number(failure, "lastFailedAt"))));
+                only.scripts().key("stream"),
+                OptionalDouble.empty(),
+                entry.headers(),
+                (int) number(failure, "attempts"),
+                (int) number(failure, "crashes"),
+                OptionalLong.of(number(failure, "deliveries")),
+                text(failure, "error"),
+                Instant.ofEpochMilli(number(failure, "firstFailedAt")),
+                Instant.ofEpochMilli(number(failure, "lastFailedAt")));
     }
 
     private static String text(Map<String, String> failure, String name) {

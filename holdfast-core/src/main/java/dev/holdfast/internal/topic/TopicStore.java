@@ -11,7 +11,6 @@ import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.redis.Request;
 import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.store.Appender;
-import dev.holdfast.internal.relay.Markers;
 import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.internal.store.ScriptSpec;
 import dev.holdfast.internal.util.Futures;
@@ -46,7 +45,6 @@ public final class TopicStore implements ScriptRunner.Owner {
         this.catalog = catalog;
         this.scripts = new ScriptRunner(redis, this);
         this.appender = new Appender<>(scripts, this::publish);
-        
     }
 
     public String name() {
@@ -60,7 +58,6 @@ public final class TopicStore implements ScriptRunner.Owner {
     public Appender<EntryFields> appender() {
         return appender;
     }
-
 
     public GroupStore group(String group, GroupOptions options) {
         return new GroupStore(this, group, keyspace.group(stream, group), redis, options);

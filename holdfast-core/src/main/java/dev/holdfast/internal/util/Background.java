@@ -1,8 +1,8 @@
 package dev.holdfast.internal.util;
 
-import java.util.concurrent.ThreadFactory;
 import java.time.Duration;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -10,7 +10,8 @@ import java.util.concurrent.TimeUnit;
  * since the application may have blocked all its threads, perhaps in calls that wait for such a task.
  */
 public final class Background {
-    private static final ScheduledThreadPoolExecutor THREAD = new ScheduledThreadPoolExecutor(1, daemons("holdfast-background"));
+    private static final ScheduledThreadPoolExecutor THREAD =
+            new ScheduledThreadPoolExecutor(1, daemons("holdfast-background"));
 
     static {
         THREAD.setKeepAliveTime(1, TimeUnit.SECONDS);

@@ -74,7 +74,7 @@ public final class Futures {
     }
 
     /** Returns what was thrown, without the wrapper that a chain of futures puts around it. */
-public static Throwable unwrap(Throwable failure) {
+    public static Throwable unwrap(Throwable failure) {
         return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
     }
 }

@@ -10,12 +10,14 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +48,10 @@ public final class Json {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    public static Json parse(String text) {
+        return parse(text.getBytes(UTF_8));
     }
 
     private static Object read(JsonParser parser) throws IOException {
@@ -91,6 +97,14 @@ public final class Json {
 
     public long number(String name, long otherwise) {
         return values.get(name) instanceof Number number ? number.longValue() : otherwise;
+    }
+
+    public Optional<Duration> duration(String name) {
+        return has(name) ? Optional.of(Duration.ofMillis(number(name, 0))) : Optional.empty();
+    }
+
+    public Optional<Instant> time(String name) {
+        return duration(name).map(Instant.EPOCH::plus);
     }
 
     public @Nullable String text(String name) {

@@ -1,15 +1,15 @@
 package dev.holdfast.internal.client;
 
-import dev.holdfast.internal.store.Appender;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.holdfast.Enqueued;
-import dev.holdfast.HoldfastException;
-import java.util.List;
-import dev.holdfast.internal.store.ScriptRunner;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfast.Enqueued;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.internal.store.Appender;
+import dev.holdfast.internal.store.ScriptRunner;
 import dev.holdfast.support.TestRedis;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -23,16 +23,27 @@ class AppenderTest {
     @Test
     void afterAFailedCallTheNextIsMadeOnOurOwnThread() {
         CompletableFuture<List<Enqueued>> firstCall = new CompletableFuture<>();
-        ScriptRunner scripts = ((Client) redis.holdfast()).queueStore("jobs").enqueuer().appenders().get(0).scripts();
-        Appender<Appender.Item> appender = new Appender<>(scripts, (items, args, deadline) -> firstCall.isDone()
-                ? CompletableFuture.completedFuture(List.of(new Enqueued(Thread.currentThread().getName(), Enqueued.Outcome.ADDED)))
-                : firstCall);
+        ScriptRunner scripts = ((Client) redis.holdfast())
+                .queueStore("jobs")
+                .enqueuer()
+                .appenders()
+                .get(0)
+                .scripts();
+        Appender<Appender.Item> appender = new Appender<>(
+                scripts,
+                (items, args, deadline) -> firstCall.isDone()
+                        ? CompletableFuture.completedFuture(
+                                List.of(new Enqueued(Thread.currentThread().getName(), Enqueued.Outcome.ADDED)))
+                        : firstCall);
         CompletableFuture<Enqueued> first = appender.appendAsync(ITEM, Runnable::run, added -> added);
         CompletableFuture<Enqueued> second = appender.appendAsync(ITEM, Runnable::run, added -> added);
 
         firstCall.completeExceptionally(new HoldfastException("Refused."));
 
         assertThat(first).isCompletedExceptionally();
-        assertThat(second).succeedsWithin(Duration.ofSeconds(30)).extracting(Enqueued::id).isEqualTo("holdfast-background");
+        assertThat(second)
+                .succeedsWithin(Duration.ofSeconds(30))
+                .extracting(Enqueued::id)
+                .isEqualTo("holdfast-background");
     }
 }

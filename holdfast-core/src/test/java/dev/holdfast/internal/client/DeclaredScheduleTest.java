@@ -11,8 +11,9 @@ import dev.holdfast.QueueOptions;
 import dev.holdfast.Schedule;
 import dev.holdfast.Schedules;
 import dev.holdfast.admin.ScheduleInfo;
-import dev.holdfast.internal.queue.QueueSchedules;
+import dev.holdfast.internal.queue.NewJob;
 import dev.holdfast.internal.queue.schedule.Declaration;
+import dev.holdfast.internal.queue.schedule.ScheduleStore;
 import dev.holdfast.support.TestRedis;
 import java.time.Duration;
 import java.time.Instant;
@@ -264,8 +265,9 @@ class DeclaredScheduleTest {
     }
 
     private Declaration start(String name, Schedule schedule, String payload) {
-        QueueSchedules stored = ((Client) holdfast).queueStore("jobs").schedules();
-        Declaration declaration = stored.declaration(name, schedule, payload.getBytes(UTF_8), LEASE);
+        ScheduleStore stored = ((Client) holdfast).queueStore("jobs").schedules();
+        Declaration declaration = new Declaration(
+                stored, name, schedule, NewJob.template(payload.getBytes(UTF_8), JobOptions.defaults()), LEASE);
         declaration.put();
         return declaration;
     }

@@ -1,6 +1,5 @@
 package dev.holdfast.internal.relay;
 
-import dev.holdfast.internal.client.ClientInternals;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -11,6 +10,7 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.Topic;
 import dev.holdfast.TopicOptions;
+import dev.holdfast.internal.client.ClientInternals;
 import dev.holdfast.support.Partitions;
 import dev.holdfast.support.TestRedis;
 import java.time.Duration;
@@ -34,7 +34,7 @@ class RelayTargetTest {
     final TestRedis redis = new TestRedis();
 
     private ClientInternals client;
-private RelayTarget target;
+    private RelayTarget target;
     private JobQueue<String> queue;
 
     record Point(int x, int y) {}
@@ -42,7 +42,7 @@ private RelayTarget target;
     @BeforeEach
     void connect() {
         client = ClientInternals.of(redis.holdfast());
-target = client.relayTarget();
+        target = client.relayTarget();
         queue = redis.holdfast().queue("jobs", String.class);
     }
 
@@ -89,8 +89,7 @@ target = client.relayTarget();
                 unsent.add(new Reserved(batch, items.keySet(), notYetAdded));
             } else if (action == 1 && !unsent.isEmpty()) {
                 Reserved next = unsent.remove(random.nextInt(unsent.size()));
-                if (next.notYetAdded().stream()
-                        .allMatch(marker -> next.batch().equals(holders.get(marker)))) {
+                if (next.notYetAdded().stream().allMatch(marker -> next.batch().equals(holders.get(marker)))) {
                     added.addAll(next.notYetAdded());
                     enqueued += next.notYetAdded().size();
                     next.notYetAdded().clear();

@@ -1,6 +1,5 @@
 package dev.holdfast.dashboard.internal;
 
-import dev.holdfast.internal.client.ClientInternals;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.Holdfast;
@@ -12,7 +11,7 @@ import dev.holdfast.dashboard.internal.http.AccessControl;
 import dev.holdfast.dashboard.internal.http.JdkServer;
 import dev.holdfast.dashboard.internal.http.Origins;
 import dev.holdfast.dashboard.internal.http.Sessions;
-import dev.holdfast.internal.client.SignOuts;
+import dev.holdfast.internal.client.ClientInternals;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.HashSet;
@@ -112,7 +111,12 @@ public final class DashboardBuilder implements Dashboard.Builder {
                 prefix,
                 new Origins(hosts, anyHost),
                 new AccessControl(
-                        token == null ? null : new Sessions(token, ClientInternals.of(holdfast).signOuts()), authenticator, readOnly),
+                        token == null
+                                ? null
+                                : new Sessions(
+                                        token, ClientInternals.of(holdfast).signOuts()),
+                        authenticator,
+                        readOnly),
                 new Routes(holdfast, redactor));
     }
 

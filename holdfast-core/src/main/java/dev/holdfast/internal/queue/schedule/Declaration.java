@@ -40,9 +40,9 @@ public final class Declaration {
     private final Lease lease;
 
     public Declaration(
-            ScheduleStore store, SchedulePartition home, String name, Schedule schedule, JobTemplate template, Duration leaseLength) {
+            ScheduleStore store, String name, Schedule schedule, JobTemplate template, Duration leaseLength) {
         this.store = store;
-        this.home = home;
+        this.home = store.partitionOf(template);
         this.name = name;
         this.schedule = schedule;
         this.template = template;
@@ -56,7 +56,7 @@ public final class Declaration {
     }
 
     public void put() {
-        store.put(name, schedule, template, home, lease);
+        store.put(name, schedule, template, lease);
     }
 
     public void renew() {

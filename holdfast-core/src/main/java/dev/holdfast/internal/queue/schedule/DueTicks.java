@@ -20,7 +20,7 @@ record DueTicks(List<Instant> ticks, Instant next) {
     private static final Duration RECENTLY = Duration.ofSeconds(2);
 
     /** Applies the policy for missed ticks to those up to {@code now}, which is on Redis' clock. */
-    static DueTicks of(ScheduleEntry entry, Instant now) {
+    static DueTicks of(StoredSchedule entry, Instant now) {
         Schedule schedule = entry.schedule();
         Instant first = entry.next();
         boolean fresh = now.isBefore(first.plus(MISSED_AFTER));

@@ -1,9 +1,9 @@
 package dev.holdfast.internal.queue.schedule;
 
-import dev.holdfast.internal.util.Background;
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.redis.Reply;
+import dev.holdfast.internal.util.Background;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.MonotonicClock;
@@ -36,8 +36,8 @@ public final class ScheduleRunner {
      * Where ticks are worked out. The first use of the cron parser and of a zone loads them, which on a network thread
      * would hold up renewals. Its one thread ends when it is idle.
      */
-    private static final Executor CALENDAR =
-            new ThreadPoolExecutor(0, 1, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Background.daemons("holdfast-schedules"));
+    private static final Executor CALENDAR = new ThreadPoolExecutor(
+            0, 1, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Background.daemons("holdfast-schedules"));
 
     /**
      * The result of a pass.
@@ -67,7 +67,9 @@ public final class ScheduleRunner {
      * back, and never fails, since trouble with schedules must not keep a consumer from its jobs.
      */
     public CompletableFuture<Optional<Duration>> runIfDue(Optional<Duration> nextTickIn) {
-        return nextTickIn.filter(Duration::isZero).isPresent() ? runPass() : CompletableFuture.completedFuture(nextTickIn);
+        return nextTickIn.filter(Duration::isZero).isPresent()
+                ? runPass()
+                : CompletableFuture.completedFuture(nextTickIn);
     }
 
     /** As {@link #runIfDue}, for a caller that has jobs in hand and cannot wait. A job that the pass makes wakes it. */
@@ -120,7 +122,7 @@ public final class ScheduleRunner {
     private CompletableFuture<Fired> fire(String name, String stored, Instant now) {
         Json args;
         try {
-            ScheduleEntry entry = new ScheduleEntry(name, stored);
+            StoredSchedule entry = new StoredSchedule(name, stored);
             DueTicks due = DueTicks.of(entry, now);
             args = new Json()
                     .put("name", name)
@@ -133,7 +135,8 @@ public final class ScheduleRunner {
         } catch (RuntimeException e) {
             return passOver(name, e);
         }
-        return partition.scripts()
+        return partition
+                .scripts()
                 .send(ScheduleScripts.FIRE, args.put("salt", partition.salts().get()))
                 .thenApply(reply -> new Fired((int) reply.ok().number(), reply.waitTime()));
     }
@@ -143,7 +146,8 @@ public final class ScheduleRunner {
         if (unreadable.add(name)) {
             LOG.error("Queue '{}' passes over the schedule '{}'. {}", partition.queueName(), name, why.getMessage());
         }
-        return partition.scripts()
+        return partition
+                .scripts()
                 .send(ScheduleScripts.HOLD, new Json().put("name", name).put("time", PAUSE))
                 .thenApply(held -> new Fired(0, Optional.of(Duration.ZERO)));
     }
@@ -156,7 +160,9 @@ public final class ScheduleRunner {
         if (!outage && !failing) {
             failing = true;
             LOG.error(
-                    "The schedules of '{}' cannot fire, and are tried again. {}", partition.queueName(), cause.getMessage());
+                    "The schedules of '{}' cannot fire, and are tried again. {}",
+                    partition.queueName(),
+                    cause.getMessage());
         }
         return Optional.of(PAUSE);
     }

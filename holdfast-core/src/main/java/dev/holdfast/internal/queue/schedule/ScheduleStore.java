@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,89 +29,94 @@ public final class ScheduleStore {
     /** How long a schedule that is being moved stays still. If the mover dies, it then goes on where it was. */
     private static final Duration TIME_TO_MOVE = Duration.ofSeconds(30);
 
-    /** A schedule as one partition has it. */
-    private record Copy(SchedulePartition partition, ScheduleEntry entry) {
-        static final Comparator<Copy> OLDEST_FIRST =
-                Comparator.comparingLong(copy -> copy.entry().version());
-    }
+    private static final Comparator<Copy> OLDEST_FIRST =
+            Comparator.comparingLong(copy -> copy.schedule().version());
 
-    private record Listed(long version, ScheduleInfo info) {}
+    /** A schedule as one partition had it at a time on Redis' clock. */
+    private record Copy(SchedulePartition partition, Instant readAt, StoredSchedule schedule) {}
 
     private final Supplier<List<SchedulePartition>> partitions;
+    private final Function<JobTemplate, SchedulePartition> route;
 
-    /** Creates a store, where {@code partitions} gives the partitions that may hold a schedule, always in one order. */
-    public ScheduleStore(Supplier<List<SchedulePartition>> partitions) {
+    /**
+     * @param partitions gives those that may hold a schedule, always in one order
+     * @param route gives the one that a job belongs to
+     */
+    public ScheduleStore(Supplier<List<SchedulePartition>> partitions, Function<JobTemplate, SchedulePartition> route) {
         this.partitions = partitions;
+        this.route = route;
+    }
+
+    public ScheduleInfo put(String name, Schedule schedule, JobTemplate template) {
+        return put(name, schedule, template, null);
     }
 
     /**
-     * Stores a schedule in a partition. A new key may have led it away from another, and no script spans two. So the
-     * old copy is held still, the new one takes over its next tick, and only then is the old one removed.
+     * A new key may have led a schedule away from another partition, and no script spans two. So the old copy is held
+     * still, the new one takes over its next tick, and only then is the old one removed.
      */
-    public ScheduleInfo put(String name, Schedule schedule, JobTemplate template, SchedulePartition target) {
-        return put(name, schedule, template, target, null);
-    }
-
-    ScheduleInfo put(
-            String name, Schedule schedule, JobTemplate template, SchedulePartition target, Declaration.@Nullable Lease lease) {
-        Json hold = named(name).put("time", TIME_TO_MOVE);
-        Optional<ScheduleEntry> earlier = Futures.awaitAll(partitions.get().stream()
-                        .filter(partition -> partition.index() != target.index())
-                        .map(partition -> partition.scripts()
-                                .send(ScheduleScripts.HOLD, hold)
-                                .thenApply(reply -> copy(partition, name, reply.ok()))))
-                .stream()
-                .flatMap(Optional::stream)
-                .max(Copy.OLDEST_FIRST)
-                .map(Copy::entry);
-        Instant now =
-                Instant.ofEpochMilli(Futures.await(read(target, named(name))).number());
-        Json entry = ScheduleEntry.write(schedule, template, now);
-        Json args = named(name)
-                .put("entry", entry)
-                .put("earlier", earlier.map(ScheduleEntry::stored).orElse(null));
+    ScheduleInfo put(String name, Schedule schedule, JobTemplate template, Declaration.@Nullable Lease lease) {
+        SchedulePartition target = partitionOf(template);
+        Json args = named(name).put("earlier", holdElsewhere(name, target).orElse(null));
+        Instant now = Instant.ofEpochMilli(
+                target.scripts().call(ScheduleScripts.READ, named(name)).ok().number());
+        Json entry = StoredSchedule.write(schedule, template, now);
         if (lease != null) {
             entry.put("definition", lease.definition()).put("keepFor", Declaration.KEEP_FOR);
             args.put("declarer", lease.declarer()).put("lease", lease.length());
         }
-        Reply stored = put(target, args, template);
+        Reply stored = store(target, args.put("entry", entry), template);
         removeAllButNewest(name);
-        return new ScheduleEntry(name, stored.text()).toInfo(template.record(), now);
+        return new StoredSchedule(name, stored.text(), template.record()).toInfo(now);
     }
 
-    static Reply put(SchedulePartition partition, Json args, JobTemplate template) {
+    /** Holds the copies in other partitions still, and returns the entry of the newest. */
+    private Optional<String> holdElsewhere(String name, SchedulePartition target) {
+        Stream<CompletableFuture<Reply>> calls = partitions.get().stream()
+                .filter(partition -> partition.index() != target.index())
+                .map(other ->
+                        other.scripts().send(ScheduleScripts.HOLD, named(name).put("time", TIME_TO_MOVE)));
+        return Futures.awaitAll(calls).stream()
+                .flatMap(reply -> Stream.ofNullable(reply.ok().textOrNull()))
+                .max(Comparator.comparingLong(entry -> new StoredSchedule(name, entry).version()));
+    }
+
+    /** Stores a schedule as if it took over from a copy of itself, which is how a put keeps its progress. */
+    public void restore(StoredSchedule schedule) {
+        Json args = named(schedule.name())
+                .put("entry", schedule.entry())
+                .put("earlier", schedule.entry().toString());
+        store(partitionOf(schedule.template()), args, schedule.template());
+    }
+
+    private static Reply store(SchedulePartition partition, Json args, JobTemplate template) {
         RetryDeadline deadline = partition.scripts().redis().retryDeadline();
         return Futures.await(partition.scripts().send(ScheduleScripts.PUT, args, List.of(template.record()), deadline))
                 .ok();
     }
 
+    SchedulePartition partitionOf(JobTemplate template) {
+        return route.apply(template);
+    }
+
     /** Of two puts that race into different partitions, the later to look sees both, and all agree on the newest. */
     private void removeAllButNewest(String name) {
         List<SchedulePartition> all = partitions.get();
-        if (all.size() == 1) {
-            return;
+        if (all.size() > 1) {
+            Futures.awaitAll(copies(all.stream().map(partition -> read(partition, name, false)))
+                    .sorted(OLDEST_FIRST.reversed())
+                    .skip(1)
+                    .map(old -> remove(
+                            old.partition(),
+                            named(name)
+                                    .put("version", Long.toString(old.schedule().version())))));
         }
-        List<Copy> copies = copies(name, all).sorted(Copy.OLDEST_FIRST).toList();
-        Futures.awaitAll(copies.stream()
-                .limit(Math.max(copies.size() - 1, 0))
-                .map(old -> remove(
-                        old.partition(),
-                        named(name).put("version", Long.toString(old.entry().version())))));
     }
 
     /** Returns whether a put with a key has taken a name to another partition. */
     boolean isElsewhere(String name, SchedulePartition home) {
-        return copies(name, partitions.get()).anyMatch(copy -> copy.partition().index() != home.index());
-    }
-
-    private Stream<Copy> copies(String name, List<SchedulePartition> among) {
-        return Futures.awaitAll(among.stream()
-                        .map(partition -> read(partition, named(name)).thenApply(reply -> {
-                            reply.number();
-                            return copy(partition, name, reply);
-                        })))
-                .stream()
-                .flatMap(Optional::stream);
+        return copies(partitions.get().stream().map(partition -> read(partition, name, false)))
+                .anyMatch(copy -> copy.partition().index() != home.index());
     }
 
     public boolean remove(String name) {
@@ -123,53 +129,64 @@ public final class ScheduleStore {
                 .map(partition -> remove(partition, named(name).put("unlessDeclared", true))));
     }
 
-    private CompletableFuture<Boolean> remove(SchedulePartition partition, Json args) {
-        return partition.scripts()
+    private static CompletableFuture<Boolean> remove(SchedulePartition partition, Json args) {
+        return partition
+                .scripts()
                 .send(ScheduleScripts.REMOVE, args)
                 .thenApply(reply -> reply.ok().flag());
     }
 
+    /** Returns the newest copy of a schedule that any partition has. */
+    public Optional<StoredSchedule> find(String name) {
+        return copies(partitions.get().stream().map(partition -> read(partition, name, true)))
+                .max(OLDEST_FIRST)
+                .map(Copy::schedule);
+    }
+
     public List<ScheduleInfo> list() {
-        Map<String, Listed> byName = new TreeMap<>();
-        BinaryOperator<Listed> newer = BinaryOperator.maxBy(Comparator.comparingLong(Listed::version));
+        Map<String, Copy> byName = new TreeMap<>();
         partitions.get().stream()
-                .flatMap(this::list)
-                .forEach(listed -> byName.merge(listed.info().name(), listed, newer));
-        return byName.values().stream().map(Listed::info).toList();
+                .flatMap(ScheduleStore::list)
+                .filter(copy -> !copy.schedule().isExpired(copy.readAt()))
+                .forEach(copy -> byName.merge(copy.schedule().name(), copy, BinaryOperator.maxBy(OLDEST_FIRST)));
+        return byName.values().stream()
+                .map(copy -> copy.schedule().toInfo(copy.readAt()))
+                .toList();
     }
 
     /** Each template has a call of its own, since any of them may be as large as a call can be. */
-    private Stream<Listed> list(SchedulePartition partition) {
-        return Pages.stream("0", cursor -> {
+    private static Stream<Copy> list(SchedulePartition partition) {
+        return Pages.scan(cursor -> {
             Reply page = partition.scripts().call(ScheduleScripts.NAMES, new Json().put("cursor", cursor));
             String next = page.ok().text();
-            List<Optional<Listed>> found =
-                    Futures.awaitAll(page.array().rest(Reply::text).stream().map(name -> find(partition, name)));
-            return new Pages.Page<>(found.stream().flatMap(Optional::stream).toList(), next.equals("0") ? null : next);
-        });
-    }
-
-    private CompletableFuture<Optional<Listed>> find(SchedulePartition partition, String name) {
-        return read(partition, named(name).put("template", true)).thenApply(reply -> {
-            Instant now = Instant.ofEpochMilli(reply.number());
-            return copy(partition, name, reply)
-                    .map(Copy::entry)
-                    .filter(entry -> !entry.isExpired(now))
-                    .flatMap(entry -> Optional.ofNullable(reply.bytesOrNull())
-                            .map(template -> new Listed(entry.version(), entry.toInfo(template, now))));
+            Stream<String> names = page.array().rest(Reply::text).stream();
+            return new Pages.Page<>(
+                    copies(names.map(name -> read(partition, name, true))).toList(), next);
         });
     }
 
     public int fireDue() {
-        return partitions.get().stream().mapToInt(partition -> new ScheduleRunner(partition).fireDue()).sum();
+        return partitions.get().stream()
+                .map(ScheduleRunner::new)
+                .mapToInt(ScheduleRunner::fireDue)
+                .sum();
     }
 
-    private CompletableFuture<Reply> read(SchedulePartition partition, Json args) {
-        return partition.scripts().send(ScheduleScripts.READ, args).thenApply(Reply::ok);
+    private static CompletableFuture<Optional<Copy>> read(
+            SchedulePartition partition, String name, boolean withTemplate) {
+        Json args = named(name).put("template", withTemplate);
+        return partition.scripts().send(ScheduleScripts.READ, args).thenApply(reply -> {
+            Instant now = Instant.ofEpochMilli(reply.ok().number());
+            String entry = reply.textOrNull();
+            byte[] record = withTemplate && entry != null ? reply.bytesOrNull() : new byte[0];
+            return entry == null || record == null
+                    ? Optional.empty()
+                    : Optional.of(new Copy(partition, now, new StoredSchedule(name, entry, record)));
+        });
     }
 
-    private static Optional<Copy> copy(SchedulePartition partition, String name, Reply reply) {
-        return Optional.ofNullable(reply.textOrNull()).map(stored -> new Copy(partition, new ScheduleEntry(name, stored)));
+    private static Stream<Copy> copies(Stream<CompletableFuture<Optional<Copy>>> reads) {
+        return Futures.awaitAll(reads).stream().flatMap(Optional::stream);
     }
 
     private static Json named(String name) {

@@ -1,101 +1,144 @@
 package dev.holdfast.internal.queue.schedule;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.holdfast.internal.redis.Reply;
-import dev.holdfast.internal.util.Futures;
+import dev.holdfast.HoldfastException;
+import dev.holdfast.Schedule;
+import dev.holdfast.admin.ScheduleInfo;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A schedule exactly as Redis holds it, so that it goes on in another queue from where it was. */
+/** A schedule exactly as Redis holds it: an entry in JSON, and the record of the job that it makes. */
 public final class StoredSchedule {
-    private final ScheduleEntry entry;
-    private final JobTemplate template;
-    private final @Nullable String lastJob;
+    private final String name;
+    private final Json fields;
+    private final byte[] record;
 
-    private StoredSchedule(ScheduleEntry entry, byte[] record, @Nullable String lastJob) {
-        Json fields = parse(entry.stored());
-        Json options = parse(requireNonNull(fields.text("options"), "options"));
-        this.entry = entry;
-        this.template = new JobTemplate(record, (int) fields.number("payloadAt", 0), options);
-        this.lastJob = lastJob;
+    /** For a caller that has not read the record, and needs only the times. */
+    StoredSchedule(String name, String entry) {
+        this(name, entry, new byte[0]);
+    }
+
+    StoredSchedule(String name, String entry, byte[] record) {
+        this.name = name;
+        this.fields = Json.parse(entry);
+        this.record = record;
     }
 
     /** Returns a schedule from outside Redis. It throws if this process could not fire it. */
-    public static StoredSchedule of(String name, String stored, byte[] record, @Nullable String lastJob) {
-        ScheduleEntry entry = new ScheduleEntry(name, stored);
-        entry.schedule();
-        Limits.positive("next", entry.next().toEpochMilli());
-        StoredSchedule schedule = new StoredSchedule(entry, record, lastJob);
-        Objects.checkIndex(schedule.template.payloadAt() - 1, record.length);
-        return schedule;
+    public static StoredSchedule imported(String name, String entry, byte[] record, @Nullable String lastJob) {
+        StoredSchedule stored = new StoredSchedule(name, entry, record);
+        stored.fields.replace("lastJob", lastJob);
+        stored.schedule();
+        Limits.positive("next", stored.next().toEpochMilli());
+        Objects.checkIndex(stored.template().payloadAt() - 1, record.length);
+        return stored;
     }
 
-    /** Returns the newest copy of a schedule that any of these partitions has. */
-    public static Optional<StoredSchedule> find(String name, List<SchedulePartition> partitions) {
-        return Futures.awaitAll(partitions.stream()
-                        .map(partition -> partition.scripts()
-                                .send(
-                                        ScheduleScripts.READ,
-                                        new Json().put("name", name).put("template", true))))
-                .stream()
-                .flatMap(reply -> read(name, reply.ok()).stream())
-                .max(Comparator.comparingLong(found -> found.entry.version()));
+    /** Returns the entry of a schedule that starts now, as {@code put.lua} takes it. */
+    static Json write(Schedule schedule, JobTemplate template, Instant now) {
+        return new Json()
+                .put("cron", schedule.cron().orElse(null))
+                .put("zone", schedule.cron().isPresent() ? schedule.zone().getId() : null)
+                .put("every", schedule.every().orElse(null))
+                .put("missed", schedule.missed())
+                .put("overlap", schedule.overlap())
+                .put("options", template.options().toString())
+                .put("payloadAt", template.payloadAt())
+                .put("next", schedule.ticksAfter(now).findFirst().orElseThrow().toEpochMilli());
     }
 
-    private static Optional<StoredSchedule> read(String name, Reply reply) {
-        reply.number();
-        String stored = reply.textOrNull();
-        byte[] record = reply.bytesOrNull();
-        return stored == null || record == null
-                ? Optional.empty()
-                : Optional.of(new StoredSchedule(
-                        new ScheduleEntry(name, stored), record, parse(stored).text("lastJob")));
+    public String name() {
+        return name;
     }
 
-    /** Stores it as if it took over from a copy of itself, which is how a put keeps a schedule's progress. */
-    public void putIn(SchedulePartition partition) {
-        Json fields = parse(entry.stored()).replace("lastJob", lastJob);
-        Json args = new Json().put("name", name()).put("entry", fields).put("earlier", fields.toString());
-        ScheduleStore.put(partition, args, template);
+    /** Returns a copy of its entry. */
+    public Json entry() {
+        return Json.parse(fields.toString());
+    }
+
+    public JobTemplate template() {
+        Json options = Json.parse(requireNonNull(fields.text("options"), "options"));
+        return new JobTemplate(record, (int) fields.number("payloadAt", 0), options);
     }
 
     /** Returns whether the two make the same jobs at the same times. */
     public boolean isSameAs(StoredSchedule other) {
-        return entry.schedule().equals(other.entry.schedule())
-                && template.options().toString().equals(other.template.options().toString())
+        return schedule().equals(other.schedule())
+                && template()
+                        .options()
+                        .toString()
+                        .equals(other.template().options().toString())
                 && Arrays.equals(payload(), other.payload());
     }
 
     private byte[] payload() {
-        return Arrays.copyOfRange(template.record(), template.payloadAt(), template.record().length);
+        return Arrays.copyOfRange(record, (int) Math.min(fields.number("payloadAt", 0), record.length), record.length);
     }
 
-    public String name() {
-        return entry.name();
+    /** Returns a number that is higher after each put. */
+    long version() {
+        return Long.parseLong(text("version"));
     }
 
-    /** Returns its entry, without the id of its last job. */
-    public String entry() {
-        return parse(entry.stored()).replace("lastJob", null).toString();
+    Instant next() {
+        return Instant.ofEpochMilli(fields.number("next", 0));
     }
 
-    public JobTemplate template() {
-        return template;
+    /** Returns when a consumer last moved the schedule on. */
+    Optional<Instant> firedAt() {
+        return fields.time("firedAt");
     }
 
-    public @Nullable String lastJob() {
-        return lastJob;
+    /** Returns whether it is a declared schedule whose time is up. It is as good as removed, and will be when due. */
+    boolean isExpired(Instant now) {
+        return removedAt().filter(time -> !time.isAfter(now)).isPresent();
     }
 
-    private static Json parse(String json) {
-        return Json.parse(json.getBytes(UTF_8));
+    private Optional<Instant> removedAt() {
+        return fields.time("declaredUntil").map(end -> end.plusMillis(fields.number("keepFor", 0)));
+    }
+
+    /** Fails if another version of Holdfast or of Java wrote what this one does not know, such as a new time zone. */
+    Schedule schedule() {
+        try {
+            Schedule timed = fields.has("cron")
+                    ? Schedule.storedCron(text("cron")).zone(ZoneId.of(text("zone")))
+                    : Schedule.every(Duration.ofMillis(fields.number("every", 0)));
+            return timed.missed(Schedule.Missed.valueOf(text("missed")))
+                    .overlap(Schedule.Overlap.valueOf(text("overlap")));
+        } catch (IllegalArgumentException | DateTimeException e) {
+            throw new HoldfastException(
+                    "This process cannot read the schedule '%s' (%s). Upgrade Holdfast or Java, or put it again."
+                            .formatted(name, e.getMessage()),
+                    e);
+        }
+    }
+
+    ScheduleInfo toInfo(Instant now) {
+        boolean lapsed =
+                fields.time("declaredUntil").filter(end -> !end.isAfter(now)).isPresent();
+
+        return new ScheduleInfo(
+                name,
+                schedule(),
+                payload(),
+                next(),
+                fields.time("lastRun"),
+                Optional.ofNullable(fields.text("lastJob")),
+                fields.has("declaredUntil"),
+                removedAt().filter(time -> lapsed));
+    }
+
+    private String text(String field) {
+        return String.valueOf(fields.text(field));
     }
 }

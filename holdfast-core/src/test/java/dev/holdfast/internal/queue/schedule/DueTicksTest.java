@@ -30,7 +30,7 @@ class DueTicksTest {
                 .put("next", 100_000)
                 .put("firedAt", firedAt == null ? null : firedAt * 1_000);
 
-        DueTicks due = DueTicks.of(new ScheduleEntry("a", entry.toString()), Instant.ofEpochSecond(now));
+        DueTicks due = DueTicks.of(new StoredSchedule("a", entry.toString()), Instant.ofEpochSecond(now));
 
         assertThat(due.ticks()).hasSize(jobs);
         assertThat(due.next()).isEqualTo(Instant.ofEpochSecond(next));

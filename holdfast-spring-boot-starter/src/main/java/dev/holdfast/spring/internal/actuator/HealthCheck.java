@@ -1,19 +1,19 @@
 package dev.holdfast.spring.internal.actuator;
 
-import dev.holdfast.internal.util.Background;
-import dev.holdfast.internal.client.ClientInternals;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import dev.holdfast.Holdfast;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.Worker;
 import dev.holdfast.admin.Health;
+import dev.holdfast.internal.client.ClientInternals;
+import dev.holdfast.internal.util.Background;
 import dev.holdfast.spring.internal.handler.ManagedWorker;
 import dev.holdfast.spring.internal.inject.TransactionalOutbox;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;

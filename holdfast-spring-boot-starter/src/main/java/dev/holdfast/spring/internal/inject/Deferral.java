@@ -1,12 +1,11 @@
 package dev.holdfast.spring.internal.inject;
 
-import dev.holdfast.internal.client.ClientInternals;
 import dev.holdfast.Enqueued;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
+import dev.holdfast.internal.client.ClientInternals;
 import dev.holdfast.internal.relay.EncodedItem;
-import dev.holdfast.internal.relay.RelayTarget;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -45,8 +45,7 @@ final class HeldJobs implements TransactionSynchronization {
     /** A savepoint that is not known here was set before the first job. */
     @Override
     public void savepointRollback(Object savepoint) {
-        items.subList(heldAtSavepoint.getOrDefault(savepoint, 0), items.size())
-                .clear();
+        items.subList(heldAtSavepoint.getOrDefault(savepoint, 0), items.size()).clear();
     }
 
     @Override
@@ -74,8 +73,7 @@ final class HeldJobs implements TransactionSynchronization {
             afterCommit();
         } else if (status == STATUS_UNKNOWN) {
             LOG.error(
-                    "It is not known whether a transaction committed, so its jobs ({}) were not added.",
-                    items.size());
+                    "It is not known whether a transaction committed, so its jobs ({}) were not added.", items.size());
         }
     }
 }

@@ -1,11 +1,10 @@
 package dev.holdfast.spring.internal.inject;
 
-import dev.holdfast.internal.client.ClientInternals;
 import dev.holdfast.Codec;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
-import dev.holdfast.internal.relay.RelayTarget;
+import dev.holdfast.internal.client.ClientInternals;
 import dev.holdfast.spring.QueueName;
 import dev.holdfast.spring.TopicName;
 import dev.holdfast.spring.internal.Handles;
