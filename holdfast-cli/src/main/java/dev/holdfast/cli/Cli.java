@@ -2,13 +2,13 @@ package dev.holdfast.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.holdfast.cli.command.Invocation;
+import dev.holdfast.cli.command.ServerOptions;
+import dev.holdfast.cli.command.StopSignal;
 import dev.holdfast.cli.command.Subcommand;
+import dev.holdfast.cli.command.Usage;
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Times;
-import dev.holdfast.cli.invocation.Invocation;
-import dev.holdfast.cli.invocation.ServerOptions;
-import dev.holdfast.cli.invocation.StopSignal;
-import dev.holdfast.cli.invocation.Usage;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;

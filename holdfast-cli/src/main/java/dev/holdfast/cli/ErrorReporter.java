@@ -3,8 +3,8 @@ package dev.holdfast.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.holdfast.HoldfastException;
+import dev.holdfast.cli.command.CommandFailure;
 import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.invocation.CommandFailure;
 import dev.holdfast.server.LocalServerException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -1,8 +1,8 @@
 package dev.holdfast.cli;
 
+import dev.holdfast.cli.command.StopSignal;
 import dev.holdfast.cli.console.LineLoggerProvider;
 import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.invocation.StopSignal;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.ExitCode;
 

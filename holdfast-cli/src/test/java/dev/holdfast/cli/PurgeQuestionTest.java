@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.JobQueue;
 import dev.holdfast.PermanentFailure;
+import dev.holdfast.cli.command.ServerOptions;
+import dev.holdfast.cli.command.StopSignal;
 import dev.holdfast.cli.console.QuietOutput;
 import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.invocation.ServerOptions;
-import dev.holdfast.cli.invocation.StopSignal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.holdfast.cli.admin;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
 import dev.holdfast.cli.command.Subcommand;
-import dev.holdfast.cli.invocation.Usage;
+import dev.holdfast.cli.command.Usage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

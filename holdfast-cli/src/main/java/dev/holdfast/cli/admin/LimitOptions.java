@@ -3,7 +3,7 @@ package dev.holdfast.cli.admin;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.holdfast.QueueOptions;
-import dev.holdfast.cli.invocation.Usage;
+import dev.holdfast.cli.command.Usage;
 import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.util.Optional;

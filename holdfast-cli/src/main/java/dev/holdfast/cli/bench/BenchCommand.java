@@ -1,12 +1,12 @@
 package dev.holdfast.cli.bench;
 
 import dev.holdfast.JobQueue;
+import dev.holdfast.cli.command.Sandbox;
 import dev.holdfast.cli.command.Subcommand;
+import dev.holdfast.cli.command.Usage;
 import dev.holdfast.cli.console.Progress;
 import dev.holdfast.cli.format.Numbers;
 import dev.holdfast.cli.format.Table;
-import dev.holdfast.cli.invocation.Usage;
-import dev.holdfast.cli.sandbox.Sandbox;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

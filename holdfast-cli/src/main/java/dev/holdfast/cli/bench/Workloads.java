@@ -3,7 +3,7 @@ package dev.holdfast.cli.bench;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Worker;
-import dev.holdfast.cli.invocation.CommandFailure;
+import dev.holdfast.cli.command.CommandFailure;
 import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.util.Collections;

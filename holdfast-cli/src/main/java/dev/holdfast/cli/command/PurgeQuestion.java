@@ -2,7 +2,6 @@ package dev.holdfast.cli.command;
 
 import dev.holdfast.cli.console.Terminal;
 import dev.holdfast.cli.format.Numbers;
-import dev.holdfast.cli.invocation.CommandFailure;
 import picocli.CommandLine.Option;
 
 /** The question that comes before a purge in a terminal, and the option that skips it. */

@@ -8,7 +8,6 @@ import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.Source;
 import dev.holdfast.Topic;
 import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.invocation.CommandFailure;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

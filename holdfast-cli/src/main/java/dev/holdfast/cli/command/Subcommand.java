@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.invocation.Invocation;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-/** What commands are built from: their base classes, and the arguments that name queues, topics and groups. */
+/** What commands are built from: their base classes, their shared arguments, and what each is given to run with. */
 @NullMarked
 package dev.holdfast.cli.command;
 

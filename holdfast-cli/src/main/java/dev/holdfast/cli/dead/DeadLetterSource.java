@@ -3,7 +3,7 @@ package dev.holdfast.cli.dead;
 import dev.holdfast.Source;
 import dev.holdfast.cli.command.SourceLookup;
 import dev.holdfast.cli.command.StreamKeyOption;
-import dev.holdfast.cli.invocation.Usage;
+import dev.holdfast.cli.command.Usage;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -2,11 +2,11 @@ package dev.holdfast.cli.demo;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.holdfast.cli.command.Sandbox;
 import dev.holdfast.cli.command.Subcommand;
+import dev.holdfast.cli.command.Usage;
 import dev.holdfast.cli.console.LineLoggerProvider;
 import dev.holdfast.cli.inspect.DashboardCommand;
-import dev.holdfast.cli.invocation.Usage;
-import dev.holdfast.cli.sandbox.Sandbox;
 import dev.holdfast.dashboard.Dashboard;
 import dev.holdfast.dashboard.DashboardServer;
 import java.net.InetAddress;

@@ -5,7 +5,7 @@ import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueStats;
 import dev.holdfast.admin.DeadLetter;
-import dev.holdfast.cli.invocation.CommandFailure;
+import dev.holdfast.cli.command.CommandFailure;
 import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
 import java.util.List;

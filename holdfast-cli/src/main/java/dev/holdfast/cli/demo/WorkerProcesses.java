@@ -3,9 +3,9 @@ package dev.holdfast.cli.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.JobQueue;
-import dev.holdfast.cli.invocation.CommandFailure;
-import dev.holdfast.cli.invocation.ServerOptions;
-import dev.holdfast.cli.sandbox.Sandbox;
+import dev.holdfast.cli.command.CommandFailure;
+import dev.holdfast.cli.command.Sandbox;
+import dev.holdfast.cli.command.ServerOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,9 +1,9 @@
 package dev.holdfast.cli.inspect;
 
 import dev.holdfast.Holdfast;
+import dev.holdfast.cli.command.CommandFailure;
 import dev.holdfast.cli.command.Subcommand;
-import dev.holdfast.cli.invocation.CommandFailure;
-import dev.holdfast.cli.invocation.Usage;
+import dev.holdfast.cli.command.Usage;
 import dev.holdfast.dashboard.Dashboard;
 import dev.holdfast.dashboard.DashboardServer;
 import java.io.IOException;

@@ -1,10 +1,10 @@
 package dev.holdfast.cli.inspect;
 
 import dev.holdfast.admin.Finding;
+import dev.holdfast.cli.command.CommandFailure;
 import dev.holdfast.cli.command.Subcommand;
 import dev.holdfast.cli.format.Fields;
 import dev.holdfast.cli.format.Text;
-import dev.holdfast.cli.invocation.CommandFailure;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,8 +1,8 @@
 package dev.holdfast.cli.inspect;
 
 import dev.holdfast.RedisUnavailableException;
+import dev.holdfast.cli.command.Invocation;
 import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.invocation.Invocation;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;

@@ -1,9 +1,9 @@
 package dev.holdfast.cli.job;
 
 import dev.holdfast.JobQueue;
+import dev.holdfast.cli.command.CommandFailure;
 import dev.holdfast.cli.command.QueueCommand;
 import dev.holdfast.cli.format.Text;
-import dev.holdfast.cli.invocation.CommandFailure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;

@@ -1,6 +1,6 @@
 package dev.holdfast.cli.job;
 
-import dev.holdfast.cli.invocation.CommandFailure;
+import dev.holdfast.cli.command.CommandFailure;
 import dev.holdfast.cli.produce.Input;
 import dev.holdfast.cli.produce.SendCommand;
 import java.io.IOException;

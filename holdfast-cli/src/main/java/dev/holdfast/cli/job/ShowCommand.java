@@ -2,9 +2,9 @@ package dev.holdfast.cli.job;
 
 import dev.holdfast.JobQueue;
 import dev.holdfast.admin.JobInfo;
+import dev.holdfast.cli.command.CommandFailure;
 import dev.holdfast.cli.command.QueueCommand;
 import dev.holdfast.cli.format.Fields;
-import dev.holdfast.cli.invocation.CommandFailure;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,7 +1,7 @@
 package dev.holdfast.cli.produce;
 
+import dev.holdfast.cli.command.CommandFailure;
 import dev.holdfast.cli.console.Terminal;
-import dev.holdfast.cli.invocation.CommandFailure;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.holdfast.cli.produce;
 
 import dev.holdfast.JobOptions;
-import dev.holdfast.cli.invocation.Usage;
+import dev.holdfast.cli.command.Usage;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -2,9 +2,9 @@ package dev.holdfast.cli.produce;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdfast.cli.command.CommandFailure;
+import dev.holdfast.cli.command.Usage;
 import dev.holdfast.cli.format.Numbers;
-import dev.holdfast.cli.invocation.CommandFailure;
-import dev.holdfast.cli.invocation.Usage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.holdfast.cli.produce;
 import dev.holdfast.Durability;
 import dev.holdfast.Holdfast;
 import dev.holdfast.cli.command.Subcommand;
-import dev.holdfast.cli.invocation.Usage;
+import dev.holdfast.cli.command.Usage;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

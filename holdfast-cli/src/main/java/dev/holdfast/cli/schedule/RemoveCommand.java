@@ -1,8 +1,8 @@
 package dev.holdfast.cli.schedule;
 
 import dev.holdfast.JobQueue;
+import dev.holdfast.cli.command.CommandFailure;
 import dev.holdfast.cli.command.QueueCommand;
-import dev.holdfast.cli.invocation.CommandFailure;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

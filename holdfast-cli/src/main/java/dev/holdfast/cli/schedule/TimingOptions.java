@@ -1,7 +1,7 @@
 package dev.holdfast.cli.schedule;
 
 import dev.holdfast.Schedule;
-import dev.holdfast.cli.invocation.Usage;
+import dev.holdfast.cli.command.Usage;
 import java.time.Duration;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;

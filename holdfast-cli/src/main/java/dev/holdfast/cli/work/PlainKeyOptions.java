@@ -1,7 +1,7 @@
 package dev.holdfast.cli.work;
 
 import dev.holdfast.PlainKeys;
-import dev.holdfast.cli.invocation.Usage;
+import dev.holdfast.cli.command.Usage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

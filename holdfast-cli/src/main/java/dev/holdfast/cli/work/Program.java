@@ -2,7 +2,7 @@ package dev.holdfast.cli.work;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.holdfast.cli.invocation.CommandFailure;
+import dev.holdfast.cli.command.CommandFailure;
 import java.io.File;
 import java.util.List;
 import java.util.Map;

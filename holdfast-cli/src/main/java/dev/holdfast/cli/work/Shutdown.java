@@ -1,6 +1,6 @@
 package dev.holdfast.cli.work;
 
-import dev.holdfast.cli.invocation.CommandFailure;
+import dev.holdfast.cli.command.CommandFailure;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;

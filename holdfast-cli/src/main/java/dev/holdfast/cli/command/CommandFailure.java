@@ -1,4 +1,4 @@
-package dev.holdfast.cli.invocation;
+package dev.holdfast.cli.command;
 
 /** A command could not do its work, for a reason that the message gives in full. The exit status is 1. */
 public final class CommandFailure extends RuntimeException {

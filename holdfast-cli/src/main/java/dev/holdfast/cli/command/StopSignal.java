@@ -1,4 +1,4 @@
-package dev.holdfast.cli.invocation;
+package dev.holdfast.cli.command;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,8 @@
-package dev.holdfast.cli.sandbox;
+package dev.holdfast.cli.command;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.JobQueue;
-import dev.holdfast.cli.invocation.CommandFailure;
-import dev.holdfast.cli.invocation.Invocation;
-import dev.holdfast.cli.invocation.ServerOptions;
 import dev.holdfast.server.LocalServer;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;

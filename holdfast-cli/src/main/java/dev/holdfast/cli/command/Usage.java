@@ -1,4 +1,4 @@
-package dev.holdfast.cli.invocation;
+package dev.holdfast.cli.command;
 
 /** Checks of how arguments combine. Each throws an {@link IllegalArgumentException}, which means exit status 2. */
 public final class Usage {

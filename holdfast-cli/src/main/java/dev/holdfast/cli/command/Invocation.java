@@ -1,4 +1,4 @@
-package dev.holdfast.cli.invocation;
+package dev.holdfast.cli.command;
 
 import dev.holdfast.cli.console.Terminal;
 import java.util.Map;
