@@ -6,7 +6,6 @@ import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.Topic;
 import dev.holdfast.admin.JobInfo;
-import dev.holdfast.admin.JobPage;
 import dev.holdfast.admin.JobState;
 import dev.holdfast.internal.client.Simulation;
 import dev.holdfast.server.LocalServer;
@@ -22,7 +21,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * is as in production, the scripts included. Jobs may be enqueued from any thread, and are run from one at a time.
  */
 public final class HoldfastKit implements AutoCloseable {
-    private static final int PAGE = 500;
     private static final int DEFAULT_MAX_RUNS = 10_000;
 
     private final String url;
@@ -190,20 +187,9 @@ public final class HoldfastKit implements AutoCloseable {
 
     /** As {@link #waiting}, with each job's state, options and due time. */
     public List<JobInfo> waitingJobs(JobQueue<?> queue) {
-        return Stream.of(JobState.READY, JobState.DELAYED, JobState.BLOCKED)
-                .flatMap(state -> all(queue, state).stream())
+        return queue.exportJobs(List.of(JobState.READY, JobState.DELAYED, JobState.BLOCKED))
                 .sorted(Comparator.comparing(JobInfo::id))
                 .toList();
-    }
-
-    private static List<JobInfo> all(JobQueue<?> queue, JobState state) {
-        JobPage page = queue.jobs(state, PAGE);
-        List<JobInfo> jobs = new ArrayList<>(page.jobs());
-        while (page.next().isPresent()) {
-            page = queue.jobs(state, PAGE, page.next().get());
-            jobs.addAll(page.jobs());
-        }
-        return jobs;
     }
 
     /** Returns the payloads of all the entries that a topic holds, oldest first. Its groups are not disturbed. */
