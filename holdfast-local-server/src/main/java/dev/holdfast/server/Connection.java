@@ -95,7 +95,7 @@ final class Connection implements AutoCloseable {
         }
     }
 
-    /** A nil comes back empty, so that the names and values of a map stay in step. */
+    /** A nil comes back empty, so that the names and values of a map stay paired. */
     private byte[] readBulk(int length) throws IOException {
         if (length < 0) {
             return new byte[0];

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Moves slots between two primaries, by the same steps as {@code redis-cli --cluster reshard}. */
+/** Moves slots between two primaries, with the same commands as {@code redis-cli --cluster reshard}. */
 final class SlotMover {
     private static final int KEYS_AT_A_TIME = 10;
 

@@ -38,7 +38,7 @@ public final class ConfigureCommand extends Subcommand {
     @Option(names = "--lowest-first", description = "Run lower priorities first, whatever the code says.")
     private boolean lowestFirst;
 
-    @Option(names = "--aging", paramLabel = "D", description = "A waiting job gains one step of priority each D.")
+    @Option(names = "--aging", paramLabel = "D", description = "A waiting job gains one level of priority each D.")
     private @Nullable Duration aging;
 
     @Option(names = "--no-aging", description = "Turn aging off, whatever the code says.")

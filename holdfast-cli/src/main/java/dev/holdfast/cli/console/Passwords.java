@@ -1,6 +1,5 @@
 package dev.holdfast.cli.console;
 
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
@@ -20,11 +19,7 @@ final class Passwords {
 
     private final Map<String, String> masks = new ConcurrentHashMap<>();
 
-    void findIn(List<String> arguments) {
-        arguments.forEach(this::findIn);
-    }
-
-    private void findIn(String argument) {
+    void findIn(String argument) {
         int colon = argument.indexOf(':');
         int at = argument.lastIndexOf('@');
         Matcher query = QUERY.matcher(argument);

@@ -71,7 +71,7 @@ public final class Terminal {
 
     /** Keeps any password in these arguments out of all later notes. */
     public void hidePasswordsIn(List<String> arguments) {
-        passwords.findIn(arguments);
+        arguments.forEach(passwords::findIn);
     }
 
     /** Returns standard input. */

@@ -160,7 +160,7 @@ final class Shop {
 
     private static void workWithProgress(Job<?> job, int millisEach) throws InterruptedException {
         for (int part = 0; part < 8; part++) {
-            job.progress(part * 12.5, "Step " + (part + 1) + " of 8");
+            job.progress(part * 12.5, "Part " + (part + 1) + " of 8");
             pause(millisEach);
         }
     }

@@ -10,7 +10,7 @@ public enum Outcome {
     RETRIED("The job is ready again, with a fresh count of attempts."),
     DELETED("The dead letter was deleted."),
     STARTED("It has started."),
-    STOPPING("It stops after its current step."),
+    STOPPING("It stops after its current batch."),
     UNCHANGED("Nothing was changed: things had already moved on.");
 
     private final String message;

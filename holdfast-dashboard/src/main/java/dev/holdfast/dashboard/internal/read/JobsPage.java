@@ -33,7 +33,7 @@ public record JobsPage(
     public static final List<JobState> LISTED = List.of(
             JobState.READY, JobState.ACTIVE, JobState.DELAYED, JobState.BLOCKED, JobState.DEAD, JobState.COMPLETED);
 
-    private static final int SEARCH_STEP = 100;
+    private static final int SEARCH_PAGE_SIZE = 100;
     private static final int SEARCH_PAGES = 10;
     private static final long SEARCH_BYTES = 8L * 1024 * 1024;
 
@@ -50,7 +50,7 @@ public record JobsPage(
         long bytes = 0;
         int pagesLeft = search.isEmpty() ? 1 : SEARCH_PAGES;
         do {
-            JobPage page = page(queue, state, search.isEmpty() ? Slice.SIZE : SEARCH_STEP, cursor);
+            JobPage page = page(queue, state, search.isEmpty() ? Slice.SIZE : SEARCH_PAGE_SIZE, cursor);
             for (JobInfo job : page.jobs()) {
                 JobRow.matching(search, job, redacted).ifPresent(rows::add);
                 bytes += job.payload().map(payload -> payload.length).orElse(0);
