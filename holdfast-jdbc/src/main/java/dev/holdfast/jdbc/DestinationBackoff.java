@@ -9,45 +9,45 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The destinations that have not taken a relay's rows of late. Each rests for a while, and is logged once. */
+/** The destinations that have not taken a relay's rows of late. Each is left alone for a while, and is logged once. */
 final class DestinationBackoff {
     private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
-    private static final Duration FIRST_REST = Duration.ofMillis(50);
-    private static final Duration LONGEST_REST = Duration.ofSeconds(2);
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
 
     /** Another relay may have moved the rows, and then this one never hears that all is well again. */
     private static final Duration FORGOTTEN_AFTER = Duration.ofMinutes(1);
 
-    private record Rest(int failures, long untilNanos) {}
+    private record Pause(int failures, long untilNanos) {}
 
-    private final Map<String, Rest> byDestination = new HashMap<>();
+    private final Map<String, Pause> byDestination = new HashMap<>();
 
     static Duration backoff(Duration first, int earlierFailures, Duration longest) {
         return Backoff.delay(first, longest, earlierFailures, 0);
     }
 
-    List<String> resting() {
+    List<String> backingOff() {
         long now = System.nanoTime();
-        byDestination.values().removeIf(rest -> now - rest.untilNanos() > FORGOTTEN_AFTER.toNanos());
+        byDestination.values().removeIf(pause -> now - pause.untilNanos() > FORGOTTEN_AFTER.toNanos());
         return byDestination.entrySet().stream()
-                .filter(rest -> rest.getValue().untilNanos() - now > 0)
+                .filter(pause -> pause.getValue().untilNanos() - now > 0)
                 .map(Map.Entry::getKey)
                 .toList();
     }
 
-    /** Notes that a destination took some rows, so that its next rest is a short one. */
+    /** Notes that a destination took some rows, so that its next pause is a short one. */
     void noteProgress(String destination) {
-        byDestination.computeIfPresent(destination, (same, rest) -> new Rest(0, rest.untilNanos()));
+        byDestination.computeIfPresent(destination, (same, pause) -> new Pause(0, pause.untilNanos()));
     }
 
     void noteFailure(String destination, HoldfastException cause) {
-        Rest earlier = byDestination.get(destination);
+        Pause earlier = byDestination.get(destination);
         if (earlier == null) {
             LOG.warn("Rows for {} wait in the outbox. {}", destination, cause.getMessage());
         }
         int failures = earlier == null ? 0 : earlier.failures();
         long until = System.nanoTime()
-                + Backoff.delay(FIRST_REST, LONGEST_REST, failures, 0).toNanos();
-        byDestination.put(destination, new Rest(failures + 1, until));
+                + Backoff.delay(FIRST_PAUSE, LONGEST_PAUSE, failures, 0).toNanos();
+        byDestination.put(destination, new Pause(failures + 1, until));
     }
 }

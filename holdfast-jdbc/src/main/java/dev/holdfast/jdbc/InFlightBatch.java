@@ -31,19 +31,19 @@ final class InFlightBatch implements AutoCloseable {
 
     private final Transaction transaction;
     private final OutboxTable table;
-    private final LockedRows batch;
+    private final LockedRows rows;
     private final Map<String, EncodedItem> byMarker;
     private @Nullable RelayBatch reserved;
     private CompletableFuture<Map<String, HoldfastException>> refusals = CompletableFuture.completedFuture(Map.of());
 
-    private InFlightBatch(Transaction transaction, OutboxTable table, LockedRows batch) {
+    private InFlightBatch(Transaction transaction, OutboxTable table, LockedRows rows) {
         this.transaction = transaction;
         this.table = table;
-        this.batch = batch;
-        this.byMarker = new LinkedHashMap<>(2 * batch.items().size());
+        this.rows = rows;
+        this.byMarker = new LinkedHashMap<>(2 * rows.items().size());
     }
 
-    /** Locks the next rows of a pass. The transaction ends with the load, or here if that fails. */
+    /** Locks the next rows of a pass. The transaction ends with the batch, or here if that fails. */
     static InFlightBatch take(Transaction transaction, OutboxOptions options, TableScan pass) throws SQLException {
         try {
             OutboxTable table = new OutboxTable(transaction.connection(), options.table());
@@ -59,14 +59,14 @@ final class InFlightBatch implements AutoCloseable {
         return table;
     }
 
-    LockedRows batch() {
-        return batch;
+    LockedRows rows() {
+        return rows;
     }
 
     /** Returns false if it had to register a destination instead. That frees the rows, which must be taken again. */
     boolean reserve(RelayTarget target) throws SQLException {
         // Read afresh each time, since relays must agree on the markers even if the tables are made anew.
-        Set<String> destinations = batch.destinations();
+        Set<String> destinations = rows.destinations();
         Map<String, String> prefixes = table.routes().prefixesOf(destinations);
         if (prefixes.size() < destinations.size()) {
             // A prefix must be committed before it is used. The order keeps two relays from a deadlock.
@@ -76,7 +76,7 @@ final class InFlightBatch implements AutoCloseable {
             transaction.commit();
             return false;
         }
-        for (LockedRows.Item item : batch.items()) {
+        for (LockedRows.Item item : rows.items()) {
             Row row = item.row();
             String prefix = requireNonNull(prefixes.get(row.destination()));
             byMarker.put(Row.marker(prefix, row.id(), row.nonce()), item.encoded());
@@ -90,7 +90,7 @@ final class InFlightBatch implements AutoCloseable {
     /** Returns while Redis is still at work. */
     void send() throws SQLException {
         if (reserved != null) {
-            table.confirmLock(batch.items().get(0).row());
+            table.confirmLock(rows.items().get(0).row());
             refusals = reserved.send();
         }
     }
@@ -103,7 +103,7 @@ final class InFlightBatch implements AutoCloseable {
         Map<String, HoldfastException> refused = refusals.join();
         List<Row> accepted = new ArrayList<>(byMarker.size());
         Map<String, Refusal> firstRefusals = new HashMap<>();
-        Iterator<LockedRows.Item> items = batch.items().iterator();
+        Iterator<LockedRows.Item> items = rows.items().iterator();
         for (String marker : byMarker.keySet()) {
             Row row = items.next().row();
             HoldfastException cause = refused.get(marker);

@@ -140,10 +140,10 @@ public final class Outbox {
             table.claimFor(client.namespace());
             transaction.commit();
         }
-        return Relay.start(mover(), sweeper(), options);
+        return Relay.start(forwarder(), sweeper(), options);
     }
 
-    RowForwarder mover() {
+    RowForwarder forwarder() {
         return new RowForwarder(client.relayTarget(), dataSource, options);
     }
 

@@ -12,19 +12,19 @@ public final class Relay implements AutoCloseable {
     private final RetryLoop moving;
     private final RetryLoop sweeping;
 
-    private Relay(RowForwarder mover, MarkerSweeper sweeper, OutboxOptions options) {
+    private Relay(RowForwarder forwarder, MarkerSweeper sweeper, OutboxOptions options) {
         this.moving = new RetryLoop(
                 "holdfast-relay",
                 "move the rows of " + options.table(),
-                stopping -> mover.pass(stopping) > 0 ? Duration.ZERO : options.pollInterval());
+                stopping -> forwarder.pass(stopping) > 0 ? Duration.ZERO : options.pollInterval());
         this.sweeping = new RetryLoop("holdfast-relay-sweeper", "sweep the markers of " + options.table(), stopping -> {
             sweeper.sweep(stopping);
             return SWEEP_EVERY;
         });
     }
 
-    static Relay start(RowForwarder mover, MarkerSweeper sweeper, OutboxOptions options) {
-        Relay relay = new Relay(mover, sweeper, options);
+    static Relay start(RowForwarder forwarder, MarkerSweeper sweeper, OutboxOptions options) {
+        Relay relay = new Relay(forwarder, sweeper, options);
         relay.moving.start();
         relay.sweeping.start();
         return relay;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Moves rows to Redis, a batch in each transaction, by the steps that {@link RelayTarget} lays down. For one thread. */
+/** Moves rows to Redis, a batch in each transaction, in the order that {@link RelayTarget} lays down. For one thread. */
 final class RowForwarder {
     private static final Logger LOG = LoggerFactory.getLogger(Relay.class);
 
@@ -31,7 +31,7 @@ final class RowForwarder {
     private final RelayTarget target;
     private final DataSource dataSource;
     private final OutboxOptions options;
-    private final DestinationBackoff holdups = new DestinationBackoff();
+    private final DestinationBackoff backoff = new DestinationBackoff();
     private long moved;
 
     /** The batch that has been sent, and whose rows have yet to be deleted. */
@@ -40,8 +40,8 @@ final class RowForwarder {
     /** One batch is finished before the next one's finish starts, which orders the uses of this field. */
     private CompletableFuture<?> releasing = CompletableFuture.completedFuture(null);
 
-    /** The load belongs to the thread that finishes it. Others may only ask whether Redis has accepted it. */
-    private record UnderWay(InFlightBatch load, CompletableFuture<InFlightBatch.Outcome> finished) {}
+    /** The batch belongs to the thread that finishes it. Others may only ask whether Redis has accepted it. */
+    private record UnderWay(InFlightBatch batch, CompletableFuture<InFlightBatch.Outcome> finished) {}
 
     RowForwarder(RelayTarget target, DataSource dataSource, OutboxOptions options) {
         this.target = target;
@@ -51,7 +51,7 @@ final class RowForwarder {
 
     /** Makes one pass, and returns how many rows it moved. */
     long pass(BooleanSupplier stopping) throws SQLException {
-        TableScan pass = new TableScan(holdups.resting());
+        TableScan pass = new TableScan(backoff.backingOff());
         // Its thread only starts if there is more than a batch to move.
         ExecutorService finisher = Executors.newSingleThreadExecutor(RowForwarder::finisherThread);
         moved = 0;
@@ -76,30 +76,30 @@ final class RowForwarder {
 
     /** Reads a batch while the one before is added and deleted, and returns whether the pass may have more rows. */
     private boolean moveNext(TableScan pass, Executor finisher) throws SQLException {
-        InFlightBatch load = InFlightBatch.take(Transaction.readCommitted(dataSource), options, pass);
+        InFlightBatch batch = InFlightBatch.take(Transaction.readCommitted(dataSource), options, pass);
         // While rows with order keys stand, they would bar the next batch's rows that share those keys.
-        boolean overlap = !load.batch().isLast() && !load.batch().hasOrderKeys();
+        boolean overlap = !batch.rows().isLast() && !batch.rows().hasOrderKeys();
         boolean handedOn = false;
         try {
             // Rows must not overtake refused ones, so after a refusal these are let go and taken again.
-            if (!load.reserve(target) || (underWay != null && !underWay.load().awaitAllAccepted())) {
+            if (!batch.reserve(target) || (underWay != null && !underWay.batch().awaitAllAccepted())) {
                 awaitUnderWay(pass);
                 return true;
             }
-            load.send();
+            batch.send();
             awaitUnderWay(pass);
             underWay = new UnderWay(
-                    load, CompletableFuture.supplyAsync(() -> finish(load), overlap ? finisher : Runnable::run));
+                    batch, CompletableFuture.supplyAsync(() -> finish(batch), overlap ? finisher : Runnable::run));
             handedOn = true;
         } finally {
             if (!handedOn) {
-                load.close();
+                batch.close();
             }
         }
         if (!overlap) {
             awaitUnderWay(pass);
         }
-        return load.batch().advance(pass);
+        return batch.rows().advance(pass);
     }
 
     private void awaitUnderWay(TableScan pass) throws SQLException {
@@ -118,33 +118,33 @@ final class RowForwarder {
             throw e;
         }
         moved += outcome.accepted().size();
-        outcome.accepted().forEach(row -> holdups.noteProgress(row.destination()));
+        outcome.accepted().forEach(row -> backoff.noteProgress(row.destination()));
         for (InFlightBatch.Refusal refusal : outcome.firstRefusals()) {
             pass.skipDestination(refusal.row().destination());
-            holdups.noteFailure(refusal.row().destination(), refusal.cause());
+            backoff.noteFailure(refusal.row().destination(), refusal.cause());
         }
     }
 
-    /** Waits for Redis, deletes the rows that it has accepted, and ends the load's transaction. */
-    private InFlightBatch.Outcome finish(InFlightBatch load) {
-        try (load) {
-            InFlightBatch.Outcome outcome = load.awaitOutcome();
-            // The rows behind the first that was refused only failed with it. That one steps aside if it may be to
+    /** Waits for Redis, deletes the rows that it has accepted, and ends the batch's transaction. */
+    private InFlightBatch.Outcome finish(InFlightBatch batch) {
+        try (batch) {
+            InFlightBatch.Outcome outcome = batch.awaitOutcome();
+            // The rows behind the first that was refused only failed with it. That one is put off if it may be to
             // blame.
             for (InFlightBatch.Refusal refusal : outcome.firstRefusals()) {
                 if (mayBeDueToTheRow(refusal.cause())) {
                     putOff(
-                            load.table(),
+                            batch.table(),
                             refusal.row(),
                             String.valueOf(refusal.cause().getMessage()));
                 }
             }
-            for (LockedRows.Unreadable bad : load.batch().unreadable()) {
-                putOff(load.table(), bad.row(), bad.reason());
+            for (LockedRows.Unreadable bad : batch.rows().unreadable()) {
+                putOff(batch.table(), bad.row(), bad.reason());
             }
-            load.table().delete(outcome.accepted().stream().map(Row::id).toList());
+            batch.table().delete(outcome.accepted().stream().map(Row::id).toList());
             releasing.join();
-            releasing = load.commit().exceptionally(failure -> {
+            releasing = batch.commit().exceptionally(failure -> {
                 LOG.debug("Some markers are left for the next sweep.", failure);
                 return null;
             });

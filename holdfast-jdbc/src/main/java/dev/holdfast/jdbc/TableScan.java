@@ -16,8 +16,8 @@ final class TableScan {
     private final Set<Long> skippedKeys = new HashSet<>();
     private long position = Long.MIN_VALUE;
 
-    TableScan(Collection<String> restingDestinations) {
-        restingDestinations.forEach(this::skipDestination);
+    TableScan(Collection<String> backingOff) {
+        backingOff.forEach(this::skipDestination);
     }
 
     long position() {

@@ -27,7 +27,7 @@ abstract class OutboxContract extends Contract {
 
     /** Makes one pass as a new relay, and returns how many rows it moved. */
     static long pass(Outbox outbox) throws SQLException {
-        return outbox.mover().pass(() -> false);
+        return outbox.forwarder().pass(() -> false);
     }
 
     void commit(JobQueue<String> to, List<String> payloads) throws SQLException {
