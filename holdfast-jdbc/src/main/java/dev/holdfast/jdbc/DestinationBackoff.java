@@ -22,10 +22,6 @@ final class DestinationBackoff {
 
     private final Map<String, Pause> byDestination = new HashMap<>();
 
-    static Duration backoff(Duration first, int earlierFailures, Duration longest) {
-        return Backoff.delay(first, longest, earlierFailures, 0);
-    }
-
     List<String> backingOff() {
         long now = System.nanoTime();
         byDestination.values().removeIf(pause -> now - pause.untilNanos() > FORGOTTEN_AFTER.toNanos());

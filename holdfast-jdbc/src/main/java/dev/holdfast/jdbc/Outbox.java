@@ -140,7 +140,7 @@ public final class Outbox {
             table.claimFor(client.namespace());
             transaction.commit();
         }
-        return Relay.start(forwarder(), sweeper(), options);
+        return new Relay(forwarder(), sweeper(), options);
     }
 
     RowForwarder forwarder() {

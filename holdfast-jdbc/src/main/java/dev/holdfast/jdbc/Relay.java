@@ -12,22 +12,17 @@ public final class Relay implements AutoCloseable {
     private final RetryLoop moving;
     private final RetryLoop sweeping;
 
-    private Relay(RowForwarder forwarder, MarkerSweeper sweeper, OutboxOptions options) {
-        this.moving = new RetryLoop(
+    /** Starts the relay's threads. */
+    Relay(RowForwarder forwarder, MarkerSweeper sweeper, OutboxOptions options) {
+        this.moving = RetryLoop.start(
                 "holdfast-relay",
                 "move the rows of " + options.table(),
                 stopping -> forwarder.pass(stopping) > 0 ? Duration.ZERO : options.pollInterval());
-        this.sweeping = new RetryLoop("holdfast-relay-sweeper", "sweep the markers of " + options.table(), stopping -> {
-            sweeper.sweep(stopping);
-            return SWEEP_EVERY;
-        });
-    }
-
-    static Relay start(RowForwarder forwarder, MarkerSweeper sweeper, OutboxOptions options) {
-        Relay relay = new Relay(forwarder, sweeper, options);
-        relay.moving.start();
-        relay.sweeping.start();
-        return relay;
+        this.sweeping =
+                RetryLoop.start("holdfast-relay-sweeper", "sweep the markers of " + options.table(), stopping -> {
+                    sweeper.sweep(stopping);
+                    return SWEEP_EVERY;
+                });
     }
 
     /** Has the relay look for rows now. Calling this after a commit spares its jobs the wait for the next poll. */

@@ -28,15 +28,17 @@ final class RetryLoop {
     private int failures;
 
     /** The thread is a daemon, since a relay may die at any moment without harm. */
-    RetryLoop(String threadName, String purpose, Task task) {
+    private RetryLoop(String threadName, String purpose, Task task) {
         this.thread = new Thread(this::repeat, threadName);
         this.purpose = purpose;
         this.task = task;
         thread.setDaemon(true);
     }
 
-    void start() {
-        thread.start();
+    static RetryLoop start(String threadName, String purpose, Task task) {
+        RetryLoop loop = new RetryLoop(threadName, purpose, task);
+        loop.thread.start();
+        return loop;
     }
 
     void wake() {

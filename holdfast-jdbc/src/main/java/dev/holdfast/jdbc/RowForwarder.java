@@ -5,6 +5,7 @@ import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.QueueFullException;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.relay.RelayTarget;
+import dev.holdfast.internal.util.Backoff;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -164,6 +165,6 @@ final class RowForwarder {
         if (row.failures() == 0) {
             LOG.warn("Row {} of {} cannot be relayed, and will be tried again. {}", row.id(), options.table(), reason);
         }
-        table.putOff(row, DestinationBackoff.backoff(FIRST_RETRY, row.failures(), LONGEST_RETRY), reason);
+        table.putOff(row, Backoff.delay(FIRST_RETRY, LONGEST_RETRY, row.failures(), 0), reason);
     }
 }
