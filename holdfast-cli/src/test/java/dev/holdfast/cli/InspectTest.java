@@ -36,7 +36,8 @@ class InspectTest {
         rig.run("schedule add sound hourly --every 1h a").succeeded();
         rig.holdfast().topic("bent", String.class).group("g");
         rig.redis().set("holdfast:{broken}:delayed", "text");
-        rig.redis().set("holdfast:{bent}:topic:callers", "text");
+        rig.redis().set("holdfast:{broken}:schedules", "text");
+        rig.redis().set("holdfast:{bent}:topic:meta", "text");
 
         for (String command : List.of("stats", "audit", "schedule list")) {
             Result result = rig.run(command);
@@ -45,7 +46,7 @@ class InspectTest {
             assertThat(result.err()).contains("wrong type");
         }
         assertThat(rig.run("stats").err()).contains("{broken}", "{bent}");
-        rig.redis().del("holdfast:{broken}:delayed", "holdfast:{bent}:topic:callers");
+        rig.redis().del("holdfast:{broken}:delayed", "holdfast:{broken}:schedules", "holdfast:{bent}:topic:meta");
     }
 
     @Test

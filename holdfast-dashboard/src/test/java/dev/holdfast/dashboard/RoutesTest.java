@@ -52,7 +52,8 @@ class RoutesTest {
         String id = site.queue("sound").enqueue("b").id();
         site.queue("sound").schedules().put("nightly", Schedule.cron("0 3 * * *"), "c");
         site.redis().call("SET", "holdfast:{damaged}:delayed", "theirs");
-        site.redis().call("SET", "holdfast:{bent}:topic:callers", "theirs");
+        site.redis().call("SET", "holdfast:{damaged}:schedules", "theirs");
+        site.redis().call("SET", "holdfast:{bent}:topic:meta", "theirs");
 
         assertThat(site.get("schedules").body()).contains("nightly", "cannot be read", "wrong type");
         assertThat(site.get("find?q=" + id).headers().firstValue("Location").orElseThrow())
@@ -61,7 +62,12 @@ class RoutesTest {
         assertThat(site.json("overview").get("unreadable")).hasSize(2);
         assertThat(site.get("metrics").body())
                 .contains("readable{source=\"bent\",group=\"*\"} 0", "readable{source=\"sound\",group=\"\"} 1");
-        site.redis().call("DEL", "holdfast:{damaged}:delayed", "holdfast:{bent}:topic:callers");
+        site.redis()
+                .call(
+                        "DEL",
+                        "holdfast:{damaged}:delayed",
+                        "holdfast:{damaged}:schedules",
+                        "holdfast:{bent}:topic:meta");
     }
 
     @Test
