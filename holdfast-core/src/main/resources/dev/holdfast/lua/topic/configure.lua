@@ -4,7 +4,8 @@
 -- Result: {"OK"}
 -- Resend: safe
 
-local refusal = Store.open()
+-- Nothing is to be stored for a topic whose key is someone else's.
+local refusal = Store.open() or Store.wrongType(K.stream, "stream")
 if refusal then return refusal end
 
 local retention = args.retention or not meta.retentionSet and args.restore
