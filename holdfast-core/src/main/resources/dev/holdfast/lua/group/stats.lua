@@ -2,7 +2,7 @@
 -- Counts a group's entries.
 -- Result: {"OK", {name, count, ...}, whether the lag is exact, longest idle time}
 
-local refusal = Group.open()
+local refusal = Group.open(Store.openAll)
 if refusal then return refusal end
 
 local function longestIdle()

@@ -45,6 +45,11 @@ function Store.checkRevision()
   return meta.revision ~= args.revision and {"STALE"}
 end
 
+-- Opens for a script whose refusal tells the operator that a source is damaged. Naming K declares every key.
+function Store.openAll()
+  return K and Store.open()
+end
+
 -- Runs a command that may create its key.
 function Store.add(command, key, ...)
   present[key] = true

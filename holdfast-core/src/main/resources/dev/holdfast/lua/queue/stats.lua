@@ -2,7 +2,7 @@
 -- Counts the jobs in each state. A delayed job that is due counts as ready.
 -- Result: {"OK", {name, count, ...}, age of the oldest ready job, plain keys of the wrong type}
 
-local refusal = Store.open()
+local refusal = Store.openAll()
 if refusal then return refusal end
 PlainKeys.open()
 

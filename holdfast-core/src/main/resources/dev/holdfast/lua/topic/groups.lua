@@ -2,7 +2,7 @@
 -- Lists the stream's groups.
 -- Result: {"OK", names}
 
-local refusal = Store.open()
+local refusal = Store.openAll()
 if refusal then return refusal end
 
 local names = {}

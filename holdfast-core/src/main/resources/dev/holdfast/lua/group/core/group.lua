@@ -3,9 +3,9 @@
 
 local described
 
--- Returns a refusal as Store.open does.
-function Group.open()
-  local refusal = Store.open()
+-- Returns a refusal as Store.open does, or as `openKeys` does in its place.
+function Group.open(openKeys)
+  local refusal = (openKeys or Store.open)()
   if refusal then return refusal end
   for _, group in ipairs(Entries.groupsOf(K.stream)) do
     if group.name == args.group then described = group end
