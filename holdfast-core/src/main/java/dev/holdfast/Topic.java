@@ -14,7 +14,11 @@ public interface Topic<T> {
     /** Returns the topic's name. */
     String name();
 
-    /** Returns whether the topic's key holds a stream that this user may read, whoever made it. */
+    /**
+     * Returns whether the topic's key holds a stream, whoever made it.
+     *
+     * @throws HoldfastException if this user may not read the key, and so cannot tell
+     */
     boolean exists();
 
     /** Adds an entry. Concurrent calls share a round trip. */

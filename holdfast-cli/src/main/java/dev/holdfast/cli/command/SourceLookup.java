@@ -130,6 +130,18 @@ public final class SourceLookup {
     /** A stream that another client filled is a topic too, though Holdfast has no record of it. */
     private boolean isTopic(String name) {
         return holdfast.topicNames().contains(name)
-                || holdfast.topic(name, byte[].class).exists();
+                || isReadableStream(name);
+    }
+
+    /** A user who may touch only Holdfast's own keys must still be able to name a queue. */
+    private boolean isReadableStream(String name) {
+        try {
+            return holdfast.topic(name, byte[].class).exists();
+        } catch (HoldfastException e) {
+            if (String.valueOf(e.getMessage()).contains("NOPERM")) {
+                return false;
+            }
+            throw e;
+        }
     }
 }

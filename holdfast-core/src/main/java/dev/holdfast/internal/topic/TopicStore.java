@@ -79,14 +79,7 @@ public final class TopicStore implements ScriptRunner.Owner {
     }
 
     public boolean exists() {
-        try {
-            return redis.call(Request.read("TYPE", stream)).text().equals("stream");
-        } catch (HoldfastException e) {
-            if (String.valueOf(e.getMessage()).contains("NOPERM")) {
-                return false;
-            }
-            throw e;
-        }
+        return redis.call(Request.read("TYPE", stream)).text().equals("stream");
     }
 
     public List<String> groupNames() {
