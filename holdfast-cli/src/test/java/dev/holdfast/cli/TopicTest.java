@@ -3,6 +3,7 @@ package dev.holdfast.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.lettuce.core.AclSetuserArgs;
 import io.lettuce.core.XReadArgs.StreamOffset;
 import java.io.IOException;
 import java.util.List;
@@ -16,6 +17,25 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TopicTest {
     @RegisterExtension
     final Rig rig = new Rig();
+
+    @Test
+    void aUserWhoMayTouchOnlyHoldfastsKeysCanNameANewQueue() {
+        rig.redis()
+                .aclSetuser(
+                        "app",
+                        new AclSetuserArgs()
+                                .on()
+                                .addPassword("secret")
+                                .keyPattern("holdfast:*")
+                                .allChannels()
+                                .allCommands());
+
+        rig.run("enqueue emails a --redis", rig.url().replace("://", "://app:secret@"))
+                .succeeded();
+
+        assertThat(rig.take("emails")).containsExactly("a");
+        rig.redis().aclDeluser("app");
+    }
 
     @Test
     void everyGroupGetsEveryEntry() {

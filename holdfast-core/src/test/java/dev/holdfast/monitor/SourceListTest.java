@@ -75,7 +75,7 @@ class SourceListTest {
             redis.server().call("ACL", "SETUSER", "app", "resetkeys", "~holdfast:*");
 
             assertThatThrownBy(app.topic("orders", String.class)::exists).hasMessageContaining("NOPERM");
-assertThat(idsOf(app.sources())).containsExactly("orders/*");
+            assertThat(idsOf(app.sources())).containsExactly("orders/*");
             assertThat(app.doctor())
                     .filteredOn(finding -> finding.subject().equals("topic orders"))
                     .extracting(Finding::level)

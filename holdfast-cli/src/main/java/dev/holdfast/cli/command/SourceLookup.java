@@ -129,8 +129,7 @@ public final class SourceLookup {
 
     /** A stream that another client filled is a topic too, though Holdfast has no record of it. */
     private boolean isTopic(String name) {
-        return holdfast.topicNames().contains(name)
-                || isReadableStream(name);
+        return holdfast.topicNames().contains(name) || isReadableStream(name);
     }
 
     /** A user who may touch only Holdfast's own keys must still be able to name a queue. */

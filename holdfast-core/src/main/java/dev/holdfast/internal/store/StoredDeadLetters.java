@@ -33,9 +33,10 @@ public abstract class StoredDeadLetters implements DeadLetters {
     private static final int IDS_PER_CALL = 500;
     private static final int MOST_GROUPED = 1_000;
     private static final int MOST_GROUPED_BYTES = 8 * Limits.MIB;
-    
-/** Of two that died in the same millisecond in different parts, the one that arrived first comes first. */
-private static final Comparator<DeadLetter> OLDEST_FIRST = Comparator.comparing(DeadLetter::lastFailedAt).thenComparing(DeadLetter::id);
+
+    /** Of two that died in the same millisecond in different parts, the one that arrived first comes first. */
+    private static final Comparator<DeadLetter> OLDEST_FIRST =
+            Comparator.comparing(DeadLetter::lastFailedAt).thenComparing(DeadLetter::id);
 
     /** One part, with its place among a snapshot's positions. */
     public record Part(int index, ScriptRunner scripts) {}

@@ -2,7 +2,6 @@ package dev.holdfast.internal.topic;
 
 import dev.holdfast.Enqueued;
 import dev.holdfast.GroupOptions;
-import dev.holdfast.HoldfastException;
 import dev.holdfast.TopicOptions;
 import dev.holdfast.internal.redis.Catalog;
 import dev.holdfast.internal.redis.Keyspace;
