@@ -48,8 +48,8 @@ final class Comparison {
 
     /** Where two values differ, and why and what to do about it. It quotes neither value. */
     record Difference(String path, String explanation) {
-        Difference under(String step) {
-            return new Difference(step + path, explanation);
+        Difference under(String segment) {
+            return new Difference(segment + path, explanation);
         }
     }
 

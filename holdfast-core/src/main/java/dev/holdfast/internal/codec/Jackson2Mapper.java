@@ -136,9 +136,10 @@ public final class Jackson2Mapper implements PayloadMapper {
 
     @Override
     public JsonFailure failureOf(Exception thrown) {
-        List<JsonFailure.Step> path = thrown instanceof JsonMappingException mapping
+        List<JsonFailure.Segment> path = thrown instanceof JsonMappingException mapping
                 ? mapping.getPath().stream()
-                        .map(step -> new JsonFailure.Step(step.getFrom(), step.getFieldName(), step.getIndex()))
+                        .map(segment ->
+                                new JsonFailure.Segment(segment.getFrom(), segment.getFieldName(), segment.getIndex()))
                         .toList()
                 : List.of();
         Throwable cause = thrown.getClass() == JsonMappingException.class && thrown.getCause() != null

@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record JsonFailure(
         Problem problem,
-        List<Step> path,
+        List<Segment> path,
         @Nullable Class<?> expected,
         @Nullable String detail,
         Exception thrown) {
-    private static final int MOST_STEPS = 12;
+    private static final int MOST_SEGMENTS = 12;
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_$@.:-]{1,100}");
 
     /** What went wrong. */
@@ -41,8 +41,8 @@ public record JsonFailure(
         OTHER
     }
 
-    /** One step of a path: a field's name or a map's key, or else an index, in an object or a class. */
-    public record Step(@Nullable Object owner, @Nullable String name, int index) {
+    /** One part of a path: a field's name or a map's key, or else an index, in an object or a class. */
+    public record Segment(@Nullable Object owner, @Nullable String name, int index) {
         private String describe(TypeNotes notes) {
             String field = name;
             if (field == null) {
@@ -130,7 +130,7 @@ public record JsonFailure(
 
     private String place(String root, TypeNotes notes) {
         StringBuilder place = new StringBuilder(root);
-        path.stream().limit(MOST_STEPS).forEach(step -> place.append(step.describe(notes)));
-        return path.size() > MOST_STEPS ? place + "..." : place.toString();
+        path.stream().limit(MOST_SEGMENTS).forEach(segment -> place.append(segment.describe(notes)));
+        return path.size() > MOST_SEGMENTS ? place + "..." : place.toString();
     }
 }

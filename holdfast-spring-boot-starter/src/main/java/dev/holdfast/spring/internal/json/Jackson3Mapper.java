@@ -135,9 +135,10 @@ final class Jackson3Mapper implements PayloadMapper {
 
     @Override
     public JsonFailure failureOf(Exception thrown) {
-        List<JsonFailure.Step> path = thrown instanceof JacksonException mapping
+        List<JsonFailure.Segment> path = thrown instanceof JacksonException mapping
                 ? mapping.getPath().stream()
-                        .map(step -> new JsonFailure.Step(step.from(), step.getPropertyName(), step.getIndex()))
+                        .map(segment ->
+                                new JsonFailure.Segment(segment.from(), segment.getPropertyName(), segment.getIndex()))
                         .toList()
                 : List.of();
         Throwable cause =
