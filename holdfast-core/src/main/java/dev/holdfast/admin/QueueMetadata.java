@@ -1,6 +1,11 @@
 package dev.holdfast.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.holdfast.internal.queue.Metadata;
+import dev.holdfast.internal.util.Json;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * One thing that a queue holds besides its jobs, in a form that can be moved to another queue. It is immutable.
@@ -19,10 +24,10 @@ public final class QueueMetadata {
         SCHEDULE
     }
 
-    private final Metadata content;
+    private final Json fields;
 
-    private QueueMetadata(Metadata content) {
-        this.content = content;
+    private QueueMetadata(Json fields) {
+        this.fields = fields;
     }
 
     /**
@@ -31,22 +36,29 @@ public final class QueueMetadata {
      * @throws IllegalArgumentException if it is not that; the message names the field
      */
     public static QueueMetadata parse(String json) {
-        return new QueueMetadata(Metadata.parse(json));
+        return new QueueMetadata(Metadata.parse(json).toJson());
     }
 
     /** Returns what it is. */
     public Kind kind() {
-        return content.kind();
+        return Stream.of(Kind.values())
+                .filter(kind -> fields.has(fieldOf(kind)))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Returns the name of the option or the schedule, or the unique key. */
     public String name() {
-        return content.name();
+        return requireNonNull(fields.text(fieldOf(kind())));
     }
 
     /** Returns a JSON object that later releases can read too. */
     public String toJson() {
-        return content.toJson().toString();
+        return fields.toString();
+    }
+
+    private static String fieldOf(Kind kind) {
+        return kind.name().toLowerCase(Locale.ROOT);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.holdfast.internal.queue;
 
-import dev.holdfast.admin.QueueMetadata.Kind;
 import dev.holdfast.internal.queue.schedule.StoredSchedule;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.Limits;
@@ -12,10 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a {@link dev.holdfast.admin.QueueMetadata} holds, and its JSON. */
 public sealed interface Metadata {
-
-    Kind kind();
-
-    String name();
 
     Json toJson();
 
@@ -45,11 +40,6 @@ public sealed interface Metadata {
         }
 
         @Override
-        public Kind kind() {
-            return Kind.OPTION;
-        }
-
-        @Override
         public Json toJson() {
             return new Json().put("option", name).put("code", code).put("override", override);
         }
@@ -69,11 +59,6 @@ public sealed interface Metadata {
                     read(fields, "job", Metadata::jobId),
                     fields.number("partition", 0),
                     fields.number("partitions", 0));
-        }
-
-        @Override
-        public Kind kind() {
-            return Kind.HOLD;
         }
 
         @Override
@@ -102,23 +87,13 @@ public sealed interface Metadata {
         }
 
         @Override
-        public Kind kind() {
-            return Kind.SCHEDULE;
-        }
-
-        @Override
-        public String name() {
-            return schedule.name();
-        }
-
-        @Override
         public Json toJson() {
             Json entry = schedule.entry();
             String lastJob = entry.text("lastJob");
             String template =
                     Base64.getEncoder().encodeToString(schedule.template().record());
             return new Json()
-                    .put("schedule", name())
+                    .put("schedule", schedule.name())
                     .put("entry", entry.replace("lastJob", null).toString())
                     .put("template", template)
                     .put("lastJob", lastJob);

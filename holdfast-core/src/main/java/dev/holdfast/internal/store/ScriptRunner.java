@@ -57,7 +57,9 @@ public final class ScriptRunner {
         default void identify(Json args) {}
 
         /** Returns the revision for a checked call, after creating the owner if this is the client's first use. */
-        CompletableFuture<Revision> revision(RetryDeadline deadline);
+        default CompletableFuture<Revision> revision(RetryDeadline deadline) {
+            return CompletableFuture.completedFuture(Revision.NONE);
+        }
 
         /** Mends what made a script answer {@code STALE}. */
         CompletableFuture<?> refresh(RetryDeadline deadline);

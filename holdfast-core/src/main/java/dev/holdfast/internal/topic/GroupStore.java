@@ -70,11 +70,6 @@ public final class GroupStore implements ScriptRunner.Owner {
     }
 
     @Override
-    public CompletableFuture<ScriptRunner.Revision> revision(RetryDeadline deadline) {
-        return CompletableFuture.completedFuture(ScriptRunner.Revision.NONE);
-    }
-
-    @Override
     public CompletableFuture<Void> refresh(RetryDeadline deadline) {
         return create(new Json(), deadline).thenAccept(made -> {
             if (made) {
