@@ -42,28 +42,27 @@ public record NewJob(byte[] record, Json options, Duration waitForRoom, int size
         byte[] record = JobRecord.write(payload, job);
         Optional<Instant> revised = job.options().uniqueKey().flatMap(key -> job.enqueuedAt());
         boolean fromList = job.plainKey().isPresent() && job.score().isEmpty();
-        String cause = job.error()
-                .map(error -> Utf8.truncate(error, Limits.CAUSE_BYTES))
-                .orElse(null);
+        Optional<String> cause = job.error().map(error -> Utf8.truncate(error, Limits.CAUSE_BYTES));
         Json past = new Json()
-                .put("revision", revised.map(JobIds::revisionAt).orElse(null))
+                .put("revision", revised.map(JobIds::revisionAt))
                 .put("superseded", job.isDead() && job.isSuperseded())
-                .put("tick", millis(job.tick()))
+                .put("tick", job.tick().map(Instant::toEpochMilli))
                 .put("itemAt", fromList ? record.length - payload.length + 1 : null)
-                .put("expires", millis(job.expiresAt()))
+                .put("expires", job.expiresAt().map(Instant::toEpochMilli))
                 .put("attempts", job.attempts() == 0 ? null : job.attempts())
                 .put("crashes", job.crashes() == 0 ? null : job.crashes())
-                .put("firstFailedAt", millis(job.firstFailedAt()))
-                .put("lastFailedAt", millis(job.lastFailedAt()));
+                .put("firstFailedAt", job.firstFailedAt().map(Instant::toEpochMilli))
+                .put("lastFailedAt", job.lastFailedAt().map(Instant::toEpochMilli));
         Json options = forScript(job.options())
                 .put("past", past.isEmpty() ? null : past)
-                .put(
-                        "fellDueMicros",
-                        job.dueAt().or(job::enqueuedAt).map(JobIds::sequenceAt).orElse(null))
+                .put("fellDueMicros", job.dueAt().or(job::enqueuedAt).map(JobIds::sequenceAt))
                 .put("cause", cause)
                 .put("dead", job.isDead());
         return new NewJob(
-                record, options, job.options().waitForRoom(), record.length + (cause == null ? 0 : Limits.CAUSE_BYTES));
+                record,
+                options,
+                job.options().waitForRoom(),
+                record.length + (cause.isEmpty() ? 0 : Limits.CAUSE_BYTES));
     }
 
     private static void check(JobOptions options) {
@@ -72,10 +71,6 @@ public record NewJob(byte[] record, Json options, Duration waitForRoom, int size
                         || !options.holdUniqueFor().isZero())) {
             throw new IllegalArgumentException("onDuplicate and holdUniqueFor need a uniqueKey. Set one.");
         }
-    }
-
-    private static @Nullable Long millis(Optional<Instant> time) {
-        return time.map(Instant::toEpochMilli).orElse(null);
     }
 
     /** Reads what {@link #parts()} returned. */
@@ -93,17 +88,13 @@ public record NewJob(byte[] record, Json options, Duration waitForRoom, int size
         return new Json()
                 .put("priority", options.priority() == 0 ? null : options.priority())
                 .put("delay", options.delay().isZero() ? null : options.delay())
-                .put(
-                        "runAt",
-                        options.runAt()
-                                .map(time -> Duration.between(Instant.EPOCH, time))
-                                .orElse(null))
-                .put("unique", options.uniqueKey().orElse(null))
+                .put("runAt", options.runAt().map(time -> Duration.between(Instant.EPOCH, time)))
+                .put("unique", options.uniqueKey())
                 .put("replace", options.onDuplicate() == JobOptions.OnDuplicate.REPLACE)
                 .put("hold", options.holdUniqueFor().isZero() ? null : options.holdUniqueFor())
-                .put("order", options.orderKey().orElse(null))
-                .put("expiresAfter", options.expiresAfter().orElse(null))
-                .put("keep", options.keepResult().orElse(null));
+                .put("order", options.orderKey())
+                .put("expiresAfter", options.expiresAfter())
+                .put("keep", options.keepResult());
     }
 
     /** Returns the key that decides the job's partition, if it has one. */

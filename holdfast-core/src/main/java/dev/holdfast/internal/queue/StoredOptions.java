@@ -106,9 +106,7 @@ final class StoredOptions {
     }
 
     private static String write(QueueOptions.Keep keep) {
-        Json json = new Json().put("age", keep.age().orElse(null));
-        keep.count().ifPresent(count -> json.put("count", count));
-        return json.toString();
+        return new Json().put("age", keep.age()).put("count", keep.count()).toString();
     }
 
     private static QueueOptions readKeep(

@@ -64,14 +64,10 @@ public final class TopicStore implements ScriptRunner.Owner {
 
     public void setRetention(TopicOptions options) {
         String rules = new Json()
-                .put(
-                        "maxLength",
-                        options.maxLength().isPresent() ? options.maxLength().getAsLong() : null)
-                .put("maxAge", options.maxAge().orElse(null))
+                .put("maxLength", options.maxLength())
+                .put("maxAge", options.maxAge())
                 .put("whenDone", options.trimsWhenDone())
-                .put(
-                        "hardCap",
-                        options.hardCap().isPresent() ? options.hardCap().getAsLong() : null)
+                .put("hardCap", options.hardCap())
                 .toString();
         Futures.await(configure(TopicScripts.CONFIGURE, new Json().put("retention", rules), redis.retryDeadline()));
         retention = rules;

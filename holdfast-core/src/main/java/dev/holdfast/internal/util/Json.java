@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,9 +74,16 @@ public final class Json {
         return parser.currentToken().isBoolean() ? parser.getBooleanValue() : parser.getText();
     }
 
-    /** Sets a value. Null and false are left out, since both read as nil in Lua. A duration goes as milliseconds. */
+    /**
+     * Sets a value. Null, false and an empty {@code Optional} or {@code OptionalLong} are left out, and read as nil in
+     * Lua. A duration goes as milliseconds.
+     */
     public Json put(String name, @Nullable Object value) {
-        if (value != null && !value.equals(false)) {
+        if (value instanceof Optional<?> optional) {
+            optional.ifPresent(present -> put(name, present));
+        } else if (value instanceof OptionalLong optional) {
+            optional.ifPresent(present -> put(name, present));
+        } else if (value != null && !value.equals(false)) {
             values.put(name, value);
         }
         return this;

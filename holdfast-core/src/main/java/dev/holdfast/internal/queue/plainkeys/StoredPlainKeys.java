@@ -31,14 +31,14 @@ public final class StoredPlainKeys {
             }
             return json.put("type", "list")
                     .put("popFrom", list.popFrom())
-                    .put("processing", list.processingList().orElse(null))
-                    .put("adoptAfter", list.adoptAfter().orElse(null));
+                    .put("processing", list.processingList())
+                    .put("adoptAfter", list.adoptAfter());
         }
         PlainKeys.SortedSets sets = (PlainKeys.SortedSets) keys;
         return json.put("type", "zset")
                 .put("highestFirst", sets.isHighestFirst())
                 .put("pick", sets.pick())
-                .put("dueNanos", sets.dueAt().map(unit -> unit.toNanos(1)).orElse(null));
+                .put("dueNanos", sets.dueAt().map(unit -> unit.toNanos(1)));
     }
 
     public static PlainKeys read(Json json) {

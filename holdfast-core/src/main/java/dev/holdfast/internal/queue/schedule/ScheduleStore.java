@@ -57,7 +57,7 @@ public final class ScheduleStore {
      */
     ScheduleInfo put(String name, Schedule schedule, JobTemplate template, Declaration.@Nullable Lease lease) {
         SchedulePartition target = partitionOf(template);
-        Json args = named(name).put("earlier", holdElsewhere(name, target).orElse(null));
+        Json args = named(name).put("earlier", holdElsewhere(name, target));
         Instant now = Instant.ofEpochMilli(
                 target.scripts().call(ScheduleScripts.READ, named(name)).ok().number());
         Json entry = StoredSchedule.write(schedule, template, now);

@@ -46,9 +46,9 @@ public final class StoredSchedule {
     /** Returns the entry of a schedule that starts now, as {@code put.lua} takes it. */
     static Json write(Schedule schedule, JobTemplate template, Instant now) {
         return new Json()
-                .put("cron", schedule.cron().orElse(null))
+                .put("cron", schedule.cron())
                 .put("zone", schedule.cron().isPresent() ? schedule.zone().getId() : null)
-                .put("every", schedule.every().orElse(null))
+                .put("every", schedule.every())
                 .put("missed", schedule.missed())
                 .put("overlap", schedule.overlap())
                 .put("options", template.options().toString())
