@@ -2,6 +2,7 @@ package dev.holdfast.internal.codec;
 
 import com.fasterxml.jackson.annotation.JacksonInject;
 import com.fasterxml.jackson.annotation.JsonIdentityInfo;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -10,10 +11,14 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The names that a class reads, and the rule for a renamed field. A primitive that the JSON lacks would be 0 or false.
@@ -44,16 +49,22 @@ public final class FieldNames {
 
     /**
      * @param getters the names of all properties, with those that are only written
-     * @param ignored the names that the class is told to skip
+     * @param ignoredMembers the names of the members that the class is told to skip
+     * @param ignoredByName further names that it is told to skip
      * @param takesAnyName whether it has an any-setter, or is made from a map
      */
     public FieldNames(
             Element type,
             List<Property> properties,
             Collection<String> getters,
-            Collection<String> ignored,
+            Collection<String> ignoredMembers,
+            JsonIgnoreProperties.@Nullable Value ignoredByName,
             boolean takesAnyName,
             boolean ignoresCase) {
+        Set<String> ignored = new HashSet<>(ignoredMembers);
+        if (ignoredByName != null) {
+            ignored.addAll(ignoredByName.findIgnoredForDeserialization());
+        }
         this.order = ignoresCase ? String.CASE_INSENSITIVE_ORDER : Comparator.naturalOrder();
         this.known = new TreeSet<>(order);
         this.takesAnyName = takesAnyName
@@ -73,14 +84,18 @@ public final class FieldNames {
     }
 
     /**
-     * Returns whether Jackson may fill the collection that a getter returns. If it can set every field, such a getter
-     * can only be a second view of one, which would get each element twice.
+     * Returns the properties that Jackson may read into. It may fill the collection that a getter returns, but if it can
+     * set every field, such a getter can only be a second view of one, which would get each element twice.
      *
-     * @param settable the Java names of the properties that have a field, a setter or a constructor's parameter
+     * @param isSettable whether a property has a field, a setter or a constructor's parameter
      */
-    public static boolean needsGettersAsSetters(Class<?> type, Set<String> settable) {
-        return !type.isRecord()
-                && PayloadClass.instanceFields(type).map(Field::getName).anyMatch(name -> !settable.contains(name));
+    public static <P> List<P> propertiesToRead(
+            Class<?> type, List<P> all, Predicate<P> isSettable, Function<P, String> javaName) {
+        List<P> settable = all.stream().filter(isSettable).toList();
+        Set<String> names = settable.stream().map(javaName).collect(Collectors.toSet());
+        boolean setsEveryField = type.isRecord()
+                || PayloadClass.instanceFields(type).map(Field::getName).allMatch(names::contains);
+        return setsEveryField ? new ArrayList<>(settable) : all;
     }
 
     private void addIdNames(Element element) {

@@ -35,16 +35,13 @@ import com.fasterxml.jackson.databind.util.ClassUtil;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.holdfast.internal.codec.JsonFailure.Problem;
-import java.io.IOException;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Member;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +79,7 @@ public final class Jackson2Mapper implements PayloadMapper {
                 .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                 .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID)
                 .disable(SerializationFeature.INDENT_OUTPUT)
-                .registerModule(Jackson2Modules.forPayloads(notes));
+                .registerModule(new Jackson2Modules(notes).forPayloads());
         this.nameChecker = mapper.copy().registerModule(Jackson2Modules.forCheckingNames());
     }
 
@@ -111,22 +108,7 @@ public final class Jackson2Mapper implements PayloadMapper {
                 return false;
             }
         });
-        return new Binding() {
-            @Override
-            public byte[] write(Object value) throws IOException {
-                return writer.writeValueAsBytes(value);
-            }
-
-            @Override
-            public @Nullable Object read(byte[] json) throws IOException {
-                return reader.readValue(json);
-            }
-
-            @Override
-            public void checkFieldNames(byte[] json) throws IOException {
-                nameChecker.readValue(json, javaType);
-            }
-        };
+        return new Binding(writer::writeValueAsBytes, reader::readValue, json -> nameChecker.readValue(json, javaType));
     }
 
     @Override
@@ -225,11 +207,9 @@ public final class Jackson2Mapper implements PayloadMapper {
     }
 
     @Override
-    public Set<String> propertiesOf(Class<?> type) {
+    public Stream<String> propertiesOf(Class<?> type) {
         BeanDescription bean = mapper.getSerializationConfig().introspect(mapper.constructType(type));
-        return bean.findProperties().stream()
-                .map(BeanPropertyDefinition::getInternalName)
-                .collect(Collectors.toSet());
+        return bean.findProperties().stream().map(BeanPropertyDefinition::getInternalName);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.holdfast.internal.codec;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -37,28 +36,30 @@ import com.fasterxml.jackson.datatype.jsr310.ser.ZonedDateTimeSerializer;
 import dev.holdfast.internal.codec.PayloadMapper.Element;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Hooks {@link Numbers}, {@link FieldNames} and {@link MapperRules} into Jackson 2. */
 @SuppressWarnings("serial") // Jackson's classes are Serializable, but these are never serialized.
 final class Jackson2Modules {
-    private Jackson2Modules() {}
+    private final TypeNotes notes;
 
-    static SimpleModule forPayloads(TypeNotes notes) {
+    Jackson2Modules(TypeNotes notes) {
+        this.notes = notes;
+    }
+
+    SimpleModule forPayloads() {
         SimpleModule module = new SimpleModule()
-                .setSerializerModifier(new Writing(notes))
-                .setDeserializerModifier(new Reading(notes))
+                .setSerializerModifier(new Writing())
+                .setDeserializerModifier(new Reading())
                 .addAbstractTypeMapping(Set.class, LinkedHashSet.class);
         module.setDeserializers(new SimpleDeserializers() {
             @Override
             public JsonDeserializer<?> findTreeNodeDeserializer(
                     Class<? extends JsonNode> type, DeserializationConfig config, BeanDescription bean) {
-                return new Tree(JsonNodeDeserializer.getDeserializer(type));
+                return new AnyNumber(JsonNodeDeserializer.getDeserializer(type));
             }
         });
         return module;
@@ -89,30 +90,20 @@ final class Jackson2Modules {
                         property.findAliases(config).stream()
                                 .map(PropertyName::getSimpleName)
                                 .toList())));
-        Set<String> ignored = new HashSet<>(bean.getIgnoredPropertyNames());
-        JsonIgnoreProperties.Value byName = config.getDefaultPropertyIgnorals(bean.getBeanClass(), bean.getClassInfo());
-        if (byName != null) {
-            ignored.addAll(byName.findIgnoredForDeserialization());
-        }
         return new FieldNames(
                 new Element("", false, bean.getClassInfo()::getAnnotation),
                 properties,
                 bean.findProperties().stream()
                         .map(BeanPropertyDefinition::getName)
                         .toList(),
-                ignored,
+                bean.getIgnoredPropertyNames(),
+                config.getDefaultPropertyIgnorals(bean.getBeanClass(), bean.getClassInfo()),
                 bean.findAnySetterAccessor() != null
                         || beans.getValueInstantiator().canCreateUsingDelegate(),
                 beans.isCaseInsensitive() || config.isEnabled(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES));
     }
 
-    private static final class Writing extends BeanSerializerModifier {
-        private final TypeNotes notes;
-
-        Writing(TypeNotes notes) {
-            this.notes = notes;
-        }
-
+    private final class Writing extends BeanSerializerModifier {
         @Override
         public JsonSerializer<?> modifySerializer(
                 SerializationConfig config, BeanDescription bean, JsonSerializer<?> serializer) {
@@ -144,23 +135,15 @@ final class Jackson2Modules {
         }
     }
 
-    private static final class Reading extends BeanDeserializerModifier {
-        private final TypeNotes notes;
-
-        Reading(TypeNotes notes) {
-            this.notes = notes;
-        }
-
+    private final class Reading extends BeanDeserializerModifier {
         @Override
         public List<BeanPropertyDefinition> updateProperties(
                 DeserializationConfig config, BeanDescription bean, List<BeanPropertyDefinition> properties) {
-            List<BeanPropertyDefinition> settable = properties.stream()
-                    .filter(each -> each.hasField() || each.hasSetter() || each.hasConstructorParameter())
-                    .collect(Collectors.toCollection(ArrayList::new));
-            Set<String> names = settable.stream()
-                    .map(BeanPropertyDefinition::getInternalName)
-                    .collect(Collectors.toSet());
-            return FieldNames.needsGettersAsSetters(bean.getBeanClass(), names) ? properties : settable;
+            return FieldNames.propertiesToRead(
+                    bean.getBeanClass(),
+                    properties,
+                    each -> each.hasField() || each.hasSetter() || each.hasConstructorParameter(),
+                    BeanPropertyDefinition::getInternalName);
         }
 
         @Override
@@ -263,7 +246,10 @@ final class Jackson2Modules {
         }
     }
 
-    /** Reads a {@code Number}. Jackson also uses this where no type is declared. */
+    /**
+     * Reads a {@code Number} or a {@code JsonNode}, in which a fraction is a {@code BigDecimal} if a {@code double} cannot
+     * hold it. Jackson also reads a {@code Number} where no type is declared.
+     */
     private static final class AnyNumber extends DelegatingDeserializer {
         AnyNumber(JsonDeserializer<?> standard) {
             super(standard);
@@ -276,34 +262,23 @@ final class Jackson2Modules {
 
         @Override
         public Object deserialize(JsonParser json, DeserializationContext context) throws IOException {
-            return needsDecimal(json) ? Numbers.decimal(json.getText()) : super.deserialize(json, context);
-        }
-    }
-
-    private static final class Tree extends DelegatingDeserializer {
-        Tree(JsonDeserializer<?> standard) {
-            super(standard);
-        }
-
-        @Override
-        protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> standard) {
-            return new Tree(standard);
-        }
-
-        @Override
-        public Object deserialize(JsonParser json, DeserializationContext context) throws IOException {
             JsonParser exact = new JsonParserDelegate(json) {
                 @Override
                 public NumberTypeFP getNumberTypeFP() throws IOException {
-                    return needsDecimal(json) ? NumberTypeFP.BIG_DECIMAL : super.getNumberTypeFP();
+                    return needsDecimal() ? NumberTypeFP.BIG_DECIMAL : super.getNumberTypeFP();
+                }
+
+                @Override
+                public Number getNumberValue() throws IOException {
+                    return needsDecimal() ? Numbers.decimal(json.getText()) : super.getNumberValue();
+                }
+
+                private boolean needsDecimal() throws IOException {
+                    return json.hasToken(JsonToken.VALUE_NUMBER_FLOAT) && !Numbers.isDouble(json.getText());
                 }
             };
             return super.deserialize(exact, context);
         }
-    }
-
-    private static boolean needsDecimal(JsonParser json) throws IOException {
-        return json.hasToken(JsonToken.VALUE_NUMBER_FLOAT) && !Numbers.isDouble(json.getText());
     }
 
     private static final class NameChecking extends DelegatingDeserializer {

@@ -61,7 +61,7 @@ final class JsonCodec<T> implements Codec<T> {
 
     private byte[] write(Object payload) throws PayloadException {
         try {
-            return binding.write(payload);
+            return binding.writer().write(payload);
         } catch (IOException | RuntimeException e) {
             throw codecs.mapper().failureOf(e).inWriting(name, notes());
         }
@@ -100,7 +100,7 @@ final class JsonCodec<T> implements Codec<T> {
         long suspectsBefore = suspectFields.get();
         Object value;
         try {
-            value = binding.read(json);
+            value = binding.reader().read(json);
         } catch (IOException | RuntimeException e) {
             JsonFailure failure = codecs.mapper().failureOf(e);
             if (failure.isForOtherRelease()) {
@@ -127,7 +127,7 @@ final class JsonCodec<T> implements Codec<T> {
     /** Any other failure is for the first reading to report. */
     private void checkFieldNames(byte[] json) {
         try {
-            binding.checkFieldNames(json);
+            binding.nameChecker().read(json);
         } catch (IOException | RuntimeException e) {
             JsonFailure failure = codecs.mapper().failureOf(e);
             if (failure.isForOtherRelease()) {

@@ -59,7 +59,7 @@ public final class JsonCodecs implements CodecFactory {
 
     private byte[] jsonOrNothing(Object value) {
         try {
-            return untyped.write(value);
+            return untyped.writer().write(value);
         } catch (IOException | RuntimeException unwritable) {
             return new byte[0];
         }
@@ -68,6 +68,6 @@ public final class JsonCodecs implements CodecFactory {
     /** Returns a {@code JsonNode} as maps, lists and scalars. */
     @Nullable
     Object toUntyped(Object tree) throws IOException {
-        return untyped.read(untyped.write(tree));
+        return untyped.reader().read(untyped.writer().write(tree));
     }
 }

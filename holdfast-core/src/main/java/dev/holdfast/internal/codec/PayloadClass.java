@@ -111,7 +111,7 @@ final class PayloadClass {
 
     private static Set<String> propertiesOf(Class<?> type, PayloadMapper mapper) {
         try {
-            return normalize(mapper.propertiesOf(type));
+            return mapper.propertiesOf(type).map(PayloadClass::normalize).collect(Collectors.toSet());
         } catch (RuntimeException noBean) {
             // The value of a field that Jackson never sees need not be of a class that it accepts.
             return Set.of();

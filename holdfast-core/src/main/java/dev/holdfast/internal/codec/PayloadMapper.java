@@ -8,9 +8,9 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.Member;
 import java.lang.reflect.Type;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +36,7 @@ public interface PayloadMapper {
     Annotations annotationsOf(Class<?> type);
 
     /** Returns the Java names of the properties that Jackson finds in a class. */
-    Set<String> propertiesOf(Class<?> type);
+    Stream<String> propertiesOf(Class<?> type);
 
     /** Returns whether a value is one of Jackson's {@code JsonNode}s. */
     boolean isTree(Object value);
@@ -48,15 +48,20 @@ public interface PayloadMapper {
      */
     void open(Member member);
 
-    /** The reader and writer of one type. */
-    interface Binding {
-        byte[] write(Object value) throws IOException;
+    /**
+     * The reader and writer of one type.
+     *
+     * @param nameChecker reads the JSON only to call {@link FieldNames#check} for each object in it
+     */
+    record Binding(Writer writer, Reader reader, Reader nameChecker) {}
 
+    interface Writer {
+        byte[] write(Object value) throws IOException;
+    }
+
+    interface Reader {
         @Nullable
         Object read(byte[] json) throws IOException;
-
-        /** Reads the JSON only to call {@link FieldNames#check} for each object in it. */
-        void checkFieldNames(byte[] json) throws IOException;
     }
 
     /** The annotations of a class. The members are its fields, methods, constructors and their parameters. */

@@ -14,9 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContext;
@@ -90,7 +88,7 @@ final class Jackson3Mapper implements PayloadMapper {
                 .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                 .enable(DateTimeFeature.WRITE_DATES_WITH_ZONE_ID)
                 .disable(SerializationFeature.INDENT_OUTPUT)
-                .addModule(Jackson3Modules.forPayloads(notes));
+                .addModule(new Jackson3Modules(notes).forPayloads());
     }
 
     @Override
@@ -110,22 +108,7 @@ final class Jackson3Mapper implements PayloadMapper {
                 return false;
             }
         });
-        return new Binding() {
-            @Override
-            public byte[] write(Object value) {
-                return writer.writeValueAsBytes(value);
-            }
-
-            @Override
-            public @Nullable Object read(byte[] json) {
-                return reader.readValue(json);
-            }
-
-            @Override
-            public void checkFieldNames(byte[] json) {
-                nameChecker.readValue(json, javaType);
-            }
-        };
+        return new Binding(writer::writeValueAsBytes, reader::readValue, json -> nameChecker.readValue(json, javaType));
     }
 
     @Override
@@ -224,14 +207,12 @@ final class Jackson3Mapper implements PayloadMapper {
     }
 
     @Override
-    public Set<String> propertiesOf(Class<?> type) {
+    public Stream<String> propertiesOf(Class<?> type) {
         JavaType javaType = mapper.constructType(type);
         ClassIntrospector classes = mapper.serializationConfig().classIntrospectorInstance();
         BeanDescription bean =
                 classes.introspectForSerialization(javaType, classes.introspectClassAnnotations(javaType));
-        return bean.findProperties().stream()
-                .map(BeanPropertyDefinition::getInternalName)
-                .collect(Collectors.toSet());
+        return bean.findProperties().stream().map(BeanPropertyDefinition::getInternalName);
     }
 
     @Override

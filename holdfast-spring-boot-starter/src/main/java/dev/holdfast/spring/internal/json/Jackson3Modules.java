@@ -1,14 +1,12 @@
 package dev.holdfast.spring.internal.json;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.holdfast.internal.codec.FieldNames;
 import dev.holdfast.internal.codec.MapperRules;
 import dev.holdfast.internal.codec.Numbers;
 import dev.holdfast.internal.codec.PayloadMapper.Element;
 import dev.holdfast.internal.codec.TypeNotes;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +14,6 @@ import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -56,18 +53,22 @@ import tools.jackson.databind.util.TokenBuffer;
 /** Hooks {@link Numbers}, {@link FieldNames} and {@link MapperRules} into Jackson 3. */
 @SuppressWarnings("serial") // Jackson's classes are Serializable, but these are never serialized.
 final class Jackson3Modules {
-    private Jackson3Modules() {}
+    private final TypeNotes notes;
 
-    static SimpleModule forPayloads(TypeNotes notes) {
+    Jackson3Modules(TypeNotes notes) {
+        this.notes = notes;
+    }
+
+    SimpleModule forPayloads() {
         SimpleModule module = new SimpleModule()
-                .setSerializerModifier(new Writing(notes))
-                .setDeserializerModifier(new Reading(notes))
+                .setSerializerModifier(new Writing())
+                .setDeserializerModifier(new Reading())
                 .addAbstractTypeMapping(Set.class, LinkedHashSet.class);
         module.setDeserializers(new SimpleDeserializers() {
             @Override
             public ValueDeserializer<?> findTreeNodeDeserializer(
                     JavaType type, DeserializationConfig config, BeanDescription.Supplier bean) {
-                return new Tree(JsonNodeDeserializer.getDeserializer(type.getRawClass()));
+                return new AnyNumber(JsonNodeDeserializer.getDeserializer(type.getRawClass()));
             }
 
             /** These are Jackson's own, but it shows them to a modifier only if they come from a module. */
@@ -113,29 +114,19 @@ final class Jackson3Modules {
                         property.findAliases(config).stream()
                                 .map(PropertyName::getSimpleName)
                                 .toList())));
-        Set<String> ignored = new HashSet<>(bean.getIgnoredPropertyNames());
-        JsonIgnoreProperties.Value byName = config.getDefaultPropertyIgnorals(bean.getBeanClass(), bean.getClassInfo());
-        if (byName != null) {
-            ignored.addAll(byName.findIgnoredForDeserialization());
-        }
         return new FieldNames(
                 new Element("", false, bean.getClassInfo()::getAnnotation),
                 properties,
                 bean.findProperties().stream()
                         .map(BeanPropertyDefinition::getName)
                         .toList(),
-                ignored,
+                bean.getIgnoredPropertyNames(),
+                config.getDefaultPropertyIgnorals(bean.getBeanClass(), bean.getClassInfo()),
                 beans.hasAnySetter() || beans.getValueInstantiator().canCreateUsingDelegate(),
                 beans.isCaseInsensitive() || config.isEnabled(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES));
     }
 
-    private static final class Writing extends ValueSerializerModifier {
-        private final TypeNotes notes;
-
-        Writing(TypeNotes notes) {
-            this.notes = notes;
-        }
-
+    private final class Writing extends ValueSerializerModifier {
         @Override
         public ValueSerializer<?> modifySerializer(
                 SerializationConfig config, BeanDescription.Supplier bean, ValueSerializer<?> serializer) {
@@ -166,23 +157,15 @@ final class Jackson3Modules {
         }
     }
 
-    private static final class Reading extends ValueDeserializerModifier {
-        private final TypeNotes notes;
-
-        Reading(TypeNotes notes) {
-            this.notes = notes;
-        }
-
+    private final class Reading extends ValueDeserializerModifier {
         @Override
         public List<BeanPropertyDefinition> updateProperties(
                 DeserializationConfig config, BeanDescription.Supplier bean, List<BeanPropertyDefinition> properties) {
-            List<BeanPropertyDefinition> settable = properties.stream()
-                    .filter(each -> each.hasField() || each.hasSetter() || each.hasConstructorParameter())
-                    .collect(Collectors.toCollection(ArrayList::new));
-            Set<String> names = settable.stream()
-                    .map(BeanPropertyDefinition::getInternalName)
-                    .collect(Collectors.toSet());
-            return FieldNames.needsGettersAsSetters(bean.getBeanClass(), names) ? properties : settable;
+            return FieldNames.propertiesToRead(
+                    bean.getBeanClass(),
+                    properties,
+                    each -> each.hasField() || each.hasSetter() || each.hasConstructorParameter(),
+                    BeanPropertyDefinition::getInternalName);
         }
 
         @Override
@@ -288,7 +271,10 @@ final class Jackson3Modules {
         }
     }
 
-    /** Reads a {@code Number}. Jackson also uses this where no type is declared. */
+    /**
+     * Reads a {@code Number} or a {@code JsonNode}, in which a fraction is a {@code BigDecimal} if a {@code double} cannot
+     * hold it. Jackson also reads a {@code Number} where no type is declared.
+     */
     private static final class AnyNumber extends DelegatingDeserializer {
         AnyNumber(ValueDeserializer<?> standard) {
             super(standard);
@@ -301,34 +287,23 @@ final class Jackson3Modules {
 
         @Override
         public Object deserialize(JsonParser json, DeserializationContext context) {
-            return needsDecimal(json) ? Numbers.decimal(json.getString()) : super.deserialize(json, context);
-        }
-    }
-
-    private static final class Tree extends DelegatingDeserializer {
-        Tree(ValueDeserializer<?> standard) {
-            super(standard);
-        }
-
-        @Override
-        protected ValueDeserializer<?> newDelegatingInstance(ValueDeserializer<?> standard) {
-            return new Tree(standard);
-        }
-
-        @Override
-        public Object deserialize(JsonParser json, DeserializationContext context) {
             JsonParser exact = new JsonParserDelegate(json) {
                 @Override
                 public NumberTypeFP getNumberTypeFP() {
-                    return needsDecimal(json) ? NumberTypeFP.BIG_DECIMAL : super.getNumberTypeFP();
+                    return needsDecimal() ? NumberTypeFP.BIG_DECIMAL : super.getNumberTypeFP();
+                }
+
+                @Override
+                public Number getNumberValue() {
+                    return needsDecimal() ? Numbers.decimal(json.getString()) : super.getNumberValue();
+                }
+
+                private boolean needsDecimal() {
+                    return json.hasToken(JsonToken.VALUE_NUMBER_FLOAT) && !Numbers.isDouble(json.getString());
                 }
             };
             return super.deserialize(exact, context);
         }
-    }
-
-    private static boolean needsDecimal(JsonParser json) {
-        return json.hasToken(JsonToken.VALUE_NUMBER_FLOAT) && !Numbers.isDouble(json.getString());
     }
 
     private static final class NameChecking extends DelegatingDeserializer {
