@@ -1,10 +1,7 @@
 package dev.holdfast.jdbc;
 
-import dev.holdfast.HoldfastException;
-import dev.holdfast.OutcomeUnknownException;
-import dev.holdfast.QueueFullException;
-import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.relay.RelayTarget;
+import dev.holdfast.internal.util.Background;
 import dev.holdfast.internal.util.Backoff;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -54,7 +51,7 @@ final class RowForwarder {
     long pass(BooleanSupplier stopping) throws SQLException {
         TableScan pass = new TableScan(backoff.backingOff());
         // Its thread only starts if there is more than a batch to move.
-        ExecutorService finisher = Executors.newSingleThreadExecutor(RowForwarder::finisherThread);
+        ExecutorService finisher = Executors.newSingleThreadExecutor(Background.daemons("holdfast-relay-finisher"));
         moved = 0;
         try {
             boolean more = true;
@@ -67,12 +64,6 @@ final class RowForwarder {
             releasing.join();
         }
         return moved;
-    }
-
-    private static Thread finisherThread(Runnable work) {
-        Thread thread = new Thread(work, "holdfast-relay-finisher");
-        thread.setDaemon(true);
-        return thread;
     }
 
     /** Reads a batch while the one before is added and deleted, and returns whether the pass may have more rows. */
@@ -133,7 +124,7 @@ final class RowForwarder {
             // The rows behind the first that was refused only failed with it. That one is put off if it may be to
             // blame.
             for (InFlightBatch.Refusal refusal : outcome.firstRefusals()) {
-                if (mayBeDueToTheRow(refusal.cause())) {
+                if (RelayTarget.mayBeDueToAnItem(refusal.cause())) {
                     putOff(
                             batch.table(),
                             refusal.row(),
@@ -153,12 +144,6 @@ final class RowForwarder {
         } catch (SQLException e) {
             throw new CompletionException(e);
         }
-    }
-
-    private static boolean mayBeDueToTheRow(HoldfastException refusal) {
-        return !(refusal instanceof RedisUnavailableException
-                || refusal instanceof OutcomeUnknownException
-                || refusal instanceof QueueFullException);
     }
 
     private void putOff(OutboxTable table, Row row, String reason) throws SQLException {

@@ -1,9 +1,6 @@
 package dev.holdfast.internal.relay;
 
-import dev.holdfast.HoldfastException;
-import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.QueueFullException;
-import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.store.Appender;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
@@ -75,7 +72,7 @@ final class MarkerChunk<I extends Appender.Item> {
                     }
                 })
                 .exceptionallyCompose(thrown -> {
-                    if (count == 1 || !mayBeDueToAnItem(Futures.unwrap(thrown))) {
+                    if (count == 1 || !RelayTarget.mayBeDueToAnItem(Futures.unwrap(thrown))) {
                         return CompletableFuture.failedFuture(thrown);
                     }
                     // A call is refused as a whole. Ever smaller ones end at the item that is to blame.
@@ -95,13 +92,6 @@ final class MarkerChunk<I extends Appender.Item> {
             bytes += item.size();
         }
         return count;
-    }
-
-    private static boolean mayBeDueToAnItem(Throwable failure) {
-        return failure instanceof HoldfastException
-                && !(failure instanceof RedisUnavailableException
-                        || failure instanceof OutcomeUnknownException
-                        || failure instanceof QueueFullException);
     }
 
     private void accept(List<String> added) {

@@ -2,6 +2,9 @@ package dev.holdfast.internal.relay;
 
 import dev.holdfast.HoldfastException;
 import dev.holdfast.JobQueue;
+import dev.holdfast.OutcomeUnknownException;
+import dev.holdfast.QueueFullException;
+import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.queue.Enqueuer;
 import dev.holdfast.internal.queue.NewJob;
 import dev.holdfast.internal.store.Appender;
@@ -92,6 +95,14 @@ public final class RelayTarget {
                 routes.computeIfAbsent(item.to(), to -> route(to, batch)).accept(marker, item));
         batch.reserve();
         return batch;
+    }
+
+    /** Returns whether an item may be to blame for a failure, which an outage or a full queue rules out. */
+    public static boolean mayBeDueToAnItem(Throwable failure) {
+        return failure instanceof HoldfastException
+                && !(failure instanceof RedisUnavailableException
+                        || failure instanceof OutcomeUnknownException
+                        || failure instanceof QueueFullException);
     }
 
     /** Returns what puts a destination's items in the batch, each with its marker. */
