@@ -6,7 +6,6 @@ import dev.holdfast.QueueOptions;
 import dev.holdfast.cli.command.Usage;
 import dev.holdfast.internal.util.Durations;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -43,42 +42,41 @@ final class LimitOptions {
             description = "Keep only the newest N dead jobs, for at most D. Either may be left out.")
     private @Nullable String keepDead;
 
-    /** What a flag says to keep. It has at least one of the two. */
-    private record Kept(Optional<Long> count, Optional<Duration> age) {
-        static Kept parse(String flag, String text) {
-            Matcher parts = KEEP.matcher(text);
-            Usage.check(
-                    !text.isEmpty() && parts.matches(),
-                    flag + " takes a count, an age or both, as in 1000, 7d or 1000,7d, but got '" + text + "'.");
-            return new Kept(
-                    Optional.ofNullable(parts.group(1)).map(Long::valueOf),
-                    Optional.ofNullable(parts.group(2)).map(age -> duration(flag, age)));
-        }
-
-        QueueOptions apply(
-                BiFunction<Long, Duration, QueueOptions> both,
-                Function<Long, QueueOptions> countOnly,
-                Function<Duration, QueueOptions> ageOnly) {
-            if (count.isEmpty()) {
-                return ageOnly.apply(age.orElseThrow());
-            }
-            return age.isEmpty() ? countOnly.apply(count.get()) : both.apply(count.get(), age.get());
-        }
-    }
-
     QueueOptions applyTo(QueueOptions given) {
         QueueOptions options = maxLength != null ? given.maxLength(maxLength) : given;
         options = rate != null ? withRate(options, rate) : options;
         options = maxActive != null ? options.maxActive(maxActive) : options;
         if (keepCompleted != null) {
-            options = Kept.parse("--keep-completed", keepCompleted)
-                    .apply(options::keepCompleted, options::keepCompleted, options::keepCompleted);
+            options = withKeep(
+                    "--keep-completed",
+                    keepCompleted,
+                    options::keepCompleted,
+                    options::keepCompleted,
+                    options::keepCompleted);
         }
         if (keepDead != null) {
-            options =
-                    Kept.parse("--keep-dead", keepDead).apply(options::keepDead, options::keepDead, options::keepDead);
+            options = withKeep("--keep-dead", keepDead, options::keepDead, options::keepDead, options::keepDead);
         }
         return options;
+    }
+
+    /** A flag that says what to keep has a count, an age or both, and each case has a setter of its own. */
+    private static QueueOptions withKeep(
+            String flag,
+            String text,
+            BiFunction<Long, Duration, QueueOptions> both,
+            Function<Long, QueueOptions> countOnly,
+            Function<Duration, QueueOptions> ageOnly) {
+        Matcher parts = KEEP.matcher(text);
+        Usage.check(
+                !text.isEmpty() && parts.matches(),
+                flag + " takes a count, an age or both, as in 1000, 7d or 1000,7d, but got '" + text + "'.");
+        String count = parts.group(1);
+        if (parts.group(2) == null) {
+            return countOnly.apply(Long.valueOf(count));
+        }
+        Duration age = duration(flag, parts.group(2));
+        return count == null ? ageOnly.apply(age) : both.apply(Long.valueOf(count), age);
     }
 
     private static QueueOptions withRate(QueueOptions options, String text) {

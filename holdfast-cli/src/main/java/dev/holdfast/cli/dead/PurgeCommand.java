@@ -1,9 +1,7 @@
 package dev.holdfast.cli.dead;
 
 import dev.holdfast.admin.DeadLetters;
-import dev.holdfast.admin.SweepOptions;
 import dev.holdfast.cli.command.PurgeQuestion;
-import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,21 +16,11 @@ final class PurgeCommand extends RemovalCommand {
     private final PurgeQuestion question = new PurgeQuestion();
 
     PurgeCommand() {
-        super("purged");
+        super("purged", DeadLetters::purge, DeadLetters::purgeAll);
     }
 
     @Override
     Optional<PurgeQuestion> question() {
         return Optional.of(question).filter(one -> one.isNeeded(terminal()));
-    }
-
-    @Override
-    long remove(DeadLetters letters, List<String> ids) {
-        return letters.purge(ids);
-    }
-
-    @Override
-    long removeAll(DeadLetters letters, SweepOptions options) {
-        return letters.purgeAll(options);
     }
 }

@@ -12,6 +12,7 @@ import dev.holdfast.cli.console.Progress;
 import dev.holdfast.cli.format.Fields;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -19,6 +20,8 @@ import picocli.CommandLine.Option;
 /** What retrying and purging share: both take the selected jobs out of the dead letters, and count them. */
 abstract class RemovalCommand extends Subcommand {
     private final String done;
+    private final ToLongBiFunction<DeadLetters, List<String>> remove;
+    private final ToLongBiFunction<DeadLetters, SweepOptions> removeAll;
 
     @Mixin
     private final DeadLetterOptions options = new DeadLetterOptions();
@@ -27,13 +30,14 @@ abstract class RemovalCommand extends Subcommand {
     private @Nullable Integer rate;
 
     /** Creates a command that reports its result with the word {@code done}, such as "retried". */
-    RemovalCommand(String done) {
+    RemovalCommand(
+            String done,
+            ToLongBiFunction<DeadLetters, List<String>> remove,
+            ToLongBiFunction<DeadLetters, SweepOptions> removeAll) {
         this.done = done;
+        this.remove = remove;
+        this.removeAll = removeAll;
     }
-
-    abstract long remove(DeadLetters letters, List<String> ids);
-
-    abstract long removeAll(DeadLetters letters, SweepOptions options);
 
     /** Returns the question that must be answered first, if there is one. */
     Optional<PurgeQuestion> question() {
@@ -54,12 +58,12 @@ abstract class RemovalCommand extends Subcommand {
 
     private long removeNamed(Source<?> source) {
         if (question().isEmpty()) {
-            return remove(source.deadLetters(), options.ids());
+            return remove.applyAsLong(source.deadLetters(), options.ids());
         }
         List<String> found =
                 options.select(source.deadLetters()).map(DeadLetter::id).toList();
         ask(found.size(), source);
-        return remove(source.deadLetters(), found);
+        return remove.applyAsLong(source.deadLetters(), found);
     }
 
     private long sweep(Source<?> source) {
@@ -71,7 +75,7 @@ abstract class RemovalCommand extends Subcommand {
                 ask(options.count(letters, snapshot), source);
             }
             SweepOptions sweep = options.within(snapshot).progress(total -> progress.update(() -> total + " " + done));
-            return removeAll(letters, rate == null ? sweep : sweep.rate(rate));
+            return removeAll.applyAsLong(letters, rate == null ? sweep : sweep.rate(rate));
         }
     }
 

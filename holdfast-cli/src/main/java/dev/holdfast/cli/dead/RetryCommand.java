@@ -1,8 +1,6 @@
 package dev.holdfast.cli.dead;
 
 import dev.holdfast.admin.DeadLetters;
-import dev.holdfast.admin.SweepOptions;
-import java.util.List;
 import picocli.CommandLine.Command;
 
 /** Makes dead letters ready again. */
@@ -10,16 +8,6 @@ import picocli.CommandLine.Command;
 final class RetryCommand extends RemovalCommand {
 
     RetryCommand() {
-        super("retried");
-    }
-
-    @Override
-    long remove(DeadLetters letters, List<String> ids) {
-        return letters.retry(ids);
-    }
-
-    @Override
-    long removeAll(DeadLetters letters, SweepOptions options) {
-        return letters.retryAll(options);
+        super("retried", DeadLetters::retry, DeadLetters::retryAll);
     }
 }
