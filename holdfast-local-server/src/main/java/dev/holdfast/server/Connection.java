@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import javax.net.SocketFactory;
 
 /** Just enough of a client to administer a server. A reply is flattened into the values that it holds. */
-final class Connection implements AutoCloseable {
+public final class Connection implements AutoCloseable {
     private final Socket socket;
     private final DataInputStream replies;
 
@@ -38,17 +38,20 @@ final class Connection implements AutoCloseable {
         }
     }
 
-    static List<byte[]> encode(String... words) {
+    /** Returns words as bytes. */
+    public static List<byte[]> encode(String... words) {
         return Stream.of(words).map(word -> word.getBytes(UTF_8)).toList();
     }
 
-    List<String> call(String... command) {
+    /** Sends a command, and returns its reply as text. */
+    public List<String> call(String... command) {
         return call(encode(command)).stream()
                 .map(value -> new String(value, UTF_8))
                 .toList();
     }
 
-    List<byte[]> call(List<byte[]> command) {
+    /** Sends a command, and returns its reply. */
+    public List<byte[]> call(List<byte[]> command) {
         try {
             send(command);
             List<byte[]> values = new ArrayList<>();

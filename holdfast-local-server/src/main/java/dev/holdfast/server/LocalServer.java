@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * to. A server that is still open when the JVM exits is closed then. All methods are thread-safe.
  */
 public final class LocalServer implements AutoCloseable {
-    static final String HOST = "127.0.0.1";
+    /** The address that every server listens on. */
+    public static final String HOST = "127.0.0.1";
 
     private static final int PORT_ATTEMPTS = 20;
     private static final int[] PORTS = ThreadLocalRandom.current()
@@ -79,7 +80,8 @@ public final class LocalServer implements AutoCloseable {
         return start(settings, Launch.FROM_ARGUMENTS);
     }
 
-    static LocalServer start(ServerSettings settings, Launch launch) {
+    /** Starts a server or a sentinel that may keep its settings in a file. */
+    public static LocalServer start(ServerSettings settings, Launch launch) {
         return start(settings, launch, LocalServer::nextPort);
     }
 
@@ -192,15 +194,18 @@ public final class LocalServer implements AutoCloseable {
         }
     }
 
-    String address() {
+    /** Returns the host and the port. */
+    public String address() {
         return HOST + ":" + port;
     }
 
-    ServerSettings settings() {
+    /** Returns what it was started with. */
+    public ServerSettings settings() {
         return settings;
     }
 
-    Connection connect(Duration timeout) {
+    /** Opens a connection, for several commands or binary ones. */
+    public Connection connect(Duration timeout) {
         return new Connection(port, settings, timeout);
     }
 

@@ -4,11 +4,13 @@ package dev.holdfast.server;
 public final class LocalServerException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    LocalServerException(String message) {
+    /** Creates one with no cause. */
+    public LocalServerException(String message) {
         super(message);
     }
 
-    LocalServerException(String message, Throwable cause) {
+    /** Creates one with a cause. */
+    public LocalServerException(String message, Throwable cause) {
         super(message, cause);
     }
 }

@@ -1,6 +1,5 @@
 /**
- * Throwaway Redis or Valkey servers on loopback: one {@link dev.holdfast.server.LocalServer}, a {@link
- * dev.holdfast.server.LocalCluster} or a {@link dev.holdfast.server.LocalSentinel}.
+ * A throwaway Redis or Valkey server on loopback.
  *
  * <p>This is not an API. It is published only because the test kit and the demo need it, and it may change in any
  * release. Applications use {@code HoldfastKit}.

@@ -1,9 +1,12 @@
-package dev.holdfast.server;
+package dev.holdfast.testsupport;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfast.server.LocalCertificate;
+import dev.holdfast.server.LocalServer;
+import dev.holdfast.server.ServerSettings;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -1,7 +1,8 @@
-package dev.holdfast.server;
+package dev.holdfast.testsupport;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.holdfast.server.LocalServer;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;

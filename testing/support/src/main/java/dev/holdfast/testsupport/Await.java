@@ -1,5 +1,7 @@
-package dev.holdfast.server;
+package dev.holdfast.testsupport;
 
+import dev.holdfast.server.LocalServer;
+import dev.holdfast.server.LocalServerException;
 import java.time.Duration;
 
 /** Waits for servers to reach a state. */

@@ -1,9 +1,12 @@
-package dev.holdfast.server;
+package dev.holdfast.testsupport;
 
-import static dev.holdfast.server.Await.require;
+import static dev.holdfast.testsupport.Await.require;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.joining;
 
+import dev.holdfast.server.LocalServer;
+import dev.holdfast.server.LocalServerException;
+import dev.holdfast.server.ServerSettings;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,10 @@
-package dev.holdfast.server;
+package dev.holdfast.testsupport;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfast.server.LocalCertificate;
+import dev.holdfast.server.LocalServer;
+import dev.holdfast.server.ServerSettings;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

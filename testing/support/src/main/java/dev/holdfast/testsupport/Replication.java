@@ -1,7 +1,8 @@
-package dev.holdfast.server;
+package dev.holdfast.testsupport;
 
-import static dev.holdfast.server.Await.require;
+import static dev.holdfast.testsupport.Await.require;
 
+import dev.holdfast.server.LocalServer;
 import java.util.List;
 
 /** What a server says about its part in replication, at one moment. */

@@ -1,5 +1,7 @@
-package dev.holdfast.server;
+package dev.holdfast.testsupport;
 
+import dev.holdfast.server.Connection;
+import dev.holdfast.server.LocalServer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
