@@ -53,7 +53,10 @@ public final class HandlerOptions {
         return Optional.ofNullable(timeout);
     }
 
-    /** Sets how many of the worker's slots this handler may use at once. */
+    /**
+     * Sets how many jobs or batches this handler may run at once. Above the worker's default of 16, it gets slots of its
+     * own. Above a concurrency that was set for the worker, the worker does not start.
+     */
     public HandlerOptions concurrency(int concurrency) {
         return new HandlerOptions(retry, timeout, Limits.positive("concurrency", concurrency), weight);
     }
@@ -64,7 +67,7 @@ public final class HandlerOptions {
     }
 
     /**
-     * Sets this handler's share of the worker. While several sources have a backlog, each starts runs in proportion to
+     * Sets this handler's share of the worker. While several sources have a backlog, each has slots in proportion to
      * its weight, which is 1 unless set. What one source does not use goes to the others.
      */
     public HandlerOptions weight(int weight) {

@@ -35,8 +35,17 @@ public interface Worker extends AutoCloseable {
     /** The settings of a worker. Each setter refuses a bad value with an {@link IllegalArgumentException}. */
     interface Builder {
 
-        /** Sets how many jobs or batches run at once, over all sources. The default is 16. */
+        /**
+         * Sets how many jobs or batches run at once, over all sources. If it is not set, the sources share 16 slots, and
+         * a handler whose {@linkplain HandlerOptions#concurrency(int) own concurrency} is higher gets that many besides.
+         */
         Builder concurrency(int concurrency);
+
+        /**
+         * Sets whether the worker also claims the jobs that it expects to start in the next 5 ms, which makes quick jobs
+         * several times as fast. The default is true. A job that has no slot after 20 ms goes back to its place.
+         */
+        Builder claimAhead(boolean enabled);
 
         /**
          * Sets how long after the worker's last sign of life its jobs may be rescued. The default is 10 seconds. A job
@@ -66,7 +75,7 @@ public interface Worker extends AutoCloseable {
         Builder strictOrder();
 
         /**
-         * Serves a source. Free slots go to the sources in turn, so none is starved, unless there is a {@linkplain
+         * Serves a source. Those that have a backlog get equal shares of the slots, unless there is a {@linkplain
          * HandlerOptions#weight(int) weight} or a {@linkplain #strictOrder() strict order}.
          */
         <T> Builder handle(Source<T> source, Handler<T> handler);
@@ -88,7 +97,8 @@ public interface Worker extends AutoCloseable {
         /**
          * Starts the worker.
          *
-         * @throws IllegalStateException if there is no handler, or there are both weights and a strict order
+         * @throws IllegalStateException if there is no handler, if there are both weights and a strict order, or if a
+         *     handler's concurrency is above the one that was set for the worker
          * @throws HoldfastException if Redis does not answer, or a source cannot be used; no job is claimed then
          */
         Worker start();

@@ -31,6 +31,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -88,6 +89,29 @@ abstract class SourceContract {
         awaitDrained();
 
         assertThat(runs).extracting(Job::payload).containsExactlyInAnyOrderElementsOf(numbered(200));
+        assertThat(runs.stream().collect(Collectors.groupingBy(job -> orderedWithin(job.id()))))
+                .allSatisfy((part, jobs) -> assertThat(jobs).isSortedAccordingTo(comparing(Job::payload)));
+    }
+
+    @Test
+    void jobsThatWereClaimedAheadAndFindNoSlotGoBackToTheirPlace() {
+        add(numbered(1_200));
+        Semaphore goOn = new Semaphore(0);
+
+        start(worker().concurrency(1), job -> {
+            runs.add(job);
+            if (runs.size() % 400 == 300) {
+                goOn.acquire();
+            }
+        });
+        for (int stop = 0; stop < 3; stop++) {
+            eventually().until(() -> goOn.getQueueLength() == 1 && goOn.availablePermits() == 0);
+            eventually().until(() -> count("active") == 1 && completed() == runs.size() - 1);
+            goOn.release();
+        }
+        awaitDrained();
+
+        assertThat(runs).hasSize(1_200).extracting(Job::attempt).containsOnly(1);
         assertThat(runs.stream().collect(Collectors.groupingBy(job -> orderedWithin(job.id()))))
                 .allSatisfy((part, jobs) -> assertThat(jobs).isSortedAccordingTo(comparing(Job::payload)));
     }

@@ -17,6 +17,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,46 +30,45 @@ class PrecedenceTest {
     private final Queue<String> runs = new ConcurrentLinkedQueue<>();
     private final Handler<String> note = job -> runs.add(job.payload());
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 16})
-    void backlogsShareTheWorkerByWeightAndWhatOneLeavesGoesToTheOther(int concurrency) {
-        int each = 100 * concurrency;
+    @Test
+    void backlogsShareTheSlotsByWeightFromTheStartAndWhatOneLeavesGoesToTheOther() {
+        CountDownLatch heavyGoesOn = new CountDownLatch(1);
+        CountDownLatch lightGoesOn = new CountDownLatch(1);
+        JobQueue<String> light = filled("light", 50);
+        JobQueue<String> heavy = filled("heavy", 500);
 
-        worker(concurrency)
-                .handle(filled("light", each), note)
-                .handle(filled("heavy", each), weight(3), note)
+        worker(10)
+                .handle(light, job -> lightGoesOn.await())
+                .handle(heavy, weight(9), job -> heavyGoesOn.await())
                 .start();
-        eventually().until(() -> runs.size() == 2 * each);
+        eventually().until(() -> light.stats().active() == 1 && heavy.stats().active() == 9);
 
-        // A source can be a few turns ahead, and a turn is at most the worker's slots.
-        assertThat(count("light", 0, each)).isBetween(each / 4L - 5L * concurrency, each / 4L + 5L * concurrency);
+        heavyGoesOn.countDown();
+        eventually().until(() -> light.stats().active() == 10);
+        assertThat(heavy.stats().completed()).isEqualTo(500);
+        lightGoesOn.countDown();
     }
 
     @Test
-    void aSourceSavesNothingUpWhileItIsIdle() {
-        Semaphore permits = new Semaphore(300);
-        Handler<String> gated = job -> {
-            permits.acquire();
-            note.handle(job);
-        };
-        JobQueue<String> late = filled("late", 0);
-        worker(1)
-                .handle(filled("early", 1_000), weight(1), gated)
-                .handle(late, gated)
+    void longJobsTakeNoSlotFromABacklogOfQuickOnes() {
+        CountDownLatch finish = new CountDownLatch(1);
+        AtomicInteger longRuns = new AtomicInteger();
+        AtomicInteger longRunsHalfWay = new AtomicInteger();
+
+        worker(10)
+                .handle(filled("long", 50), job -> {
+                    longRuns.incrementAndGet();
+                    finish.await();
+                })
+                .handle(filled("quick", 5_000), weight(9), job -> {
+                    note.handle(job);
+                    longRunsHalfWay.compareAndSet(0, runs.size() >= 2_500 ? longRuns.get() : 0);
+                })
                 .start();
-        eventually().until(() -> runs.size() == 300);
+        eventually().until(() -> runs.size() == 5_000);
 
-        late.enqueueAll(Collections.nCopies(200, "late"));
-        while (!runs.contains("late")) {
-            int before = runs.size();
-            permits.release();
-            eventually().until(() -> runs.size() > before);
-        }
-        int from = runs.size();
-        permits.release(10_000);
-        eventually().until(() -> runs.size() == 1_200);
-
-        assertThat(count("early", from, 100)).isBetween(45L, 55L);
+        assertThat(longRunsHalfWay).hasValue(1);
+        finish.countDown();
     }
 
     @Test

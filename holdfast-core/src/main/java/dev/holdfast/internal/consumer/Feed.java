@@ -66,6 +66,7 @@ public interface Feed {
      * @param refused the settled jobs that the holder no longer owned
      * @param alone whether the one delivery must run with nothing else
      * @param suspectsWaiting whether jobs are waiting for an idle holder
+     * @param limited whether the feed promises something about the time of a start, so that nothing is claimed ahead
      * @param nextJobIn zero if there may be more now, or else the time until a job is due, if any is known to be
      */
     record Batch(
@@ -73,6 +74,7 @@ public interface Feed {
             Set<Delivery> refused,
             boolean alone,
             boolean suspectsWaiting,
+            boolean limited,
             Optional<Duration> nextJobIn) {
 
         public boolean mayHaveMore() {

@@ -28,6 +28,9 @@ public final class Listeners {
 
     /** Reports what became of a verdict, given the answer to the call that carried it. */
     public void settled(ClaimedJob<?> job, Verdict verdict, Feed.Batch answer) {
+        if (verdict.isGiveBack()) {
+            return; // No listener has heard of the job.
+        }
         Throwable cause = verdict.cause();
         if (answer.refused().contains(job.delivery())) {
             leaseLost(job);

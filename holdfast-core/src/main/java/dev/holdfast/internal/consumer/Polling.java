@@ -9,8 +9,10 @@ public final class Polling {
     /** The longest time between rescue passes. It is below the silence that {@code grace.lua} takes for an outage. */
     public static final Duration RESCUE_EVERY = Duration.ofMillis(1_500);
 
+    /** The longest time between two looks at an empty feed. */
+    public static final Duration POLL_EVERY = Duration.ofSeconds(1);
+
     private static final Duration FIRST = Duration.ofMillis(10);
-    private static final Duration LONGEST = Duration.ofSeconds(1);
 
     private Duration next = FIRST;
 
@@ -25,8 +27,8 @@ public final class Polling {
      * @param watched whether a new job will cause a wake-up, so that the poll is only a fallback
      */
     public Duration after(Optional<Duration> nextJobIn, boolean watched) {
-        Duration poll = watched ? LONGEST : next;
-        next = Durations.min(next.multipliedBy(2), LONGEST);
+        Duration poll = watched ? POLL_EVERY : next;
+        next = Durations.min(next.multipliedBy(2), POLL_EVERY);
         return Durations.min(poll, nextJobIn.orElse(poll));
     }
 

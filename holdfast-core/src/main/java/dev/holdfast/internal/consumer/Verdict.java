@@ -27,6 +27,8 @@ public record Verdict(
         /** Postpones a job of a kind that this worker does not know. */
         AWAIT_KIND,
         RELEASE,
+        /** Puts a job that never started back in its place. */
+        GIVE_BACK,
         /** Removes a job whose run was told that it had been cancelled. */
         CANCEL
     }
@@ -35,6 +37,11 @@ public record Verdict(
     public static final Verdict SKIP = new Verdict(Action.SKIP, Duration.ZERO, null, null);
     public static final Verdict CANCEL = new Verdict(Action.CANCEL, Duration.ZERO, null, null);
     public static final Verdict RELEASE = new Verdict(Action.RELEASE, Duration.ZERO, null, null);
+    public static final Verdict GIVE_BACK = new Verdict(Action.GIVE_BACK, Duration.ZERO, null, null);
+
+    public boolean isGiveBack() {
+        return action == Action.GIVE_BACK;
+    }
 
     public boolean completes() {
         return action == Action.COMPLETE || action == Action.SKIP;

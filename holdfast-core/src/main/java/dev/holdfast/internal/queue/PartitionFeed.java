@@ -135,6 +135,8 @@ final class PartitionFeed implements ExtensibleFeed {
         Instant now = Instant.ofEpochMilli(reply.number());
         Optional<Duration> nextJobIn = reply.waitTime();
         heldBack = reply.flag();
+        // An item that was taken from a plain key has no way back to its place there.
+        boolean limited = reply.flag() || partition.servedKeys().isPresent();
         boolean suspectsWaiting = reply.flag();
         report(reply.array().rest(wrongType -> wrongType.array().wrongType()));
         QueueDelivery.Claimed claimed = new QueueDelivery.Claimed(this, reply.number(), now);
@@ -157,7 +159,7 @@ final class PartitionFeed implements ExtensibleFeed {
                 deliveries.add(new QueueDelivery(claimed, i, id, new JobRecord(record), note));
             }
         }
-        return new Batch(deliveries, refused, alone, suspectsWaiting, Durations.sooner(nextJobIn, nextTickIn));
+        return new Batch(deliveries, refused, alone, suspectsWaiting, limited, Durations.sooner(nextJobIn, nextTickIn));
     }
 
     private static Set<Delivery> refused(Reply reply, List<Settlement> settlements) {

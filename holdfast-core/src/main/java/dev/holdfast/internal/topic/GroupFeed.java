@@ -134,7 +134,7 @@ final class GroupFeed implements Feed {
                     bodies.isArrayNext() ? EntryFields.read(bodies.array()) : EntryFields.lone(bodies.bytes());
             deliveries.add(new EntryDelivery(claimed, ids[i], 1, false, Note.parse(null), fields));
         }
-        return new Batch(deliveries, refused, alone, suspectsWaiting, nextJobIn);
+        return new Batch(deliveries, refused, alone, suspectsWaiting, false, nextJobIn);
     }
 
     private static List<EntryDelivery> pick(List<EntryDelivery> entries, Reply positions) {

@@ -1,6 +1,7 @@
 package dev.holdfast.internal.util;
 
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** A monotonic clock whose readings start near zero, so that they can be compared and {@link #NEVER} is later. */
@@ -20,6 +21,13 @@ public final class MonotonicClock {
         long nanos = TimeUnit.NANOSECONDS.convert(wait);
         long now = now();
         return nanos >= NEVER - now ? NEVER : now + nanos;
+    }
+
+    /** Returns a reading, or the end of a wait that starts at {@code now} if there is one and it comes first. */
+    public static long sooner(long reading, long now, Optional<Duration> wait) {
+        return now
+                + Math.min(
+                        reading - now, wait.map(TimeUnit.NANOSECONDS::convert).orElse(NEVER));
     }
 
     /** Returns the time left until a reading, or zero if it has passed. */

@@ -2,233 +2,346 @@ package dev.holdfast.internal.worker;
 
 import static dev.holdfast.internal.util.MonotonicClock.NEVER;
 
+import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.Feed;
 import dev.holdfast.internal.consumer.SuspectPermit;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.worker.FeedState.Call;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 
 /**
- * Decides which feed a worker asks for how many jobs. It reads no clock and does no I/O, and knows sources and feeds only
- * by number. The {@link Fetcher} tells it what has happened, and makes the calls that {@link #plan} returns.
+ * Decides which feed a worker asks for how many jobs, and which source gets a slot. It reads no clock and does no I/O,
+ * and knows sources and feeds only by number. The {@link Fetcher} tells it what has happened, and does what it plans.
  *
  * <p>Take a worker of 16 slots on one queue. It asks for 16 jobs, and that call reserves the slots, so that no other can
  * ask for them. Ten jobs come, and six slots are free again. The queue is now empty, so it is left alone until a wake-up
  * or the next poll. Then three runs end. Their results need a call anyway, and that call asks for nine jobs.
  *
- * <p>The round trip is the cost, so the aim is few calls that both settle and claim, with no slot idle meanwhile and no
- * job claimed that cannot start. Each plan applies these rules, in this order:
+ * <p>Now say that the queue has a backlog, and that its jobs take 1 ms. The slots would spend much of their time waiting
+ * for round trips. So the worker <i>claims ahead</i>: it also holds the 80 jobs that it expects to start in the next
+ * 5 ms, and asks for more when half are gone. Such calls reserve no slots. The jobs wait in a {@link RunQueue}, from
+ * which each slot takes one after another.
+ *
+ * <p>The aim is few calls that both settle and claim, with no slot idle meanwhile and no job held that cannot start
+ * soon. Each plan applies these rules, in this order:
  *
  * <ol>
  *   <li><b>Stalls.</b> A call that is not answered in time gives its slots up, so that a node that is down holds up no
- *       other. Its feed gets no more calls until it ends. If it brings jobs after all, those with no slot go back.
+ *       other. Its feed gets no more calls until it ends.
+ *   <li><b>Late jobs.</b> Those that have waited too long for a slot go back, and so do those that are on their way,
+ *       which would overtake them. That bounds how late a pause, a cancellation or a more urgent job is noticed.
  *   <li><b>Partitions</b> with a backlog take turns. One keeps the turn for a moment, so that a call both settles and
  *       claims, as with a single one. Were they to change at every call, each batch would cost Redis several.
- *   <li><b>Sources</b> yield to each other by their {@link Order}. None yields to a source that cannot use the slots:
- *       one that is empty, paused, limited, failing or at its own concurrency.
- *   <li><b>Shutdown and suspects.</b> A worker that is stopping only settles. So does one that makes room for a job that
- *       must run alone, as {@link Isolation} tells.
- *   <li><b>Slots.</b> The free ones go, in rotation, to the feeds that may have jobs, as their {@link FeedState} tells.
- *       A slot holds one job, or one batch, and must be free in both the worker and the handler.
+ *   <li><b>Shares.</b> The {@link SlotPool} divides the slots among the sources that can use them. One that is empty,
+ *       paused, limited, failing or at its own concurrency leaves its part to the others.
+ *   <li><b>Shutdown and suspects.</b> A worker that is stopping only settles. So does one that makes room for jobs that
+ *       must run apart, as {@link Isolation} tells.
+ *   <li><b>Slots</b> that are free go to the runs that wait, and then to the feeds that may have jobs, as their {@link
+ *       FeedState} tells. The {@link AheadEstimate} says how much more to ask for.
  * </ol>
  *
- * <p>Times are readings of {@code MonotonicClock}. Only the fetcher's thread may call it, unless a method says so.
+ * <p>A plan looks only at the sources that have something to do, so idle ones cost it nothing. Times are readings of
+ * {@code MonotonicClock}. Only the fetcher's thread may call it, unless a method says so.
  */
 final class ClaimPlanner {
-    private static final long LONGEST_WAIT = Duration.ofSeconds(1).toNanos();
-    private static final long LONGEST_TURN = Duration.ofMillis(10).toNanos();
-    private static final int JOBS_IN_A_TURN = 128;
+    /** How long a job may wait in the worker for a slot. */
+    static final long LONGEST_WAIT_FOR_SLOT = Duration.ofMillis(20).toNanos();
+
+    /** While runs wait, results wait this long for a claim to carry them. A kill repeats that much more work. */
+    private static final long SETTLE_WITHIN = Duration.ofMillis(5).toNanos();
+
+    private static final long LONGEST_BETWEEN_PLANS = Duration.ofSeconds(1).toNanos();
 
     /** Below this many slots, splitting them over two calls costs more in round trips than it gains in overlap. */
     private static final int SLOTS_TO_SPLIT = 64;
 
-    /** How sources share a worker. */
-    enum Order {
-        /** Each takes what is free when its turn comes. */
-        IN_TURN,
-        /** Of those with a backlog, the one that has had the fewest runs for its weight goes next. */
-        BY_WEIGHT,
-        /** A source waits until those that were added before it are known to be empty. */
-        STRICT
+    /** The slots that the sources share, how they share them, and whether the worker claims ahead. */
+    record Settings(int slots, SlotPool.Order order, boolean claimsAhead) {}
+
+    /** What a plan has done. Each counts as done at once. */
+    interface Actions {
+        void send(Call call);
+
+        /** Says that a feed has a call that is overdue. */
+        void stalled(int feed);
+
+        /** Starts slots on a source's runs. Each is to be reported to {@link ClaimPlanner#slotFreed}. */
+        void startSlots(int source, int count);
+
+        /** Gives back the newest of a source's waiting runs. Each is to be reported to {@link ClaimPlanner#runEnded}. */
+        void giveBack(int source, int runs);
+
+        /** Says how many slots a source may keep, and at how few waiting runs the next plan is due. */
+        void limit(int source, int slots, int lowMark);
     }
 
-    private final Slots slots;
-    private final Order order;
+    private final Actions actions;
+    private final Settings settings;
+    private final SlotPool sharedSlots;
     private final Isolation isolation;
+    private final List<SlotPool> pools = new ArrayList<>();
     private final List<SourceState> sources = new ArrayList<>();
     private final List<FeedState> feeds = new ArrayList<>();
-    private final List<Call> planned = new ArrayList<>();
-    private int firstInRotation;
+    private final NavigableSet<SourceState> idle =
+            new TreeSet<>(Comparator.<SourceState>comparingLong(source -> source.idleUntil)
+                    .thenComparingInt(source -> source.number));
+    private boolean calledInThisPlan;
     private int unsettledJobs;
+    private int calls;
     private volatile boolean stopping;
 
-    ClaimPlanner(int concurrency, Order order, SuspectPermit permit) {
-        this.slots = new Slots(concurrency);
-        this.order = order;
+    ClaimPlanner(Actions actions, Settings settings, SuspectPermit permit) {
+        this.actions = actions;
+        this.settings = settings;
+        this.sharedSlots = new SlotPool(settings.slots(), settings.order());
         this.isolation = new Isolation(permit);
     }
 
-    /** Adds a source. They are numbered from zero. */
+    /** Adds a source. They are numbered from zero. One that may run more than the shared slots gets its own. */
     void addSource(int concurrency, int batchSize, int weight) {
-        sources.add(new SourceState(concurrency, batchSize, weight));
+        SlotPool pool = concurrency > sharedSlots.size ? new SlotPool(concurrency, settings.order()) : sharedSlots;
+        if (!pools.contains(pool)) {
+            pools.add(pool);
+        }
+        sources.add(new SourceState(sources.size(), pool, concurrency, batchSize, weight));
+    }
+
+    /** Returns how many runs can be under way at once. */
+    int concurrency() {
+        return pools.stream().mapToInt(pool -> pool.size).sum();
     }
 
     /** Adds a feed to a source. They too are numbered from zero, across all sources. */
     void addFeed(int source) {
         FeedState feed = new FeedState(feeds.size(), source);
         feeds.add(feed);
-        sources.get(source).partitions.add(feed);
+        activate(sources.get(source)).feeds.add(feed);
     }
 
-    /** Returns the calls to make now, which count as made. The next plan reuses the list. */
-    List<Call> plan(long now) {
-        planned.clear();
-        freeSlotsOfStalledCalls(now);
-        for (SourceState source : sources) {
-            source.passTurnIfOver(now);
+    /** Takes the actions that are due, and returns when to plan again if no event comes first. */
+    long plan(long now) {
+        calledInThisPlan = false;
+        while (!idle.isEmpty() && idle.first().idleUntil <= now) {
+            activate(idle.first());
         }
-        if (order == Order.BY_WEIGHT) {
-            yieldByWeight(now);
-        } else if (order == Order.STRICT) {
-            yieldToEarlierSources(now);
+        for (SlotPool pool : pools) {
+            for (SourceState source : pool.active) {
+                source.beginPlan(now);
+                freeSlotsOfStalledCalls(source, now);
+                if (source.waiting() > 0 && (stopping || now - source.waitingSince() >= LONGEST_WAIT_FOR_SLOT)) {
+                    giveBackWaitingRuns(source);
+                }
+            }
+            pool.divide(now);
         }
         isolateSuspects(now);
-        if (stopping || isolation.holdsClaims()) {
-            settleOnly(now);
-        } else {
-            offerSlots(now);
+        long next = Math.min(now + LONGEST_BETWEEN_PLANS, isolation.nextChange(now));
+        for (SlotPool pool : pools) {
+            for (SourceState source : pool.active) {
+                next = Math.min(next, serve(source, now));
+            }
+            pool.active.removeIf(source -> !source.active);
         }
-        return planned;
+        return calledInThisPlan ? now : Math.min(next, idle.isEmpty() ? NEVER : idle.first().idleUntil);
     }
 
-    /** Returns when to plan again, if no event comes first. */
-    long nextPlanAt(long now) {
-        if (!planned.isEmpty()) {
-            return now;
+    private SourceState activate(SourceState source) {
+        if (!source.active) {
+            idle.remove(source);
+            source.active = true;
+            source.pool.active.add(source);
         }
-        long next = Math.min(now + LONGEST_WAIT, isolation.nextChange(now));
-        for (FeedState feed : feeds) {
-            long turnEndsAt = sourceOf(feed).turnEndsAt;
-            next = Math.min(next, Math.min(feed.nextChange(now), turnEndsAt > now ? turnEndsAt : NEVER));
-        }
-        return next;
+        return source;
     }
 
-    private void freeSlotsOfStalledCalls(long now) {
-        for (FeedState feed : feeds) {
+    private void freeSlotsOfStalledCalls(SourceState source, long now) {
+        for (FeedState feed : source.feeds) {
             for (Call call : feed.calls) {
-                if (!call.stalled && now >= call.stallsAt) {
+                if (!call.stalled && now >= call.stallsAt()) {
                     call.stalled = true;
-                    use(feed, -call.slots, -call.slotsForRecovered);
+                    source.countAsked(call, -1);
                 }
+            }
+            if (feed.isStalled()) {
+                actions.stalled(feed.number);
             }
         }
     }
 
-    private void yieldByWeight(long now) {
-        double least = Double.POSITIVE_INFINITY;
-        for (SourceState source : sources) {
-            least = source.slots.free() > 0 && source.hasBacklog(now) ? Math.min(least, source.lead) : least;
+    private void giveBackWaitingRuns(SourceState source) {
+        source.estimate.forget();
+        for (FeedState feed : source.feeds) {
+            feed.calls.forEach(call -> call.overtaking |= call.runs > call.slots);
         }
-        double base = Double.isInfinite(least) ? 0 : least;
-        double twoTurns = 2.0 * slots.limit;
-        for (SourceState source : sources) {
-            // A source saves nothing up while it is idle, and no source is ever more than two turns off.
-            boolean backlog = source.hasBacklog(now);
-            source.lead = Math.min(Math.max(source.lead - base, backlog ? -twoTurns : 0), twoTurns);
-            source.yielding = backlog && source.lead > 0;
-        }
-    }
-
-    private void yieldToEarlierSources(long now) {
-        boolean wanted = false;
-        for (SourceState source : sources) {
-            source.yielding = wanted;
-            wanted |= source.slots.free() > 0 && source.partitions.stream().anyMatch(feed -> feed.mayHaveJobs(now));
-        }
+        actions.giveBack(source.number, source.waiting());
     }
 
     private void isolateSuspects(long now) {
         FeedState suspected = null;
-        for (FeedState feed : feeds) {
-            suspected = feed.hasSuspectsWaiting() ? feed : suspected;
+        for (SlotPool pool : pools) {
+            for (SourceState source : pool.active) {
+                for (FeedState feed : source.feeds) {
+                    suspected = feed.hasSuspectsWaiting() ? feed : suspected;
+                }
+            }
         }
         if (isolation.advance(suspected != null && !stopping, isEmpty(), now) && suspected != null) {
-            call(suspected, 1, true, now);
+            call(suspected, 1, 1, true, now);
         }
     }
 
-    private void settleOnly(long now) {
-        for (FeedState feed : feeds) {
+    /** Starts a source's runs and makes its calls. Returns when it next needs a plan. */
+    private long serve(SourceState source, long now) {
+        // A source that is over its share keeps one slot for the runs that it holds, or they would all go back.
+        int allowed = Math.max(source.share, 1);
+        startSlots(source, Math.min(Math.min(source.waiting(), allowed - source.slots()), source.pool.free()));
+        int lowMark = 0;
+        if (stopping || isolation.holdsClaims()) {
+            settleOnly(source, now);
+        } else {
+            lowMark = claim(source, now);
+        }
+        actions.limit(source.number, allowed, lowMark);
+        source.endPlan();
+
+        long next = source.nextChange(now);
+        if (source.isIdle(now)) {
+            source.active = false;
+            source.idleUntil = next;
+            idle.add(source);
+        } else if (source.waiting() > 0) {
+            // Runs that end meanwhile do not wake the fetcher.
+            next = Math.min(next, Math.min(now + SETTLE_WITHIN / 2, source.waitingSince() + LONGEST_WAIT_FOR_SLOT));
+        }
+        return next;
+    }
+
+    private void startSlots(SourceState source, int count) {
+        if (count > 0) {
+            source.addSlots(count);
+            actions.startSlots(source.number, count);
+        }
+    }
+
+    private void settleOnly(SourceState source, long now) {
+        for (FeedState feed : source.feeds) {
             // While a worker empties itself, another may take the suspect. Asking again is how it finds out.
             boolean check = !stopping && !isolation.isAlone() && feed.isSuspectCheckDue(now);
             if (feed.canCall(now) && (feed.hasResults || check)) {
-                call(feed, 0, false, now);
+                call(feed, 0, 0, false, now);
             }
         }
     }
 
-    /** Feeds that were empty share the slots. Those with a backlog take larger turns, since each call has its cost. */
-    private void offerSlots(long now) {
-        int largest = slots.limit < SLOTS_TO_SPLIT ? slots.limit : (slots.limit + 1) / 2;
+    /**
+     * Offers a source's room to its feeds, in rotation. Those that were empty share it. One with a backlog takes a large
+     * part, since each call has its cost. Returns how few runs will be waiting when there is room for the next claim.
+     */
+    private int claim(SourceState source, long now) {
+        int usable = Math.min(source.share, source.slotsUsed() + source.pool.free());
+        int ahead = runsAhead(source, usable, now);
+        int target = usable + ahead;
+        int largest = ahead > 0 ? (target + 1) / 2 : largestWithoutAhead(source.pool.size);
+        int smallest = Math.max(Math.min(largest, ahead), 1);
+
         int claimers = 0;
-        for (FeedState feed : feeds) {
-            claimers += mayClaim(feed, now) ? 1 : 0;
+        for (FeedState feed : source.feeds) {
+            claimers += mayClaim(source, feed, now) ? 1 : 0;
         }
-        int first = firstInRotation;
-        for (int i = 0; i < feeds.size(); i++) {
-            FeedState feed = feeds.get((first + i) % feeds.size());
-            if (mayClaim(feed, now)) {
-                int equalPart = (slots.free() + claimers - 1) / claimers;
-                call(feed, feed.wasEmpty() ? Math.min(equalPart, largest) : largest, false, now);
-                firstInRotation = feed.number + 1;
+        int first = source.firstInRotation;
+        for (int i = 0; i < source.feeds.size(); i++) {
+            int position = (first + i) % source.feeds.size();
+            FeedState feed = source.feeds.get(position);
+            int room = target - source.load();
+            // A call that must be made anyway might as well ask.
+            boolean mustSettle = mustSettle(source, feed, now);
+            if (mayClaim(source, feed, now) && room >= (mustSettle || feed.wasEmpty() ? 1 : smallest)) {
+                int offered = Math.min(feed.wasEmpty() ? (room + claimers - 1) / claimers : room, largest);
+                int runs = Math.min(offered, Limits.CALL_JOBS / source.batchSize);
+                call(feed, runs, ahead > 0 ? 0 : runs, false, now);
+                source.firstInRotation = position + 1;
                 claimers--;
-            } else if (feed.hasResults && feed.canCall(now)) {
-                call(feed, 0, false, now);
+            } else if (mustSettle && feed.canCall(now)) {
+                call(feed, 0, 0, false, now);
             }
         }
+        int toEnd = smallest - (target - source.load());
+        return ahead > 0 && toEnd > 0 ? Math.max(source.waiting() - toEnd, 0) : 0;
     }
 
-    private boolean mayClaim(FeedState feed, long now) {
-        SourceState source = sourceOf(feed);
+    private static int largestWithoutAhead(int slots) {
+        return slots < SLOTS_TO_SPLIT ? slots : (slots + 1) / 2;
+    }
+
+    private int runsAhead(SourceState source, int usable, long now) {
+        if (!settings.claimsAhead() || !source.hasBacklog(now) || source.any(FeedState::isLimited)) {
+            return 0;
+        }
+        int oneCall = source.pool.partOf(Limits.CALL_JOBS, source) / source.batchSize;
+        return Math.min(source.estimate.runsAhead(usable, source.batchSize), oneCall);
+    }
+
+    private static boolean mayClaim(SourceState source, FeedState feed, long now) {
         return feed.canCall(now)
-                && freeSlots(feed) > 0
-                && !source.yielding
+                && !feed.isGivingBack()
+                // One slot runs its jobs in order, and the answers to two calls can cross if one is sent again.
+                && !(source.concurrency == 1 && feed.isClaiming())
                 // A partition that was empty may always be asked, so that a lone job is never kept waiting for a turn.
                 && (source.hasTurn(feed) || feed.wasEmpty())
-                // A call that must be made anyway might as well ask.
-                && (feed.hasResults || feed.isPollDue(now));
+                && (feed.isPollDue(now) || mustSettle(source, feed, now));
     }
 
-    private void call(FeedState feed, int offered, boolean idle, long now) {
-        SourceState source = sourceOf(feed);
-        int reserved = Math.max(Math.min(Math.min(offered, freeSlots(feed)), Limits.CALL_JOBS / source.batchSize), 0);
-        int forRecovered = Math.min(reserved, source.slots.freeForRecovered());
-        use(feed, reserved, forRecovered);
-        source.countInTurn(feed, reserved * source.batchSize, now);
-        planned.add(feed.beginCall(reserved, forRecovered, source.batchSize, idle, now));
+    private static boolean mustSettle(SourceState source, FeedState feed, long now) {
+        return feed.hasResults && (source.waiting() == 0 || now - feed.lastCallAt() >= SETTLE_WITHIN);
     }
 
-    /** Notes an answer. If the call asked for jobs, {@link #polled} follows once they have been started. */
-    void answered(Call call, Feed.Batch batch, long now) {
+    private void call(FeedState feed, int runs, int reserved, boolean idle, long now) {
+        SourceState source = sourceOf(feed.number);
+        int recovered = Math.min(runs, source.roomForRecovered());
+        Feed.Demand demand = new Feed.Demand(runs * source.batchSize, recovered * source.batchSize, idle);
+        Call call = feed.beginCall(demand, runs, recovered, reserved, now);
+        source.countAsked(call, 1);
+        source.countInTurn(feed, demand.jobs(), now);
+        calls++;
+        calledInThisPlan = true;
+        actions.send(call);
+    }
+
+    /**
+     * Notes an answer, and returns whether its jobs may run. If not, they are to be given back. Either way {@link
+     * #arrived} follows, and then {@link #polled} if the call asked for jobs.
+     */
+    boolean answered(Call call, Feed.Batch batch, long now) {
         endCall(call).answered(batch, now);
         if (call.demand.idle() && !batch.alone() && !call.stalled) {
             isolation.resume(0);
         }
+        // A stalled call gave its slots up, and a suspect may have taken them.
+        boolean wouldJoinSuspect = call.stalled && (batch.alone() || isolation.isAlone());
+        return !stopping && !wouldJoinSuspect && !call.overtaking;
     }
 
-    /** Returns whether the next run from an answer may start. If not, its jobs are to be given back. */
-    boolean mayStart(Call call, Feed.Batch batch) {
-        // A stalled call gave its slots up, and other feeds may have taken them.
-        boolean wouldJoinSuspect = call.stalled && (batch.alone() || isolation.isAlone());
-        return !stopping && !wouldJoinSuspect && freeSlots(feeds.get(call.feed)) > 0;
+    /** Notes the runs that a call has brought. If they are to run, they get the slots that it reserved. */
+    void arrived(Call call, List<Delivery> jobs, int runs, int recoveredRuns, boolean toRun, long now) {
+        SourceState source = sourceOf(call.feed);
+        int largest = 0;
+        for (Delivery job : jobs) {
+            largest = Math.max(largest, job.size());
+        }
+        unsettledJobs += jobs.size();
+        source.estimate.claimed(now - call.sentAt, largest);
+        source.runsArrived(runs, recoveredRuns, now);
+        startSlots(source, toRun && !call.stalled ? Math.min(call.slots, runs) : 0);
     }
 
     /** Notes what a claim found, and whether a new job will cause a wake-up. */
     void polled(Call call, Feed.Batch batch, boolean watched, long now) {
-        feeds.get(call.feed).polled(call, batch, watched, now);
+        feeds.get(call.feed).polled(call, batch, watched, new IdlePace(feeds.size()), now);
     }
 
     /** Notes a call that Redis refused. The feed gets no other before {@code retryAt}. */
@@ -237,28 +350,36 @@ final class ClaimPlanner {
     }
 
     void woken(int feed, long now) {
+        activate(sourceOf(feed));
         feeds.get(feed).wake(now);
     }
 
     /** Notes whether a feed has results that no call has taken yet. */
     void setHasResults(int feed, boolean hasResults) {
+        activate(sourceOf(feed));
         feeds.get(feed).hasResults = hasResults;
     }
 
-    void runStarted(int feed, int jobs, boolean recovered) {
-        SourceState source = sourceOf(feeds.get(feed));
-        source.lead += 1.0 / source.weight;
-        unsettledJobs += jobs;
-        use(feeds.get(feed), 1, recovered ? 1 : 0);
+    /** Notes that a run neither waits nor occupies a slot any more. */
+    void runEnded(int feed, boolean recovered, boolean started) {
+        sourceOf(feed).runEnded(recovered, started);
     }
 
-    void slotFreed(int feed, boolean recovered) {
-        use(feeds.get(feed), -1, recovered ? -1 : 0);
+    /** Notes a job that is given back. Its feed claims nothing until the job is in its place again. */
+    void jobGoingBack(int feed) {
+        feeds.get(feed).jobsGoingBack++;
+    }
+
+    void slotFreed(int source) {
+        sources.get(source).addSlots(-1);
     }
 
     /** Notes that a job has been settled, or has lost its lease. */
-    void jobSettled() {
+    void jobSettled(int feed, boolean wasGivenBack, long now) {
         unsettledJobs--;
+        if (wasGivenBack && --feeds.get(feed).jobsGoingBack == 0) {
+            woken(feed, now);
+        }
     }
 
     /** Ends all claiming. Any thread may call this. */
@@ -266,120 +387,41 @@ final class ClaimPlanner {
         stopping = true;
     }
 
+    /** Any thread may call this. */
+    boolean isStopping() {
+        return stopping;
+    }
+
     /** Gives the suspect permit back, when no more plans will be made. Any thread may call this. */
     void close() {
         isolation.close();
     }
 
-    boolean isStalled(int feed) {
-        return feeds.get(feed).isStalled();
-    }
-
-    /** Returns whether the worker is stopping, and every job that was started has been settled. */
+    /** Returns whether the worker is stopping, and every job that it held has been settled. */
     boolean isDrained() {
         return stopping && unsettledJobs == 0;
     }
 
     /** Returns whether the worker is stopping, and no handler and no call is under way. */
     boolean isAtRest() {
-        return stopping && isEmpty() && feeds.stream().allMatch(feed -> feed.calls.isEmpty());
+        return stopping && isEmpty() && calls == 0;
     }
 
     private boolean isEmpty() {
-        return unsettledJobs == 0 && slots.used == 0;
+        return unsettledJobs == 0 && pools.stream().allMatch(SlotPool::hasNoLoad);
     }
 
     private FeedState endCall(Call call) {
         FeedState feed = feeds.get(call.feed);
         feed.calls.remove(call);
+        calls--;
         if (!call.stalled) {
-            use(feed, -call.slots, -call.slotsForRecovered);
+            sourceOf(call.feed).countAsked(call, -1);
         }
         return feed;
     }
 
-    private int freeSlots(FeedState feed) {
-        return Math.min(sourceOf(feed).slots.free(), slots.free());
-    }
-
-    /** Takes slots, of which some may go to recovered work. Negative numbers give them back. */
-    private void use(FeedState feed, int count, int forRecovered) {
-        slots.used += count;
-        sourceOf(feed).slots.used += count;
-        sourceOf(feed).slots.recovered += forRecovered;
-    }
-
-    private SourceState sourceOf(FeedState feed) {
-        return sources.get(feed.source);
-    }
-
-    /** The slots of a worker, or of one of its handlers. A slot is used by a run, or by a call that may bring one. */
-    private static final class Slots {
-        final int limit;
-        int used;
-        int recovered;
-
-        Slots(int limit) {
-            this.limit = limit;
-        }
-
-        int free() {
-            return limit - used;
-        }
-
-        /** Recovered work may use half of a handler's slots, so that new work stays prompt. */
-        int freeForRecovered() {
-            return Math.max(Math.max(limit / 2, 1) - recovered, 0);
-        }
-    }
-
-    /** What the feeds of one source have in common. */
-    private static final class SourceState {
-        final Slots slots;
-        final int batchSize;
-        final int weight;
-        final List<FeedState> partitions = new ArrayList<>();
-
-        /** How far the source is ahead of the others, in runs for each unit of its weight. */
-        double lead;
-
-        boolean yielding;
-        int turn;
-        int jobsInTurn;
-        long turnEndsAt = NEVER;
-
-        SourceState(int concurrency, int batchSize, int weight) {
-            this.slots = new Slots(concurrency);
-            this.batchSize = batchSize;
-            this.weight = weight;
-        }
-
-        boolean hasBacklog(long now) {
-            return partitions.stream().anyMatch(feed -> feed.hasBacklog(now));
-        }
-
-        boolean hasTurn(FeedState feed) {
-            return partitions.get(turn).equals(feed);
-        }
-
-        /** A turn starts with its first claim, so that slow jobs make it pass from claim to claim. */
-        void countInTurn(FeedState feed, int jobs, long now) {
-            if (jobs > 0 && partitions.size() > 1 && hasTurn(feed)) {
-                jobsInTurn += jobs;
-                turnEndsAt = Math.min(turnEndsAt, now + LONGEST_TURN);
-            }
-        }
-
-        void passTurnIfOver(long now) {
-            boolean over = now >= turnEndsAt || jobsInTurn >= JOBS_IN_A_TURN;
-            if (partitions.size() > 1 && (over || !partitions.get(turn).hasBacklog(now))) {
-                int last = turn;
-                do {
-                    turn = (turn + 1) % partitions.size();
-                } while (turn != last && !partitions.get(turn).hasBacklog(now));
-                jobsInTurn = 0;
-                turnEndsAt = NEVER;
-            }
-        }
+    private SourceState sourceOf(int feed) {
+        return sources.get(feeds.get(feed).source);
     }
 }

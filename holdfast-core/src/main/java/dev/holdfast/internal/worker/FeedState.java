@@ -4,10 +4,12 @@ import static dev.holdfast.internal.util.MonotonicClock.NEVER;
 
 import dev.holdfast.internal.consumer.Feed;
 import dev.holdfast.internal.consumer.Polling;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
 /**
  * What the {@link ClaimPlanner} knows of one feed: whether it answers, and whether it may have jobs. A feed is polled at
@@ -26,19 +28,31 @@ final class FeedState {
     static final class Call {
         final int feed;
         final Feed.Demand demand;
+
+        /** How many runs it asks for, how many of them may be recovered ones, and for how many it has reserved slots. */
+        final int runs;
+
+        final int recoveredRuns;
         final int slots;
-        final int slotsForRecovered;
-        final long stallsAt;
+        final long sentAt;
         private final long wakeUpsBefore;
         boolean stalled;
 
-        private Call(FeedState feed, Feed.Demand demand, int slots, int slotsForRecovered, long now) {
+        /** Whether jobs that should run before this call's have been given back. */
+        boolean overtaking;
+
+        private Call(FeedState feed, Feed.Demand demand, int runs, int recoveredRuns, int slots, long now) {
             this.feed = feed.number;
             this.demand = demand;
+            this.runs = runs;
+            this.recoveredRuns = recoveredRuns;
             this.slots = slots;
-            this.slotsForRecovered = slotsForRecovered;
-            this.stallsAt = now + STALL_AFTER;
+            this.sentAt = now;
             this.wakeUpsBefore = feed.wakeUps;
+        }
+
+        long stallsAt() {
+            return sentAt + STALL_AFTER;
         }
     }
 
@@ -46,9 +60,12 @@ final class FeedState {
     final int source;
     final List<Call> calls = new ArrayList<>(MOST_CALLS);
     boolean hasResults;
+    int jobsGoingBack;
 
     private final Polling polling = new Polling();
     private long retryAt;
+    private long lastCallAt;
+    private boolean limited;
     private boolean suspectsWaiting;
     private long nextSuspectCheck;
     private boolean wasEmpty;
@@ -74,6 +91,38 @@ final class FeedState {
 
     boolean canCall(long now) {
         return calls.size() < MOST_CALLS && isAnswering(now);
+    }
+
+    long lastCallAt() {
+        return lastCallAt;
+    }
+
+    boolean isClaiming() {
+        return anyCall(call -> call.runs > 0);
+    }
+
+    /** Returns whether a claim now could get jobs that belong behind some that the worker is giving back. */
+    boolean isGivingBack() {
+        return jobsGoingBack > 0 || anyCall(call -> call.overtaking);
+    }
+
+    private boolean anyCall(Predicate<Call> test) {
+        for (Call call : calls) {
+            if (test.test(call)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** See {@link Feed.Batch#limited()}. */
+    boolean isLimited() {
+        return limited;
+    }
+
+    /** Returns whether it needs nothing before its {@link #nextChange}. */
+    boolean isIdle(long now) {
+        return calls.isEmpty() && !suspectsWaiting && (now < retryAt || (!hasResults && !isPollDue(now)));
     }
 
     /** Returns whether the last claim left the feed empty. */
@@ -106,23 +155,24 @@ final class FeedState {
     long nextChange(long now) {
         long next = retryAt > now ? retryAt : nextPoll > now ? nextPoll : NEVER;
         for (Call call : calls) {
-            next = call.stalled ? next : Math.min(next, call.stallsAt);
+            next = call.stalled ? next : Math.min(next, call.stallsAt());
         }
         return next;
     }
 
-    Call beginCall(int slots, int slotsForRecovered, int batchSize, boolean idle, long now) {
-        if (slots > 0 && wasEmpty) {
+    Call beginCall(Feed.Demand demand, int runs, int recoveredRuns, int slots, long now) {
+        if (runs > 0 && wasEmpty) {
             // One poll at a time is enough for a feed that was empty.
             nextPoll = NEVER;
         }
-        Feed.Demand demand = new Feed.Demand(slots * batchSize, slotsForRecovered * batchSize, idle);
-        Call call = new Call(this, demand, slots, slotsForRecovered, now);
+        lastCallAt = now;
+        Call call = new Call(this, demand, runs, recoveredRuns, slots, now);
         calls.add(call);
         return call;
     }
 
     void answered(Feed.Batch batch, long now) {
+        limited = batch.limited();
         suspectsWaiting = batch.suspectsWaiting();
         nextSuspectCheck = now + BETWEEN_SUSPECT_CHECKS;
     }
@@ -142,7 +192,7 @@ final class FeedState {
         nextPoll = Math.min(nextPoll, now + TimeUnit.MILLISECONDS.toNanos(Math.max(misses - FREE_MISSES, 0)));
     }
 
-    void polled(Call call, Feed.Batch batch, boolean watched, long now) {
+    void polled(Call call, Feed.Batch batch, boolean watched, IdlePace pace, long now) {
         if (!batch.deliveries().isEmpty()) {
             polling.foundJobs();
             misses = 0;
@@ -151,8 +201,16 @@ final class FeedState {
         }
         wakeUpsAtLastPoll = call.wakeUpsBefore;
         wasEmpty = !batch.mayHaveMore();
-        long poll = wasEmpty ? now + polling.after(batch.nextJobIn(), watched).toNanos() : 0;
+        long poll = wasEmpty ? pollAfter(batch, watched, pace, now) : 0;
         // A wake-up that came during the call may be about a job that the call missed.
         nextPoll = call.wakeUpsBefore == wakeUps ? poll : Math.min(poll, nextPoll == NEVER ? 0 : nextPoll);
+    }
+
+    private long pollAfter(Feed.Batch batch, boolean watched, IdlePace pace, long now) {
+        long usual = now + polling.after(batch.nextJobIn(), watched).toNanos();
+        if (!watched || !batch.deliveries().isEmpty()) {
+            return usual;
+        }
+        return MonotonicClock.sooner(pace.nextPoll(number, now), now, batch.nextJobIn());
     }
 }

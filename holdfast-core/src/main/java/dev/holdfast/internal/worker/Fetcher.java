@@ -4,6 +4,7 @@ import dev.holdfast.internal.consumer.ClaimedJob;
 import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.Feed;
 import dev.holdfast.internal.consumer.Hooks;
+import dev.holdfast.internal.consumer.SuspectPermit;
 import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.util.MonotonicClock;
@@ -15,28 +16,50 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the calls that the {@link ClaimPlanner} asks for, starts the jobs that they bring, and tells it what happens. */
-final class Fetcher implements Role {
+/** Does what the {@link ClaimPlanner} plans, and tells it what happens. */
+final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
+    /** A source's own answers tell of its new partitions at once. This is for those that another call has found. */
+    private static final Duration LOOK_FOR_FEEDS_EVERY = Duration.ofMillis(100);
+
     private final Loop loop;
     private final ClaimPlanner planner;
     private final ServedFeeds feeds;
+    private final List<RunQueue> queues = new ArrayList<>();
     private final Feed.Holder holder;
     private final HandlerPool pool;
     private final Hooks hooks;
     private final RetryDeadline deadline = RetryDeadline.endless();
     private final CompletableFuture<Void> jobsSettled = new CompletableFuture<>();
     private final CompletableFuture<Void> atRest = new CompletableFuture<>();
+    private long nextLookForFeeds;
 
-    Fetcher(Loop loop, ClaimPlanner planner, ServedFeeds feeds, Feed.Holder holder, HandlerPool pool, Hooks hooks) {
+    Fetcher(
+            Loop loop,
+            List<SourceHandler<?>> handlers,
+            ClaimPlanner.Settings settings,
+            Feed.Holder holder,
+            Hooks hooks) {
         this.loop = loop;
-        this.planner = planner;
-        this.feeds = feeds;
         this.holder = holder;
-        this.pool = pool;
         this.hooks = hooks;
+        this.planner = new ClaimPlanner(this, settings, SuspectPermit.OF_THIS_JVM);
+        handlers.forEach(handler -> planner.addSource(handler.concurrency(), handler.batchSize(), handler.weight()));
+        this.pool = new HandlerPool(planner.concurrency());
+        for (int source = 0; source < handlers.size(); source++) {
+            queues.add(new RunQueue(pool, new SlotEvents(source)));
+        }
+        this.feeds = new ServedFeeds(handlers, planner, loop);
     }
 
-    /** Stops claiming. The future ends once every job that was started has been settled. */
+    ServedFeeds feeds() {
+        return feeds;
+    }
+
+    int concurrency() {
+        return planner.concurrency();
+    }
+
+    /** Stops claiming. The future ends once every job that the worker held has been settled. */
     CompletableFuture<Void> stopClaiming() {
         planner.stop();
         loop.post(() -> {});
@@ -54,34 +77,39 @@ final class Fetcher implements Role {
     }
 
     @Override
+    public void close() {
+        feeds.close();
+        pool.close();
+    }
+
+    @Override
     public Duration runOnce() {
         long now = MonotonicClock.now();
-        feeds.addNew();
-        for (Call call : planner.plan(now)) {
-            send(feeds.all().get(call.feed), call);
+        if (now >= nextLookForFeeds) {
+            nextLookForFeeds = now + LOOK_FOR_FEEDS_EVERY.toNanos();
+            feeds.addNew();
         }
-        for (ServedFeed served : feeds.all()) {
-            if (planner.isStalled(served.number)) {
-                served.noteOutage("Redis does not answer.");
-            }
-        }
+        long nextPlan = planner.plan(now);
         if (planner.isDrained()) {
             jobsSettled.complete(null);
             if (planner.isAtRest()) {
                 atRest.complete(null);
             }
         }
-        return MonotonicClock.until(planner.nextPlanAt(now));
+        return MonotonicClock.until(nextPlan);
     }
 
-    private void send(ServedFeed served, Call call) {
+    @Override
+    public void send(Call call) {
+        ServedFeed served = feeds.all().get(call.feed);
         List<Result> results = served.takeResults();
         planner.setHasResults(served.number, !served.results.isEmpty());
         loop.call(
                 () -> served.feed.exchange(holder, settlements(results), call.demand, deadline),
                 batch -> answered(served, call, results, batch),
                 failure -> {
-                    results.forEach(result -> addResult(served, result));
+                    served.results.addAll(results);
+                    planner.setHasResults(served.number, !served.results.isEmpty());
                     planner.failed(call, served.failed(failure), MonotonicClock.now());
                 });
     }
@@ -94,26 +122,65 @@ final class Fetcher implements Role {
         return settlements;
     }
 
+    @Override
+    public void stalled(int feed) {
+        feeds.all().get(feed).noteOutage("Redis does not answer.");
+    }
+
+    @Override
+    public void startSlots(int source, int count) {
+        queues.get(source).startSlots(count);
+    }
+
+    @Override
+    public void giveBack(int source, int runs) {
+        queues.get(source).removeNewest(runs).forEach(Run::giveBack);
+    }
+
+    @Override
+    public void limit(int source, int slots, int lowMark) {
+        queues.get(source).limit(slots, lowMark);
+    }
+
     private void answered(ServedFeed served, Call call, List<Result> results, Feed.Batch batch) {
-        planner.answered(call, batch, MonotonicClock.now());
+        long now = MonotonicClock.now();
+        boolean toRun = planner.answered(call, batch, now);
         served.answered();
-        startAll(served, call, batch);
-        if (call.demand.jobs() > 0 && batch.deliveries().isEmpty()) {
+        if (!batch.deliveries().isEmpty()) {
+            accept(served, call, batch.deliveries(), toRun, now);
+        } else if (call.demand.jobs() > 0) {
             hooks.listeners().foundNothing(served.handler.source().id());
         }
         for (Result result : results) {
-            forget(served, result.job());
+            served.held.remove(result.job());
+            planner.jobSettled(served.number, result.verdict().isGiveBack(), now);
             hooks.listeners().settled(result.job(), result.verdict(), batch);
         }
         if (call.demand.jobs() > 0) {
             boolean watched = !batch.mayHaveMore() && served.watch.arm();
             planner.polled(call, batch, watched, MonotonicClock.now());
         }
+        feeds.addNew(served.source);
     }
 
-    /** Cuts deliveries into runs. The jobs of one run are all settled through one feed. */
-    private void startAll(ServedFeed claimer, Call call, Feed.Batch batch) {
-        List<Delivery> deliveries = batch.deliveries();
+    private void accept(ServedFeed claimer, Call call, List<Delivery> deliveries, boolean toRun, long now) {
+        List<Run<?>> runs = cutIntoRuns(claimer, deliveries, now);
+        int recovered = 0;
+        for (Run<?> run : runs) {
+            recovered += run.isRecovered() ? 1 : 0;
+        }
+        if (toRun) {
+            queues.get(claimer.source).addAll(runs);
+        }
+        planner.arrived(call, deliveries, runs.size(), recovered, toRun, now);
+        if (!toRun) {
+            runs.forEach(Run::giveBack);
+        }
+    }
+
+    /** The jobs of one run are all settled through one feed. */
+    private List<Run<?>> cutIntoRuns(ServedFeed claimer, List<Delivery> deliveries, long now) {
+        List<Run<?>> runs = new ArrayList<>(deliveries.size());
         int from = 0;
         while (from < deliveries.size()) {
             ServedFeed owner = feeds.ownerOf(deliveries.get(from), claimer);
@@ -122,33 +189,40 @@ final class Fetcher implements Role {
             while (to < most && feeds.ownerOf(deliveries.get(to), claimer).equals(owner)) {
                 to++;
             }
-            start(owner, deliveries.subList(from, to), planner.mayStart(call, batch));
+            Run<?> run = new Run<>(owner.handler, deliveries.subList(from, to), now, pool, hooks, new RunEvents(owner));
+            run.jobs().forEach(job -> owner.held.put(job, run));
+            runs.add(run);
             from = to;
         }
+        claimer.maybeClaimed = true;
+        return runs;
     }
 
-    private void start(ServedFeed served, List<Delivery> deliveries, boolean wanted) {
-        Run<?> run = new Run<>(served.handler, deliveries, pool, hooks, new RunEvents(served));
-        run.jobs().forEach(job -> served.held.put(job, run));
-        planner.runStarted(served.number, deliveries.size(), run.isRecovered());
-        if (wanted) {
-            pool.start(run);
-        } else {
-            run.release();
+    /** Carries the news of a source's slots to the fetcher's thread. */
+    private final class SlotEvents implements RunQueue.Observer {
+        private final Runnable slotFreed;
+
+        SlotEvents(int source) {
+            this.slotFreed = () -> planner.slotFreed(source);
+        }
+
+        @Override
+        public void slotFreed() {
+            loop.post(slotFreed);
+        }
+
+        @Override
+        public void runningLow() {
+            loop.wake();
+        }
+
+        @Override
+        public boolean isStopping() {
+            return planner.isStopping();
         }
     }
 
-    private void addResult(ServedFeed served, Result result) {
-        served.results.add(result);
-        planner.setHasResults(served.number, true);
-    }
-
-    private void forget(ServedFeed served, ClaimedJob<?> job) {
-        served.held.remove(job);
-        planner.jobSettled();
-    }
-
-    /** Carries the news of a run from any thread to the fetcher's. */
+    /** Carries the news of a run to the fetcher's thread. */
     private final class RunEvents implements Run.Observer {
         private final ServedFeed served;
 
@@ -157,26 +231,54 @@ final class Fetcher implements Role {
         }
 
         @Override
-        public void ended(Run<?> run, @Nullable List<Verdict> verdicts, boolean slotFreed) {
+        public void finished(Run<?> run, List<Verdict> verdicts) {
+            // Its slot wakes the fetcher when there is something to do.
+            loop.postQuietly(() -> {
+                planner.runEnded(served.number, run.isRecovered(), true);
+                addResults(run, verdicts);
+            });
+        }
+
+        @Override
+        public void givenBack(Run<?> run, List<Verdict> verdicts) {
+            planner.runEnded(served.number, run.isRecovered(), false);
+            addResults(run, verdicts);
+        }
+
+        @Override
+        public void aborted(Run<?> run, @Nullable List<Verdict> verdicts, boolean started) {
             loop.post(() -> {
-                if (slotFreed) {
-                    planner.slotFreed(served.number, run.isRecovered());
+                if (!started) {
+                    planner.runEnded(served.number, run.isRecovered(), false);
                 }
-                for (int i = 0; i < run.jobs().size(); i++) {
-                    ClaimedJob<?> job = run.jobs().get(i);
-                    if (verdicts == null) {
-                        forget(served, job);
-                        hooks.listeners().leaseLost(job);
-                    } else {
-                        addResult(served, new Result(job, verdicts.get(i)));
-                    }
+                if (verdicts != null) {
+                    addResults(run, verdicts);
+                    return;
+                }
+                for (ClaimedJob<?> job : run.jobs()) {
+                    served.held.remove(job);
+                    planner.jobSettled(served.number, false, MonotonicClock.now());
+                    hooks.listeners().leaseLost(job);
                 }
             });
         }
 
         @Override
         public void slotFreed(Run<?> run) {
-            loop.post(() -> planner.slotFreed(served.number, run.isRecovered()));
+            loop.post(() -> {
+                planner.runEnded(served.number, run.isRecovered(), true);
+                queues.get(served.source).freeSlot();
+            });
+        }
+
+        private void addResults(Run<?> run, List<Verdict> verdicts) {
+            for (int i = 0; i < verdicts.size(); i++) {
+                served.results.add(new Result(run.jobs().get(i), verdicts.get(i)));
+                if (verdicts.get(i).isGiveBack()) {
+                    planner.jobGoingBack(served.number);
+                }
+            }
+            planner.setHasResults(served.number, true);
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.holdfast.internal.worker;
 
-import dev.holdfast.RetryAfter;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -12,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The threads that handlers run on: a virtual one for each job where the JVM has them, and otherwise a pool. */
+/** The threads that handlers run on: a virtual one for each slot where the JVM has them, and otherwise a pool. */
 final class HandlerPool implements AutoCloseable {
     private static final String THREAD_NAME = "holdfast-handler-";
 
@@ -36,12 +35,9 @@ final class HandlerPool implements AutoCloseable {
         timers.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
     }
 
-    void start(Run<?> run) {
-        try {
-            executor.execute(run);
-        } catch (RuntimeException | OutOfMemoryError noThread) {
-            run.fail(new RetryAfter(Duration.ofSeconds(1), "No thread could be started."));
-        }
+    /** Throws if no thread can be started. */
+    void execute(Runnable slot) {
+        executor.execute(slot);
     }
 
     Future<?> schedule(Duration delay, Runnable task) {

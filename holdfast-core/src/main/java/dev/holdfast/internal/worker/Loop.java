@@ -43,6 +43,16 @@ final class Loop {
     /** Runs an event on the loop's thread, and then a pass. A role's state needs no lock, as only events reach it. */
     void post(Runnable event) {
         inbox.add(event);
+        wake();
+    }
+
+    /** Leaves an event for the next pass, whenever that is. */
+    void postQuietly(Runnable event) {
+        inbox.add(event);
+    }
+
+    /** Starts a pass for the events that were posted quietly. */
+    void wake() {
         if (waiting) {
             waiting = false;
             LockSupport.unpark(thread);

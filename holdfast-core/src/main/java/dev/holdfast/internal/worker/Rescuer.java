@@ -1,12 +1,14 @@
 package dev.holdfast.internal.worker;
 
+import static dev.holdfast.internal.util.MonotonicClock.NEVER;
+
 import dev.holdfast.internal.consumer.Feed;
 import dev.holdfast.internal.consumer.Listeners;
 import dev.holdfast.internal.consumer.Polling;
 import dev.holdfast.internal.redis.RetryDeadline;
 import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,7 +21,7 @@ final class Rescuer implements Role {
     private final ServedFeeds feeds;
     private final Listeners listeners;
     private final RetryDeadline deadline = RetryDeadline.endless();
-    private final Map<ServedFeed, Long> nextPass = new LinkedHashMap<>();
+    private final Map<ServedFeed, Long> nextPass = new HashMap<>();
 
     Rescuer(Loop loop, ServedFeeds feeds, Listeners listeners) {
         this.loop = loop;
@@ -29,14 +31,23 @@ final class Rescuer implements Role {
 
     @Override
     public Duration runOnce() {
-        feeds.all().forEach(served -> nextPass.putIfAbsent(served, 0L));
-        long earliest = MonotonicClock.after(Polling.RESCUE_EVERY);
-        for (Map.Entry<ServedFeed, Long> due : nextPass.entrySet()) {
-            if (MonotonicClock.now() >= due.getValue()) {
-                due.setValue(MonotonicClock.NEVER);
-                pass(due.getKey());
+        long now = MonotonicClock.now();
+        long usual = now + Polling.RESCUE_EVERY.toNanos();
+        long earliest = usual;
+        for (ServedFeed served : feeds.all()) {
+            long due = nextPass.getOrDefault(served, 0L);
+            if (due != NEVER && served.maybeClaimed) {
+                // A pass finds the leases, and then knows when they run out.
+                served.maybeClaimed = false;
+                due = Math.min(due, usual);
+                nextPass.put(served, due);
             }
-            earliest = Math.min(earliest, due.getValue());
+            if (now >= due) {
+                nextPass.put(served, NEVER);
+                pass(served);
+            } else {
+                earliest = Math.min(earliest, due);
+            }
         }
         return MonotonicClock.until(earliest);
     }
@@ -50,7 +61,9 @@ final class Rescuer implements Role {
         loop.call(
                 () -> feed.rescue(deadline),
                 rescue -> {
-                    nextPass.put(served, MonotonicClock.after(Polling.after(rescue)));
+                    long now = MonotonicClock.now();
+                    long ifIdle = new IdlePace(feeds.all().size()).nextRescue(served.number, now);
+                    nextPass.put(served, MonotonicClock.sooner(ifIdle, now, rescue.again()));
                     listeners.rescued(served.handler.source().id(), rescue.rescued());
                 },
                 failure -> {

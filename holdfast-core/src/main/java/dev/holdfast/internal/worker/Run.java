@@ -5,7 +5,9 @@ import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.Hooks;
 import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -21,17 +23,24 @@ import org.slf4j.LoggerFactory;
  * The time that one job, or one batch, spends in a slot. It ends once: by its handler, or from outside by a timeout, a
  * lost lease or a shutdown. Whichever comes first decides, and a handler's late result is dropped.
  */
-final class Run<T> implements Runnable {
+final class Run<T> {
     private static final Logger LOG = LoggerFactory.getLogger(Run.class);
 
     /** How long an interrupted handler keeps its slot before it is reported as stuck. */
     private static final Duration STUCK_AFTER = Duration.ofSeconds(1);
 
-    /** Hears of the end of a run once, and that its slot is free once. */
+    /** Hears of the end of a run once. */
     interface Observer {
-        /** There is a verdict for each job, or null if their lease was lost, which leaves nothing to settle. */
-        void ended(Run<?> run, @Nullable List<Verdict> verdicts, boolean slotFreed);
+        /** The run has ended on its slot's thread, with a verdict for each job. */
+        void finished(Run<?> run, List<Verdict> verdicts);
 
+        /** The fetcher has ended the run before its start, and this is its thread. */
+        void givenBack(Run<?> run, List<Verdict> verdicts);
+
+        /** The run was ended from outside. There are no verdicts if the lease was lost, which leaves nothing to settle. */
+        void aborted(Run<?> run, @Nullable List<Verdict> verdicts, boolean started);
+
+        /** A run that was aborted after its start no longer occupies its slot, which ends with it. */
         void slotFreed(Run<?> run);
     }
 
@@ -48,6 +57,7 @@ final class Run<T> implements Runnable {
     private final SourceHandler<T> handler;
     private final List<ClaimedJob<T>> jobs;
     private final boolean recovered;
+    private final long arrivedAt;
     private final HandlerPool pool;
     private final Hooks hooks;
     private final Observer observer;
@@ -57,7 +67,14 @@ final class Run<T> implements Runnable {
     private @Nullable Thread thread;
     private boolean toldToStop;
 
-    Run(SourceHandler<T> handler, List<Delivery> deliveries, HandlerPool pool, Hooks hooks, Observer observer) {
+    Run(
+            SourceHandler<T> handler,
+            List<Delivery> deliveries,
+            long arrivedAt,
+            HandlerPool pool,
+            Hooks hooks,
+            Observer observer) {
+        this.arrivedAt = arrivedAt;
         this.handler = handler;
         this.jobs = new ArrayList<>(deliveries.size());
         boolean anyRecovered = false;
@@ -80,17 +97,46 @@ final class Run<T> implements Runnable {
         return recovered;
     }
 
-    @Override
-    public void run() {
+    /** Returns when the jobs reached the worker, as a reading of {@link MonotonicClock}. */
+    long arrivedAt() {
+        return arrivedAt;
+    }
+
+    /** Runs the handler on this thread, and returns whether the slot may go on to another run. */
+    boolean run() {
         if (!begin()) {
-            return;
+            return true;
         }
         // If even describing a failure fails, as it may with no memory left, the jobs are at least given back.
-        List<Verdict> verdicts = releases();
+        List<Verdict> verdicts = all(Verdict.RELEASE);
+        boolean keepsSlot;
         try {
-            verdicts = verdicts(handle());
+            verdicts = hasExpired() ? all(Verdict.GIVE_BACK) : verdicts(handle());
         } finally {
-            finish(verdicts);
+            keepsSlot = finish(verdicts);
+        }
+        return keepsSlot;
+    }
+
+    /** Returns whether a job's expiry has passed since its claim. Redis ends it once it is back. */
+    private boolean hasExpired() {
+        for (ClaimedJob<T> job : jobs) {
+            Optional<Instant> expires = job.delivery().note().expires();
+            if (expires.isPresent()
+                    && !job.claimedAt()
+                            .plusNanos(MonotonicClock.now() - arrivedAt)
+                            .isBefore(expires.get())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Puts the jobs back in their place, if the run has neither started nor ended. Only the fetcher calls this. */
+    synchronized void giveBack() {
+        if (state == State.QUEUED) {
+            state = State.DONE;
+            observer.givenBack(this, all(Verdict.GIVE_BACK));
         }
     }
 
@@ -137,19 +183,23 @@ final class Run<T> implements Runnable {
         return verdicts;
     }
 
-    private List<Verdict> releases() {
-        return Collections.nCopies(jobs.size(), Verdict.RELEASE);
+    private List<Verdict> all(Verdict verdict) {
+        return Collections.nCopies(jobs.size(), verdict);
     }
 
-    private synchronized void finish(List<Verdict> verdicts) {
+    private synchronized boolean finish(List<Verdict> verdicts) {
+        boolean keepsSlot = state == State.RUNNING;
+        // An interrupt was meant for this run, and not for the slot's next.
+        Thread.interrupted();
         switch (state) {
-            case RUNNING -> observer.ended(this, verdicts, true);
+            case RUNNING -> observer.finished(this, verdicts);
             case INTERRUPTED -> observer.slotFreed(this);
             case STUCK -> pool.resize(-1);
             case QUEUED, DONE -> throw new IllegalStateException("A run that is " + state + " cannot finish.");
         }
         state = State.DONE;
         thread = null;
+        return keepsSlot;
     }
 
     private synchronized void timeOut(Duration timeout) {
@@ -186,7 +236,7 @@ final class Run<T> implements Runnable {
 
     /** Gives the jobs back with no attempt spent, unless the run has ended already. */
     void release() {
-        abort(releases());
+        abort(all(Verdict.RELEASE));
     }
 
     /**
@@ -206,11 +256,11 @@ final class Run<T> implements Runnable {
     private synchronized void abort(@Nullable List<Verdict> verdicts) {
         if (state == State.QUEUED) {
             state = State.DONE;
-            observer.ended(this, verdicts, true);
+            observer.aborted(this, verdicts, false);
         } else if (state == State.RUNNING && thread != null) {
             state = State.INTERRUPTED;
             jobs.forEach(ClaimedJob::abandon);
-            observer.ended(this, verdicts, false);
+            observer.aborted(this, verdicts, true);
             pool.schedule(STUCK_AFTER, this::reportIfStuck);
             thread.interrupt();
         }

@@ -2,7 +2,6 @@ package dev.holdfast.internal.worker;
 
 import dev.holdfast.admin.Health;
 import dev.holdfast.internal.consumer.Feed;
-import dev.holdfast.internal.consumer.SuspectPermit;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.MonotonicClock;
@@ -31,7 +30,6 @@ public final class RunningWorker extends AbstractWorker {
     private final Loop rescuing = new Loop("rescuer");
     private final Loop reporting = new Loop("reporter");
     private final ServedFeeds feeds;
-    private final HandlerPool pool;
     private final Fetcher fetcher;
     private final Rescuer rescuer;
     private final Reporter reporter;
@@ -41,19 +39,16 @@ public final class RunningWorker extends AbstractWorker {
     RunningWorker(
             List<SourceHandler<?>> handlers,
             Feed.Holder holder,
-            int concurrency,
-            ClaimPlanner.Order order,
+            ClaimPlanner.Settings settings,
             Duration grace,
             WorkerBuilder.Host host) {
         super(holder.name());
-        ClaimPlanner planner = new ClaimPlanner(concurrency, order, SuspectPermit.OF_THIS_JVM);
         this.holder = holder;
         this.grace = grace;
-        this.feeds = new ServedFeeds(handlers, planner, fetching);
-        this.pool = new HandlerPool(concurrency);
-        this.fetcher = new Fetcher(fetching, planner, feeds, holder, pool, host.hooks());
+        this.fetcher = new Fetcher(fetching, handlers, settings, holder, host.hooks());
+        this.feeds = fetcher.feeds();
         this.rescuer = new Rescuer(rescuing, feeds, host.hooks().listeners());
-        this.reporter = new Reporter(host.workerRegistry(), name(), concurrency, feeds, this::health);
+        this.reporter = new Reporter(host.workerRegistry(), name(), fetcher.concurrency(), feeds, this::health);
     }
 
     void start(boolean withShutdownHook, WorkerBuilder.Host host) {
@@ -138,8 +133,7 @@ public final class RunningWorker extends AbstractWorker {
             renewing.stop();
             reporting.stop();
             reporter.leave();
-            feeds.close();
-            pool.close();
+            fetcher.close();
             removeShutdownHook();
             closed().complete(null);
         }

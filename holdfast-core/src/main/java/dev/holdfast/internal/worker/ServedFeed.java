@@ -29,9 +29,10 @@ final class ServedFeed {
     /** Why no call has been answered since a reading of {@link MonotonicClock}. */
     record Outage(long since, String why) {}
 
-    /** The number by which the {@link ClaimPlanner} knows the feed. */
+    /** The numbers by which the {@link ClaimPlanner} knows the feed and its source. */
     final int number;
 
+    final int source;
     final Feed feed;
     final Feed.Watch watch;
     final SourceHandler<?> handler;
@@ -42,13 +43,20 @@ final class ServedFeed {
     final Deque<Result> results = new ArrayDeque<>();
     volatile @Nullable Outage outage;
 
+    /** Whether this worker or another may have claimed jobs since the rescuer last cleared this. */
+    volatile boolean maybeClaimed;
+
     private final Backoff backoff = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(2));
     private boolean failing;
 
-    ServedFeed(int number, Feed feed, SourceHandler<?> handler, Runnable wake) {
+    ServedFeed(int number, int source, Feed feed, SourceHandler<?> handler, Runnable wake) {
         this.number = number;
+        this.source = source;
         this.feed = feed;
-        this.watch = feed.watch(wake);
+        this.watch = feed.watch(() -> {
+            maybeClaimed = true;
+            wake.run();
+        });
         this.handler = handler;
     }
 

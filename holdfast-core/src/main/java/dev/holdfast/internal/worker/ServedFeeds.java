@@ -25,7 +25,6 @@ final class ServedFeeds implements AutoCloseable {
         this.planner = planner;
         this.fetcher = fetcher;
         this.lastSeen = new ArrayList<>(Collections.nCopies(handlers.size(), List.of()));
-        handlers.forEach(handler -> planner.addSource(handler.concurrency(), handler.batchSize(), handler.weight()));
         addNew();
     }
 
@@ -43,30 +42,33 @@ final class ServedFeeds implements AutoCloseable {
     }
 
     /** Adds each feed that is new, as when a queue gains partitions. */
-    @SuppressWarnings("ReferenceEquality") // A source returns the same list until it changes.
     void addNew() {
         for (int source = 0; source < handlers.size(); source++) {
-            SourceHandler<?> handler = handlers.get(source);
-            List<? extends Feed> feeds = handler.source().feeds();
-            if (lastSeen.set(source, feeds) != feeds) {
-                feeds.forEach(feed -> serve(feed, handler));
-            }
+            addNew(source);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A source returns the same list until it changes.
+    void addNew(int source) {
+        List<? extends Feed> feeds = handlers.get(source).source().feeds();
+        if (lastSeen.set(source, feeds) != feeds) {
+            feeds.forEach(feed -> serve(feed, source));
         }
     }
 
     /** Returns the feed that settles a job which another feed of the same source may have claimed. */
     ServedFeed ownerOf(Delivery delivery, ServedFeed claimer) {
         Feed owner = claimer.feed.ownerOf(delivery);
-        return owner.equals(claimer.feed) ? claimer : serve(owner, claimer.handler);
+        return owner.equals(claimer.feed) ? claimer : serve(owner, claimer.source);
     }
 
-    private synchronized ServedFeed serve(Feed feed, SourceHandler<?> handler) {
+    private synchronized ServedFeed serve(Feed feed, int source) {
         ServedFeed served = byFeed.get(feed);
         if (served == null) {
             int number = byFeed.size();
             Runnable wake = () -> planner.woken(number, MonotonicClock.now());
-            served = new ServedFeed(number, feed, handler, () -> fetcher.post(wake));
-            planner.addFeed(handlers.indexOf(handler));
+            served = new ServedFeed(number, source, feed, handlers.get(source), () -> fetcher.post(wake));
+            planner.addFeed(source);
             byFeed.put(feed, served);
             all = List.copyOf(byFeed.values());
             if (closed) {

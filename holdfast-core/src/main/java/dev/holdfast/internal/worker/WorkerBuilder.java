@@ -17,17 +17,19 @@ import dev.holdfast.internal.redis.Setup;
 import dev.holdfast.internal.redis.Setups;
 import dev.holdfast.internal.util.Decorators;
 import dev.holdfast.internal.util.Limits;
-import dev.holdfast.internal.worker.ClaimPlanner.Order;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Gathers a worker's settings, and checks its sources before any job is claimed. */
 public final class WorkerBuilder implements Worker.Builder {
+
+    private static final int DEFAULT_CONCURRENCY = 16;
 
     /** What a worker needs of the client that makes it. */
     public interface Host {
@@ -55,7 +57,8 @@ public final class WorkerBuilder implements Worker.Builder {
     /** By their sources' identity. They are made at the start, since the worker's settings may be given after them. */
     private final Map<Object, Supplier<SourceHandler<?>>> added = new LinkedHashMap<>();
 
-    private int concurrency = 16;
+    private OptionalInt concurrency = OptionalInt.empty();
+    private boolean claimAhead = true;
     private Duration lease = Limits.DEFAULT_LEASE;
     private RetryPolicy retry = RetryPolicy.defaults();
     private Optional<Duration> timeout = Optional.empty();
@@ -70,7 +73,13 @@ public final class WorkerBuilder implements Worker.Builder {
 
     @Override
     public Worker.Builder concurrency(int concurrency) {
-        this.concurrency = Limits.concurrency(concurrency);
+        this.concurrency = OptionalInt.of(Limits.concurrency(concurrency));
+        return this;
+    }
+
+    @Override
+    public Worker.Builder claimAhead(boolean enabled) {
+        this.claimAhead = enabled;
         return this;
     }
 
@@ -151,10 +160,24 @@ public final class WorkerBuilder implements Worker.Builder {
                         size,
                         options.retry().orElse(retry),
                         options.timeout().or(() -> timeout),
-                        Math.min(options.concurrency().orElse(concurrency), concurrency),
+                        slotsOf(source, options),
                         options.weight().orElse(1)));
         weighted |= options.weight().isPresent();
         return this;
+    }
+
+    private int sharedSlots() {
+        return concurrency.orElse(DEFAULT_CONCURRENCY);
+    }
+
+    private int slotsOf(Source<?> source, HandlerOptions options) {
+        int slots = Limits.concurrency(options.concurrency().orElse(sharedSlots()));
+        if (concurrency.isPresent() && slots > sharedSlots()) {
+            throw new IllegalStateException("The handler of '" + source.name() + "' has a concurrency of " + slots
+                    + ", but its worker's is " + sharedSlots() + ". Raise the worker's, or leave it unset, which gives"
+                    + " the handler slots of its own.");
+        }
+        return slots;
     }
 
     @Override
@@ -182,12 +205,12 @@ public final class WorkerBuilder implements Worker.Builder {
 
     /** The launch may come later, so it takes the settings as they are now. */
     private Supplier<RunningWorker> launcher(List<SourceHandler<?>> handlers, Feed.Holder holder) {
-        int slots = concurrency;
-        Order order = strictOrder ? Order.STRICT : weighted ? Order.BY_WEIGHT : Order.IN_TURN;
+        SlotPool.Order order = strictOrder ? SlotPool.Order.STRICT : SlotPool.Order.BY_WEIGHT;
+        ClaimPlanner.Settings settings = new ClaimPlanner.Settings(sharedSlots(), order, claimAhead);
         Duration shutdownGrace = grace;
         boolean withShutdownHook = shutdownHook;
         return () -> {
-            RunningWorker worker = new RunningWorker(handlers, holder, slots, order, shutdownGrace, host);
+            RunningWorker worker = new RunningWorker(handlers, holder, settings, shutdownGrace, host);
             worker.start(withShutdownHook, host);
             return worker;
         };

@@ -36,10 +36,10 @@ local function noteFailureTime(note)
 end
 
 -- Notes what an owner decided about a job that did not complete, and returns whether the job dies.
--- verdict.action is RETRY or DIE, which spend an attempt, or POSTPONE, AWAIT_KIND or RELEASE, which do not.
+-- verdict.action is RETRY or DIE, which spend an attempt, or POSTPONE, AWAIT_KIND, RELEASE or GIVE_BACK, which do not.
 function Notes.noteVerdict(note, verdict)
   local action = verdict.action
-  if action == "RELEASE" then return false end
+  if action == "RELEASE" or action == "GIVE_BACK" then return false end
   -- It ran without bringing its worker down.
   note.suspect, note.crashesAlone = nil, nil
   note.unknownSince = action == "AWAIT_KIND" and (note.unknownSince or now) or nil

@@ -38,7 +38,8 @@ local function reply(refused, superseded, token, alone, chosen, kept)
   if not limit then wait = dry and (Util.sooner(Util.untilLowest(K.delayed), found and found.untilDue) or -1) or 0 end
   local notes = present[K.notes] and not chosen.noteless and #ids > 0 and redis.call("HMGET", K.notes, unpack(ids))
   return {
-    "OK", refused, now, wait, limit and 1 or 0, suspects, found and found.wrongTypeKeys or {}, token, alone,
+    "OK", refused, now, wait, limit and 1 or 0, Points.isLimited() and 1 or 0, suspects,
+    found and found.wrongTypeKeys or {}, token, alone,
     table.concat(ids), chosen.records, notes or {}, Util.untilLowest(K.ticks) or -1, superseded,
   }
 end

@@ -174,7 +174,7 @@ public final class RankingFeed implements ExtensibleFeed {
     }
 
     private static Batch batch(List<Delivery> jobs, Optional<Duration> nextJobIn) {
-        return new Batch(jobs, Set.of(), false, false, nextJobIn);
+        return new Batch(jobs, Set.of(), false, false, true, nextJobIn);
     }
 
     @Override

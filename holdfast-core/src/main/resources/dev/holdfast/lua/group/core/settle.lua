@@ -2,13 +2,21 @@
 -- Args: refs and deliveries; lowest and highest of their ids; verdicts, by position, for those that did not complete;
 --       copies, if any ref names one in the `requeued` stream
 
+-- An entry that never started goes before all others, and among its like in the order of the stream. So its score is
+-- below zero, and grows with its id.
+local function placeAtFront(ref)
+  local millis, sequence = string.match(ref, "(%d+)-(%d+)")
+  return math.min(millis - 2 ^ 42, -2) + math.min(sequence, 2047) / 2048
+end
+
 local function applyVerdict(ref, deliveries, verdict)
   local note = Notes.readNote(ref)
   note.alone = nil
   if Notes.noteVerdict(note, verdict) then return Quarantine.quarantine(ref, note, deliveries, verdict.cause) end
   if not Pending.assignTo(Pending.WAITING, ref) then return end
   Notes.writeNote(ref, note)
-  if note.suspect then Pending.appendWaiting(K.suspects, ref) else Wake.delayUntil(note.due or now, ref) end
+  if note.suspect then return Pending.appendWaiting(K.suspects, ref) end
+  Wake.delayUntil(verdict.action == "GIVE_BACK" and placeAtFront(ref) or note.due or now, ref)
 end
 
 local function complete(ids)

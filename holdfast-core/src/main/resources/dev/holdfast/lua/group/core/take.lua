@@ -58,14 +58,16 @@ end
 
 -- Returns whether that was all that the consumer may take. Recovered entries get at most their share of the slots.
 -- Waiting entries go before new ones only every other call, so that neither shuts the other out, even of a single slot.
+-- Those that were given back go first of all.
 function Take.takeEntries()
   local function takeWaitingOnes()
     Take.takeFrom(K.delayed, now, room())
     Take.takeFrom(K.recovered, "+inf", math.min(args.recovered, room()))
   end
-  local waitingFirst = not meta.freshOwed
+  Take.takeFrom(K.delayed, "(0", room())
+  local givenBack, waitingFirst = #Take.redelivered, not meta.freshOwed
   if waitingFirst then takeWaitingOnes() end
-  local owed = #Take.redelivered > 0 and 1 or nil
+  local owed = #Take.redelivered > givenBack and 1 or nil
   if owed or meta.freshOwed then Store.set("freshOwed", owed) end
   local dry = takeFresh()
   if not waitingFirst then takeWaitingOnes() end

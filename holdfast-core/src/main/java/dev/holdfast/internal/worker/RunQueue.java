@@ -1,0 +1,127 @@
+package dev.holdfast.internal.worker;
+
+import dev.holdfast.RetryAfter;
+import dev.holdfast.internal.util.MonotonicClock;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The runs of one source that have not started. The fetcher adds them and starts slots. A slot then takes one run after
+ * another, with no word to the fetcher between them, until none is left that it may take.
+ */
+final class RunQueue {
+
+    /** Hears from the slots, on their own threads. */
+    interface Observer {
+        void slotFreed();
+
+        /** Says that it is time to claim or to settle. */
+        void runningLow();
+
+        boolean isStopping();
+    }
+
+    private final HandlerPool pool;
+    private final Observer observer;
+    private final Runnable slot = this::runSlot;
+
+    // Guarded by this.
+    private final Deque<Run<?>> waiting = new ArrayDeque<>();
+    private int slots;
+
+    private volatile int mostSlots = Integer.MAX_VALUE;
+    private volatile int lowMark;
+
+    RunQueue(HandlerPool pool, Observer observer) {
+        this.pool = pool;
+        this.observer = observer;
+    }
+
+    synchronized void addAll(List<Run<?>> runs) {
+        waiting.addAll(runs);
+    }
+
+    /** Removes up to so many of the newest runs, and returns them oldest first. */
+    synchronized List<Run<?>> removeNewest(int count) {
+        List<Run<?>> removed = new ArrayList<>();
+        while (removed.size() < count && !waiting.isEmpty()) {
+            removed.add(waiting.removeLast());
+        }
+        Collections.reverse(removed);
+        return removed;
+    }
+
+    /** Has the slots past a number end after their present run, and says at how few waiting runs to be told. */
+    void limit(int mostSlots, int lowMark) {
+        this.mostSlots = mostSlots;
+        this.lowMark = lowMark;
+    }
+
+    void startSlots(int count) {
+        synchronized (this) {
+            slots += count;
+        }
+        for (int i = 0; i < count; i++) {
+            try {
+                pool.execute(slot);
+            } catch (RuntimeException | OutOfMemoryError noThread) {
+                Run<?> run = takeFirst();
+                if (run != null) {
+                    run.fail(new RetryAfter(Duration.ofSeconds(1), "No thread could be started."));
+                }
+                freeSlot();
+            }
+        }
+    }
+
+    /** Ends a slot. For one whose run was ended from outside, the run's observer does this. */
+    void freeSlot() {
+        synchronized (this) {
+            slots--;
+        }
+        observer.slotFreed();
+    }
+
+    private void runSlot() {
+        Run<?> run = takeFirst();
+        if (run == null) {
+            freeSlot();
+        }
+        while (run != null && run.run()) {
+            run = takeNext();
+        }
+    }
+
+    private synchronized @Nullable Run<?> takeFirst() {
+        return waiting.poll();
+    }
+
+    /** Returns the run that a slot goes on with, or else ends the slot. */
+    private @Nullable Run<?> takeNext() {
+        long lateIfBefore = MonotonicClock.now() - ClaimPlanner.LONGEST_WAIT_FOR_SLOT;
+        Run<?> next;
+        boolean low;
+        synchronized (this) {
+            low = waiting.size() <= lowMark;
+            next = waiting.peek();
+            // The fetcher gives late runs back, but a listener or a pause of the JVM may be holding it up.
+            if (next == null || slots > mostSlots || next.arrivedAt() < lateIfBefore || observer.isStopping()) {
+                next = null;
+                slots--;
+            } else {
+                waiting.remove();
+            }
+        }
+        if (next == null) {
+            observer.slotFreed();
+        } else if (low) {
+            observer.runningLow();
+        }
+        return next;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.holdfast.internal.worker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfast.JobOptions;
+import dev.holdfast.JobQueue;
+import dev.holdfast.RetryPolicy;
+import dev.holdfast.internal.consumer.Hooks;
+import dev.holdfast.internal.consumer.Interceptors;
+import dev.holdfast.internal.consumer.Listeners;
+import dev.holdfast.internal.consumer.Verdict;
+import dev.holdfast.internal.util.MonotonicClock;
+import dev.holdfast.support.DirectFeed;
+import dev.holdfast.support.TestRedis;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RunTest {
+    @RegisterExtension
+    final TestRedis redis = new TestRedis();
+
+    private final List<Object> events = new ArrayList<>();
+
+    @ParameterizedTest
+    @CsvSource({"50, '[handled, COMPLETE]'", "70, '[GIVE_BACK]'"})
+    void aJobWhoseExpiryHasPassedInTheWorkerIsNotStarted(int minutesInWorker, String expected) {
+        JobQueue<String> queue = redis.holdfast().queue("q", String.class);
+        queue.enqueue("x", JobOptions.defaults().expiresAfter(Duration.ofHours(1)));
+        @SuppressWarnings("unchecked")
+        WorkerSource<String> source = (WorkerSource<String>) queue;
+        SourceHandler<String> handler = new SourceHandler<>(
+                source, batch -> events.add("handled"), 1, RetryPolicy.defaults(), Optional.empty(), 1, 1);
+        long arrivedAt =
+                MonotonicClock.now() - Duration.ofMinutes(minutesInWorker).toNanos();
+        Hooks hooks = new Hooks(new Listeners(List.of()), new Interceptors(List.of()));
+
+        try (HandlerPool pool = new HandlerPool(1)) {
+            new Run<>(handler, new DirectFeed(queue).claim(1).deliveries(), arrivedAt, pool, hooks, new Recorder())
+                    .run();
+        }
+
+        assertThat(events).hasToString(expected);
+    }
+
+    private final class Recorder implements Run.Observer {
+        @Override
+        public void finished(Run<?> run, List<Verdict> verdicts) {
+            verdicts.forEach(verdict -> events.add(verdict.action()));
+        }
+
+        @Override
+        public void givenBack(Run<?> run, List<Verdict> verdicts) {
+            events.add("given back by the fetcher");
+        }
+
+        @Override
+        public void aborted(Run<?> run, @Nullable List<Verdict> verdicts, boolean started) {
+            events.add("aborted");
+        }
+
+        @Override
+        public void slotFreed(Run<?> run) {
+            events.add("slot freed");
+        }
+    }
+}
