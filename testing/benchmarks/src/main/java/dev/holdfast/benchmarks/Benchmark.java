@@ -36,8 +36,11 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "scripts/bench",
         sortOptions = false,
-        customSynopsis = "scripts/bench [OPTION...] [SCENARIO...]",
-        subcommands = Soak.class,
+        customSynopsis = {
+            "scripts/bench [OPTION...] [SCENARIO...]",
+            "       scripts/bench profile [OPTION...] drain|lone"
+        },
+        subcommands = {Profile.class, Soak.class},
         description = "Measures Holdfast and its peers on a private server, and prints the results as Markdown.",
         footer = "%nExits with 1 if a scenario failed or a job was lost or repeated. A missed target is only reported.")
 public final class Benchmark implements Callable<Integer> {
@@ -59,7 +62,7 @@ public final class Benchmark implements Callable<Integer> {
     @Option(
             names = "--results",
             paramLabel = "FILE",
-            description = "Also replaces the tables of the measured scenarios in this Markdown file.")
+            description = "Also replaces the tables of the measured scenarios, for this JDK, in this Markdown file.")
     private @Nullable Path resultsFile;
 
     @Option(names = "--node-dir", hidden = true)
@@ -88,8 +91,8 @@ public final class Benchmark implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         RunSize effort = new RunSize(
-                positive("--rounds", rounds, quick ? 1 : 3),
-                Duration.ofMillis(positive("--round-millis", roundMillis, quick ? 100 : 1_500)),
+                positive(spec, "--rounds", rounds, quick ? 1 : 3),
+                Duration.ofMillis(positive(spec, "--round-millis", roundMillis, quick ? 100 : 1_500)),
                 quick);
         checkFiles();
         try (LocalServer server = LocalServer.start("--slowlog-log-slower-than", "-1");
@@ -103,8 +106,8 @@ public final class Benchmark implements Callable<Integer> {
     private boolean measure(Rig rig) throws InterruptedException {
         PrintWriter progress = spec.commandLine().getErr();
         Report report = new Report(spec.commandLine().getOut(), Environment.describe(rig));
-        Optional<ResultsFile> results =
-                Optional.ofNullable(resultsFile).map(file -> new ResultsFile(file, Environment.summary(rig)));
+        Optional<ResultsFile> results = Optional.ofNullable(resultsFile)
+                .map(file -> new ResultsFile(file, Runtime.version().feature(), Environment.summary(rig)));
         results.ifPresent(file ->
                 file.update("versions", "Versions", Environment.describe(rig).toString()));
         long start = System.nanoTime();
@@ -134,11 +137,11 @@ public final class Benchmark implements Callable<Integer> {
         if (chartFile != null && !chosen().contains(Scenario.DRAIN)) {
             throw new ParameterException(spec.commandLine(), "--chart draws the drain. Add drain to the scenarios.");
         }
-        checkFile("--chart", chartFile);
-        checkFile("--results", resultsFile);
+        checkFile(spec, "--chart", chartFile);
+        checkFile(spec, "--results", resultsFile);
     }
 
-    private void checkFile(String option, @Nullable Path file) {
+    static void checkFile(CommandSpec spec, String option, @Nullable Path file) {
         if (file == null) {
             return;
         }
@@ -159,7 +162,7 @@ public final class Benchmark implements Callable<Integer> {
         }
     }
 
-    private int positive(String option, @Nullable Integer given, int fallback) {
+    static int positive(CommandSpec spec, String option, @Nullable Integer given, int fallback) {
         int value = Objects.requireNonNullElse(given, fallback);
         if (value < 1) {
             throw new ParameterException(spec.commandLine(), option + " is " + value + ". It must be at least 1.");

@@ -9,6 +9,8 @@ import io.lettuce.core.RedisClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.Objects;
 import java.util.Optional;
 import org.redisson.Redisson;
@@ -35,10 +37,15 @@ final class Environment {
                 .row("Rounds", rounds(rig.effort()));
     }
 
-    /** Returns what a scenario's figures depend on most, in one line that is the same on every day. */
+    /** Returns what a scenario's figures depend on most, in one line. */
     static String summary(Rig rig) {
-        return "Measured on %s, with JDK %s and %s. Rounds: %s."
-                .formatted(processor(), Runtime.version(), rig.redis().version(), rounds(rig.effort()));
+        return "Measured on %s, on %s, with JDK %s and %s. Rounds: %s."
+                .formatted(
+                        LocalDate.now(ZoneOffset.UTC),
+                        processor(),
+                        Runtime.version(),
+                        rig.redis().version(),
+                        rounds(rig.effort()));
     }
 
     private static String processor() {

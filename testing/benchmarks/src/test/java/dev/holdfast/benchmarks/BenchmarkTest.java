@@ -3,12 +3,16 @@ package dev.holdfast.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.benchmarks.scenario.Scenario;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Shows that the benchmark still works. Speed depends on the machine, so none is asserted. */
 class BenchmarkTest {
@@ -28,7 +32,10 @@ class BenchmarkTest {
         assertThat(out.toString().lines().filter(line -> line.startsWith("### ")))
                 .hasSize(Scenario.values().length + 2);
         assertThat(out.toString()).doesNotContain("NaN");
-        assertThat(chart).content().startsWith("<svg").contains("Holdfast", "bee-queue", "Rqueue");
+        assertThat(chart)
+                .content()
+                .startsWith("<svg")
+                .contains("Holdfast, default settings", "Holdfast, tuned", "bee-queue", "Rqueue");
         assertThat(Scenario.values())
                 .allSatisfy(scenario -> assertThat(results).content().contains("<!-- " + scenario + " -->"));
     }
@@ -53,6 +60,27 @@ class BenchmarkTest {
     void soakRunsAndAccountsForEveryJob() {
         assertThat(run("soak", "0.02")).as("%s%n%s", out, err).isZero();
         assertThat(out.toString()).contains("Verdict", "clean");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"drain", "lone"})
+    @Timeout(120)
+    void profileCountsCommandsAndWritesARecording(String work, @TempDir Path folder) throws IOException {
+        Path recording = folder.resolve("profile.jfr");
+
+        assertThat(run("profile", work, "--seconds", "1", "--jfr", recording.toString()))
+                .as("%s%n%s", out, err)
+                .isZero();
+
+        assertThat(out.toString()).contains("Redis CPU, us/job", "for 1,000 jobs");
+        assertThat(RecordingFile.readAllEvents(recording)).isNotEmpty();
+    }
+
+    @Test
+    void profileRefusesWhatItCannotDo() {
+        assertThat(run("profile", "drain", "--seconds", "0")).isEqualTo(2);
+        assertThat(run("profile", "lone", "--concurrency", "4")).isEqualTo(2);
+        assertThat(err.toString()).contains("--seconds is 0", "Leave out --concurrency");
     }
 
     @Test

@@ -31,9 +31,9 @@ import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** A Holdfast queue, through the public API. Nothing but the concurrency differs from the defaults. */
+/** A Holdfast queue, through the public API. It has default settings, except where a method says otherwise. */
 public final class HoldfastQueue implements BulkContender {
-    static final TunedSetting CONCURRENCY = TunedSetting.of("concurrency", 512, 1_024, 2_048, 4_096);
+    static final TunedSetting CONCURRENCY = TunedSetting.of("concurrency", 16, 64, 256, 1_024, 2_048, 4_096);
 
     private static final String QUEUE = "bench";
     private static final Duration AFTER_THE_RUN = Duration.ofHours(1);
@@ -41,24 +41,31 @@ public final class HoldfastQueue implements BulkContender {
     private final String url;
     private final Workload workload;
     private final Durability durability;
+    private final boolean claimAhead;
 
     public HoldfastQueue(String url) {
         this(url, Workload.PLAIN);
     }
 
     public HoldfastQueue(String url, Workload workload) {
-        this(url, workload, Durability.defaults());
+        this(url, workload, Durability.defaults(), true);
     }
 
-    private HoldfastQueue(String url, Workload workload, Durability durability) {
+    private HoldfastQueue(String url, Workload workload, Durability durability, boolean claimAhead) {
         this.url = url;
         this.workload = workload;
         this.durability = durability;
+        this.claimAhead = claimAhead;
     }
 
     /** Returns a contender whose timed enqueues wait for no replica, to show what the default costs. */
     public HoldfastQueue withoutDurability() {
-        return new HoldfastQueue(url, workload, Durability.none());
+        return new HoldfastQueue(url, workload, Durability.none(), claimAhead);
+    }
+
+    /** Returns a contender whose workers claim only for their free slots, to show what claiming ahead gains. */
+    public HoldfastQueue withoutClaimingAhead() {
+        return new HoldfastQueue(url, workload, durability, false);
     }
 
     /** Stores the number of partitions, which every later use of the queue follows. */
@@ -70,7 +77,7 @@ public final class HoldfastQueue implements BulkContender {
 
     @Override
     public String name() {
-        return "Holdfast";
+        return claimAhead ? "Holdfast" : "Holdfast, claimAhead(false)";
     }
 
     @Override
@@ -104,9 +111,32 @@ public final class HoldfastQueue implements BulkContender {
         return drainWith(jobs, worker -> worker.concurrency(concurrency));
     }
 
-    /** Runs a backlog through a worker that has been given nothing but its handler. */
-    public Outcome drainOnDefaults(int jobs) throws InterruptedException {
-        return drainWith(jobs, UnaryOperator.identity());
+    /** Enters a race with a worker that is given no concurrency. */
+    public Candidate drainingOnDefaults() {
+        return new Candidate(
+                claimAhead ? name() + ", default settings" : name(),
+                DEFAULT_SLOTS,
+                this::fill,
+                (jobs, unused) -> drainWith(jobs, UnaryOperator.identity()));
+    }
+
+    /** Fills a queue with a job for each of these run times, and drains it through two workers with a client each. */
+    public Outcome drainThroughTwoWorkers(List<Integer> runMillis) throws InterruptedException {
+        int jobs = runMillis.size();
+        fill(jobs);
+        try (Holdfast one = Holdfast.connect(url);
+                Holdfast other = Holdfast.connect(url)) {
+            JobQueue<String> queue = queue(one);
+            Drain drain = new Drain(jobs);
+            Handler<String> handler = job -> {
+                pause(runMillis.get(Payloads.numberOf(job.payload())));
+                drain.handle(job.payload());
+            };
+            try (Worker first = worker(one).handle(queue, handler).start();
+                    Worker second = worker(other).handle(queue(other), handler).start()) {
+                return drain.finish(() -> jobs - queue.stats().completed());
+            }
+        }
     }
 
     /** Runs a backlog with all metrics on, in a Prometheus registry. A run that they missed is an error. */
@@ -144,7 +174,7 @@ public final class HoldfastQueue implements BulkContender {
                 Holdfast consumer = Holdfast.connect(url)) {
             JobQueue<String> queue = queue(producer);
             Drain drain = new Drain(jobs);
-            try (Worker worker = consumer.worker()
+            try (Worker worker = worker(consumer)
                     .concurrency(concurrency)
                     .handle(queue(consumer), handler(drain))
                     .start()) {
@@ -160,7 +190,7 @@ public final class HoldfastQueue implements BulkContender {
         // Two instances, as in two services, so that the worker can learn of a job only from Redis.
         try (Holdfast producer = Holdfast.connect(url);
                 Holdfast consumer = Holdfast.connect(url);
-                Worker worker = consumer.worker()
+                Worker worker = worker(consumer)
                         .handle(queue(consumer), job -> run.handle(job.payload()))
                         .start()) {
             JobQueue<String> queue = queue(producer);
@@ -209,7 +239,7 @@ public final class HoldfastQueue implements BulkContender {
             throws InterruptedException {
         List<JobQueue<String>> queues = queues(holdfast);
         Drain drain = new Drain(jobs);
-        Worker.Builder builder = settings.apply(holdfast.worker());
+        Worker.Builder builder = settings.apply(worker(holdfast));
         queues.forEach(queue -> builder.handle(queue, handler(drain)));
         try (Worker worker = builder.start()) {
             return drain.finish(() -> jobs
@@ -219,14 +249,22 @@ public final class HoldfastQueue implements BulkContender {
         }
     }
 
+    private Worker.Builder worker(Holdfast holdfast) {
+        return claimAhead ? holdfast.worker() : holdfast.worker().claimAhead(false);
+    }
+
     private Handler<String> handler(Drain drain) {
         int millis = workload.handlerMillis();
         return job -> {
-            if (millis > 0) {
-                Thread.sleep(millis);
-            }
+            pause(millis);
             drain.handle(job.payload());
         };
+    }
+
+    private static void pause(int millis) throws InterruptedException {
+        if (millis > 0) {
+            Thread.sleep(millis);
+        }
     }
 
     private List<JobQueue<String>> queues(Holdfast holdfast) {

@@ -11,8 +11,14 @@ public interface QueueContender {
     /** Holdfast's default concurrency, which a peer is given wherever the best is not looked for. */
     int DEFAULT_CONCURRENCY = 16;
 
+    /** That concurrency, with no other to try. */
+    TunedSetting DEFAULT_SLOTS = TunedSetting.of("concurrency", DEFAULT_CONCURRENCY);
+
     /** How many callers add single jobs at once. */
     int SINGLE_CALLERS = 64;
+
+    /** How many lone jobs arrive a second. */
+    int LONE_PER_SECOND = 500;
 
     /** Returns the name for the report. */
     String name();

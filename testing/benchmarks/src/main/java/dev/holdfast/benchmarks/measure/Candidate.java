@@ -31,6 +31,10 @@ public record Candidate(String name, TunedSetting dial, Preparation prepare, Run
         return new Candidate(other, dial, prepare, run, fewestJobs);
     }
 
+    public Candidate preparedBy(Preparation other) {
+        return new Candidate(name, dial, other, run, fewestJobs);
+    }
+
     public Candidate withFewestJobs(int jobs) {
         return new Candidate(name, dial, prepare, run, jobs);
     }

@@ -90,10 +90,13 @@ public final class Comparison {
         }
 
         void runRound() throws InterruptedException {
-            Trial trial = trial(setting, effort.round());
+            // A cold warm-up guesses far too low, and in a short round the worker's start would outweigh its rate.
+            Trial trial;
+            do {
+                trial = trial(setting, effort.round());
+                expectedRate = trial.outcome().rate();
+            } while (!effort.quick() && trial.outcome().seconds() < seconds(effort.round()) / 2);
             rounds.add(trial);
-            // A cold warm-up guesses far too low, and in short rounds the worker's start would outweigh its rate.
-            expectedRate = trial.outcome().rate();
         }
 
         CandidateResult standing() {

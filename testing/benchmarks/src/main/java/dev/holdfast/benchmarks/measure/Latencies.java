@@ -14,4 +14,9 @@ public record Latencies(List<Double> millis, long errors) {
         int rank = (millis.size() * percent + 99) / 100;
         return millis.stream().sorted().skip(Math.max(0, rank - 1)).findFirst().orElse(Double.NaN);
     }
+
+    /** Returns how many jobs waited for longer than this. */
+    public long countAbove(int limitMillis) {
+        return millis.stream().filter(each -> each > limitMillis).count();
+    }
 }

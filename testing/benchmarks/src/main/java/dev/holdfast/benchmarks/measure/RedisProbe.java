@@ -1,16 +1,21 @@
 package dev.holdfast.benchmarks.measure;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.lettuce.core.FlushMode;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Empties the benchmark's server between runs, and reads the server's own meters. */
 public final class RedisProbe implements AutoCloseable {
     /** A command that is quicker than this does not reach the slow log. */
     public static final int SLOW_LOG_MILLIS = 1;
+
+    private static final Pattern COMMAND_COUNT = Pattern.compile("cmdstat_(.+?):calls=(\\d+)");
 
     private final RedisClient client;
     private final RedisCommands<String, String> redis;
@@ -36,6 +41,19 @@ public final class RedisProbe implements AutoCloseable {
     /** Returns the processor time that the server has used so far. */
     public double cpuSeconds() {
         return number("cpu", "used_cpu_user") + number("cpu", "used_cpu_sys");
+    }
+
+    /** Sets the server's counts of commands to zero. */
+    public void resetCommandCounts() {
+        redis.configResetstat();
+    }
+
+    /** Returns how often each command has run since the counts were reset, inside scripts too. */
+    public Map<String, Long> commandCounts() {
+        return COMMAND_COUNT
+                .matcher(redis.info("commandstats"))
+                .results()
+                .collect(toMap(line -> line.group(1), line -> Long.parseLong(line.group(2))));
     }
 
     /** Returns the bytes that the server has allocated. */

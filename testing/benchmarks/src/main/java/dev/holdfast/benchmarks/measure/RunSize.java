@@ -35,6 +35,11 @@ public record RunSize(int rounds, Duration round, boolean quick) {
         return new RunSize(rounds, round.dividedBy(2), quick);
     }
 
+    /** Returns this effort with a single round. */
+    public RunSize once() {
+        return new RunSize(1, round, quick);
+    }
+
     /** Returns a size that a scenario fixes, or a hundredth of it in a smoke run. */
     public int scale(int size) {
         return quick ? size / 100 : size;

@@ -12,19 +12,30 @@ import java.util.Locale;
  */
 public record Chart(String title, String caption, List<Bar> bars) {
     private static final int WIDTH = 760;
-    private static final int BARS_LEFT = 220;
-    private static final int BARS_WIDTH = 460;
+    private static final int BARS_LEFT = 250;
+    private static final int BARS_WIDTH = 430;
     private static final int BARS_TOP = 64;
     private static final int ROW_HEIGHT = 34;
     private static final int BAR_HEIGHT = 22;
     private static final int GAP = 10;
 
     private static final String INK = "#757b84";
-    private static final String OURS = "#2f7de1";
-    private static final String THEIRS = "#a3abb5";
+
+    /** How much a bar stands out. */
+    public enum Style {
+        HEADLINE("#2f7de1"),
+        TUNED("#8fb8ee"),
+        PEER("#a3abb5");
+
+        private final String colour;
+
+        Style(String colour) {
+            this.colour = colour;
+        }
+    }
 
     /** One contender's median, with a line from its lowest round to its highest. */
-    public record Bar(String label, Figure figure, boolean ours) {}
+    public record Bar(String label, Figure figure, Style style) {}
 
     /** Returns the chart as an SVG document. */
     public String toSvg() {
@@ -62,12 +73,12 @@ public record Chart(String title, String caption, List<Bar> bars) {
                 """,
                 BARS_LEFT,
                 top,
-                bar.ours() ? " font-weight=\"600\" fill=\"" + OURS + "\"" : "",
+                bar.style() == Style.HEADLINE ? " font-weight=\"600\" fill=\"" + bar.style().colour + "\"" : "",
                 -GAP,
                 escape(bar.label()),
                 figure.median() * scale,
                 BAR_HEIGHT,
-                bar.ours() ? OURS : THEIRS,
+                bar.style().colour,
                 figure.lowest() * scale,
                 BAR_HEIGHT + 3,
                 figure.highest() * scale,

@@ -20,6 +20,11 @@ public record Section(String title, Table table, List<Target> targets, long erro
         this(title, table, targets, errors, Optional.empty());
     }
 
+    /** Returns this section with the errors of runs that its table does not show. */
+    public Section plusErrors(long more) {
+        return new Section(title, table, targets, errors + more, chart);
+    }
+
     public Section with(Chart drawn) {
         return new Section(title, table, targets, errors, Optional.of(drawn));
     }

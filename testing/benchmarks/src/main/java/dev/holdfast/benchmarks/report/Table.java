@@ -21,6 +21,16 @@ public final class Table {
         return this;
     }
 
+    /** Inserts a column before the last, which counts the errors. It has a cell for each row. */
+    public Table column(String heading, List<String> cells) {
+        for (int row = 0; row < rows.size(); row++) {
+            List<String> wider = new ArrayList<>(rows.get(row));
+            wider.add(wider.size() - 1, row == 0 ? heading : cells.get(row - 1));
+            rows.set(row, wider);
+        }
+        return this;
+    }
+
     @Override
     public String toString() {
         List<String> lines = new ArrayList<>();

@@ -70,6 +70,11 @@ public record Target(String measure, String goal, String result, Verdict verdict
         return table;
     }
 
+    /** Returns this result with no goal, for a run that the goal does not apply to. */
+    public Target withoutGoal() {
+        return new Target(measure, "none", result, Verdict.REPORTED);
+    }
+
     /** Returns this target with its verdict withdrawn. */
     public Target invalid() {
         return new Target(measure, goal, result, Verdict.INVALID);

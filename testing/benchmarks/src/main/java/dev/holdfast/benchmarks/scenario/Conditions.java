@@ -14,7 +14,6 @@ import dev.holdfast.benchmarks.report.Section;
 import dev.holdfast.benchmarks.report.Target;
 import dev.holdfast.server.LocalServer;
 import dev.holdfast.testsupport.FaultProxy;
-import java.time.Duration;
 import java.util.List;
 
 /** Holdfast and BullMQ away from the best case. These have no targets: they are there to show a cliff. */
@@ -28,15 +27,6 @@ final class Conditions {
     private static final int FEWEST_LARGE_JOBS = 20;
 
     private Conditions() {}
-
-    static Section oneAtATime(Rig rig) throws InterruptedException {
-        TunedSetting one = TunedSetting.of("concurrency", 1);
-        return compare(
-                rig,
-                "Drain at concurrency 1",
-                rig.holdfast().draining(one),
-                rig.bullMq().draining(one));
-    }
 
     static Section largePayloads(Rig rig) throws InterruptedException {
         return payloads(rig, "10 KiB", 10 << 10, TunedSetting.of("concurrency", 16, 64, 256, 1_024));
@@ -69,8 +59,7 @@ final class Conditions {
     }
 
     static Section distantServer(Rig rig) throws InterruptedException {
-        try (FaultProxy proxy = FaultProxy.to(rig.server().port())) {
-            proxy.delayReplies(Duration.ofMillis(1));
+        try (FaultProxy proxy = rig.distantLink()) {
             return compare(
                     rig,
                     "Drain with 1 ms added to each round trip",

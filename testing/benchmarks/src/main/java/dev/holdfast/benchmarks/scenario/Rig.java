@@ -14,6 +14,8 @@ import dev.holdfast.benchmarks.measure.RedisProbe;
 import dev.holdfast.benchmarks.measure.RunSize;
 import dev.holdfast.benchmarks.measure.Workload;
 import dev.holdfast.server.LocalServer;
+import dev.holdfast.testsupport.FaultProxy;
+import java.time.Duration;
 import java.util.List;
 
 /** What the scenarios share: one server, and the contenders on it. */
@@ -58,6 +60,13 @@ public record Rig(RunSize effort, LocalServer server, RedisProbe redis, NodeProc
     /** Returns Holdfast, BullMQ, bee-queue and then the JVM peers. */
     List<QueueContender> everyQueue() {
         return List.of(holdfast(), bullMq(), beeQueue(), redisson(), rqueue(), spring());
+    }
+
+    /** Starts a proxy that adds 1 ms to each round trip to the server. */
+    FaultProxy distantLink() {
+        FaultProxy proxy = FaultProxy.to(server.port());
+        proxy.delayReplies(Duration.ofMillis(1));
+        return proxy;
     }
 
     Comparison race() {

@@ -6,6 +6,13 @@ import java.util.Locale;
 /** Everything that can be measured, in the order of a full run. */
 public enum Scenario {
     DRAIN,
+    DEFAULTS,
+    SERIAL,
+    WAITING,
+    TUNED,
+    UNEVEN,
+    CROWDED,
+    CROWDED_IDLE,
     MIXED,
     PRIORITY,
     ORDERED,
@@ -14,9 +21,10 @@ public enum Scenario {
     BULK,
     SINGLE,
     REPLICA,
+    LONE,
+    STEADY,
     LATENCY,
     DELAY,
-    SERIAL,
     LARGE,
     HUGE,
     DUPLEX,
@@ -37,7 +45,14 @@ public enum Scenario {
     /** Takes the measurements. */
     public Section run(Rig rig) throws InterruptedException {
         return switch (this) {
-            case DRAIN -> Throughput.drain(rig);
+            case DRAIN -> Drains.everyQueue(rig);
+            case DEFAULTS -> Drains.onDefaults(rig);
+            case SERIAL -> Drains.oneSlot(rig);
+            case WAITING -> Drains.waitingHandlers(rig);
+            case TUNED -> Drains.tuned(rig);
+            case UNEVEN -> UnevenJobs.run(rig);
+            case CROWDED -> IdleQueues.besideABusyOne(rig);
+            case CROWDED_IDLE -> IdleQueues.allIdle(rig);
             case MIXED -> Throughput.mixedDrain(rig);
             case PRIORITY -> Throughput.prioritisedDrain(rig);
             case ORDERED -> Throughput.orderedDrain(rig);
@@ -46,9 +61,10 @@ public enum Scenario {
             case BULK -> Throughput.bulkEnqueue(rig);
             case SINGLE -> Throughput.singleEnqueues(rig);
             case REPLICA -> ReplicaCost.run(rig);
+            case LONE -> StartLatency.loneJobs(rig);
+            case STEADY -> StartLatency.steadyLoneJobs(rig);
             case LATENCY -> StartLatency.startLatency(rig);
             case DELAY -> StartLatency.delayLateness(rig);
-            case SERIAL -> Conditions.oneAtATime(rig);
             case LARGE -> Conditions.largePayloads(rig);
             case HUGE -> Conditions.hugePayloads(rig);
             case DUPLEX -> Conditions.producingAndConsuming(rig);
@@ -71,6 +87,6 @@ public enum Scenario {
     /** Returns the name that selects this on the command line. */
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

@@ -2,6 +2,7 @@ package dev.holdfast.benchmarks.scenario;
 
 import static dev.holdfast.benchmarks.contender.BulkContender.BULK_SIZE;
 import static dev.holdfast.benchmarks.contender.QueueContender.DEFAULT_CONCURRENCY;
+import static dev.holdfast.benchmarks.contender.QueueContender.DEFAULT_SLOTS;
 import static dev.holdfast.benchmarks.contender.QueueContender.SINGLE_CALLERS;
 import static dev.holdfast.benchmarks.report.Target.Unit.PERCENT;
 import static dev.holdfast.benchmarks.report.Target.Unit.TIMES;
@@ -9,9 +10,9 @@ import static dev.holdfast.benchmarks.report.Target.Unit.TIMES;
 import dev.holdfast.benchmarks.contender.HoldfastQueue;
 import dev.holdfast.benchmarks.measure.Candidate;
 import dev.holdfast.benchmarks.measure.CandidateResult;
+import dev.holdfast.benchmarks.measure.Comparison;
 import dev.holdfast.benchmarks.measure.TunedSetting;
 import dev.holdfast.benchmarks.measure.Workload;
-import dev.holdfast.benchmarks.report.Chart;
 import dev.holdfast.benchmarks.report.Numbers;
 import dev.holdfast.benchmarks.report.Section;
 import dev.holdfast.benchmarks.report.Table;
@@ -29,74 +30,40 @@ final class Throughput {
     private static final int SLEEP_MILLIS = 10;
 
     /** A slow JVM peer costs several times as much for a job until about this many have got its code compiled. */
-    private static final int WARM_UP_JOBS = 30_000;
+    static final int WARM_UP_JOBS = 30_000;
 
     private Throughput() {}
 
-    static Section drain(Rig rig) throws InterruptedException {
-        HoldfastQueue holdfast = rig.holdfast();
-        TunedSetting fixed = TunedSetting.of("concurrency", DEFAULT_CONCURRENCY);
-        List<CandidateResult> standings = rig.race()
-                .warmedUpOver(WARM_UP_JOBS)
-                .run(
-                        holdfast.draining(),
-                        rig.bullMq().draining(),
-                        rig.beeQueue().draining(),
-                        rig.redisson().draining(),
-                        rig.rqueue().draining(),
-                        rig.spring().draining(),
-                        rig.stream().floor(),
-                        new Candidate(
-                                "Holdfast, default settings",
-                                fixed,
-                                holdfast::fill,
-                                (jobs, unused) -> holdfast.drainOnDefaults(jobs)),
-                        rig.bullMq().draining(fixed).named("BullMQ, same concurrency"));
-        CandidateResult best = standings.get(0);
-        CandidateResult floor = standings.get(6);
-        // Spring's listener does not count here: it leaves the entries of a crashed consumer pending for ever.
-        double timesJvmPeer = Math.min(ratio(best, standings.get(3)), ratio(best, standings.get(4)));
-        return section(
-                        "Drain",
-                        standings,
-                        Target.atLeast("Drain, against BullMQ", 15, TIMES, ratio(best, standings.get(1))),
-                        Target.atLeast(
-                                "Drain, against the best JVM peer that recovers from a crash", 20, TIMES, timesJvmPeer),
-                        Target.atLeast("Drain, share of the floor", 85, PERCENT, 100 * ratio(best, floor)),
-                        Target.atLeast(
-                                "Drain on default settings, against BullMQ",
-                                2.5,
-                                TIMES,
-                                ratio(standings.get(7), standings.get(8))),
-                        Target.atMost(
-                                "Redis CPU for a job, against the floor",
-                                1.6,
-                                TIMES,
-                                best.redisMicros().over(floor.redisMicros())))
-                .with(chart(rig, standings.subList(0, 7), best));
-    }
-
-    /** Few real queues hold nothing but new jobs, so the others must not slow a drain down. */
+    /**
+     * Few real queues hold nothing but new jobs, so the others must not slow a drain down. One sweep chooses the best
+     * concurrency for both sides, since the luck of two would outweigh the difference that is sought.
+     */
     static Section mixedDrain(Rig rig) throws InterruptedException {
         HoldfastQueue holdfast = rig.holdfast();
-        TunedSetting fixed = TunedSetting.of("concurrency", DEFAULT_CONCURRENCY);
+        CandidateResult swept = new Comparison(rig.redis(), rig.effort().once())
+                .run(holdfast.draining())
+                .get(0);
+        TunedSetting best = TunedSetting.of("concurrency", swept.setting());
         List<CandidateResult> standings = rig.race()
                 .run(
-                        holdfast.drainingMixed(fixed),
-                        holdfast.draining(fixed),
-                        holdfast.drainingMixed(holdfast.concurrency()),
-                        holdfast.draining());
+                        holdfast.drainingMixed(DEFAULT_SLOTS),
+                        holdfast.draining(DEFAULT_SLOTS),
+                        holdfast.drainingMixed(best),
+                        holdfast.draining(best));
         double atDefault = 100 * ratio(standings.get(0), standings.get(1));
         double atBest = 100 * ratio(standings.get(2), standings.get(3));
         return section(
-                "Drain with a delayed job, a pending retry and a cancelled job in the queue",
-                standings,
-                Target.atLeast(
-                        "Drain of a mixed queue at concurrency " + DEFAULT_CONCURRENCY + ", against new jobs only",
-                        95,
-                        PERCENT,
-                        atDefault),
-                Target.atLeast("Drain of a mixed queue at its best, against new jobs only", 95, PERCENT, atBest));
+                        "Drain with a delayed job, a pending retry and a cancelled job in the queue",
+                        standings,
+                        Target.atLeast(
+                                "Drain of a mixed queue at concurrency " + DEFAULT_CONCURRENCY
+                                        + ", against new jobs only",
+                                95,
+                                PERCENT,
+                                atDefault),
+                        Target.atLeast(
+                                "Drain of a mixed queue at its best, against new jobs only", 95, PERCENT, atBest))
+                .plusErrors(swept.errors());
     }
 
     static Section prioritisedDrain(Rig rig) throws InterruptedException {
@@ -181,24 +148,12 @@ final class Throughput {
                         Verdict.of(timesSpring >= 3 || percentOfFloor >= 70)));
     }
 
-    private static Chart chart(Rig rig, List<CandidateResult> standings, CandidateResult ours) {
-        return new Chart(
-                "Jobs a second through one worker",
-                "100-byte jobs, each queue at its best settings. " + rig.redis().version() + ", JDK "
-                        + Runtime.version().feature() + ", "
-                        + Runtime.getRuntime().availableProcessors() + " cores. "
-                        + (rig.effort().quick() ? "A smoke run." : "Lines span the rounds."),
-                standings.stream()
-                        .map(each -> new Chart.Bar(each.entrant().name(), each.rate(), each.equals(ours)))
-                        .toList());
-    }
-
     private static Section againstBullMq(String title, List<CandidateResult> standings, double goal) {
         double ratio = ratio(standings.get(0), standings.get(1));
         return section(title, standings, Target.atLeast(title + ", against BullMQ", goal, TIMES, ratio));
     }
 
-    private static double ratio(CandidateResult ours, CandidateResult theirs) {
+    static double ratio(CandidateResult ours, CandidateResult theirs) {
         return ours.rate().over(theirs.rate());
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdfast.server.LocalServer;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +41,7 @@ class MeasureTest {
 
         assertThat(latencies.percentile(50)).isEqualTo(100);
         assertThat(latencies.percentile(99)).isEqualTo(198);
+        assertThat(latencies.countAbove(198)).isEqualTo(2);
     }
 
     @Test
@@ -49,6 +51,24 @@ class MeasureTest {
         long from = System.nanoTime() + 1;
 
         assertThat(watch.between(from, from + 2_000_000_000L)).isEqualTo(new RecoveryWatch.Progress(0, 2_000));
+    }
+
+    @Test
+    void roundThatEndsTooSoonIsRunAgainWithMoreJobs() throws InterruptedException {
+        // Its warm-up is a single run, which is 3,000 times as slow as all the later ones.
+        AtomicBoolean cold = new AtomicBoolean(true);
+        Candidate entrant = new Candidate(
+                "slow at first",
+                TunedSetting.of("gear", 1),
+                (jobs, gear) -> new Outcome(jobs, jobs / (cold.getAndSet(false) ? 100.0 : 300_000.0), 0));
+        try (LocalServer server = LocalServer.start();
+                RedisProbe redis = new RedisProbe(server.url())) {
+            CandidateResult standing = new Comparison(redis, new RunSize(1, Duration.ofMillis(500), false))
+                    .run(entrant)
+                    .get(0);
+
+            assertThat(standing.jobs()).isBetween(149_999L, 150_000L);
+        }
     }
 
     @Test

@@ -29,9 +29,11 @@ class ResultsFileTest {
     void aRunReplacesOnlyTheTablesThatItMeasured(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("results.md"), EARLIER);
 
-        new ResultsFile(file, "Two cores.").update("drain", section("Drain", 0));
+        new ResultsFile(file, 25, "Two cores.").update("drain", section("Drain", 0));
 
         assertThat(file).hasContent(EARLIER.replace("Earlier drain\n", """
+
+                **On JDK 25**
 
                 | Jobs/s |
                 | ------ |
@@ -50,8 +52,8 @@ class ResultsFileTest {
     void aScenarioThatTheFileLacksIsAddedOnce(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("results.md");
 
-        new ResultsFile(file, "First run.").update("replica", section("Waiting for replicas", 0));
-        new ResultsFile(file, "Second run.").update("replica", section("Waiting for replicas", 0));
+        new ResultsFile(file, 25, "First run.").update("replica", section("Waiting for replicas", 0));
+        new ResultsFile(file, 25, "Second run.").update("replica", section("Waiting for replicas", 0));
 
         assertThat(Files.readString(file))
                 .containsOnlyOnce("## Waiting for replicas")
@@ -60,10 +62,26 @@ class ResultsFileTest {
     }
 
     @Test
+    void eachJdkKeepsItsOwnTablesWithTheNewestJdkFirst(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("results.md"), EARLIER);
+
+        new ResultsFile(file, 17, "Old run on 17.").update("drain", section("Drain", 0));
+        new ResultsFile(file, 25, "Run on 25.").update("drain", section("Drain", 0));
+        new ResultsFile(file, 17, "New run on 17.").update("drain", section("Drain", 0));
+
+        assertThat(Files.readString(file))
+                .containsSubsequence(
+                        "**On JDK 25**", "Run on 25.", "**On JDK 17**", "New run on 17.", "<!-- /drain -->")
+                .containsOnlyOnce("**On JDK 17**")
+                .contains("Earlier bulk")
+                .doesNotContain("Old run");
+    }
+
+    @Test
     void aRunWithErrorsLeavesTheEarlierFigures(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("results.md"), EARLIER);
 
-        new ResultsFile(file, "Two cores.").update("drain", section("Drain", 1));
+        new ResultsFile(file, 25, "Two cores.").update("drain", section("Drain", 1));
 
         assertThat(file).hasContent(EARLIER);
     }
