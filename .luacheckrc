@@ -7,15 +7,15 @@ read_globals = {
   -- From Redis.
   "ARGV", "KEYS", "cjson", "cmsgpack", "redis", "struct",
   -- From the linker.
-  "DECLARED_KEYS", "K", "KEY_TYPES", "USUAL_KEYS", "permit",
+  "DECLARED_KEYS", "K", "KEY_TYPES", "permit",
   -- From lib/prelude.lua.
-  "CALL_BYTES", "now", "nowMicros",
+  "CALL_BYTES", "digits", "now", "nowMicros",
 }
-globals = {"args", "meta", "present"}
+globals = {"args", "meta", "present", "usesFeatures"}
 
 -- A name such as Store is a module, and the linker checks those and their fields.
 ignore = {"11[23]/[A-Z][a-z]%w*"}
 
 -- What these define is for the linker, and for the files that follow them.
-files["**/lib/prelude.lua"] = {unused = false}
+files["**/lib/prelude.lua"] = {unused = false, read_globals = {"checkPermissions"}}
 files["**/lib/permissions.lua"] = {unused = false}

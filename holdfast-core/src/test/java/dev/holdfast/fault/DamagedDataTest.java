@@ -196,7 +196,8 @@ class DamagedDataTest {
         long writes = redis.writeCount();
 
         Map<String, List<Runnable>> callsByScript = Map.of(
-                "queue/enqueue", List.of(() -> queue.enqueue("refused")),
+                "queue/append", List.of(() -> queue.enqueue("refused")),
+                "queue/enqueue", List.of(() -> queue.enqueue("refused", PLAIN.priority(1))),
                 "queue/exchange", List.of(() -> queue.claim(1, Duration.ZERO), claim::complete),
                 "queue/dead_purge", List.of(() -> queue.deadLetters().purgeAll()),
                 "queue/stats", List.of(queue::stats));

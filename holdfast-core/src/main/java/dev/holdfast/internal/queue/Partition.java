@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** One partition of a queue: a set of keys in one slot, which is a whole queue as far as the scripts know. */
 final class Partition implements ScriptRunner.Owner {
     /** What follows from the settings, worked out once for each revision. */
-    private record Prepared(long number, Optional<ServedKeys> served, Revision revision) {}
+    private record Prepared(long number, Optional<ServedKeys> served, Revision revision, boolean appends) {}
 
     private final int index;
     private final String idSuffix;
@@ -117,6 +117,13 @@ final class Partition implements ScriptRunner.Owner {
     }
 
     @Override
+    public ScriptSpec scriptFor(ScriptSpec script, Json args, Revision revision) {
+        Prepared last = prepared;
+        boolean appends = last != null && last.appends() && last.revision().equals(revision);
+        return appends && script.equals(QueueScripts.ENQUEUE) && !args.has("options") ? QueueScripts.APPEND : script;
+    }
+
+    @Override
     public CompletableFuture<Settings> refresh(RetryDeadline deadline) {
         return queue.refresh(this, deadline);
     }
@@ -133,7 +140,9 @@ final class Partition implements ScriptRunner.Owner {
                 Long.toString(settings.revision()),
                 served.map(ServedKeys::forScript).orElse(null),
                 served.map(ServedKeys::scriptKeys).orElse(List.of()));
-        Prepared fresh = new Prepared(settings.revision(), served, revision);
+        boolean appends = settings.options().aging().isEmpty()
+                && settings.options().maxLength().isEmpty();
+        Prepared fresh = new Prepared(settings.revision(), served, revision, appends);
         prepared = fresh;
         return fresh;
     }

@@ -19,7 +19,7 @@ final class QueueDelivery implements Delivery {
     /** What the jobs of one claim share. */
     record Claimed(PartitionFeed owner, long token, Instant at) {}
 
-    /** The order of a claim's stored ids. A settlement that names them all in that order is the cheapest. */
+    /** The order of a claim's stored ids. A settlement must name them in that order. */
     static final Comparator<QueueDelivery> CLAIM_ORDER =
             Comparator.comparingLong(QueueDelivery::token).thenComparingInt(delivery -> delivery.position);
 

@@ -14,6 +14,7 @@ final class QueueScripts {
     static final ScriptSpec.Folder FOLDER = new ScriptSpec.Folder("queue");
 
     static final ScriptSpec ENQUEUE = FOLDER.script("enqueue", NUMBERED, CHECKED, ADDING);
+    static final ScriptSpec APPEND = FOLDER.script("append", NUMBERED, CHECKED, ADDING);
     static final ScriptSpec EXCHANGE = FOLDER.script("exchange", NUMBERED, CHECKED, PLAIN_KEYS);
     static final ScriptSpec RENEW = FOLDER.script("renew");
     static final ScriptSpec EXTEND = FOLDER.script("extend", NUMBERED);

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys in a {@code keys.lua}, or those of them that one script declares. The file lists them in three tables, in
- * this order: {@code usual}, {@code rare} and {@code unchecked}. {@code lib/store.lua} checks the types of the first two.
+ * The keys in a {@code keys.lua}, or those of them that one script declares. The file lists them in two tables:
+ * {@code checked}, whose types {@code lib/store.lua} checks and of which the rarest come last, and then {@code unchecked}.
  *
  * <p>While a slot moves, a script that empties a key and touches it again can be aborted half-way. Each layout therefore
  * has a key of the type {@code none}, which never exists and makes Redis answer TRYAGAIN before it runs anything.
@@ -54,13 +54,12 @@ record KeyLayout(List<Key> keys) {
 
     /** Returns the statement that tells a script about its keys. */
     String toLua() {
-        return "local KEYS, KEY_TYPES, USUAL_KEYS, DECLARED_KEYS = KEYS, {%s}, %s, %s"
+        return "local KEYS, KEY_TYPES, DECLARED_KEYS = KEYS, {%s}, %s"
                 .formatted(
                         keys.stream()
-                                .filter(key -> !key.table().equals("unchecked"))
+                                .filter(key -> key.table().equals("checked"))
                                 .map(key -> '"' + key.type() + '"')
                                 .collect(joining(", ")),
-                        keys.stream().filter(key -> key.table().equals("usual")).count(),
                         keys.size());
     }
 }

@@ -6,7 +6,6 @@ import dev.holdfast.internal.script.LuaFile.Line;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 
@@ -62,15 +61,13 @@ final class Linker {
     }
 
     private void writePrelude(boolean writes) {
-        Set<String> commands = graph.commandsAtStart();
-        commands.add("TIME");
         output.addAll(load("lib/permissions").lines.stream()
                 .filter(line -> !(writes && line.owner().equals("redisForReader")))
                 .toList());
         write((writes
                         ? "do local refusal = checkPermissions(%s) if refusal then return refusal end end"
                         : "local redis = redisForReader(%s)")
-                .formatted(ScriptCommands.askFor(commands)));
+                .formatted(ScriptCommands.askFor(graph.commandsAtStart())));
         output.addAll(load("lib/prelude").lines);
     }
 

@@ -61,6 +61,11 @@ public final class ScriptRunner {
             return CompletableFuture.completedFuture(Revision.NONE);
         }
 
+        /** Returns the script for a checked call: the one asked for, or a cheaper one that does the same at this revision. */
+        default ScriptSpec scriptFor(ScriptSpec script, Json args, Revision revision) {
+            return script;
+        }
+
         /** Mends what made a script answer {@code STALE}. */
         CompletableFuture<?> refresh(RetryDeadline deadline);
     }
@@ -147,7 +152,8 @@ public final class ScriptRunner {
             return redis.send(request(script, args, raw, Revision.NONE), deadline);
         }
         return owner.revision(deadline)
-                .thenCompose(revision -> redis.send(request(script, args, raw, revision), deadline))
+                .thenCompose(revision ->
+                        redis.send(request(owner.scriptFor(script, args, revision), args, raw, revision), deadline))
                 .thenCompose(reply -> reply.is("STALE")
                         ? owner.refresh(deadline).thenCompose(done -> sendChecked(script, args, raw, deadline))
                         : CompletableFuture.completedFuture(reply));

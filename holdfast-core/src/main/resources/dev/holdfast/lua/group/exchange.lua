@@ -39,7 +39,7 @@ local function deliverAgain(ref, deliveries, recovered)
 end
 
 Grace.noteActivity()
-redis.call("ZADD", K.consumers, Util.digits(now + args.lease), args.consumer)
+redis.call("ZADD", K.consumers, digits(now + args.lease), args.consumer)
 
 local earlierAnswer = Calls.remembered()
 if earlierAnswer then

@@ -1,7 +1,7 @@
 -- The keys of a consumer group. Redis' pending list is the lease, so a group that meets no failure stores no entries.
 
 return {
-  usual = {
+  checked = {
     meta = "hash",          -- format, counters, and the state of recovery
     stream = "stream",      -- the topic's entries
     topic = "hash",         -- the topic's own `meta`
@@ -10,8 +10,6 @@ return {
     holdings = "hash",      -- consumer -> how many entries it should hold, and its recent fences
     callers = "hash",       -- caller -> last call number and answer
     callerExpiry = "zset",  -- caller by the time at which its record lapses
-  },
-  rare = {
     notes = "hash",         -- ref -> attempts, crashes and so on, for the entries that have any
     delayed = "zset",       -- waiting refs by due time: retries and releases
     recovered = "zset",     -- waiting refs that were taken from a consumer that is gone

@@ -24,10 +24,10 @@ end
 for _, plan in ipairs(args.plans) do
   local slot, wait = unpack(plan)
   local earlier = plannedAt(slot)
-  redis.call("ZADD", PLAN, Util.digits(Util.sooner(now + wait, earlier and earlier - 1)), slot)
+  redis.call("ZADD", PLAN, digits(Util.sooner(now + wait, earlier and earlier - 1)), slot)
 end
 
 local due = Util.upTo(PLAN, now, args.want)
-for _, slot in ipairs(due) do redis.call("ZADD", PLAN, Util.digits(now + HOLD), slot) end
+for _, slot in ipairs(due) do redis.call("ZADD", PLAN, digits(now + HOLD), slot) end
 local _, nextAt = Util.lowest(PLAN)
 return {"OK", now + HOLD, due, nextAt and math.max(nextAt - now, 0) or -1}

@@ -7,11 +7,12 @@ local lastCall, earlierAnswer, earlierWasIdle
 
 -- Returns a refusal if a later call has run.
 function Calls.checkNumber()
-  lastCall = present[K.callers] and redis.call("HGET", K.callers, args.caller)
-  if not lastCall then return nil end
-  local lastNumber, lastAnswer, idle = cmsgpack.unpack(lastCall)
+  lastCall = redis.pcall("HGET", K.callers, args.caller)
+  if not lastCall then return permit(Calls.forgetLapsedCallers) end
+  if type(lastCall) == "table" then return permit("HGET") or Store.checkTypes(1, #KEY_TYPES) or lastCall end
+  local _, lastNumber = cmsgpack.unpack_one(lastCall)
   if args.call < lastNumber then return {"SUPERSEDED"} end
-  if args.call == lastNumber then earlierAnswer, earlierWasIdle = lastAnswer, idle end
+  if args.call == lastNumber then earlierAnswer, earlierWasIdle = select(2, cmsgpack.unpack(lastCall)) end
 end
 
 -- After checkNumber, returns what this call has remembered if it has already run.
@@ -36,7 +37,7 @@ function Calls.remember(answer, ...)
   -- Each new caller clears up after old ones, so the records stay bounded even where no worker runs.
   if not lastCall then Calls.forgetLapsedCallers() end
   redis.call("HSET", K.callers, args.caller, cmsgpack.pack(args.call, answer, ...))
-  redis.call("ZADD", K.callerExpiry, Util.digits(now + args.keepFor), args.caller)
+  redis.call("ZADD", K.callerExpiry, digits(now + args.keepFor), args.caller)
   return answer
 end
 
@@ -55,7 +56,7 @@ end
 -- that is waited for writes too, which replicas get after the first call's writes. It deletes first, since a full Redis
 -- lets a script go on once it has begun to write.
 function Calls.replayDurably()
-  local reply = Calls.replay()
+  local reply = Calls.checkNumber() or earlierAnswer
   if not earlierAnswer or earlierWasIdle then return reply end
   redis.call("HDEL", K.callers, args.caller)
   return Calls.remember(earlierAnswer)

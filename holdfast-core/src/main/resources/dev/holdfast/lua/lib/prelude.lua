@@ -1,5 +1,5 @@
 -- The variables that a script and all its modules share. This file is no module: the linker puts it before them,
--- with KEY_TYPES, USUAL_KEYS and DECLARED_KEYS, which it writes from the script's keys.lua.
+-- with KEY_TYPES and DECLARED_KEYS, which it writes from the script's keys.lua.
 
 -- ARGV[1] is a JSON object. Only raw bytes, such as payloads, follow it.
 local args = cjson.decode(ARGV[1])
@@ -8,10 +8,18 @@ local CALL_BYTES = 4 * 1024 * 1024
 
 -- Read once, so that a script sees one instant. Times are in milliseconds unless their name says otherwise. Only the
 -- test kit passes a clock.
-local time = redis.call("TIME")
+local time = redis.pcall("TIME")
+if time.err then return checkPermissions(function(may) return may("TIME") end) or time end
 local nowMicros = args.testClock and args.testClock * 1000 or time[1] * 1000000 + time[2]
 local now = math.floor(nowMicros / 1000)
+
+-- tostring and ".." keep only 14 digits.
+local function digits(number) return string.format("%d", number) end
 
 -- Store.open fills these. `meta` is the hash of that name. present[key] says that a key exists, or that this script has
 -- written to it.
 local meta, present = {}, {}
+
+-- A script sets this to false once it knows that the call comes to no feature. The core then skips the points at which
+-- it would call them, which spares it building those.
+local usesFeatures = true

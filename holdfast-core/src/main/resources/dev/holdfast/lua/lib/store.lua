@@ -24,18 +24,25 @@ function Store.checkTypes(first, last, existing)
   end
 end
 
--- Loads `meta`, the first key, and returns a refusal if the stored data is not ours to touch. Redis does not undo a
--- script that fails half-way, so every type is checked before anything is written. The keys after the usual ones belong
--- to features that are often unused, the rarest last, and one command rules them all out.
--- Result: {"WRONG_TYPE", key, actual, expected} or {"OTHER_FORMAT", key, stored, ours}; nothing is written
-function Store.open()
-  local stored = redis.pcall("HGETALL", K.meta)
-  if stored.err then return Store.checkTypes(1, 1) or stored end
-  for i = 1, #stored, 2 do meta[stored[i]] = stored[i + 1] end
+-- Most keys belong to features that are often unused, and one command rules them all out.
+local function read(first)
+  -- RESP3 gives a hash as a table by name, which costs less than making one here.
+  redis.setresp(3)
+  meta = redis.call("HGETALL", K.meta).map
+  redis.setresp(2)
   if meta.format and meta.format ~= Store.FORMAT then return {"OTHER_FORMAT", K.meta, meta.format, Store.FORMAT} end
-  local last = #KEY_TYPES
-  local rare = last > USUAL_KEYS and redis.call("EXISTS", unpack(KEYS, USUAL_KEYS + 1, last)) or 0
-  return Store.checkTypes(2, USUAL_KEYS) or Store.checkTypes(USUAL_KEYS + 1, last, rare)
+  return Store.checkTypes(first, #KEY_TYPES, redis.call("EXISTS", unpack(KEYS, first, #KEY_TYPES)))
+end
+
+-- Loads `meta`, the first key, and returns a refusal if the stored data is not ours to touch. Redis does not undo a
+-- script that fails half-way, so every type is checked before anything is written. A script that next reads its second
+-- key, as Calls.checkNumber does, may pass 3 as the `first` to check.
+-- Result: {"WRONG_TYPE", key, actual, expected} or {"OTHER_FORMAT", key, stored, ours}; nothing is written
+function Store.open(first)
+  local succeeded, refusal = pcall(read, first or 2)
+  if succeeded then return refusal end
+  -- A command that fails here does no harm, so the reason is looked for only now. Any other error is raised again.
+  return permit(read, Store.checkTypes, "EXISTS") or Store.checkTypes(1, 1) or read(2)
 end
 
 -- Makes sure that a queue exists and that the client knows its options, since they decide which keys it passes.
@@ -70,22 +77,22 @@ function Store.set(field, value)
 end
 
 function Store.count(field, by)
-  if by ~= 0 then Store.set(field, Store.number(field) + by) end
+  if by ~= 0 then meta[field], changed[field] = (tonumber(meta[field]) or 0) + by, true end
 end
 
 function Store.saveMeta()
-  local fields = {}
-  for field in pairs(changed) do
+  -- A table is copied each time that it doubles, so this one starts with room.
+  local fields, n = {nil, nil, nil, nil, nil, nil, nil, nil}, 0
+  for field in next, changed do
     local value = meta[field]
+    changed[field] = nil
     if value == nil then
       redis.call("HDEL", K.meta, field)
     else
-      fields[#fields + 1] = field
-      fields[#fields + 1] = type(value) == "number" and Util.digits(value) or value
+      fields[n + 1], fields[n + 2], n = field, type(value) == "number" and digits(value) or value, n + 2
     end
   end
-  if #fields > 0 then redis.call("HSET", K.meta, unpack(fields)) end
-  changed = {}
+  if n > 0 then redis.call("HSET", K.meta, unpack(fields, 1, n)) end
 end
 
 -- Returns the first of `n` numbers that have never been used. They follow the clock, so they do not start again after

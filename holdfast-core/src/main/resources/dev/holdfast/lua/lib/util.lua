@@ -5,11 +5,6 @@ function Util.dueIn(delay)
   return delay > 0 and math.ceil(nowMicros / 1000) + delay or now
 end
 
--- tostring and ".." keep only 14 digits.
-function Util.digits(number)
-  return string.format("%d", number)
-end
-
 -- Returns the lowest member of a sorted set and its score, or nothing. Redis is slow to format a number, so constants
 -- on busy paths are passed as text.
 function Util.lowest(key)

@@ -46,7 +46,7 @@ if refused then return refused end
 local revised, seen = Settings.applySettings(wanted()), tonumber(args.after) or 0
 if args.dryRun then return Settings.settingsReply(revised and 0 or meta.revision) end
 if revised or Store.number("revision") < seen then
-  Store.set("revision", Util.digits(math.max(Store.reserve(1), seen + 1, Store.number("revision") + 1)))
+  Store.set("revision", digits(math.max(Store.reserve(1), seen + 1, Store.number("revision") + 1)))
 end
 Wake.finish()
 return Settings.settingsReply(meta.revision)

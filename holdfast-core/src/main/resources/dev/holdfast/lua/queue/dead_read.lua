@@ -28,4 +28,4 @@ for _, id in ipairs(ids) do
   end
 end
 local newest = redis.call("ZRANGE", K.dead, -1, -1, "WITHSCORES")[2]
-return {"OK", Store.size("ZCARD", K.dead), Util.digits(tonumber(newest) or 0), letters}
+return {"OK", Store.size("ZCARD", K.dead), digits(tonumber(newest) or 0), letters}

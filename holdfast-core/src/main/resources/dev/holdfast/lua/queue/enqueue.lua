@@ -1,11 +1,11 @@
--- Adds jobs. State: none -> ready, delayed or blocked.
+-- Adds jobs. State: none -> ready, delayed or blocked. Most calls are made with append.lua instead.
 -- It has no flags, so a full Redis refuses it at its first write, yet still answers a repeat from the record.
 -- Args:   largest (record size); options (see admit.lua) for each job, unless no job has any. The records follow
 --         as ARGV[2] onwards.
 -- Result: {"OK", first sequence number, {position, outcome, id, ...} for the jobs that were not added}
 -- Resend: numbered
 
-local early = Store.open() or Calls.replayDurably() or Store.checkRevision() or Marking.checkReserved()
+local early = Store.open(3) or Calls.replayDurably() or Store.checkRevision() or Marking.checkReserved()
 if early then return early end
 
 -- Asks for the commands behind the options that this enqueue uses, so that a producer needs no right to the others.
@@ -27,48 +27,36 @@ local function permitOptions()
     or present[K.cancelling] and permit("SADD", "SISMEMBER", "SREM")
 end
 
+local refusal = permitOptions()
+if refusal then return refusal end
+
 local jobCount = #ARGV - 1
 local first = Store.reserve(jobCount)
 local ids, listed, records, notAdded, taken = Jobs.jobIds(first, jobCount), {}, {}, {}, jobCount
 Jobs.noteLargest(args.largest)
 
-if not (args.options or meta.aging or meta.maxLength) then
-  local values = ARGV
-  for i = 1, jobCount do
-    records[2 * i - 1] = ids[i]
-    records[2 * i] = values[i + 1]
-  end
-  listed = ids
-else
-  local refusal = permitOptions()
-  if refusal then return refusal end
-  -- The first write must be one that a full Redis refuses.
-  if args.options or present[K.expiring] then Store.saveMeta() end
-  if meta.maxLength then Expiry.dropExpired() end
-  -- Jobs that expire here leave outcomes, and there may be no worker to clear those away.
-  if present[K.expiring] then Points.trimKept() end
+-- The first write must be one that a full Redis refuses.
+if args.options or present[K.expiring] then Store.saveMeta() end
+if meta.maxLength then Expiry.dropExpired() end
+-- Jobs that expire here leave outcomes, and there may be no worker to clear those away.
+if present[K.expiring] then Points.trimKept() end
 
-  for i = 1, jobCount do
-    local id, options = ids[i], args.options and args.options[i] or {}
-    local outcome, holder = "FULL", nil
-    if i <= taken and (meta.aging or next(options)) then
-      outcome, holder = Admit.admit(id, ARGV[i + 1], options)
-    elseif i <= taken and Limits.takePlace() then
-      listed[#listed + 1], records[#records + 1], records[#records + 2] = id, id, ARGV[i + 1]
-      outcome = nil
-    end
-    if outcome then
-      -- A relay offers again all that follows a refusal, so none of that may be taken.
-      if outcome == "FULL" and args.marked then taken = math.min(taken, i - 1) end
-      for _, value in ipairs({i - 1, outcome, holder or ""}) do notAdded[#notAdded + 1] = value end
-    end
+for i = 1, jobCount do
+  local id, options = ids[i], args.options and args.options[i] or {}
+  local outcome, holder = "FULL", nil
+  if i <= taken and (meta.aging or next(options)) then
+    outcome, holder = Admit.admit(id, ARGV[i + 1], options)
+  elseif i <= taken and Limits.takePlace() then
+    listed[#listed + 1], records[#records + 1], records[#records + 2] = id, id, ARGV[i + 1]
+    outcome = nil
+  end
+  if outcome then
+    -- A relay offers again all that follows a refusal, so none of that may be taken.
+    if outcome == "FULL" and args.marked then taken = math.min(taken, i - 1) end
+    for _, value in ipairs({i - 1, outcome, holder or ""}) do notAdded[#notAdded + 1] = value end
   end
 end
-if #listed > 0 then
-  redis.call("HSET", K.jobs, unpack(records))
-  redis.call("RPUSH", K.ready, unpack(listed))
-  Wake.wake()
-end
+if #listed > 0 then Jobs.list(listed, records) end
 
 Marking.markAdded(taken)
 Store.count("enqueued", jobCount - #notAdded / 3)

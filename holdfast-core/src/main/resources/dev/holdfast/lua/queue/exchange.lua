@@ -5,65 +5,72 @@
 -- Args:   settle and results (see settle.lua), want (the most jobs to claim), lease, holder, salt,
 --         renewed (whether the holder renews its leases), idle (whether it runs nothing, so may take a suspect),
 --         plan (to take only certain members of sorted sets; see plain_intake.lua)
--- Result: {"OK", refused settlements, now, wait, held back, suspects waiting, plain keys of the wrong type, token,
---         alone, ids, records, notes, the time until a schedule is due, superseded ids}. `wait` is 0 if there may be
---         more to claim, else the time until there will be, or -1 if none is known.
+-- Result: {"OK", refused settlements, now, wait, held back, limited, suspects waiting, plain keys of the wrong type,
+--         token, alone, ids, records, notes, the time until a schedule is due, superseded ids}. `wait` is 0 if there
+--         may be more to claim, else the time until there will be, or -1 if none is known. An empty list may be nil,
+--         which costs Redis less.
 -- Resend: numbered. A repeat gets the jobs of the claim that the first call made.
 
 local KEPT_PLACE_POLL = 100
 
--- A call that only completes jobs and takes more from the list needs few commands, and asks for no others.
-local function permitTheRest()
-  local needed = Points.anyInUse() or present[K.ranked] or present[K.suspects] or meta.rerank or Choose.anyDue()
-  for _, entry in ipairs(args.settle) do needed = needed or entry.verdicts end
-  return needed and permit(CatchUp, Dead, Expiry, Limits, Merge, OrderKeys, Outcomes, Revisions, Successors, UniqueKeys,
-      Verdicts, "SREM", "ZCARD", "ZPOPMIN")
-    or present[K.tombstones] and permit(Tombstones, "SREM")
-    or (needed or present[K.notes]) and permit(Notes.mayHaveAny)
-    or args.plain and permit(PlainIntake, ProcessingList)
-end
-
--- `chosen` is as Choose.choose returns it, and `kept` says that the only place left is for a suspect.
-local function reply(refused, superseded, token, alone, chosen, kept)
-  local ids, dry, found = chosen.ids, chosen.dry, args.plain and PlainKeys.found
-  local _, limit, limitEndsIn
-  if Points.isLimited() then _, limit, limitEndsIn = Limits.roomToClaim() end
-  local suspects = limit and 0 or Store.size("ZCARD", K.suspects)
-  if kept then limit, limitEndsIn = "KEPT", KEPT_PLACE_POLL end
-  -- Under maxActive, a slot that this call has freed and not used is news to those who wait for one.
-  if meta.maxActive and not (limit or dry) then Wake.wake() end
-  Wake.finish(dry or limit == "MAX_ACTIVE")
-
-  local wait = limitEndsIn or -1
-  if not limit then wait = dry and (Util.sooner(Util.untilLowest(K.delayed), found and found.untilDue) or -1) or 0 end
-  local notes = present[K.notes] and not chosen.noteless and #ids > 0 and redis.call("HMGET", K.notes, unpack(ids))
-  return {
-    "OK", refused, now, wait, limit and 1 or 0, Points.isLimited() and 1 or 0, suspects,
-    found and found.wrongTypeKeys or {}, token, alone,
-    table.concat(ids), chosen.records, notes or {}, Util.untilLowest(K.ticks) or -1, superseded,
-  }
-end
-
-local refusal = Store.open() or Calls.checkNumber() or Store.checkRevision() or permitTheRest()
+local refusal = Store.open(3) or Calls.checkNumber() or Store.checkRevision()
+  or (present[K.delayed] or present[K.ticks]) and permit(Util.lowest)
 if refusal then return refusal end
+
+-- A call asks only for the commands that it can come to.
+local earlier, untilDue = Calls.remembered(), present[K.delayed] and Util.untilLowest(K.delayed)
+usesFeatures = earlier or untilDue == 0 or InUse.anyInExchange()
+local mayClaim = usesFeatures or present[K.ready] or present[K.tombstones]
+refusal = usesFeatures and permit(CatchUp, Dead, Limits, Merge, Outcomes, Points, Util.lowest, Verdicts, "SREM",
+    "ZCARD", "ZPOPMIN")
+  or mayClaim and permit(Choose, "HMGET")
+  or (usesFeatures or present[K.tombstones]) and permit(Take)
+  or (usesFeatures or present[K.notes]) and permit(Notes.mayHaveAny)
+  or present[K.tombstones] and permit(Tombstones, "SREM")
+  or args.plain and permit(PlainIntake, PlainKeys, ProcessingList)
+if refusal then return refusal end
+
 if args.plain then PlainKeys.open() end
 Grace.noteActivity()
 Claims.correctActiveCount()
 
-if Calls.remembered() then
-  local refused, token, alone, superseded = unpack(Calls.remembered())
+-- `chosen` is as Choose.choose returns it, and `kept` says that the only place left is for a suspect.
+local refused, superseded, token, alone, ids, chosen, kept
+if earlier then
+  refused, token, alone, superseded = unpack(earlier)
   local header, open = Claims.readClaim(token)
-  local ids = Jobs.splitIds(open)
   if header then Claims.setDeadline(token, args.lease) end
-  return reply(refused, superseded or {}, token, alone, {ids = ids, records = Jobs.readRecords(ids)})
+  ids, chosen = open, {ids = Jobs.splitIds(open)}
+  chosen.records = Jobs.readRecords(chosen.ids)
+else
+  refused, superseded = false, false
+  if args.settle[1] then refused, superseded = Settle.settle(args.settle) end
+  local want, keeping = args.want, false
+  if usesFeatures then want, keeping = Points.limitClaim(want) end
+  chosen = want > 0 and mayClaim and (usesFeatures and Points.supply or Choose.choose)(want)
+    or {dry = want > 0 and not mayClaim}
+  ids = chosen.ids and table.concat(chosen.ids) or ""
+  token, alone = Claims.claimForCaller(ids, chosen.suspect), chosen.suspect and 1 or 0
+  if usesFeatures and #ids > 0 then Points.afterClaim(chosen.ids, chosen.suspect) end
+  kept = keeping and #ids == want * Jobs.ID_LENGTH
+  Calls.remember({refused, token, alone, superseded})
 end
 
-local refused, superseded = Settle.settle(args.settle)
+local dry, found = chosen.dry, args.plain and PlainKeys.found
+local limited = usesFeatures and InUse.limits()
+local _, limit, limitEndsIn
+if limited then _, limit, limitEndsIn = Limits.roomToClaim() end
+local suspects = not limit and present[K.suspects] and redis.call("ZCARD", K.suspects) or 0
+if kept then limit, limitEndsIn = "KEPT", KEPT_PLACE_POLL end
+-- Under maxActive, a slot that this call has freed and not used is news to those who wait for one.
+if meta.maxActive and not (limit or dry) then Wake.wake() end
+Wake.finish(dry or limit == "MAX_ACTIVE")
 
-local want, keeping = Points.limitClaim(args.want)
-local chosen = want > 0 and Points.supply(want) or {ids = {}, records = {}}
-local token, alone = Claims.claimForCaller(chosen.ids, chosen.suspect), chosen.suspect and 1 or 0
-if #chosen.ids > 0 then Points.afterClaim(chosen.ids, chosen.suspect) end
-
-Calls.remember({refused, token, alone, superseded})
-return reply(refused, superseded, token, alone, chosen, keeping and #chosen.ids == want)
+if dry and usesFeatures then untilDue = Util.sooner(Util.untilLowest(K.delayed), found and found.untilDue) end
+local wait = limit and (limitEndsIn or -1) or dry and (untilDue or -1) or 0
+local notes = present[K.notes] and not chosen.noteless and #ids > 0 and redis.call("HMGET", K.notes, unpack(chosen.ids))
+return {
+  "OK", refused, now, wait, limit and 1 or 0, limited and 1 or 0, suspects, found and found.wrongTypeKeys or false,
+  token, alone, ids, chosen.records or false, notes or false,
+  present[K.ticks] and Util.untilLowest(K.ticks) or -1, superseded,
+}

@@ -12,6 +12,6 @@ if #owned == 0 then return {"LEASE_LOST"} end
 -- An owner that extends is one that would have done so during an outage, so it gets the grace.
 local claim = cjson.decode(header)
 claim.renewed = true
-local token = Claims.openClaim(cjson.encode(claim) .. "\n", owned, args.lease)
+local token = Claims.openClaim(claim, args.id, args.lease)
 Store.saveMeta()
 return Calls.remember({"OK", token, redis.call("SISMEMBER", K.cancelling, args.id)})

@@ -23,7 +23,7 @@ end
 local cursor, claims = unpack(redis.call("HSCAN", K.claims, args.cursor, "COUNT", 200))
 for i = 1, #claims, 2 do
   local header, open = Claims.splitClaim(claims[i + 1])
-  if Claims.holds(open, id) then
+  if Claims.find(open, id, 1) then
     return {"OK", now, Describe.describeStored(id, state, Describe.describeLease(id, claims[i], header)), {}}
   end
 end

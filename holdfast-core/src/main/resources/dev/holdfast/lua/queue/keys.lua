@@ -1,16 +1,14 @@
 -- The keys of one partition of a queue, with their types. The plain keys that it serves, if any, follow them.
 
 return {
-  usual = {
+  checked = {
     meta = "hash",          -- format, options, sequence and counters
+    callers = "hash",       -- caller -> last call number and answer
+    callerExpiry = "zset",  -- caller by the time at which its record lapses
     jobs = "hash",          -- id -> header and payload, for every job that is not yet completed or removed
     ready = "list",         -- ready ids that have no note, oldest first
     claims = "hash",        -- token -> holder, start and the ids still open
     leases = "zset",        -- token by deadline
-    callers = "hash",       -- caller -> last call number and answer
-    callerExpiry = "zset",  -- caller by the time at which its record lapses
-  },
-  rare = {
     notes = "hash",         -- id -> priority, due time, attempts and so on, for the jobs that have any
     delayed = "zset",       -- id by due time
     causes = "hash",        -- id -> the text of its last failure

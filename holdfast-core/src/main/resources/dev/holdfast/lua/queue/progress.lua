@@ -7,7 +7,7 @@
 local refusal = Store.open()
 if refusal then return refusal end
 
-if not Claims.holds(select(2, Claims.readClaim(args.claim)), args.id) then return {"LEASE_LOST"} end
+if not Claims.find(select(2, Claims.readClaim(args.claim)), args.id, 1) then return {"LEASE_LOST"} end
 local note = Notes.readNote(args.id)
 note.progress, note.progressMessage = args.percent, args.message
 Notes.writeNote(args.id, note)

@@ -6,4 +6,4 @@ local refusal = Store.open()
 if refusal then return refusal end
 
 return {"OK", math.max(States.countNotActive() - Store.size("ZCARD", K.dead), 0), meta.sequence
-  or Util.digits(nowMicros)}
+  or digits(nowMicros)}

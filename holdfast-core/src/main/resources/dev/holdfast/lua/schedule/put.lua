@@ -21,7 +21,7 @@ if entry.cron == earlier.cron and entry.zone == earlier.zone and entry.every == 
   entry.next, entry.firedAt = earlier.next, earlier.firedAt
 end
 entry.lastRun, entry.lastJob = earlier.lastRun, earlier.lastJob
-entry.version = Util.digits(math.max(nowMicros, (tonumber(earlier.version) or 0) + 1))
+entry.version = digits(math.max(nowMicros, (tonumber(earlier.version) or 0) + 1))
 if args.declarer then
   entry.declarers = entry.definition == earlier.definition and earlier.declarers or nil
   Declared.setLease(entry, args.declarer, args.lease)

@@ -11,5 +11,5 @@ if refusal then return refusal end
 
 local lapsed = Util.upTo(KEYS[1], now, 500)
 if #lapsed > 0 then redis.call("ZREM", KEYS[1], unpack(lapsed)) end
-redis.call("ZADD", KEYS[1], Util.digits(now + args.keepFor), args.session)
+redis.call("ZADD", KEYS[1], digits(now + args.keepFor), args.session)
 return {"OK"}

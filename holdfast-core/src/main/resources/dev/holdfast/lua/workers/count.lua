@@ -5,4 +5,4 @@
 local refusal = Roster.open()
 if refusal then return refusal end
 
-return {"OK", redis.call("ZCOUNT", Roster.servers[1], "(" .. Util.digits(now), "+inf")}
+return {"OK", redis.call("ZCOUNT", Roster.servers[1], "(" .. digits(now), "+inf")}

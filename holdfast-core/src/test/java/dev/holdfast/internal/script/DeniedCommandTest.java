@@ -25,10 +25,15 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DeniedCommandTest {
     private static final Path SCRIPTS = Path.of("src/main/resources/dev/holdfast/lua");
     private static final JobOptions DELAYED = JobOptions.defaults().delay(Duration.ofHours(1));
+
+    /** A script tries these without asking, since it has written nothing yet. */
+    private static final Set<String> RUN_BEFORE_ANY_WRITE = Set.of("TIME", "HGETALL", "EXISTS", "TYPE", "HGET");
 
     @RegisterExtension
     final TestRedis redis = new TestRedis();
@@ -79,11 +84,29 @@ class DeniedCommandTest {
                 }
             }
             setUser("+@all");
-            assertThat(redis.server().call("ACL", "LOG"))
-                    .as("what was denied under -%s", rule)
-                    .doesNotContain("lua");
+            if (!RUN_BEFORE_ANY_WRITE.contains(command)) {
+                assertThat(redis.server().call("ACL", "LOG"))
+                        .as("what was denied under -%s", rule)
+                        .doesNotContain("lua");
+            }
+            redis.server().call("ACL", "LOG", "RESET");
         }
         assertThat(refused).contains("TIME", "HGETALL", "ZADD", "SADD", "LMOVE", "XADD", "XTRIM", "XGROUP", "XACK");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"TIME", "HGETALL", "EXISTS", "TYPE", "HGET", "HSET", "HDEL", "ZADD", "LPOP", "HMGET"})
+    void aClaimThatLacksACommandNamesItAndWritesNothing(String command) {
+        JobQueue<String> queue = app.queue("jobs", String.class);
+        queue.enqueueAll(List.of("a", "b"));
+        queue.claim(1, Duration.ZERO).get(0).complete();
+        setUser("-" + command);
+        long writes = redis.writeCount();
+
+        assertThatThrownBy(() -> queue.claim(1, Duration.ZERO))
+                .isExactlyInstanceOf(HoldfastException.class)
+                .hasMessageContaining(command);
+        assertThat(redis.writeCount()).isEqualTo(writes);
     }
 
     @Test

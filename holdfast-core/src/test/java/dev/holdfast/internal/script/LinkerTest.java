@@ -31,11 +31,9 @@ class LinkerTest {
 
     private final Map<String, String> files = new HashMap<>(Map.of("t/keys", """
             return {
-              usual = {
+              checked = {
                 meta = "hash",
                 list = "list",
-              },
-              rare = {
                 set = "set",
                 absent = "none",
               },

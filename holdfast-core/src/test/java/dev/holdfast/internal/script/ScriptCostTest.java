@@ -2,10 +2,15 @@ package dev.holdfast.internal.script;
 
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
+import dev.holdfast.QueueFullException;
+import dev.holdfast.QueueOptions;
+import dev.holdfast.admin.JobState;
 import dev.holdfast.internal.consumer.Delivery;
+import dev.holdfast.internal.consumer.Feed;
 import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.TestRedis;
@@ -33,6 +38,49 @@ class ScriptCostTest {
     void open() {
         queue = redis.holdfast().queue("jobs", String.class);
         feed = new DirectFeed(queue);
+    }
+
+    @Test
+    void aLoneJobTakesAtMost41Commands() {
+        Runnable loneJob = () -> {
+            queue.enqueue("alone");
+            List<Delivery> claimed = feed.claim(16).deliveries();
+            feed.settle(claimed, Verdict.COMPLETE);
+        };
+        loneJob.run();
+
+        Map<String, Integer> commands = commandsOf(loneJob);
+
+        assertThat(commands.values().stream().mapToInt(Integer::intValue).sum())
+                .as("%s", commands)
+                .isLessThanOrEqualTo(41);
+    }
+
+    @Test
+    void anEnqueueWithNoOptionsDeclaresSevenKeysUntilTheQueueGetsAMaxLength() {
+        queue.enqueue("first");
+        redis.connect(builder -> builder)
+                .queue("jobs", String.class)
+                .configure(QueueOptions.defaults().maxLength(1));
+
+        assertThatThrownBy(() -> queue.enqueue("second")).isInstanceOf(QueueFullException.class);
+        assertThat(Script.named("queue/append").keys(name -> name, List.of())).hasSize(7);
+    }
+
+    @Test
+    void aClaimCanBeSettledWithGapsAndRefusesWhatItNoLongerHolds() {
+        queue.enqueueAll(nCopies(70, "job"));
+        List<Delivery> jobs = feed.claim(70).deliveries();
+        feed.settle(List.of(jobs.get(47), jobs.get(1), jobs.get(4), jobs.get(3)), Verdict.COMPLETE);
+
+        List<Feed.Settlement> most = jobs.subList(0, 69).stream()
+                .map(job -> new Feed.Settlement(job, Verdict.COMPLETE))
+                .toList();
+
+        assertThat(feed.exchange(most, 0, false, Duration.ofHours(1)).refused())
+                .containsExactlyInAnyOrder(jobs.get(1), jobs.get(3), jobs.get(4), jobs.get(47));
+        assertThat(queue.stats().completed()).isEqualTo(69);
+        assertThat(queue.find(jobs.get(69).id()).orElseThrow().state()).isEqualTo(JobState.ACTIVE);
     }
 
     @Test

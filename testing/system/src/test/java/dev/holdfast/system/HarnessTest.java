@@ -50,7 +50,7 @@ class HarnessTest {
     void ownerCheckThatLetsAnyoneSettleIsCaught() {
         Verdict verdict = play(
                 Fault.FREEZE_WORKER,
-                new Mutation("queue/core/claims", "if string.sub(open, 1,", "if header and string.sub(open, 1,"),
+                new Mutation("queue/core/claims", "if open ~= ids", "if header and open ~= ids"),
                 // Or a renewal might tell the former owner the truth before it settles.
                 new Mutation("queue/renew", "gone[#gone + 1] = token", ""),
                 new Mutation(

@@ -17,7 +17,7 @@ function Backlog.lag()
 end
 
 function Backlog.countDelayed(waiting)
-  return math.min(redis.call("ZCOUNT", K.delayed, "(" .. Util.digits(now), "+inf"), waiting)
+  return math.min(redis.call("ZCOUNT", K.delayed, "(" .. digits(now), "+inf"), waiting)
 end
 
 -- An id that its producer chose need not be a time, and one from before 2001 is taken not to be.

@@ -41,7 +41,7 @@ function Holding.noteHeld(change)
 end
 
 function Holding.saveHolding(fence)
-  if fence then table.insert(holding.fences, 1, Util.digits(fence)) end
+  if fence then table.insert(holding.fences, 1, digits(fence)) end
   holding.fences[FENCES_KEPT + 1] = nil
   redis.call("HSET", K.holdings, args.consumer, cmsgpack.pack(holding))
 end

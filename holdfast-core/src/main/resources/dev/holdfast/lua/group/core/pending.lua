@@ -68,7 +68,7 @@ end
 
 -- Gives a waiting entry the last place, or the last among the urgent. Equal scores would sort ids as text.
 function Pending.appendWaiting(key, ref, urgent)
-  Store.add("ZADD", key, Util.digits(Store.reserve(1) - (urgent and 2 ^ 52 or 0)), ref)
+  Store.add("ZADD", key, digits(Store.reserve(1) - (urgent and 2 ^ 52 or 0)), ref)
 end
 
 function Pending.acknowledge(ref)

@@ -23,7 +23,7 @@ function Quarantine.quarantine(ref, note, deliveries, cause)
   local original, fields = note.id or id, {}
   local values = {
     original, string.match(cause, "^[^:%s]*"), cause, note.attempts or 0, note.crashes or 0, deliveries,
-    Util.digits(note.firstFailedAt or now), Util.digits(note.lastFailedAt or now),
+    digits(note.firstFailedAt or now), digits(note.lastFailedAt or now),
   }
   for i, name in ipairs(Quarantine.FAILURE_FIELDS) do
     fields[2 * i - 1], fields[2 * i] = "holdfast:" .. name, values[i]

@@ -16,5 +16,5 @@ end
 
 -- Tells the topic's retention that this group is in use, so that nothing is trimmed while it is missing.
 function Resume.noteServed()
-  redis.call("HSET", K.topic, "served:" .. args.group, Util.digits(now))
+  redis.call("HSET", K.topic, "served:" .. args.group, digits(now))
 end

@@ -12,7 +12,7 @@ function Records.open()
 end
 
 function Records.keep(key, time)
-  redis.call("ZADD", Records.INDEX, Util.digits(now + time), key)
+  redis.call("ZADD", Records.INDEX, digits(now + time), key)
   return time
 end
 

@@ -13,7 +13,7 @@ local function walkList()
   local from = tonumber(args.cursor)
   local ids = redis.call("LRANGE", key, from, from + PAGE - 1)
   for _, id in ipairs(ids) do JobChecks.checkListed(id) end
-  return #ids == PAGE and Util.digits(from + PAGE) or "0"
+  return #ids == PAGE and digits(from + PAGE) or "0"
 end
 
 -- Reading every record is costly, so it is done only if the totals say that some are in no state.

@@ -1,6 +1,8 @@
 -- A claim is the jobs that one call took, under one lease. It is stored as a line of JSON and then the ids still open.
 -- Its token is also the fence of its jobs.
 
+local ROW = 16
+
 -- Returns a claim's header and its open ids.
 function Claims.splitClaim(record)
   local lineEnd = string.find(record, "\n", 1, true)
@@ -13,21 +15,23 @@ function Claims.readClaim(token)
   return Claims.splitClaim(record)
 end
 
-function Claims.holds(open, id)
-  local at = string.find(open, id, 1, true)
-  while at and at % Jobs.ID_LENGTH ~= 1 do at = string.find(open, id, at + 1, true) end
-  return at ~= nil
+-- Returns where an id starts among a claim's open ids, looking from the position `from` on, or nil.
+function Claims.find(open, id, from)
+  local at = string.find(open, id, from, true)
+  while at and at % #id ~= 1 do at = string.find(open, id, at + 1, true) end
+  return at
 end
 
 function Claims.setDeadline(token, lease)
-  Store.add("ZADD", K.leases, Util.digits(now + lease), token)
+  Store.add("ZADD", K.leases, digits(now + lease), token)
 end
 
+-- `ids` are end to end.
 function Claims.openClaim(header, ids, lease)
-  local token = Util.digits(Store.reserve(1))
-  Store.add("HSET", K.claims, token, header .. table.concat(ids))
+  local token = digits(Store.reserve(1))
+  Store.add("HSET", K.claims, token, cjson.encode(header) .. "\n" .. ids)
   Claims.setDeadline(token, lease)
-  Store.count("active", #ids)
+  Store.count("active", #ids / Jobs.ID_LENGTH)
   return token
 end
 
@@ -35,7 +39,7 @@ end
 function Claims.claimForCaller(ids, alone)
   if #ids == 0 then return "0" end
   local header = {holder = args.holder, startedAt = now, renewed = args.renewed, alone = alone or nil}
-  return Claims.openClaim(cjson.encode(header) .. "\n", ids, args.lease)
+  return Claims.openClaim(header, ids, args.lease)
 end
 
 function Claims.dropClaim(token)
@@ -43,25 +47,30 @@ function Claims.dropClaim(token)
   redis.call("ZREM", K.leases, token)
 end
 
--- Takes jobs out of a claim, which leaves them in no state. This is the owner check: it returns the ids that the claim
--- still held, a set of those that it did not, and the claim's header.
+-- Returns the open ids that remain without these, and those of these that are not open. Jobs mostly end in the order in
+-- which they were claimed, so a row of ids is compared at once, and searched for singly only if there is a gap.
+local function subtract(open, ids)
+  local sub, length, rest, missing, from = string.sub, Jobs.ID_LENGTH, {}, {}, 1
+  for start = 1, #ids, ROW * length do
+    local row = sub(ids, start, start + ROW * length - 1)
+    if sub(open, from, from + #row - 1) == row then row, from = "", from + #row end
+    for i = 1, #row, length do
+      local id = sub(row, i, i + length - 1)
+      local at = Claims.find(open, id, from)
+      if at then rest[#rest + 1], from = sub(open, from, at - 1), at + length else missing[#missing + 1] = id end
+    end
+  end
+  rest[#rest + 1] = sub(open, from)
+  return table.concat(rest), missing
+end
+
+-- Takes jobs out of a claim, which leaves them in no state. `ids` are end to end, in the claim's order. This is the
+-- owner check: it returns the ids that the claim still held, those that it did not, if any, and the claim's header.
 function Claims.takeFromClaim(token, ids)
   local header, open = Claims.readClaim(token)
-  local owned, missing, rest = Jobs.splitIds(ids), {}, string.sub(open, #ids + 1)
-  -- Jobs mostly end in the order in which they were claimed, and then there is nothing to search for.
-  if string.sub(open, 1, #ids) ~= ids then
-    local others = {}
-    for _, id in ipairs(owned) do missing[id] = true end
-    owned = {}
-    for _, id in ipairs(Jobs.splitIds(open)) do
-      if missing[id] then
-        owned[#owned + 1], missing[id] = id, nil
-      else
-        others[#others + 1] = id
-      end
-    end
-    rest = table.concat(others)
-  end
+  local rest, missing = "", nil
+  if open ~= ids then rest, missing = subtract(open, ids) end
+  local owned = Jobs.splitIds(missing and missing[1] and subtract(ids, table.concat(missing)) or ids)
   if rest ~= "" then
     redis.call("HSET", K.claims, token, header .. rest)
   elseif header then
@@ -71,14 +80,7 @@ function Claims.takeFromClaim(token, ids)
   return owned, missing, header
 end
 
--- Takes the `ids` of a settlement out of its `claim`, and returns those that it held. The others go into `refused`.
-function Claims.takeSettled(entry, refused)
-  local owned, missing = Claims.takeFromClaim(entry.claim, entry.ids)
-  for id in pairs(missing) do refused[#refused + 1] = entry.claim .. "/" .. id end
-  return owned
-end
-
 -- If someone deleted the claims, nothing is active, whatever the counter says. The audit reports the jobs they held.
 function Claims.correctActiveCount()
-  if not present[K.claims] and Store.number("active") ~= 0 then Store.set("active", 0) end
+  if not present[K.claims] and (meta.active or "0") ~= "0" then Store.set("active", 0) end
 end

@@ -8,7 +8,7 @@ function Dead.moveToDead(id, note, cause)
   Points.onDeath(id, note)
   Store.count("died", 1)
   -- No two scores are equal, so a score is a cursor.
-  Store.add("ZADD", K.dead, Util.digits(Store.reserve(1)), id)
+  Store.add("ZADD", K.dead, digits(Store.reserve(1)), id)
 end
 
 -- Returns the ids taken, which are left in no state, and how many candidates this call got through.

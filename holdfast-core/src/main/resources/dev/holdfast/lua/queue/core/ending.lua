@@ -4,7 +4,7 @@
 -- "dead" for those that keepDead drops. `results` has what handlers have set, by id.
 function Ending.endJobs(ids, ending, results)
   if #ids == 0 then return end
-  local notes = Points.beforeEnd(ids, ending, results)
+  local notes = usesFeatures and Points.beforeEnd(ids, ending, results)
   Jobs.forgetJobs(ids)
   if notes then Points.releaseKeys(ids, notes, ending == "completed") end
   Store.count(ending == "completed" and "completed" or "removed", #ids)

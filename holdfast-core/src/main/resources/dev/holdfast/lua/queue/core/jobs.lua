@@ -11,6 +11,7 @@ end
 
 -- Returns the ids of consecutive sequence numbers. Formatting is slow, and sixteen in a row differ only in one digit.
 function Jobs.jobIds(first, howMany)
+  if howMany == 1 then return {Jobs.jobId(first)} end
   local ids, endings, stem = {}, {}, nil
   for i = 1, howMany do
     local digit = (first + i - 1) % 16
@@ -45,7 +46,15 @@ end
 
 -- Call before storing records. Knowing the largest spares a queue of small jobs from measuring each one.
 function Jobs.noteLargest(bytes)
-  if not present[K.jobs] or bytes > Store.number("largest") then Store.set("largest", bytes) end
+  local largest = Store.number("largest")
+  if bytes > largest or bytes < largest and not present[K.jobs] then Store.set("largest", bytes) end
+end
+
+-- Stores new jobs that have no note, and makes them ready. `records` has each id and then its record.
+function Jobs.list(ids, records)
+  redis.call("HSET", K.jobs, unpack(records))
+  redis.call("RPUSH", K.ready, unpack(ids))
+  Wake.wake()
 end
 
 -- Returns the leading ids whose values in a hash fit in one call, and at least one.

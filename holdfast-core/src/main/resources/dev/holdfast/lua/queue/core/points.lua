@@ -1,5 +1,6 @@
 -- The points at which the core calls features, in the order of a job's life. Each tests whether a feature is in use
--- before it names that feature's module, so one that is off is never built. A new feature adds its lines here.
+-- before it names that feature's module, so one that is off is never built. A new feature adds its lines here,
+-- and in in_use.lua if an exchange can come to it.
 
 -- A job is about to be added. Returns nothing to let it in, or else an outcome as Admit.admit does.
 function Points.onAdmit(id, record, note)
@@ -20,13 +21,9 @@ function Points.onWait(id, note)
   if note.expires then Expiry.watchExpiry(id, note) end
 end
 
-function Points.isLimited()
-  return meta.paused or meta.maxActive or meta.rateLimit
-end
-
 -- Returns how many of the jobs that a caller wants it may claim, and whether a place is being kept for a suspect.
 function Points.limitClaim(want)
-  if Points.isLimited() then return Limits.allowedToClaim(want) end
+  if InUse.limits() then return Limits.allowedToClaim(want) end
   return want, false
 end
 
@@ -57,14 +54,9 @@ function Points.onLeaveClaim(ids)
   if args.plain then ProcessingList.leaveProcessing(ids) end
 end
 
--- Returns whether a job that completes in this call may leave an outcome.
-function Points.keepsOutcomes()
-  return args.results or meta.keepCompleted or meta.keepsResults and present[K.notes] or present[K.completed]
-end
-
 -- Jobs are about to be deleted. Returns their notes if releaseKeys is to follow.
 function Points.beforeEnd(ids, ending, results)
-  local keeps = Points.keepsOutcomes() or ending == "cancelled" or ending == "superseded"
+  local keeps = InUse.outcomes() or ending == "cancelled" or ending == "superseded"
   local anyKeys = present[K.unique] or present[K.leaders] or present[K.blocked]
     or present[K.revisions] and ending ~= "completed"
   local notes = (keeps or anyKeys) and Notes.readNotes(ids)
@@ -104,10 +96,4 @@ function Points.onRescue()
   local freed = present[K.held] and UniqueKeys.freeHeldKeys()
   local expired = present[K.expiring] and Expiry.dropExpired()
   return Points.trimKept() or freed or expired
-end
-
--- Returns whether an exchange may come to any feature. It then asks for the features' commands before it writes.
-function Points.anyInUse()
-  return args.plain or args.plan or Points.isLimited() or Points.keepsOutcomes() or present[K.unique]
-    or present[K.leaders] or present[K.blocked] or present[K.revisions] or present[K.expiring] or present[K.cancelling]
 end

@@ -23,7 +23,7 @@ end
 function Ranking.updateAge(rank)
   local since = Ranking.oldestOfRank(rank)
   if since then
-    Store.add("ZADD", K.ages, Util.digits(since), Ranking.rankText(rank))
+    Store.add("ZADD", K.ages, digits(since), Ranking.rankText(rank))
   else
     redis.call("ZREM", K.ages, Ranking.rankText(rank))
   end
@@ -38,7 +38,7 @@ function Ranking.addRanked(members, ranks)
     ranked[2 * i - 1], ranked[2 * i] = rank, members[i]
     oldest[rank] = math.min(oldest[rank] or since, since)
   end
-  for rank, since in pairs(oldest) do ages[#ages + 1], ages[#ages + 2] = Util.digits(since), rank end
+  for rank, since in pairs(oldest) do ages[#ages + 1], ages[#ages + 2] = digits(since), rank end
   Store.add("ZADD", K.ranked, unpack(ranked))
   Store.add("ZADD", K.ages, "LT", unpack(ages))
 end
@@ -50,7 +50,7 @@ function Ranking.removeRanked(member)
 end
 
 function Ranking.removeLowestRanked(howMany)
-  local last = Util.digits(howMany - 1)
+  local last = digits(howMany - 1)
   local lastRank = tonumber(redis.call("ZRANGE", K.ranked, last, last, "WITHSCORES")[2])
   if howMany > 1 and select(2, Util.lowest(K.ranked)) < lastRank then
     local taken, emptied = redis.call("ZRANGE", K.ranked, "0", last, "WITHSCORES"), {}

@@ -2,7 +2,7 @@
 
 -- Returns the head of the list, and how many jobs may be taken without passing one that lies beyond it.
 function Take.peekListed(want)
-  local head = present[K.ready] and redis.call("LRANGE", K.ready, "0", Util.digits(want - 1)) or {}
+  local head = present[K.ready] and redis.call("LRANGE", K.ready, "0", digits(want - 1)) or {}
   if present[K.tombstones] and (#head == 0 or Tombstones.mayReach(head[#head])) then
     return Tombstones.clearHead(want)
   end
@@ -10,7 +10,7 @@ function Take.peekListed(want)
 end
 
 function Take.removeListed(howMany)
-  if howMany > 0 then redis.call("LTRIM", K.ready, Util.digits(howMany), "-1") end
+  if howMany > 0 then redis.call("LTRIM", K.ready, digits(howMany), "-1") end
 end
 
 -- Also returns true if all come from the list, and so have no notes.

@@ -5,7 +5,7 @@ local FEW = 16
 -- Returns false if no id in the list up to this one has a tombstone. A few tombstones are cheaper to read than each id
 -- is to look up.
 function Tombstones.mayReach(id)
-  local some, last = redis.call("SRANDMEMBER", K.tombstones, Util.digits(FEW)), Jobs.sequenceOf(id)
+  local some, last = redis.call("SRANDMEMBER", K.tombstones, digits(FEW)), Jobs.sequenceOf(id)
   if #some == FEW then return true end
   for i = 1, #some do
     if Jobs.sequenceOf(some[i]) <= last then return true end

@@ -3,6 +3,13 @@
 -- For a job that has no keepResult, but has a result, or was cancelled or superseded.
 local KEEP_UNASKED = 10 * 60 * 1000
 
+-- The results that handlers have set follow the arguments, in the order of the ids in args.results.
+function Outcomes.resultsById()
+  local results = {}
+  for i, id in ipairs(args.results) do results[id] = ARGV[i + 1] end
+  return results
+end
+
 function Outcomes.keepOutcomes(ids, notes, ending, results)
   local listed = ending == "completed" and meta.keepCompleted
   -- Not every client of this format knows "superseded", and each would fail on an ending that it does not know.
@@ -26,7 +33,7 @@ end
 function Outcomes.surplus(key, ruleText, scoresPerMilli)
   local rule = cjson.decode(ruleText)
   local tooMany = rule.count and redis.call("ZCARD", key) - rule.count or 0
-  local tooOld = rule.age and redis.call("ZCOUNT", key, "-inf", Util.digits((now - rule.age) * scoresPerMilli)) or 0
+  local tooOld = rule.age and redis.call("ZCOUNT", key, "-inf", digits((now - rule.age) * scoresPerMilli)) or 0
   local over = math.min(math.max(tooMany, tooOld), 1000)
   return over > 0 and redis.call("ZRANGE", key, 0, over - 1) or {}
 end

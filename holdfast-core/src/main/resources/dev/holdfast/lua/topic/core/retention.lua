@@ -69,7 +69,7 @@ function Retention.applyRetention()
 
   if rules.whenDone and #groups > 0 then left = left - trimBelow(unfinished, left) end
   if rules.maxAge then
-    local oldest = Util.digits(math.max(now - rules.maxAge, 1)) .. "-0"
+    local oldest = digits(math.max(now - rules.maxAge, 1)) .. "-0"
     left = left - trimBelow(Entries.idBelow(oldest, unfinished) and oldest or unfinished, left)
   end
   left = left - trimBelow(unfinished, excessOver(Util.sooner(rules.maxLength, rules.hardCap)))

@@ -1,0 +1,21 @@
+-- Tells from `meta` and from the keys that exist which features are in use, without building any of them.
+
+function InUse.limits()
+  return meta.paused or meta.maxActive or meta.rateLimit
+end
+
+-- Returns whether a job that completes in this call may leave an outcome.
+function InUse.outcomes()
+  return args.results or meta.keepCompleted or meta.keepsResults and present[K.notes] or present[K.completed]
+end
+
+-- Returns false if an exchange can only complete jobs and pop the list, unless a delayed job is due.
+function InUse.anyInExchange()
+  for i = 1, #args.settle do
+    if args.settle[i].verdicts then return true end
+  end
+  local mayNotFit = present[K.ready] and args.want * (meta.largest or CALL_BYTES) > CALL_BYTES
+  return mayNotFit or args.plain or args.plan or InUse.limits() or InUse.outcomes() or meta.rerank
+    or meta.promotingSince or present[K.ranked] or present[K.suspects] or present[K.unique] or present[K.leaders]
+    or present[K.blocked] or present[K.revisions] or present[K.expiring] or present[K.cancelling]
+end
