@@ -91,25 +91,37 @@ class PullTest {
 
         eventually().until(() -> {
             List<Claim<String>> claims = queue.claim(5, Duration.ZERO, BRIEF.lease(Duration.ofSeconds(1)));
-            assertThat(claims).hasSizeLessThan(2);
             claims.stream()
                     .filter(claim -> claim.job().payload().equals("neighbour"))
                     .forEach(Claim::complete);
             return queue.stats().isDrained();
         });
 
-        assertThat(queue.deadLetters().list(5)).extracting(DeadLetter::crashes).containsExactly(4);
+        // Twice before it was a suspect, once beside its neighbour, and twice alone.
+        assertThat(queue.deadLetters().list(5)).extracting(DeadLetter::crashes).containsExactly(5);
+    }
+
+    @Test
+    void suspectsComeInAListOfTheirOwnAndNoMoreComeUntilAllOfThatAreSettled() {
+        ClaimOptions forAnHour = ClaimOptions.defaults().lease(Duration.ofHours(1));
+        // One call has room for four of these.
+        queue.enqueueAll(Collections.nCopies(8, "x".repeat(1_000_000)));
+        new DirectFeed(queue).crashTwice();
+
+        List<Claim<String>> group = queue.claim(6, Waits.DEADLINE, forAnHour);
+        assertThat(group).hasSize(6);
+        assertThat(group.subList(1, 6)).allMatch(Claim::complete);
+        assertThat(queue.claim(6, Duration.ZERO)).isEmpty();
+
+        assertThat(group.get(0).complete()).isTrue();
+        assertThat(queue.claim(6, Waits.DEADLINE)).hasSize(2).allMatch(Claim::complete);
     }
 
     @Test
     void aClaimThatThrowsDoesNotKeepSuspectsWaitingForItsLease() {
         ClaimOptions forAnHour = ClaimOptions.defaults().lease(Duration.ofHours(1));
         queue.enqueue("suspect");
-        DirectFeed feed = new DirectFeed(queue);
-        for (int crash = 0; crash < 2; crash++) {
-            feed.exchange(List.of(), 1, false, Duration.ofMillis(1));
-            eventually().until(() -> feed.rescue() == 1);
-        }
+        new DirectFeed(queue).crashTwice();
         queue.enqueue("ordinary");
         // This call brings the news of the suspect, so the next one asks for it.
         assertThat(queue.claim(1, Duration.ZERO, forAnHour)).singleElement().matches(Claim::complete);

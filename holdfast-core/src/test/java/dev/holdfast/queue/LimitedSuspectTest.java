@@ -7,7 +7,6 @@ import dev.holdfast.QueueOptions;
 import dev.holdfast.internal.consumer.Feed;
 import dev.holdfast.support.DirectFeed;
 import java.time.Duration;
-import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
@@ -26,10 +25,7 @@ class LimitedSuspectTest extends FlowTest {
     void makeASuspectAndABacklog() {
         feed = new DirectFeed(queue);
         queue.enqueue("suspect");
-        for (int crash = 0; crash < 2; crash++) {
-            feed.exchange(List.of(), 1, false, Duration.ofMillis(1));
-            eventually().until(() -> feed.rescue() == 1);
-        }
+        feed.crashTwice();
         queue.enqueueAll(numbered("job ", BACKLOG));
     }
 
@@ -56,7 +52,7 @@ class LimitedSuspectTest extends FlowTest {
         assertThat(feed.claim(10).deliveries()).hasSize(2);
         Feed.Batch heldBack = feed.claim(10);
         assertThat(heldBack.deliveries()).isEmpty();
-        assertThat(heldBack.suspectsWaiting()).isTrue();
+        assertThat(heldBack.suspectsWaiting()).isOne();
         assertThat(heldBack.mayHaveMore()).isFalse();
 
         redis.commands().hincrby("holdfast:{jobs}:meta", "placeKeptAt", -60_000);

@@ -6,12 +6,15 @@ import dev.holdfast.Source;
 import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.ExtensibleFeed;
 import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.consumer.SuspectGroup;
 import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.internal.redis.RetryDeadline;
+import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.util.MonotonicClock;
 import dev.holdfast.internal.worker.WorkerSource;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Makes a worker's calls one at a time, for tests of what a single call does. */
 public final class DirectFeed {
@@ -25,11 +28,33 @@ public final class DirectFeed {
         this.feed = feed;
     }
 
+    public Feed.Batch exchange(List<Feed.Settlement> settlements, int jobs, boolean suspects, Duration lease) {
+        return exchange(settlements, new Feed.Demand(jobs, jobs, suspects ? new SuspectGroup(jobs, 0) : null), lease);
+    }
+
     /** Claims under a lease that nothing renews, and that therefore gets no grace. */
-    public Feed.Batch exchange(List<Feed.Settlement> settlements, int jobs, boolean idle, Duration lease) {
-        Feed.Holder holder = new Feed.Holder("test", lease, false);
-        return feed.exchange(holder, settlements, new Feed.Demand(jobs, jobs, idle), retryDeadline())
+    public Feed.Batch exchange(List<Feed.Settlement> settlements, Feed.Demand demand, Duration lease) {
+        return feed.exchange(new Feed.Holder("test", lease, false), settlements, demand, retryDeadline())
                 .join();
+    }
+
+    /** Makes suspects of all the ready jobs. */
+    public void crashTwice() {
+        for (int crash = 0; crash < 2; crash++) {
+            int jobs = 0;
+            Feed.Batch batch;
+            do {
+                batch = exchange(List.of(), Limits.CALL_JOBS, false, Duration.ofMillis(1));
+                jobs += batch.deliveries().size();
+            } while (batch.mayHaveMore());
+            awaitRescue(jobs);
+        }
+    }
+
+    /** Makes passes until they have rescued so many jobs. */
+    public void awaitRescue(int jobs) {
+        AtomicInteger rescued = new AtomicInteger();
+        Waits.eventually().until(() -> rescued.addAndGet(rescue()) == jobs);
     }
 
     public Feed.Batch claim(int jobs) {

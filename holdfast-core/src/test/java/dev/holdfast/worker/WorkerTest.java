@@ -15,7 +15,6 @@ import dev.holdfast.JobQueue;
 import dev.holdfast.RetryPolicy;
 import dev.holdfast.Worker;
 import dev.holdfast.hook.Listener;
-import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.TestRedis;
 import dev.holdfast.support.Waits;
 import java.io.IOException;
@@ -28,7 +27,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -185,36 +183,6 @@ class WorkerTest {
     }
 
     @Test
-    void aProcessRunsOneSuspectAtATimeAndOtherWorkInBetween() {
-        AtomicInteger suspectsRunning = new AtomicInteger();
-        AtomicInteger mostAtOnce = new AtomicInteger();
-        Queue<String> order = new ConcurrentLinkedQueue<>();
-        Handler<String> suspect = job -> {
-            mostAtOnce.accumulateAndGet(suspectsRunning.incrementAndGet(), Math::max);
-            order.add(job.source());
-            queue("other").enqueue("ordinary");
-            Thread.sleep(200); // The job's work, during which another suspect would start if it could.
-            suspectsRunning.decrementAndGet();
-        };
-        makeSuspects(queue("a"), 6);
-        makeSuspects(queue("b"), 3);
-
-        redis.holdfast()
-                .worker()
-                .handle(queue("a"), suspect)
-                .handle(queue("other"), job -> order.add("other"))
-                .start();
-        redis.holdfast().worker().handle(queue("b"), suspect).start();
-        eventually().until(() -> order.size() == 18);
-
-        List<String> firstWorker =
-                order.stream().filter(source -> !source.equals("b")).toList();
-        assertThat(mostAtOnce).hasValue(1);
-        assertThat(firstWorker.subList(firstWorker.indexOf("a"), firstWorker.lastIndexOf("a")))
-                .contains("other");
-    }
-
-    @Test
     void aHandlerThatLeavesItsThreadInterruptedDoesNotDisturbTheNext() throws InterruptedException {
         queue("jobs").enqueueAll(List.of("a", "b"));
         BlockingQueue<Boolean> interrupted = new LinkedBlockingQueue<>();
@@ -243,15 +211,6 @@ class WorkerTest {
         assertThatThrownBy(() -> builder.handle(foreign, runs::add)).hasMessageContaining("another Holdfast");
         assertThatThrownBy(() -> builder.handle(queue("jobs"), runs::add).handle(queue("jobs"), runs::add))
                 .hasMessageContaining("already has a handler");
-    }
-
-    private static void makeSuspects(JobQueue<String> queue, int count) {
-        queue.enqueueAll(Collections.nCopies(count, "suspect"));
-        DirectFeed feed = new DirectFeed(queue);
-        for (int crash = 0; crash < 2; crash++) {
-            feed.exchange(List.of(), count, false, Duration.ofMillis(1));
-            eventually().until(() -> feed.rescue() == count);
-        }
     }
 
     private JobQueue<String> queue(String name) {

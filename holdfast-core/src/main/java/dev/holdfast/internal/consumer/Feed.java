@@ -1,11 +1,13 @@
 package dev.holdfast.internal.consumer;
 
 import dev.holdfast.internal.redis.RetryDeadline;
+import dev.holdfast.internal.util.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where jobs come from and where their results go. It is all that the runtime knows of a queue's partition or a group.
@@ -51,10 +53,14 @@ public interface Feed {
      *
      * @param jobs the most jobs to claim
      * @param recovered how many of them may come from a backlog of recovered work
-     * @param idle whether the holder runs nothing, so that it can take a job that must run alone
+     * @param suspects the group to add to, if the holder asks for suspects and no other jobs
      */
-    record Demand(int jobs, int recovered, boolean idle) {
-        public static final Demand NOTHING = new Demand(0, 0, false);
+    record Demand(int jobs, int recovered, @Nullable SuspectGroup suspects) {
+        public static final Demand NOTHING = new Demand(0, 0, null);
+
+        public @Nullable Json suspectsAsJson() {
+            return suspects == null ? null : suspects.toJson();
+        }
     }
 
     /** A job that its holder is done with. */
@@ -64,16 +70,16 @@ public interface Feed {
      * The answer to an exchange.
      *
      * @param refused the settled jobs that the holder no longer owned
-     * @param alone whether the one delivery must run with nothing else
-     * @param suspectsWaiting whether jobs are waiting for an idle holder
+     * @param groupSize if suspects were asked for and given, the size that their group may now have
+     * @param suspectsWaiting how many suspects could be claimed now
      * @param limited whether the feed promises something about the time of a start, so that nothing is claimed ahead
      * @param nextJobIn zero if there may be more now, or else the time until a job is due, if any is known to be
      */
     record Batch(
             List<Delivery> deliveries,
             Set<Delivery> refused,
-            boolean alone,
-            boolean suspectsWaiting,
+            int groupSize,
+            int suspectsWaiting,
             boolean limited,
             Optional<Duration> nextJobIn) {
 

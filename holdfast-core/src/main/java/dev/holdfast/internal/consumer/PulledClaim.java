@@ -20,7 +20,7 @@ final class PulledClaim<T> implements Claim<T> {
     private final Feed.Holder holder;
     private final ClaimedJob<T> job;
 
-    /** Has the suspect permit, if this job is a suspect, for as long as the caller owns the job. */
+    /** Has the suspect permit, if this job is a suspect. The job is one of its users while the caller owns it. */
     private final Object permitHolder;
 
     /** Extending moves the job to another claim, so a heartbeat on one thread must not cross a settle on another. */
@@ -38,6 +38,7 @@ final class PulledClaim<T> implements Claim<T> {
 
     /** Returns whether the job can be handed to the caller. If not, it has been failed as a worker would fail it. */
     boolean start(Codec<T> codec) {
+        SuspectPermit.OF_THIS_JVM.join(permitHolder);
         if (job.start(codec, puller.listeners())) {
             return true;
         }
@@ -45,6 +46,7 @@ final class PulledClaim<T> implements Claim<T> {
             settle(job.verdict(null));
         } catch (HoldfastException ignored) {
             // Its lease brings the job back, and the jobs that were claimed with it must still reach the caller.
+            disown(false);
         }
         return false;
     }
@@ -97,7 +99,7 @@ final class PulledClaim<T> implements Claim<T> {
 
     private void disown(boolean leaseLost) {
         owned = false;
-        SuspectPermit.OF_THIS_JVM.release(permitHolder);
+        SuspectPermit.OF_THIS_JVM.leave(permitHolder);
         if (leaseLost) {
             job.abandon();
         }

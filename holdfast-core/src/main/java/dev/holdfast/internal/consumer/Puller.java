@@ -12,6 +12,7 @@ import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Claims from one queue for callers who run their own loop. They have no background threads, so they rescue here. */
 public final class Puller implements AutoCloseable {
@@ -33,7 +35,7 @@ public final class Puller implements AutoCloseable {
     private final String holderName = HolderNames.next();
     private final Wakeup wakeup = new Wakeup();
     private final Map<Feed, Long> nextRescue = new ConcurrentHashMap<>();
-    private final Set<Feed> withSuspects = ConcurrentHashMap.newKeySet();
+    private final Map<ExtensibleFeed, Integer> suspectsWaiting = new ConcurrentHashMap<>();
     private final AtomicInteger turn = new AtomicInteger();
     private volatile Object lastPermitHolder = new Object();
 
@@ -55,7 +57,7 @@ public final class Puller implements AutoCloseable {
         while (true) {
             long seen = wakeup.count();
             Round<T> round = new Round<>(count, options, codec);
-            round.visitAll();
+            round.look();
             if (!round.claims.isEmpty()) {
                 return round.claims;
             }
@@ -80,6 +82,7 @@ public final class Puller implements AutoCloseable {
         private final Feed.Holder holder;
         private final long giveUpAt = MonotonicClock.after(TIME_FOR_UNDECODABLE);
         private int count;
+        private Object permitHolder = new Object();
         private Optional<Duration> nextJobIn = Optional.empty();
 
         Round(int count, ClaimOptions options, Codec<T> codec) {
@@ -89,7 +92,18 @@ public final class Puller implements AutoCloseable {
             this.holder = new Feed.Holder(holderName, options.lease(), false);
         }
 
-        void visitAll() {
+        /** Suspects go first, and come with no other job. The other calls may bring the news of some. */
+        void look() {
+            takeSuspects();
+            if (claims.isEmpty()) {
+                visitAll();
+            }
+            if (claims.isEmpty()) {
+                takeSuspects();
+            }
+        }
+
+        private void visitAll() {
             List<ExtensibleFeed> known = feeds.get();
             int first = turn.getAndIncrement();
             for (int i = 0; i < known.size(); i++) {
@@ -112,11 +126,51 @@ public final class Puller implements AutoCloseable {
         }
 
         void visit(ExtensibleFeed feed) {
-            try {
+            keepingJobsInHand(() -> {
                 boolean more = true;
                 while (more && claims.size() < count) {
-                    more = take(feed);
+                    more = take(feed, null).mayHaveMore();
                 }
+            });
+        }
+
+        /** Gathers a group. Its claims keep the permit until the last of them is settled, or their lease ends. */
+        private void takeSuspects() {
+            Map<ExtensibleFeed, Integer> known = new HashMap<>(suspectsWaiting);
+            known.keySet().removeIf(feed -> !feed.isReachable());
+            Object taker = new Object();
+            long now = MonotonicClock.now();
+            if (known.isEmpty()
+                    || !SuspectPermit.OF_THIS_JVM.tryHold(taker, now, MonotonicClock.after(holder.lease()))) {
+                return;
+            }
+            permitHolder = taker;
+            lastPermitHolder = taker;
+            try {
+                long waiting = known.values().stream().mapToLong(each -> each).sum();
+                keepingJobsInHand(() -> gather(SuspectGroup.of(waiting, count), known.keySet()));
+            } finally {
+                permitHolder = new Object();
+                SuspectPermit.OF_THIS_JVM.leave(taker);
+            }
+        }
+
+        private void gather(SuspectGroup empty, Set<ExtensibleFeed> from) {
+            SuspectGroup group = empty;
+            for (ExtensibleFeed feed : from) {
+                boolean more = true;
+                while (more && group.room() > 0 && claims.size() < count) {
+                    Feed.Batch batch = take(feed, group);
+                    group = group.after(batch);
+                    more = batch.suspectsWaiting() > 0 && !batch.deliveries().isEmpty();
+                }
+            }
+        }
+
+        /** Makes calls, and lets their failure reach the caller only if it is getting no jobs. */
+        private void keepingJobsInHand(Runnable calls) {
+            try {
+                calls.run();
             } catch (HoldfastException e) {
                 if (claims.isEmpty()) {
                     throw e;
@@ -126,19 +180,25 @@ public final class Puller implements AutoCloseable {
             }
         }
 
-        /** Returns whether the feed may have more. */
-        private boolean take(ExtensibleFeed feed) {
+        private Feed.Batch take(ExtensibleFeed feed, @Nullable SuspectGroup suspects) {
             if (claims.isEmpty() && MonotonicClock.now() >= nextRescue.getOrDefault(feed, 0L)) {
                 Feed.Rescue rescue = Futures.await(feed.rescue(retryDeadline.get()));
                 nextRescue.put(feed, MonotonicClock.after(Polling.after(rescue)));
                 listeners.rescued(queue, rescue.rescued());
             }
             int before = claims.size();
-            Feed.Batch batch = claimFrom(feed);
-            boolean suspectsAreNews = batch.suspectsWaiting() && withSuspects.add(feed);
-            if (!batch.suspectsWaiting()) {
-                withSuspects.remove(feed);
+            int jobs = Math.min(count - before, Limits.CALL_JOBS);
+            Feed.Batch batch = Futures.await(
+                    feed.exchange(holder, List.of(), new Feed.Demand(jobs, jobs, suspects), retryDeadline.get()));
+            if (batch.suspectsWaiting() > 0) {
+                suspectsWaiting.put(feed, batch.suspectsWaiting());
+            } else {
+                suspectsWaiting.remove(feed);
             }
+            if (batch.deliveries().isEmpty()) {
+                listeners.foundNothing(queue);
+            }
+            batch.deliveries().forEach(delivery -> start(feed.ownerOf(delivery), delivery));
             // Jobs that could not be decoded cost time, in which the leases of those in hand run on.
             boolean rejected = claims.size() - before < batch.deliveries().size();
             if (rejected && (!claims.isEmpty() || MonotonicClock.now() >= giveUpAt)) {
@@ -147,43 +207,15 @@ public final class Puller implements AutoCloseable {
             if (!batch.mayHaveMore()) {
                 nextJobIn = Durations.sooner(nextJobIn, batch.nextJobIn());
             }
-            return batch.mayHaveMore() || (suspectsAreNews && claims.isEmpty());
+            return batch;
         }
 
-        /** Makes one call, and keeps the suspect permit only if the caller gets a suspect to run. */
-        private Feed.Batch claimFrom(ExtensibleFeed feed) {
-            int jobs = Math.min(count - claims.size(), Limits.CALL_JOBS);
-            Object permitHolder = new Object();
-            boolean idle = claims.isEmpty()
-                    && withSuspects.contains(feed)
-                    && SuspectPermit.OF_THIS_JVM.tryHold(
-                            permitHolder, MonotonicClock.now(), MonotonicClock.after(holder.lease()));
-            boolean keepPermit = false;
-            try {
-                Feed.Batch batch = Futures.await(
-                        feed.exchange(holder, List.of(), new Feed.Demand(jobs, jobs, idle), retryDeadline.get()));
-                if (batch.deliveries().isEmpty()) {
-                    listeners.foundNothing(queue);
-                }
-                for (Delivery delivery : batch.deliveries()) {
-                    ExtensibleFeed owner = feed.ownerOf(delivery);
-                    expectRescue(owner, holder.lease());
-                    ClaimedJob<T> job = new ClaimedJob<>(queue, delivery, options.retry());
-                    PulledClaim<T> claim = new PulledClaim<>(Puller.this, owner, holder, job, permitHolder);
-                    if (claim.start(codec)) {
-                        claims.add(claim);
-                    }
-                }
-                keepPermit = batch.alone() && !claims.isEmpty();
-                if (keepPermit) {
-                    lastPermitHolder = permitHolder;
-                    count = 1;
-                }
-                return batch;
-            } finally {
-                if (!keepPermit) {
-                    SuspectPermit.OF_THIS_JVM.release(permitHolder);
-                }
+        private void start(ExtensibleFeed owner, Delivery delivery) {
+            expectRescue(owner, holder.lease());
+            ClaimedJob<T> job = new ClaimedJob<>(queue, delivery, options.retry());
+            PulledClaim<T> claim = new PulledClaim<>(Puller.this, owner, holder, job, permitHolder);
+            if (claim.start(codec)) {
+                claims.add(claim);
             }
         }
 

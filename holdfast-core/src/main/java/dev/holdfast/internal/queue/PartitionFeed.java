@@ -68,7 +68,10 @@ final class PartitionFeed implements ExtensibleFeed {
     public CompletableFuture<Batch> exchange(
             Holder holder, List<Settlement> settlements, Demand demand, RetryDeadline deadline) {
         return exchange(
-                holder, settlements, new Json().put("want", demand.jobs()).put("idle", demand.idle()), deadline);
+                holder,
+                settlements,
+                new Json().put("want", demand.jobs()).put("suspects", demand.suspectsAsJson()),
+                deadline);
     }
 
     /** Returns this partition as one of several that serve the queue's sorted sets. */
@@ -137,10 +140,10 @@ final class PartitionFeed implements ExtensibleFeed {
         heldBack = reply.flag();
         // An item that was taken from a plain key has no way back to its place there.
         boolean limited = reply.flag() || partition.servedKeys().isPresent();
-        boolean suspectsWaiting = reply.flag();
+        int suspectsWaiting = (int) reply.number();
         report(reply.array().rest(wrongType -> wrongType.array().wrongType()));
         QueueDelivery.Claimed claimed = new QueueDelivery.Claimed(this, reply.number(), now);
-        boolean alone = reply.flag();
+        int groupSize = (int) reply.number();
 
         String ids = reply.text();
         Reply records = reply.array();
@@ -159,7 +162,8 @@ final class PartitionFeed implements ExtensibleFeed {
                 deliveries.add(new QueueDelivery(claimed, i, id, new JobRecord(record), note));
             }
         }
-        return new Batch(deliveries, refused, alone, suspectsWaiting, limited, Durations.sooner(nextJobIn, nextTickIn));
+        return new Batch(
+                deliveries, refused, groupSize, suspectsWaiting, limited, Durations.sooner(nextJobIn, nextTickIn));
     }
 
     private static Set<Delivery> refused(Reply reply, List<Settlement> settlements) {

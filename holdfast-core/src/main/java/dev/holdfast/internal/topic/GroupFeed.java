@@ -80,7 +80,7 @@ final class GroupFeed implements Feed {
                                 .toList())
                 .put("want", demand.jobs())
                 .put("recovered", demand.recovered())
-                .put("idle", demand.idle());
+                .put("suspects", demand.suspectsAsJson());
         return scripts.send(GroupScripts.EXCHANGE, args, deadline).thenApply(reply -> batch(reply.ok(), settled));
     }
 
@@ -111,10 +111,10 @@ final class GroupFeed implements Feed {
         Set<Delivery> refused = Set.copyOf(pick(settled, reply.array()));
         Instant now = Instant.ofEpochMilli(reply.number());
         Optional<Duration> nextJobIn = reply.waitTime();
-        boolean suspectsWaiting = reply.flag();
+        int suspectsWaiting = (int) reply.number();
         lastRead = reply.text();
         EntryDelivery.Claimed claimed = new EntryDelivery.Claimed(topic.stream(), group, reply.number(), now);
-        boolean alone = reply.flag();
+        int groupSize = (int) reply.number();
 
         List<Delivery> deliveries = new ArrayList<>();
         for (Reply entry : reply.array().rest(Reply::array)) {
@@ -134,7 +134,7 @@ final class GroupFeed implements Feed {
                     bodies.isArrayNext() ? EntryFields.read(bodies.array()) : EntryFields.lone(bodies.bytes());
             deliveries.add(new EntryDelivery(claimed, ids[i], 1, false, Note.parse(null), fields));
         }
-        return new Batch(deliveries, refused, alone, suspectsWaiting, false, nextJobIn);
+        return new Batch(deliveries, refused, groupSize, suspectsWaiting, false, nextJobIn);
     }
 
     private static List<EntryDelivery> pick(List<EntryDelivery> entries, Reply positions) {

@@ -4,6 +4,7 @@ import static dev.holdfast.internal.util.MonotonicClock.NEVER;
 
 import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.consumer.SuspectGroup;
 import dev.holdfast.internal.consumer.SuspectPermit;
 import dev.holdfast.internal.util.Limits;
 import dev.holdfast.internal.worker.FeedState.Call;
@@ -13,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which feed a worker asks for how many jobs, and which source gets a slot. It reads no clock and does no I/O,
@@ -39,8 +41,8 @@ import java.util.TreeSet;
  *       claims, as with a single one. Were they to change at every call, each batch would cost Redis several.
  *   <li><b>Shares.</b> The {@link SlotPool} divides the slots among the sources that can use them. One that is empty,
  *       paused, limited, failing or at its own concurrency leaves its part to the others.
- *   <li><b>Shutdown and suspects.</b> A worker that is stopping only settles. So does one that makes room for jobs that
- *       must run apart, as {@link Isolation} tells.
+ *   <li><b>Shutdown and suspects.</b> A worker that is stopping only settles. So does one that makes room for suspects,
+ *       or runs them, as {@link Isolation} tells.
  *   <li><b>Slots</b> that are free go to the runs that wait, and then to the feeds that may have jobs, as their {@link
  *       FeedState} tells. The {@link AheadEstimate} says how much more to ask for.
  * </ol>
@@ -48,7 +50,7 @@ import java.util.TreeSet;
  * <p>A plan looks only at the sources that have something to do, so idle ones cost it nothing. Times are readings of
  * {@code MonotonicClock}. Only the fetcher's thread may call it, unless a method says so.
  */
-final class ClaimPlanner {
+final class ClaimPlanner implements Isolation.WorkerState {
     /** How long a job may wait in the worker for a slot. */
     static final long LONGEST_WAIT_FOR_SLOT = Duration.ofMillis(20).toNanos();
 
@@ -90,6 +92,7 @@ final class ClaimPlanner {
     private final NavigableSet<SourceState> idle =
             new TreeSet<>(Comparator.<SourceState>comparingLong(source -> source.idleUntil)
                     .thenComparingInt(source -> source.number));
+    private final List<FeedState> suspected = new ArrayList<>();
     private boolean calledInThisPlan;
     private int unsettledJobs;
     private int calls;
@@ -99,7 +102,7 @@ final class ClaimPlanner {
         this.actions = actions;
         this.settings = settings;
         this.sharedSlots = new SlotPool(settings.slots(), settings.order());
-        this.isolation = new Isolation(permit);
+        this.isolation = new Isolation(permit, this);
     }
 
     /** Adds a source. They are numbered from zero. One that may run more than the shared slots gets its own. */
@@ -182,16 +185,23 @@ final class ClaimPlanner {
     }
 
     private void isolateSuspects(long now) {
-        FeedState suspected = null;
+        suspected.clear();
         for (SlotPool pool : pools) {
             for (SourceState source : pool.active) {
                 for (FeedState feed : source.feeds) {
-                    suspected = feed.hasSuspectsWaiting() ? feed : suspected;
+                    if (feed.suspectsWaiting() > 0 && !stopping) {
+                        suspected.add(feed);
+                    }
                 }
             }
         }
-        if (isolation.advance(suspected != null && !stopping, isEmpty(), now) && suspected != null) {
-            call(suspected, 1, 1, true, now);
+        FeedState next = isolation.advance(suspected, now);
+        if (next != null) {
+            int batchSize = sourceOf(next.number).batchSize;
+            int jobs = (int) Math.min(isolation.group().room(), roomFor(next));
+            // Suspects are never claimed ahead: each run has its slot reserved.
+            int runs = Math.min((jobs - 1) / batchSize + 1, Limits.CALL_JOBS / batchSize);
+            call(next, runs, runs, isolation.group(), now);
         }
     }
 
@@ -230,10 +240,10 @@ final class ClaimPlanner {
 
     private void settleOnly(SourceState source, long now) {
         for (FeedState feed : source.feeds) {
-            // While a worker empties itself, another may take the suspect. Asking again is how it finds out.
-            boolean check = !stopping && !isolation.isAlone() && feed.isSuspectCheckDue(now);
+            // While a worker empties itself, another may take the suspects. Asking again is how it finds out.
+            boolean check = !stopping && !isolation.isRunningSuspects() && feed.isSuspectCheckDue(now);
             if (feed.canCall(now) && (feed.hasResults || check)) {
-                call(feed, 0, 0, false, now);
+                call(feed, 0, 0, null, now);
             }
         }
     }
@@ -263,11 +273,11 @@ final class ClaimPlanner {
             if (mayClaim(source, feed, now) && room >= (mustSettle || feed.wasEmpty() ? 1 : smallest)) {
                 int offered = Math.min(feed.wasEmpty() ? (room + claimers - 1) / claimers : room, largest);
                 int runs = Math.min(offered, Limits.CALL_JOBS / source.batchSize);
-                call(feed, runs, ahead > 0 ? 0 : runs, false, now);
+                call(feed, runs, ahead > 0 ? 0 : runs, null, now);
                 source.firstInRotation = position + 1;
                 claimers--;
             } else if (mustSettle && feed.canCall(now)) {
-                call(feed, 0, 0, false, now);
+                call(feed, 0, 0, null, now);
             }
         }
         int toEnd = smallest - (target - source.load());
@@ -300,10 +310,10 @@ final class ClaimPlanner {
         return feed.hasResults && (source.waiting() == 0 || now - feed.lastCallAt() >= SETTLE_WITHIN);
     }
 
-    private void call(FeedState feed, int runs, int reserved, boolean idle, long now) {
+    private void call(FeedState feed, int runs, int reserved, @Nullable SuspectGroup suspects, long now) {
         SourceState source = sourceOf(feed.number);
         int recovered = Math.min(runs, source.roomForRecovered());
-        Feed.Demand demand = new Feed.Demand(runs * source.batchSize, recovered * source.batchSize, idle);
+        Feed.Demand demand = new Feed.Demand(runs * source.batchSize, recovered * source.batchSize, suspects);
         Call call = feed.beginCall(demand, runs, recovered, reserved, now);
         source.countAsked(call, 1);
         source.countInTurn(feed, demand.jobs(), now);
@@ -318,12 +328,8 @@ final class ClaimPlanner {
      */
     boolean answered(Call call, Feed.Batch batch, long now) {
         endCall(call).answered(batch, now);
-        if (call.demand.idle() && !batch.alone() && !call.stalled) {
-            isolation.resume(0);
-        }
-        // A stalled call gave its slots up, and a suspect may have taken them.
-        boolean wouldJoinSuspect = call.stalled && (batch.alone() || isolation.isAlone());
-        return !stopping && !wouldJoinSuspect && !call.overtaking;
+        isolation.answered(call, batch);
+        return !stopping && isolation.admits(call) && !call.overtaking;
     }
 
     /** Notes the runs that a call has brought. If they are to run, they get the slots that it reserved. */
@@ -347,6 +353,7 @@ final class ClaimPlanner {
     /** Notes a call that Redis refused. The feed gets no other before {@code retryAt}. */
     void failed(Call call, long retryAt, long now) {
         endCall(call).failed(retryAt, now);
+        isolation.failed(call);
     }
 
     void woken(int feed, long now) {
@@ -407,8 +414,20 @@ final class ClaimPlanner {
         return stopping && isEmpty() && calls == 0;
     }
 
-    private boolean isEmpty() {
+    @Override
+    public boolean isEmpty() {
         return unsettledJobs == 0 && pools.stream().allMatch(SlotPool::hasNoLoad);
+    }
+
+    @Override
+    public boolean mayHaveJobs(long now) {
+        return pools.stream().flatMap(pool -> pool.active.stream()).anyMatch(source -> source.mayHaveJobs(now));
+    }
+
+    @Override
+    public long roomFor(FeedState feed) {
+        SourceState source = sourceOf(feed.number);
+        return (long) Math.min(source.concurrency - source.load(), source.pool.free()) * source.batchSize;
     }
 
     private FeedState endCall(Call call) {

@@ -66,7 +66,7 @@ final class FeedState {
     private long retryAt;
     private long lastCallAt;
     private boolean limited;
-    private boolean suspectsWaiting;
+    private int suspectsWaiting;
     private long nextSuspectCheck;
     private boolean wasEmpty;
     private long nextPoll;
@@ -122,7 +122,7 @@ final class FeedState {
 
     /** Returns whether it needs nothing before its {@link #nextChange}. */
     boolean isIdle(long now) {
-        return calls.isEmpty() && !suspectsWaiting && (now < retryAt || (!hasResults && !isPollDue(now)));
+        return calls.isEmpty() && suspectsWaiting == 0 && (now < retryAt || (!hasResults && !isPollDue(now)));
     }
 
     /** Returns whether the last claim left the feed empty. */
@@ -143,12 +143,12 @@ final class FeedState {
         return (!wasEmpty || isPollDue(now) || nextPoll == NEVER) && isAnswering(now);
     }
 
-    boolean hasSuspectsWaiting() {
-        return suspectsWaiting && !isStalled();
+    int suspectsWaiting() {
+        return isStalled() ? 0 : suspectsWaiting;
     }
 
     boolean isSuspectCheckDue(long now) {
-        return suspectsWaiting && calls.isEmpty() && now >= nextSuspectCheck;
+        return suspectsWaiting > 0 && calls.isEmpty() && now >= nextSuspectCheck;
     }
 
     /** Returns when something will change that no event announces. */
@@ -179,7 +179,7 @@ final class FeedState {
 
     void failed(long retryAt, long now) {
         this.retryAt = retryAt;
-        suspectsWaiting = false;
+        suspectsWaiting = 0;
         wake(now);
     }
 

@@ -5,6 +5,7 @@ import dev.holdfast.admin.Health;
 import dev.holdfast.internal.consumer.ClaimedJob;
 import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.consumer.SuspectGroup;
 import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
 /**
@@ -72,9 +74,11 @@ public final class ManualWorker extends AbstractWorker {
     public Optional<Duration> runNext(VerdictOverride override) {
         Optional<Duration> nextJobIn = Optional.empty();
         for (SourceHandler<?> handler : handlers) {
-            Feed.Demand demand = new Feed.Demand(handler.batchSize(), handler.batchSize(), true);
             for (Feed feed : handler.source().feeds()) {
-                Feed.Batch batch = Futures.await(feed.exchange(holder, List.of(), demand, host.retryDeadline()));
+                Feed.Batch batch = claim(feed, handler.batchSize(), null);
+                if (batch.deliveries().isEmpty() && batch.suspectsWaiting() > 0) {
+                    batch = claim(feed, 1, SuspectGroup.of(1, 1));
+                }
                 if (!batch.deliveries().isEmpty()) {
                     run(handler, feed, batch.deliveries(), override);
                     return Optional.of(Duration.ZERO);
@@ -83,6 +87,11 @@ public final class ManualWorker extends AbstractWorker {
             }
         }
         return nextJobIn;
+    }
+
+    private Feed.Batch claim(Feed feed, int jobs, @Nullable SuspectGroup suspects) {
+        Feed.Demand demand = new Feed.Demand(jobs, jobs, suspects);
+        return Futures.await(feed.exchange(holder, List.of(), demand, host.retryDeadline()));
     }
 
     private <T> void run(SourceHandler<T> handler, Feed feed, List<Delivery> deliveries, VerdictOverride override) {

@@ -13,7 +13,7 @@ return {
     notes = "hash",         -- ref -> attempts, crashes and so on, for the entries that have any
     delayed = "zset",       -- waiting refs by due time: retries and releases
     recovered = "zset",     -- waiting refs that were taken from a consumer that is gone
-    suspects = "zset",      -- waiting refs that must run alone
+    suspects = "zset",      -- waiting refs that were in two crashes
     quarantine = "stream",  -- copies of the entries that failed for good
     quarantined = "hash",   -- original id -> id in the quarantine
     requeued = "stream",    -- copies sent back from the quarantine, which no other group reads

@@ -23,6 +23,7 @@ return {"OK", {
   "pending", pending,
   "active", active,
   "ready", waiting - delayed,
+  "suspects", math.min(Store.size("ZCARD", K.suspects), waiting - delayed),
   "delayed", delayed,
   "dead", Store.size("XLEN", K.quarantine),
   "delivered", Store.number("delivered"),

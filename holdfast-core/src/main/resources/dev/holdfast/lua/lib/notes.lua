@@ -39,9 +39,13 @@ end
 -- verdict.action is RETRY or DIE, which spend an attempt, or POSTPONE, AWAIT_KIND, RELEASE or GIVE_BACK, which do not.
 function Notes.noteVerdict(note, verdict)
   local action = verdict.action
-  if action == "RELEASE" or action == "GIVE_BACK" then return false end
+  if action == "RELEASE" or action == "GIVE_BACK" then
+    -- A suspect that is given back was in no crash, so its next group need not be smaller. See halving.lua.
+    note.splitFrom = note.suspect and note.splitFrom and 2 * note.splitFrom
+    return false
+  end
   -- It ran without bringing its worker down.
-  note.suspect, note.crashesAlone = nil, nil
+  note.suspect, note.crashesAlone, note.splitFrom = nil, nil, nil
   note.unknownSince = action == "AWAIT_KIND" and (note.unknownSince or now) or nil
   if action == "RETRY" or action == "DIE" then
     note.attempts = (note.attempts or 0) + 1

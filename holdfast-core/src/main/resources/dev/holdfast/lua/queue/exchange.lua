@@ -3,12 +3,12 @@
 -- State:  active -> completed, delayed, ready, dead or removed; then delayed -> ready;
 --         then ready or upstream -> active.
 -- Args:   settle and results (see settle.lua), want (the most jobs to claim), lease, holder, salt,
---         renewed (whether the holder renews its leases), idle (whether it runs nothing, so may take a suspect),
+--         renewed (whether the holder renews its leases), suspects (to take only those; see lib/halving.lua),
 --         plan (to take only certain members of sorted sets; see plain_intake.lua)
 -- Result: {"OK", refused settlements, now, wait, held back, limited, suspects waiting, plain keys of the wrong type,
---         token, alone, ids, records, notes, the time until a schedule is due, superseded ids}. `wait` is 0 if there
---         may be more to claim, else the time until there will be, or -1 if none is known. An empty list may be nil,
---         which costs Redis less.
+--         token, the size of a group of suspects, ids, records, notes, the time until a schedule is due, superseded
+--         ids}. `wait` is 0 if there may be more to claim, else the time until there will be, or -1 if none is known.
+--         An empty list may be nil, which costs Redis less.
 -- Resend: numbered. A repeat gets the jobs of the claim that the first call made.
 
 local KEPT_PLACE_POLL = 100
@@ -21,8 +21,8 @@ if refusal then return refusal end
 local earlier, untilDue = Calls.remembered(), present[K.delayed] and Util.untilLowest(K.delayed)
 usesFeatures = earlier or untilDue == 0 or InUse.anyInExchange()
 local mayClaim = usesFeatures or present[K.ready] or present[K.tombstones]
-refusal = usesFeatures and permit(CatchUp, Dead, Limits, Merge, Outcomes, Points, Util.lowest, Verdicts, "SREM",
-    "ZCARD", "ZPOPMIN")
+refusal = usesFeatures and permit(CatchUp, Dead, Limits, Merge, Outcomes, Points, Suspects, Util.lowest, Verdicts,
+    "SREM", "ZCARD")
   or mayClaim and permit(Choose, "HMGET")
   or (usesFeatures or present[K.tombstones]) and permit(Take)
   or (usesFeatures or present[K.notes]) and permit(Notes.mayHaveAny)
@@ -35,9 +35,9 @@ Grace.noteActivity()
 Claims.correctActiveCount()
 
 -- `chosen` is as Choose.choose returns it, and `kept` says that the only place left is for a suspect.
-local refused, superseded, token, alone, ids, chosen, kept
+local refused, superseded, token, groupSize, ids, chosen, kept
 if earlier then
-  refused, token, alone, superseded = unpack(earlier)
+  refused, token, groupSize, superseded = unpack(earlier)
   local header, open = Claims.readClaim(token)
   if header then Claims.setDeadline(token, args.lease) end
   ids, chosen = open, {ids = Jobs.splitIds(open)}
@@ -50,10 +50,10 @@ else
   chosen = want > 0 and mayClaim and (usesFeatures and Points.supply or Choose.choose)(want)
     or {dry = want > 0 and not mayClaim}
   ids = chosen.ids and table.concat(chosen.ids) or ""
-  token, alone = Claims.claimForCaller(ids, chosen.suspect), chosen.suspect and 1 or 0
-  if usesFeatures and #ids > 0 then Points.afterClaim(chosen.ids, chosen.suspect) end
+  token, groupSize = Claims.claimForCaller(ids, chosen.groupSize == 1), chosen.groupSize or 0
+  if usesFeatures and #ids > 0 then Points.afterClaim(chosen.ids) end
   kept = keeping and #ids == want * Jobs.ID_LENGTH
-  Calls.remember({refused, token, alone, superseded})
+  Calls.remember({refused, token, groupSize, superseded})
 end
 
 local dry, found = chosen.dry, args.plain and PlainKeys.found
@@ -71,6 +71,6 @@ local wait = limit and (limitEndsIn or -1) or dry and (untilDue or -1) or 0
 local notes = present[K.notes] and not chosen.noteless and #ids > 0 and redis.call("HMGET", K.notes, unpack(chosen.ids))
 return {
   "OK", refused, now, wait, limit and 1 or 0, limited and 1 or 0, suspects, found and found.wrongTypeKeys or false,
-  token, alone, ids, chosen.records or false, notes or false,
+  token, groupSize, ids, chosen.records or false, notes or false,
   present[K.ticks] and Util.untilLowest(K.ticks) or -1, superseded,
 }

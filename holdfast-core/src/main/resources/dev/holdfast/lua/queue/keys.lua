@@ -24,7 +24,7 @@ return {
     ticks = "zset",         -- the names of schedules, by the time at which each is due
     markers = "hash",       -- what relays have reserved and added; see markers/reserve.lua
     revisions = "zset",     -- the unique keys of dead jobs; see revisions.lua
-    suspects = "zset",      -- ready ids that must run alone, by the time at which they fell due
+    suspects = "zset",      -- ready ids that were in two crashes, by the time at which they fell due
     held = "zset",          -- unique keys of completed jobs, by the time at which they are free
     expiring = "zset",      -- id by the time after which it must not start
     cancelling = "set",     -- active ids that have been cancelled

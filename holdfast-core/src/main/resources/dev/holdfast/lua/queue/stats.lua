@@ -10,6 +10,7 @@ local ready, due = Backlog.countReady()
 return {"OK", {
   "enqueued", Store.number("enqueued"),
   "ready", ready,
+  "suspects", Store.size("ZCARD", K.suspects),
   "delayed", Store.size("ZCARD", K.delayed) - due,
   "blocked", Store.size("ZCARD", K.blocked),
   "active", present[K.claims] and Store.number("active") or 0,

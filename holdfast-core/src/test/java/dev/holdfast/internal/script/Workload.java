@@ -117,7 +117,7 @@ final class Workload {
         Feed feed = groupFeed();
         Feed.Holder holder = new Feed.Holder("worker", HOUR, true);
         Feed.Batch batch =
-                Futures.await(feed.exchange(holder, List.of(), new Feed.Demand(1, 1, true), RetryDeadline.endless()));
+                Futures.await(feed.exchange(holder, List.of(), new Feed.Demand(1, 1, null), RetryDeadline.endless()));
         Futures.await(feed.renew(holder, batch.deliveries()));
         List<Feed.Settlement> settlements = batch.deliveries().stream()
                 .map(delivery -> new Feed.Settlement(delivery, verdict))

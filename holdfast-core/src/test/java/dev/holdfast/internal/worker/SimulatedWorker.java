@@ -207,7 +207,7 @@ final class SimulatedWorker implements ClaimPlanner.Actions {
             jobs.add(new Job(source.ready.pollFirst(), source.jobSize));
         }
         Optional<Duration> nextJobIn = source.ready.isEmpty() ? Optional.empty() : Optional.of(Duration.ZERO);
-        Feed.Batch batch = new Feed.Batch(jobs, Set.of(), false, false, source.limited, nextJobIn);
+        Feed.Batch batch = new Feed.Batch(jobs, Set.of(), 0, 0, source.limited, nextJobIn);
         after(roundTrip, () -> answer(source, call, results, batch));
     }
 

@@ -38,6 +38,10 @@ final class Entry {
     int crashes;
     int crashesAlone;
     boolean suspect;
+
+    /** The size of the largest group of suspects that it may run in. */
+    int largestGroup = Integer.MAX_VALUE;
+
     boolean delayed;
     boolean cancelling;
     boolean expires;
@@ -92,6 +96,7 @@ final class Entry {
         crashes = 0;
         crashesAlone = 0;
         suspect = false;
+        largestGroup = Integer.MAX_VALUE;
         expires = false;
         late = false;
     }

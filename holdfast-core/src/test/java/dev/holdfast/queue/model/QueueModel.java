@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.Enqueued;
 import dev.holdfast.QueueOptions;
+import dev.holdfast.internal.consumer.SuspectGroup;
 import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.queue.model.Entry.State;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,12 +37,12 @@ final class QueueModel {
     /** One claim on one job. It is equal only to itself. */
     static final class Lease {
         private final Entry job;
-        private final boolean alone;
+        private final int groupSize;
         private boolean expired;
 
-        private Lease(Entry job, boolean alone, boolean expired) {
+        private Lease(Entry job, int groupSize, boolean expired) {
             this.job = job;
-            this.alone = alone;
+            this.groupSize = groupSize;
             this.expired = expired;
         }
 
@@ -49,8 +51,8 @@ final class QueueModel {
                     job.id, job.wish.payload(), job.priority, job.attempts, Optional.ofNullable(job.wish.orderKey()));
         }
 
-        boolean isAlone() {
-            return alone;
+        int groupSize() {
+            return groupSize;
         }
 
         boolean isSuperseded() {
@@ -169,36 +171,53 @@ final class QueueModel {
         startWaiting(job);
     }
 
-    /** Which suspect comes first follows the server's clock, so an idle caller says which it has got. */
-    List<Lease> claim(int want, boolean idle, Optional<String> suspect, boolean expired) {
+    List<Lease> claim(int want, boolean expired) {
         // Under a limit, the last place is kept for the suspects.
-        long count = Math.min(want, room() - (!idle && suspects().findAny().isPresent() ? 1 : 0));
+        long count = Math.min(want, room() - (suspects().findAny().isPresent() ? 1 : 0));
         if (count <= 0) {
             return List.of();
         }
         dropExpired();
-        boolean alone = idle && suspects().findAny().isPresent();
-        List<Entry> next = alone
-                ? suspects()
-                        .sorted(Comparator.comparing(job -> !suspect.equals(Optional.of(job.id))))
-                        .limit(1)
-                        .toList()
-                : in(State.READY)
-                        .filter(job -> !job.suspect)
-                        .sorted(byPriority)
-                        .limit(count)
-                        .toList();
+        Stream<Entry> ready = in(State.READY).filter(job -> !job.suspect);
+        return lease(ready.sorted(byPriority).limit(count).toList(), 0, expired);
+    }
+
+    /** The order of the suspects follows the server's clock, so the caller says what it was. */
+    List<Lease> claimSuspects(int want, SuspectGroup group, List<String> order, boolean expired) {
+        int count = (int) Math.min(want, room());
+        if (count <= 0) {
+            return List.of();
+        }
+        dropExpired();
+        boolean limited = count < want && count < suspects().count();
+        int size = limited ? Math.min(group.size(), group.held() + count) : group.size();
+        List<Entry> joining = new ArrayList<>();
+        for (Entry job : suspects()
+                .sorted(Comparator.comparingInt(job -> order.indexOf(job.id)))
+                .limit(count)
+                .toList()) {
+            if (group.held() + joining.size() >= Math.min(size, job.largestGroup)) {
+                break;
+            }
+            size = Math.min(size, job.largestGroup);
+            joining.add(job);
+        }
+        return lease(joining, size, expired);
+    }
+
+    private List<Lease> lease(List<Entry> next, int groupSize, boolean expired) {
         claimsInPeriod += limits.rateLimit().isPresent() ? next.size() : 0;
         for (Entry job : next) {
             job.state = State.ACTIVE;
-            job.lease = new Lease(job, alone, expired);
+            job.lease = new Lease(job, groupSize, expired);
+            job.largestGroup = groupSize > 0 ? groupSize : job.largestGroup;
         }
         return next.stream().map(job -> job.lease).toList();
     }
 
-    /** Returns whether a caller is told to make room for a suspect. */
-    boolean offersSuspects() {
-        return room() > 0 && suspects().findAny().isPresent();
+    /** Returns how many suspects a caller is told to make room for. */
+    long suspectsOffered() {
+        return room() > 0 ? suspects().count() : 0;
     }
 
     private long room() {
@@ -227,6 +246,7 @@ final class QueueModel {
             job.needsTurn = true;
             job.suspect = false;
             job.crashesAlone = 0;
+            job.largestGroup = Integer.MAX_VALUE;
         }
         job.delayed = !verdict.delay().isZero();
         switch (job.cancelling && !verdict.completes() ? Verdict.Action.CANCEL : verdict.action()) {
@@ -258,7 +278,8 @@ final class QueueModel {
         for (Entry job : in(State.ACTIVE).filter(job -> job.lease.expired).toList()) {
             rescued++;
             job.suspect = ++job.crashes >= 2;
-            job.crashesAlone += job.lease.alone ? 1 : 0;
+            job.crashesAlone += job.lease.groupSize == 1 ? 1 : 0;
+            job.largestGroup = job.lease.groupSize > 0 ? Math.max(job.lease.groupSize / 2, 1) : job.largestGroup;
             job.lease = null;
             if (!job.cancelling && hasSuccessor(job)) {
                 end(List.of(job), State.SUPERSEDED);

@@ -14,6 +14,7 @@ import dev.holdfast.admin.JobInfo;
 import dev.holdfast.admin.JobState;
 import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.Feed;
+import dev.holdfast.internal.consumer.SuspectGroup;
 import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.queue.model.Entry.State;
 import dev.holdfast.support.DirectFeed;
@@ -196,31 +197,42 @@ class QueueModelTest {
             }
         }
         int want = random.nextInt(1, 6);
-        boolean idle = random.nextInt(3) == 0;
-        boolean expired = random.nextInt(idle ? 2 : 3) == 0;
+        int inGroup = random.nextInt(4) / 3;
+        SuspectGroup group = random.nextInt(model.suspectsOffered() > 0 ? 2 : 20) == 0
+                ? new SuspectGroup(inGroup + random.nextInt(1, 6), inGroup)
+                : null;
+        boolean expired = random.nextInt(group == null ? 3 : 2) == 0;
 
-        Feed.Batch batch = feed.exchange(settlements, want, idle, expired ? MOMENT : FAR);
+        Feed.Batch batch = feed.exchange(settlements, new Feed.Demand(want, want, group), expired ? MOMENT : FAR);
 
         assertThat(batch.refused()).as("refused at step %d", step).isEqualTo(refused);
         assertThat(settlements.stream().map(Feed.Settlement::delivery).filter(job -> !refused.contains(job)))
                 .as("superseded at step %d", step)
                 .allMatch(job -> job.isSuperseded() == superseded.contains(job));
-        Optional<String> first = batch.deliveries().stream().map(Delivery::id).findFirst();
-        List<QueueModel.Lease> leases = model.claim(want, idle, first, expired);
+        List<QueueModel.Lease> leases = group == null
+                ? model.claim(want, expired)
+                : model.claimSuspects(want, group, suspectsInOrder(batch), expired);
         assertThat(batch.deliveries().stream().map(QueueModelTest::seen))
                 .as("claimed at step %d", step)
                 .containsExactlyElementsOf(
                         leases.stream().map(QueueModel.Lease::seen).toList());
-        assertThat(batch.alone())
-                .as("alone at step %d", step)
-                .isEqualTo(leases.stream().anyMatch(QueueModel.Lease::isAlone));
-        assertThat(batch.suspectsWaiting())
+        assertThat(leases)
+                .as("the group's size at step %d", step)
+                .allMatch(job -> job.groupSize() == batch.groupSize());
+        assertThat((long) batch.suspectsWaiting())
                 .as("suspects waiting at step %d", step)
-                .isEqualTo(model.offersSuspects());
+                .isEqualTo(model.suspectsOffered());
         IntStream.range(0, leases.size())
                 .forEach(i -> held.add(new Held(batch.deliveries().get(i), leases.get(i))));
         // Jobs that complete in one millisecond are kept in the order of their ids.
         awaitNextMillisecond();
+    }
+
+    /** Returns the ids of those that a call took, and then of those that it left. */
+    private List<String> suspectsInOrder(Feed.Batch batch) {
+        List<String> left = redis.commands().zrange(PREFIX + "suspects", 0, -1);
+        return Stream.concat(batch.deliveries().stream().map(Delivery::id), left.stream())
+                .toList();
     }
 
     /** Some stay in hand, and are settled a second time later. */

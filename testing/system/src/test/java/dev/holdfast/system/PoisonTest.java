@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.admin.DeadLetter;
+import dev.holdfast.system.rig.Event;
 import dev.holdfast.system.rig.Rig;
 import dev.holdfast.system.rig.SourceKind;
 import dev.holdfast.system.rig.Task;
@@ -14,14 +15,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class PoisonTest {
-    private static final int NEIGHBOURS = 5;
-    private static final int MOST_LIVES = 8;
+    private static final int NEIGHBOURS = 2;
+    private static final int MOST_LIVES = 16;
 
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     Path folder;
@@ -42,7 +44,8 @@ class PoisonTest {
 
             System.out.printf("%s: a job that halts the JVM was stopped after %d deaths%n", kind, deaths);
             DeadLetter letter = onlyDeadLetter(rig);
-            assertThat(letter.crashes()).isEqualTo(4);
+            // Twice before it is a suspect, at most once in a group, and twice alone.
+            assertThat(letter.crashes()).isBetween(4, 5);
             assertThat(letter.attempts()).isZero();
             assertThat(letter.error()).startsWith("Crashed");
             rig.audit();
@@ -67,8 +70,33 @@ class PoisonTest {
         }
     }
 
+    @Test
+    void afterThreeKillsTheJobsOfAWorkerFinishTogether() {
+        WorkerSettings settings = WorkerSettings.defaults().concurrency(200).lease(Duration.ofSeconds(3));
+        try (Rig rig = new Rig(SourceKind.QUEUE, folder)) {
+            rig.add(Task.range(0, 200, Behaviour.WORK));
+            killThreeTimes(rig, settings.lease(Duration.ofSeconds(1)), 200);
+
+            // One at a time, they would take longer than the rig waits.
+            assertThat(restartUntilDrained(rig, settings.workTime(Duration.ofSeconds(1))))
+                    .isZero();
+
+            assertThat(rig.completed()).containsExactly(200L);
+            rig.audit();
+        }
+    }
+
+    /** Kills the first two workers once so many jobs are running, and the third once any are. None of them ends. */
+    static void killThreeTimes(Rig rig, WorkerSettings settings, int running) {
+        for (int jobs : List.of(running, running, 1)) {
+            rig.launch(settings.workTime(Duration.ofHours(1)))
+                    .await(jobs, Event.Type.STARTED)
+                    .kill();
+        }
+    }
+
     /** Does what a process supervisor does, and returns how many workers it had to replace. */
-    private static int restartUntilDrained(Rig rig, WorkerSettings settings) {
+    static int restartUntilDrained(Rig rig, WorkerSettings settings) {
         for (int deaths = 0; deaths < MOST_LIVES; deaths++) {
             WorkerProcess worker = rig.launch(settings);
             Rig.eventually().until(() -> !worker.isAlive() || rig.isDrained());

@@ -174,7 +174,7 @@ public final class RankingFeed implements ExtensibleFeed {
     }
 
     private static Batch batch(List<Delivery> jobs, Optional<Duration> nextJobIn) {
-        return new Batch(jobs, Set.of(), false, false, true, nextJobIn);
+        return new Batch(jobs, Set.of(), 0, 0, true, nextJobIn);
     }
 
     @Override

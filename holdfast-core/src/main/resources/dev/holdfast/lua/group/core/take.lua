@@ -8,7 +8,7 @@ function Take.freshEntries()
   return fresh
 end
 
-local function room()
+function Take.room()
   return Entries.canReadMore() and args.want - #Take.redelivered - #fresh or 0
 end
 
@@ -17,7 +17,8 @@ function Take.redeliver(ref, deliveries, recovered, fields)
   Take.redelivered[#Take.redelivered + 1] = {ref, deliveries, recovered, redis.call("HGET", K.notes, ref), fields}
 end
 
-local function takeWaiting(key, ref)
+-- With a note, that replaces the stored one.
+function Take.takeWaiting(key, ref, note)
   redis.call("ZREM", key, ref)
   local consumer, _, deliveries = Pending.lookUp(ref)
   if consumer ~= Pending.WAITING then
@@ -29,25 +30,21 @@ local function takeWaiting(key, ref)
   local entry = redis.call("XCLAIM", stream, args.group, args.consumer, 0, id)[1]
   if not entry then return Pending.noteDeleted(ref) end
   if stream == K.stream then Holding.noteHeld(1) end
-  if key == K.suspects then
-    local note = Notes.readNote(ref)
-    note.alone = true
-    Notes.writeNote(ref, note)
-  end
+  if note then Notes.writeNote(ref, note) end
   Take.redeliver(ref, deliveries + 1, key == K.recovered and 1 or 0, entry[2])
 end
 
-function Take.takeFrom(key, upToScore, most)
+local function takeFrom(key, upToScore, most)
   if not present[key] or most <= 0 then return end
   for _, ref in ipairs(Util.upTo(key, upToScore, most)) do
-    if room() > 0 then takeWaiting(key, ref) end
+    if Take.room() > 0 then Take.takeWaiting(key, ref) end
   end
 end
 
 -- Returns whether the stream has no more for the group.
 local function takeFresh()
   local dry
-  fresh, dry = Entries.readEntries(room(), function(count)
+  fresh, dry = Entries.readEntries(Take.room(), function(count)
     local reply = redis.call("XREADGROUP", "GROUP", args.group, args.consumer, "COUNT", count, "STREAMS", K.stream, ">")
     return reply and reply[1][2] or {}
   end, tonumber(redis.call("HGET", K.topic, "largest")))
@@ -61,10 +58,10 @@ end
 -- Those that were given back go first of all.
 function Take.takeEntries()
   local function takeWaitingOnes()
-    Take.takeFrom(K.delayed, now, room())
-    Take.takeFrom(K.recovered, "+inf", math.min(args.recovered, room()))
+    takeFrom(K.delayed, now, Take.room())
+    takeFrom(K.recovered, "+inf", math.min(args.recovered, Take.room()))
   end
-  Take.takeFrom(K.delayed, "(0", room())
+  takeFrom(K.delayed, "(0", Take.room())
   local givenBack, waitingFirst = #Take.redelivered, not meta.freshOwed
   if waitingFirst then takeWaitingOnes() end
   local owed = #Take.redelivered > givenBack and 1 or nil

@@ -1,4 +1,4 @@
--- Decides which of the stored jobs a claim gets: a suspect, or ready jobs.
+-- Decides which of the stored jobs a claim gets: suspects, or ready jobs.
 
 local function readRecords(ids)
   local records = Jobs.readRecords(ids)
@@ -9,15 +9,14 @@ local function readRecords(ids)
 end
 
 -- Returns nothing while there is work that must come before a claim. Otherwise it returns the `ids` and `records` of
--- the jobs to run; `suspect`, if the one job is that; `dry`, if no job is left; and `noteless`, if none has a note.
+-- the jobs to run; `groupSize`, if they are suspects; `dry`, if no job is left; and `noteless`, if none has a note.
 function Choose.choose(want)
   if meta.rerank then return CatchUp.rerank() end
   if usesFeatures and (not Points.beforeClaim() or CatchUp.promoteDue()) then return nil end
 
-  local suspect = args.idle and present[K.suspects] and redis.call("ZPOPMIN", K.suspects)[1]
-  local taken, noteless, dry
-  if suspect then
-    taken = {suspect}
+  local taken, groupSize, noteless, dry
+  if args.suspects then
+    taken, groupSize = Suspects.takeSuspects(want)
   elseif usesFeatures or present[K.tombstones] then
     taken, noteless = Take.takeReady(want)
   else
@@ -26,6 +25,6 @@ function Choose.choose(want)
     dry = #taken < want
   end
   local ids, records = readRecords(usesFeatures and Points.afterTake(taken) or taken)
-  dry = dry or not (suspect or #ids == want or Take.anyReady())
-  return {ids = ids, records = records, suspect = suspect and true, dry = dry, noteless = noteless}
+  dry = dry or not (groupSize or #ids == want or Take.anyReady())
+  return {ids = ids, records = records, groupSize = groupSize, dry = dry, noteless = noteless}
 end

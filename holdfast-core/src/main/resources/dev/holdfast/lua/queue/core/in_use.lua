@@ -15,7 +15,7 @@ function InUse.anyInExchange()
     if args.settle[i].verdicts then return true end
   end
   local mayNotFit = present[K.ready] and args.want * (meta.largest or CALL_BYTES) > CALL_BYTES
-  return mayNotFit or args.plain or args.plan or InUse.limits() or InUse.outcomes() or meta.rerank
+  return mayNotFit or args.plain or args.plan or args.suspects or InUse.limits() or InUse.outcomes() or meta.rerank
     or meta.promotingSince or present[K.ranked] or present[K.suspects] or present[K.unique] or present[K.leaders]
     or present[K.blocked] or present[K.revisions] or present[K.expiring] or present[K.cancelling]
 end

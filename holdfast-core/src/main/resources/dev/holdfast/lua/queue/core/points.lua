@@ -44,9 +44,9 @@ function Points.afterTake(ids)
 end
 
 -- A claim has been opened.
-function Points.afterClaim(ids, suspect)
+function Points.afterClaim(ids)
   if meta.rateLimit then Limits.logClaim(#ids) end
-  if suspect and meta.placeKeptAt then Store.set("placeKeptAt", nil) end
+  if args.suspects and meta.placeKeptAt then Store.set("placeKeptAt", nil) end
 end
 
 -- Jobs have been settled or rescued, and are in no state.

@@ -53,7 +53,7 @@ end
 -- Returns how many of `want` jobs may be claimed, and whether the last place is being kept.
 function Limits.allowedToClaim(want)
   local room = Limits.roomToClaim()
-  local keeping = room > 0 and room <= want and not args.idle and keepLastPlace()
+  local keeping = room > 0 and room <= want and not args.suspects and keepLastPlace()
   return math.min(want, keeping and room - 1 or room), keeping
 end
 

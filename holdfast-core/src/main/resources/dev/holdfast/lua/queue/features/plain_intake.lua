@@ -84,7 +84,7 @@ end
 
 -- Does as Choose.choose, and fills the claim up with items once the stored jobs have run out.
 function PlainIntake.chooseWithItems(want)
-  if args.plan or isTurnOfPlainKeys() then
+  if args.plan or not args.suspects and isTurnOfPlainKeys() then
     local ids = {}
     takePlain(ids, want, 0)
     if meta.intakeOwed then Store.set("intakeOwed", nil) end

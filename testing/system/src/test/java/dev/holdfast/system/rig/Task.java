@@ -15,6 +15,8 @@ public record Task(int number, Behaviour behaviour) {
         WAIT_IN_LINE,
         /** Ends the JVM on the spot, as a crash in native code does. */
         HALT,
+        /** The same, once the task's gate is open. */
+        HALT_AT_GATE,
         /** Calls {@link System#exit}, which runs the shutdown hooks. */
         EXIT
     }

@@ -75,6 +75,10 @@ public final class WorkerMain {
                 case WORK -> Thread.sleep(workMillis);
                 case WAIT, WAIT_IN_LINE -> workspace.awaitGate(task.number());
                 case HALT -> Runtime.getRuntime().halt(CRASH_STATUS);
+                case HALT_AT_GATE -> {
+                    workspace.awaitGate(task.number());
+                    Runtime.getRuntime().halt(CRASH_STATUS);
+                }
                 case EXIT -> System.exit(CRASH_STATUS);
             }
         } catch (InterruptedException e) {
