@@ -41,7 +41,10 @@ public @interface JobHandler {
     /** Where a group starts if it is made: {@code 0} for the beginning, {@code $} for now, or after an entry's id. */
     String startAt() default "";
 
-    /** How many of the worker's slots this handler may use at once. By default it may use all. */
+    /**
+     * How many jobs this handler may run at once. By default it may use all of the worker's slots. A number above 16
+     * gives it slots of its own, unless {@code holdfast.worker.concurrency} is set. If that is lower, the start fails.
+     */
     String concurrency() default "";
 
     /** This handler's {@linkplain HandlerOptions#weight(int) share} of the worker. */

@@ -62,7 +62,8 @@ public record HoldfastProperties(
      * The worker that runs the handler methods.
      *
      * @param enabled Whether handlers run in this process. Turn it off for a process that only enqueues.
-     * @param concurrency Number of jobs or batches that run at once, over all handlers.
+     * @param concurrency Number of jobs or batches that run at once, over all handlers. By default they share 16 slots,
+     *     and one whose own concurrency is higher has slots of its own.
      * @param lease How long after the last sign of life of this process its jobs may be rescued.
      * @param timeout How long a run may take. By default there is no limit.
      * @param shutdownGrace How long running jobs get to finish at shutdown.
@@ -70,7 +71,7 @@ public record HoldfastProperties(
      */
     public record Worker(
             @DefaultValue("true") boolean enabled,
-            @DefaultValue("16") int concurrency,
+            @Nullable Integer concurrency,
 
             @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("10s")
             Duration lease,

@@ -1,12 +1,14 @@
 package dev.holdfast.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.server.LocalServer;
 import dev.holdfast.testkit.HoldfastKit;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -124,6 +126,42 @@ class LifecycleTest {
                     assertThat(await().until(() -> app.getBean(Ranked.class).seen, seen -> seen.size() == 4))
                             .containsExactly("urgent", "urgent", "bulk", "bulk");
                 });
+    }
+
+    static class Wide {
+        final CountDownLatch allRunning = new CountDownLatch(200 + 16);
+
+        @JobHandler(queue = "wide", concurrency = "200")
+        void wide() throws InterruptedException {
+            other();
+        }
+
+        @JobHandler(queue = "other")
+        void other() throws InterruptedException {
+            allRunning.countDown();
+            allRunning.await();
+        }
+    }
+
+    @Test
+    void aHandlersConcurrencyIsHonouredBesideTheSlotsOfTheOthers() {
+        Apps.real().withBean(Wide.class).run(app -> {
+            Holdfast holdfast = app.getBean(Holdfast.class);
+            holdfast.queue("wide", String.class).enqueueAll(Collections.nCopies(200, "job"));
+            holdfast.queue("other", String.class).enqueueAll(Collections.nCopies(16, "job"));
+            Apps.ready(app);
+
+            await().until(() -> app.getBean(Wide.class).allRunning.getCount() == 0);
+        });
+    }
+
+    @Test
+    void aHandlersConcurrencyIsRefusedIfTheWorkersWasSetLower() {
+        Apps.real()
+                .withBean(Wide.class)
+                .withPropertyValues("holdfast.worker.concurrency=16")
+                .run(app -> assertThatThrownBy(() -> Apps.ready(app))
+                        .hasMessageContainingAll("'wide'", "200", "16", "Raise"));
     }
 
     @Test

@@ -105,10 +105,13 @@ public final class ManagedWorker implements SmartInitializingSingleton, SmartApp
     private Worker.Builder withSettings() {
         HoldfastProperties.Worker settings = properties.worker();
         Worker.Builder builder = holdfast.worker()
-                .concurrency(settings.concurrency())
                 .lease(settings.lease())
                 .shutdownGrace(settings.shutdownGrace())
                 .shutdownHook(false);
+        // One that is set caps the handlers' own, so the default is left to the worker.
+        if (settings.concurrency() != null) {
+            builder.concurrency(settings.concurrency());
+        }
         if (settings.timeout() != null) {
             builder.timeout(settings.timeout());
         }
