@@ -10,6 +10,7 @@
 @param List<Overview.Row> rows
 @param boolean queues
 !{boolean blocked = rows.stream().anyMatch(row -> row.sourceStatus().count("blocked") > 0);}
+!{boolean suspects = rows.stream().anyMatch(row -> row.sourceStatus().count("suspects") > 0);}
 @if(!rows.isEmpty())
   <section id="${queues ? "queues" : "groups"}" class="card scroll" aria-label="${queues ? "Queues" : "Consumer groups"}">
     <table class="sources">
@@ -25,6 +26,9 @@
         <th scope="col" class="number wide">Delayed</th>
         @if(blocked)
           <th scope="col" class="number wide">Blocked</th>
+        @endif
+        @if(suspects)
+          <th scope="col" class="number wide">Suspects</th>
         @endif
         <th scope="col" class="number">Dead</th>
         <th scope="col" class="number wide">Workers</th>
@@ -47,6 +51,9 @@
           @template.part.number(value = sourceStatus.count("delayed"), href = queues ? Url.of("jobs", source, "state", "delayed") : null, look = "wide")
           @if(blocked)
             @template.part.number(value = sourceStatus.count("blocked"), href = Url.of("jobs", source, "state", "blocked"), look = "wide")
+          @endif
+          @if(suspects)
+            @template.part.number(value = sourceStatus.count("suspects"), look = "wide")
           @endif
           @template.part.number(value = sourceStatus.count("dead"), href = Url.of("dead", source), look = "bad")
           @template.part.number(value = sourceStatus.workers(), look = "wide")

@@ -51,6 +51,11 @@ public final class GroupStats {
         return count("ready");
     }
 
+    /** Returns how many of the ready entries have been in two crashes, and so wait to run apart from other jobs. */
+    public long suspects() {
+        return count("suspects");
+    }
+
     /** Returns how many pending entries wait for a backoff to end. */
     public long delayed() {
         return count("delayed");

@@ -36,6 +36,11 @@ public final class QueueStats {
         return count("ready");
     }
 
+    /** Returns how many of the ready jobs have been in two crashes, and so wait to run apart from other jobs. */
+    public long suspects() {
+        return count("suspects");
+    }
+
     /** Returns how many jobs wait for a delay or a backoff to end. */
     public long delayed() {
         return count("delayed");

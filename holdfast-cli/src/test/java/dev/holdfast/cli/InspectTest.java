@@ -1,8 +1,10 @@
 package dev.holdfast.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.holdfast.ClaimOptions;
 import dev.holdfast.QueueOptions;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,6 +30,24 @@ class InspectTest {
                 .containsEntry("ready", 2L)
                 .allSatisfy(
                         (name, count) -> assertThat(stats.get(name).longValue()).isEqualTo(count));
+    }
+
+    @Test
+    void statsHasAColumnForSuspectsWhileThereAreAny() {
+        rig.run("enqueue q a b").succeeded();
+        assertThat(rig.run("stats").out()).doesNotContain("suspects");
+
+        ClaimOptions brief = ClaimOptions.defaults().lease(Duration.ofMillis(100));
+        for (int crash = 0; crash < 2; crash++) {
+            assertThat(rig.queue("q").claim(2, Rig.PATIENCE, brief)).hasSize(2);
+        }
+        rig.queue("q").pause();
+        await().until(() -> rig.queue("q").claim(1, Duration.ZERO).isEmpty()
+                && rig.queue("q").stats().suspects() == 2);
+
+        assertThat(rig.run("stats").lines())
+                .extracting(line -> line.replaceAll(".* ", ""))
+                .containsExactly("suspects", "2");
     }
 
     @Test

@@ -30,7 +30,7 @@ public final class Explanation {
         MAX_ACTIVE,
         /** No live worker serves the queue. */
         NO_WORKER,
-        /** It was in workers that crashed, and waits for one that runs nothing else. */
+        /** It was in workers that crashed, and waits for one that runs nothing but suspects. */
         SUSPECT,
         /** It is ready, and waits for its turn. */
         READY

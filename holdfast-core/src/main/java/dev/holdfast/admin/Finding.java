@@ -25,7 +25,9 @@ public final class Finding {
         /** Whether a queue has leases that ran out and were not rescued. */
         LEASES,
         /** Whether a group has entries that nobody has touched for minutes. */
-        PENDING
+        PENDING,
+        /** Whether a queue or a group has jobs that are suspected of crashing workers. */
+        SUSPECTS
     }
 
     /** How much a finding matters, from least to most. */

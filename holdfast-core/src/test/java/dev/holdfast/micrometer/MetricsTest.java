@@ -173,6 +173,7 @@ class MetricsTest {
         await(is(1), "holdfast_jobs", JOBS, "state=\"dead\"");
         await(is(4), "holdfast_events_total", JOBS, "event=\"enqueued\"");
         await(is(1), "holdfast_paused", JOBS);
+        await(is(0), "holdfast_suspects", JOBS);
         await(is(0), "holdfast_workers", JOBS);
         await(seconds -> seconds > 0 && seconds < 600, "holdfast_oldest_age_seconds", JOBS);
         await(is(2), "holdfast_jobs", SHIPPING, "state=\"lag\"");

@@ -7,6 +7,7 @@ import static dev.holdfast.admin.Finding.Check.MEMORY;
 import static dev.holdfast.admin.Finding.Check.PENDING;
 import static dev.holdfast.admin.Finding.Check.PERSISTENCE;
 import static dev.holdfast.admin.Finding.Check.REPLICAS;
+import static dev.holdfast.admin.Finding.Check.SUSPECTS;
 import static dev.holdfast.admin.Finding.Check.VERSION;
 import static dev.holdfast.admin.Finding.Check.WORKERS;
 import static dev.holdfast.admin.Finding.Level.DANGER;
@@ -27,6 +28,7 @@ import dev.holdfast.Schedule;
 import dev.holdfast.Topic;
 import dev.holdfast.admin.Finding;
 import dev.holdfast.server.LocalServer;
+import dev.holdfast.support.DirectFeed;
 import dev.holdfast.support.Logs;
 import dev.holdfast.support.TestRedis;
 import dev.holdfast.support.Waits;
@@ -157,6 +159,22 @@ class DoctorTest {
         queue.claim(1, Waits.DEADLINE, ClaimOptions.defaults().lease(Duration.ofMillis(100)));
 
         eventually().untilAsserted(() -> assertFinds(LEASES, WARNING, "were not rescued: 1,", "Start one"));
+    }
+
+    @Test
+    void suspectsOfQueuesAndGroupsAreCounted() {
+        JobQueue<String> queue = holdfast.queue("jobs", String.class);
+        queue.enqueueAll(List.of("a", "b"));
+        Topic<String> topic = holdfast.topic("orders", String.class);
+        Group<String> group = topic.group("shipping");
+        topic.publish("x");
+        assertFinds(SUSPECTS, OK);
+
+        new DirectFeed(queue).crashTwice();
+        new DirectFeed(group).crashTwice();
+
+        assertFinds(SUSPECTS, WARNING, "queue jobs", "other jobs: 2.");
+        assertFinds(SUSPECTS, WARNING, "group orders/shipping", "other jobs: 1.");
     }
 
     @Test

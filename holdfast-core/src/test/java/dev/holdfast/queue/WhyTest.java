@@ -149,7 +149,7 @@ class WhyTest extends FlowTest {
     }
 
     @Test
-    void aSuspectSaysThatItMustRunAlone() throws InterruptedException {
+    void aSuspectSaysHowManyCrashesItWasIn() throws InterruptedException {
         busyWorker();
         String id = queue.enqueue("job").id();
         abandon();

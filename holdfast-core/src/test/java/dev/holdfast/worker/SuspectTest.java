@@ -151,7 +151,8 @@ class SuspectTest {
                 .handle(queue, job -> {
                     running.add(job.id());
                     Thread.sleep(200); // The job's work.
-                    long partitions = running.stream().map(Partitions::of).distinct().count();
+                    long partitions =
+                            running.stream().map(Partitions::of).distinct().count();
                     mostPartitions.accumulateAndGet(partitions, Math::max);
                     running.remove(job.id());
                 })

@@ -2,8 +2,10 @@ package dev.holdfast.dashboard;
 
 import static dev.holdfast.dashboard.Site.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.holdfast.ClaimOptions;
 import dev.holdfast.Group;
 import dev.holdfast.JobOptions;
 import dev.holdfast.JobQueue;
@@ -68,6 +70,27 @@ class RoutesTest {
                         "holdfast:{damaged}:delayed",
                         "holdfast:{damaged}:schedules",
                         "holdfast:{bent}:topic:meta");
+    }
+
+    @Test
+    void suspectsAreCountedOnThePagesAndInTheMetrics() {
+        JobQueue<String> queue = site.queue("jobs");
+        queue.enqueueAll(List.of("a", "b", "c"));
+        assertThat(site.get("").body()).doesNotContain("Suspects");
+
+        ClaimOptions brief = ClaimOptions.defaults().lease(Duration.ofMillis(100));
+        for (int crash = 0; crash < 2; crash++) {
+            assertThat(queue.claim(3, Duration.ofMinutes(1), brief)).hasSize(3);
+        }
+        queue.pause();
+        await().until(() ->
+                queue.claim(1, Duration.ZERO).isEmpty() && queue.stats().suspects() == 3);
+
+        assertThat(site.get("").body()).contains("Suspects");
+        assertThat(site.get("source?queue=jobs").body()).contains("after two crashes");
+        assertThat(site.get("metrics").body())
+                .contains("holdfast_suspects{source=\"jobs\",group=\"\"} 3")
+                .doesNotContain("=\"suspects\"");
     }
 
     @Test

@@ -120,7 +120,11 @@ public final class StatsCommand extends Subcommand {
     }
 
     private static List<String> table(List<String> names, List<String> counts, List<Fields> rows) {
-        String[] headings = Stream.concat(names.stream(), counts.stream()).toArray(String[]::new);
+        boolean anySuspects =
+                rows.stream().anyMatch(row -> !row.shown("suspects").equals("0"));
+        String[] headings = Stream.of(names, counts, anySuspects ? List.of("suspects") : List.<String>of())
+                .flatMap(List::stream)
+                .toArray(String[]::new);
         Table table = new Table(names.size(), headings);
         rows.forEach(table::add);
         return table.lines();

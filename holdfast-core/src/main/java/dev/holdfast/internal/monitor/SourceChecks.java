@@ -3,6 +3,7 @@ package dev.holdfast.internal.monitor;
 import static dev.holdfast.admin.Finding.Check.ACCESS;
 import static dev.holdfast.admin.Finding.Check.LEASES;
 import static dev.holdfast.admin.Finding.Check.PENDING;
+import static dev.holdfast.admin.Finding.Check.SUSPECTS;
 import static dev.holdfast.admin.Finding.Check.WORKERS;
 
 import dev.holdfast.Group;
@@ -58,13 +59,19 @@ final class SourceChecks {
         Finding served = idle && !queue.schedules().list().stream().allMatch(ScheduleInfo::isSuspended)
                 ? subject.warning(WORKERS, "No live worker serves it, so its schedules make no jobs.", fix)
                 : workers(workers, unfinished, fix);
-        return List.of(served, leases(new QueueCounts(stores.apply(queue.name())).expiredLeases()));
+        return List.of(
+                served,
+                leases(new QueueCounts(stores.apply(queue.name())).expiredLeases()),
+                suspects(stats.suspects()));
     }
 
     private List<Finding> of(Group<byte[]> group) {
         GroupStats stats = group.stats();
         String fix = "Start a worker for it, unless another program reads it.";
-        return List.of(workers(group.workerCount(), stats.lag() + stats.pending(), fix), pending(stats.longestIdle()));
+        return List.of(
+                workers(group.workerCount(), stats.lag() + stats.pending(), fix),
+                pending(stats.longestIdle()),
+                suspects(stats.suspects()));
     }
 
     private Finding workers(int workers, long unfinished, String fix) {
@@ -85,6 +92,17 @@ final class SourceChecks {
                 "Leases that have run out and were not rescued: %d, the first %s ago."
                         .formatted(expired.count(), Durations.roughly(expired.longest())),
                 "Any worker of the queue rescues them within seconds. Start one, or read the log of those that run.");
+    }
+
+    private Finding suspects(long waiting) {
+        if (waiting == 0) {
+            return subject.ok(SUSPECTS, "No waiting job is suspected of crashing workers.");
+        }
+        return subject.warning(
+                SUSPECTS,
+                "Jobs that were in two crashes of a worker, and wait to run apart from other jobs: " + waiting + ".",
+                "Find out why the workers died. Keep restarting them: the jobs that are not the cause complete, and one"
+                        + " that is goes to the dead letters.");
     }
 
     private Finding pending(Duration longestIdle) {

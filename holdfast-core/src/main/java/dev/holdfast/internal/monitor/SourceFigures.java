@@ -35,6 +35,7 @@ public final class SourceFigures {
     /** A family of figures. Its published name is made from the constant's. */
     public enum Metric {
         JOBS(Type.GAUGE, "Jobs in a state"),
+        SUSPECTS(Type.GAUGE, "Ready jobs that are suspected of crashing workers"),
         EVENTS(Type.COUNTER, "What has happened to jobs, in all processes"),
         OLDEST_AGE(Type.TIME, "How long ago the oldest ready job fell due"),
         LONGEST_IDLE(Type.TIME, "The longest idle time of a pending entry"),
@@ -87,6 +88,10 @@ public final class SourceFigures {
     }
 
     private static Figure count(String name, long count) {
+        // They are among the ready jobs, so as a state they would be counted twice.
+        if (name.equals("suspects")) {
+            return new Figure(Metric.SUSPECTS, Map.of(), count);
+        }
         return STATES.contains(name)
                 ? new Figure(Metric.JOBS, Map.of("state", name), count)
                 : new Figure(Metric.EVENTS, Map.of("event", name), count);

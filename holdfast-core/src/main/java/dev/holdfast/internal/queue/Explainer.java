@@ -133,7 +133,7 @@ final class Explainer {
         if (job.note().isSuspect()) {
             return say(
                     Explanation.Reason.SUSPECT,
-                    "It was in a worker that crashed %d times, so it waits for one that runs nothing else."
+                    "It was in a worker that crashed %d times, so it waits for one that runs nothing but suspects."
                             .formatted(job.crashes()));
         }
         return say(Explanation.Reason.READY, "It waits for a free slot, and %s.".formatted(place));

@@ -375,6 +375,7 @@ final class QueueModel {
         Map<String, Long> counts =
                 new HashMap<>(Map.of("enqueued", (long) jobs.size(), "retried", retried, "rescued", rescued));
         counts.put("changed", changed);
+        counts.put("suspects", suspects().count());
         counts.put("removed", where(job -> job.state.isRemoved()).count());
         for (State state : State.values()) {
             if (state != State.PURGED && state != State.DISCARDED) {

@@ -8,6 +8,7 @@ public final class Glossary {
     public static String of(String count) {
         return switch (count) {
             case "ready" -> "waiting for a free worker";
+            case "suspects" -> "ready, after two crashes of a worker";
             case "active" -> "held by a worker";
             case "delayed" -> "due later, or backing off";
             case "blocked" -> "behind a job of the same key";
