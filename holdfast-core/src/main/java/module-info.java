@@ -9,7 +9,9 @@ module dev.holdfast {
     requires com.fasterxml.jackson.databind;
     requires com.fasterxml.jackson.datatype.jdk8;
     requires com.fasterxml.jackson.datatype.jsr310;
+    requires io.netty.buffer;
     requires io.netty.common;
+    requires io.netty.transport;
     requires jdk.unsupported; // Netty falls back to heap buffers without it, and cannot ask for it itself.
     requires lettuce.core;
     requires org.slf4j;

@@ -44,6 +44,9 @@ public non-sealed interface JobQueue<T> extends Source<T> {
      * Adds a job without waiting for Redis. The jobs of one thread arrive in the order of its calls. The call itself
      * waits only when about 32 MiB are already waiting to be sent, for the queue's settings at this client's first job
      * with a key, or as {@link JobOptions#waitForRoom(Duration)} says. It throws only for a bad argument.
+     *
+     * <p>It also waits while the callbacks of about 8 MiB of earlier jobs have yet to run, unless it is made from one of
+     * them. If none of those starts within the client's timeout, the job is not added and its future fails.
      */
     default CompletableFuture<Enqueued> enqueueAsync(T payload) {
         return enqueueAsync(payload, JobOptions.defaults());

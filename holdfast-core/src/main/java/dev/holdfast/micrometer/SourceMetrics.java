@@ -3,13 +3,14 @@ package dev.holdfast.micrometer;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfast.Holdfast;
-import dev.holdfast.internal.util.Background;
+import dev.holdfast.internal.util.Errors;
 import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.util.Threads;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.time.Duration;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -22,7 +23,7 @@ public final class SourceMetrics implements MeterBinder, AutoCloseable {
     private final Holdfast holdfast;
     private final Duration interval;
     private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(Background.daemons("holdfast-metrics"));
+            Threads.withDaemons("holdfast-metrics", new ScheduledThreadPoolExecutor(1));
 
     /** Creates metrics that are read every 10 seconds. */
     public SourceMetrics(Holdfast holdfast) {
@@ -40,7 +41,8 @@ public final class SourceMetrics implements MeterBinder, AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // A refresh survives its errors, and closing ends it.
     public void bindTo(MeterRegistry registry) {
         SourceMeters meters = new SourceMeters(holdfast, requireNonNull(registry, "registry"));
-        thread.scheduleWithFixedDelay(meters::refresh, 0, interval.toMillis(), TimeUnit.MILLISECONDS);
+        Runnable refresh = meters::refresh;
+        thread.scheduleWithFixedDelay(() -> Errors.attempt(refresh), 0, interval.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** Stops reading. The meters keep their last values. */

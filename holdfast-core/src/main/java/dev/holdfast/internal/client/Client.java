@@ -39,6 +39,7 @@ import dev.holdfast.internal.store.Appender;
 import dev.holdfast.internal.topic.EntryFields;
 import dev.holdfast.internal.topic.GroupStore;
 import dev.holdfast.internal.topic.TopicStore;
+import dev.holdfast.internal.util.Callbacks;
 import dev.holdfast.internal.util.Decorators;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Limits;
@@ -55,9 +56,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -81,21 +79,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, ClientInternals {
     private final Map<String, Puller> pullers = new ConcurrentHashMap<>();
     private final Set<RunningWorker> workers = ConcurrentHashMap.newKeySet();
 
-    /**
-     * Completes users' futures. It adds threads while a callback waits for another, and idle ones end by themselves.
-     */
-    private final Executor callbacks = new ForkJoinPool(
-            2,
-            ForkJoinPool.defaultForkJoinWorkerThreadFactory,
-            null,
-            true,
-            0,
-            256,
-            1,
-            pool -> true,
-            5,
-            TimeUnit.SECONDS);
-
+    private final Callbacks callbacks = new Callbacks();
     private final AtomicBoolean closing = new AtomicBoolean();
     private volatile boolean closed;
 
@@ -108,6 +92,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, ClientInternals {
         this.queueCatalog = new Catalog(redis, keyspace.catalog("queues"));
         this.topicCatalog = new Catalog(redis, keyspace.catalog("topics"));
         this.workerRegistry = new WorkerRegistry(redis, keyspace);
+        redis.every(Duration.ofSeconds(1), callbacks::recover);
         this.guardSweeper = new GuardSweeper(redis, keyspace, callbacks);
         this.doctor = new Doctor(redis, this::queueStore);
     }
@@ -374,7 +359,7 @@ final class Client implements Holdfast, WorkerBuilder.Host, ClientInternals {
         return payloads;
     }
 
-    Executor callbacks() {
+    Callbacks callbacks() {
         return callbacks;
     }
 

@@ -11,15 +11,16 @@ import dev.holdfast.internal.queue.schedule.Declaration;
 import dev.holdfast.internal.queue.schedule.JobTemplate;
 import dev.holdfast.internal.queue.schedule.ScheduleStore;
 import dev.holdfast.internal.redis.Setup;
-import dev.holdfast.internal.util.Background;
+import dev.holdfast.internal.util.Errors;
 import dev.holdfast.internal.util.Limits;
+import dev.holdfast.internal.util.Threads;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,7 +50,7 @@ public final class Declarer {
     private final Setup setup;
     private final List<Declaration> stored = new CopyOnWriteArrayList<>();
     private final ScheduledExecutorService renewer =
-            Executors.newSingleThreadScheduledExecutor(Background.daemons("holdfast-declarer"));
+            Threads.withDaemons("holdfast-declarer", new ScheduledThreadPoolExecutor(1));
 
     /** Only the renewer's thread uses it. */
     private boolean failing;
@@ -63,7 +64,8 @@ public final class Declarer {
         this.setup = client.setups().create("the schedules of '" + queue + "'");
         if (!simulated) {
             long millis = RENEW_EVERY.toMillis();
-            renewer.scheduleWithFixedDelay(this::renewAll, millis, millis, TimeUnit.MILLISECONDS);
+            Runnable round = this::renewAll;
+            renewer.scheduleWithFixedDelay(() -> Errors.attempt(round), millis, millis, TimeUnit.MILLISECONDS);
         }
     }
 

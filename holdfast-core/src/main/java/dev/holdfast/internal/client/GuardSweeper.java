@@ -11,6 +11,7 @@ import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.MonotonicClock;
+import dev.holdfast.internal.util.OneAtATime;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -61,7 +62,7 @@ final class GuardSweeper {
     private final Map<Integer, Duration> unsent = new HashMap<>();
     private final Map<Integer, Duration> inFlight = new HashMap<>();
     private long timerAt = MonotonicClock.NEVER;
-    private boolean running;
+    private final OneAtATime running = new OneAtATime();
     private boolean closed;
 
     GuardSweeper(Redis redis, Keyspace keyspace, Executor executor) {
@@ -87,8 +88,7 @@ final class GuardSweeper {
 
     /** Starts a pass, unless one is running. */
     synchronized void start() {
-        if (!running && !closed) {
-            running = true;
+        if (!closed && running.tryStart()) {
             executor.execute(() -> pass(Swept.NONE));
         }
     }
@@ -184,7 +184,7 @@ final class GuardSweeper {
     }
 
     private synchronized void pause(Optional<Duration> wanted) {
-        running = false;
+        running.end();
         if (closed || wanted.isEmpty()) {
             return;
         }

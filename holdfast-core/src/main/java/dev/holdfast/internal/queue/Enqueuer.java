@@ -8,13 +8,13 @@ import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.store.Appender;
 import dev.holdfast.internal.store.Bulk;
 import dev.holdfast.internal.store.ScriptRunner;
+import dev.holdfast.internal.util.Callbacks;
 import dev.holdfast.internal.util.Futures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -52,7 +52,7 @@ public final class Enqueuer {
     }
 
     /** Any partition may take a job that has no key, so such a job need not wait for the settings. */
-    public CompletableFuture<Enqueued> addAsync(NewJob job, Executor callbacks) {
+    public CompletableFuture<Enqueued> addAsync(NewJob job, Callbacks callbacks) {
         try {
             // A wait for room is the caller's, or its later jobs could pass this one.
             return job.waitForRoom().isZero()

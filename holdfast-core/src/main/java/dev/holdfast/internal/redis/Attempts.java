@@ -7,7 +7,6 @@ import dev.holdfast.internal.util.Backoff;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.MonotonicClock;
-import io.lettuce.core.api.StatefulRedisConnection;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
@@ -26,10 +25,7 @@ final class Attempts {
      *
      * @param link which of a node's links it takes
      */
-    record Route(
-            Topology topology,
-            Transport transport,
-            Function<Node, Link<StatefulRedisConnection<byte[], byte[]>>> link) {}
+    record Route(Topology topology, Transport transport, Function<Node, Link> link) {}
 
     private final Route route;
     private final Request request;
@@ -60,15 +56,12 @@ final class Attempts {
 
     private void connect() {
         Node node = route.topology().nodeFor(request.key());
-        Link<StatefulRedisConnection<byte[], byte[]>> link = route.link().apply(node);
+        Link link = route.link().apply(node);
         Futures.whenDone(
                 link.connection(), connection -> send(node, link, connection), e -> retryOrFail(node, Fault.of(e)));
     }
 
-    private void send(
-            Node node,
-            Link<StatefulRedisConnection<byte[], byte[]>> link,
-            StatefulRedisConnection<byte[], byte[]> connection) {
+    private void send(Node node, Link link, Connection connection) {
         Futures.whenDone(Futures.start(() -> dispatch(node, connection)), reply -> answered(node, reply), failure -> {
             Fault fault = Fault.of(failure);
             if (fault.code().equals("NOSCRIPT") && !withSource) {
@@ -83,7 +76,7 @@ final class Attempts {
         });
     }
 
-    private CompletableFuture<Reply> dispatch(Node node, StatefulRedisConnection<byte[], byte[]> connection) {
+    private CompletableFuture<Reply> dispatch(Node node, Connection connection) {
         Duration wait = Durations.min(replyTimeout, Durations.max(deadline.left(), SHORTEST_REPLY));
         if (!request.isDurable()) {
             sent = true;

@@ -2,7 +2,6 @@ package dev.holdfast.internal.redis;
 
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.MonotonicClock;
-import io.lettuce.core.api.StatefulRedisConnection;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,7 @@ public final class BlockingRead implements AutoCloseable {
 
     // Guarded by this.
     private @Nullable Node node;
-    private @Nullable Link<StatefulRedisConnection<byte[], byte[]>> link;
+    private @Nullable Link link;
     private @Nullable RetryDeadline waiting;
     private boolean closed;
 
@@ -38,7 +37,8 @@ public final class BlockingRead implements AutoCloseable {
             if (closed) {
                 return;
             }
-            if (waiting != null) {
+            // A wait that has outlasted its deadline may have lost its end to an Error.
+            if (waiting != null && !waiting.left().isZero()) {
                 // After a failover, this moves the wait off the old primary.
                 linkTo(route.topology().nodeFor(read.key()));
                 return;
@@ -46,22 +46,27 @@ public final class BlockingRead implements AutoCloseable {
             waiting = deadline;
         }
         // It wakes on a timeout too: the look that follows finds nothing, and starts the next wait.
-        Futures.whenDone(Attempts.send(route, read, deadline), reply -> ended(wake), failure -> ended(() -> {}));
+        Futures.whenDone(
+                Attempts.send(route, read, deadline),
+                reply -> ended(deadline, wake),
+                failure -> ended(deadline, () -> {}));
     }
 
-    private void ended(Runnable then) {
+    private void ended(RetryDeadline wait, Runnable then) {
         synchronized (this) {
-            waiting = null;
+            if (wait.equals(waiting)) {
+                waiting = null;
+            }
         }
         then.run();
     }
 
-    private synchronized Link<StatefulRedisConnection<byte[], byte[]>> linkTo(Node current) {
-        Link<StatefulRedisConnection<byte[], byte[]>> old = link;
+    private synchronized Link linkTo(Node current) {
+        Link old = link;
         if (old != null && (closed || current.equals(node))) {
             return old;
         }
-        Link<StatefulRedisConnection<byte[], byte[]>> fresh = current.newLink();
+        Link fresh = current.newLink();
         node = current;
         link = fresh;
         if (old != null || closed) {

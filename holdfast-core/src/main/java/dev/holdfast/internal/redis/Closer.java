@@ -1,7 +1,6 @@
 package dev.holdfast.internal.redis;
 
 import dev.holdfast.internal.util.Futures;
-import io.lettuce.core.api.StatefulConnection;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -12,9 +11,9 @@ final class Closer {
     private final Queue<CompletableFuture<Void>> underWay = new ConcurrentLinkedQueue<>();
 
     /** Closes a connection once it has been made, if it ever is. */
-    void close(CompletableFuture<? extends StatefulConnection<byte[], byte[]>> connection) {
+    void close(CompletableFuture<Connection> connection) {
         underWay.removeIf(CompletableFuture::isDone);
-        underWay.add(connection.thenCompose(StatefulConnection::closeAsync));
+        underWay.add(connection.thenCompose(Connection::close));
     }
 
     void awaitAll() {

@@ -1,6 +1,5 @@
 package dev.holdfast.internal.redis;
 
-import io.lettuce.core.api.StatefulRedisConnection;
 import java.time.Duration;
 
 /** Asks a cluster's nodes which primary serves each slot. */
@@ -21,7 +20,7 @@ final class ClusterDiscovery extends Discovery {
     }
 
     @Override
-    Link<StatefulRedisConnection<byte[], byte[]>> connect(Address informant) {
+    Link connect(Address informant) {
         return transport.link(endpoint.uriOf(informant));
     }
 

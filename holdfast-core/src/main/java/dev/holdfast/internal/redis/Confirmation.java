@@ -5,8 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.holdfast.Durability;
 import dev.holdfast.internal.redis.ReplicaQuorum.Demand;
 import dev.holdfast.internal.util.Futures;
-import io.lettuce.core.api.StatefulRedisConnection;
-import io.lettuce.core.protocol.AsyncCommand;
+import dev.holdfast.internal.util.OneAtATime;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,20 +36,16 @@ final class Confirmation {
     }
 
     private final Transport transport;
-    private final StatefulRedisConnection<byte[], byte[]> connection;
+    private final Connection connection;
     private final Durability durability;
     private final ReplicaQuorum quorum;
 
     // Guarded by this.
     private List<CompletableFuture<@Nullable Void>> pending = new ArrayList<>();
-    private boolean waiting;
+    private final OneAtATime waiting = new OneAtATime();
 
     /** {@code quorum} is asked only if the durability names no number of replicas. */
-    Confirmation(
-            Transport transport,
-            StatefulRedisConnection<byte[], byte[]> connection,
-            Durability durability,
-            ReplicaQuorum quorum) {
+    Confirmation(Transport transport, Connection connection, Durability durability, ReplicaQuorum quorum) {
         this.transport = transport;
         this.connection = connection;
         this.durability = durability;
@@ -87,10 +82,9 @@ final class Confirmation {
     void startWait(Duration replyTimeout) {
         Demand demand = demand();
         synchronized (this) {
-            if (waiting || (pending.isEmpty() && !isNeeded(demand))) {
+            if ((pending.isEmpty() && !isNeeded(demand)) || !waiting.tryStart()) {
                 return;
             }
-            waiting = true;
         }
         List<Request> waits = new ArrayList<>(2);
         if (demand.replicas() > 0) {
@@ -99,7 +93,7 @@ final class Confirmation {
         if (durability.waitsForAppendOnlyFile()) {
             waits.add(Request.read("WAITAOF", "1", "0", millis(WAIT)));
         }
-        List<AsyncCommand<byte[], byte[], Reply>> commands =
+        List<NumberedCommand> commands =
                 waits.stream().map(wait -> wait.toCommand(false)).toList();
         // This is set up before the first wait is sent, so that it runs at that reply and takes no later write.
         CompletableFuture<List<CompletableFuture<@Nullable Void>>> covered = commands.isEmpty()
@@ -138,7 +132,7 @@ final class Confirmation {
             List<CompletableFuture<@Nullable Void>> writes, @Nullable Throwable failure, Duration replyTimeout) {
         boolean more;
         synchronized (this) {
-            waiting = false;
+            waiting.end();
             more = !pending.isEmpty();
         }
         if (more) {

@@ -1,7 +1,6 @@
 package dev.holdfast.internal.redis;
 
 import dev.holdfast.HoldfastException;
-import io.lettuce.core.api.StatefulRedisConnection;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -15,7 +14,7 @@ abstract class Discovery implements AutoCloseable {
 
     private final Transport transport;
     private final List<Address> seeds;
-    private @Nullable Link<StatefulRedisConnection<byte[], byte[]>> link;
+    private @Nullable Link link;
     private List<Address> informants;
     private Address informant;
 
@@ -29,7 +28,7 @@ abstract class Discovery implements AutoCloseable {
     /** Returns how often to ask when nothing seems wrong. */
     abstract Duration interval();
 
-    abstract Link<StatefulRedisConnection<byte[], byte[]>> connect(Address informant);
+    abstract Link connect(Address informant);
 
     abstract Request question();
 

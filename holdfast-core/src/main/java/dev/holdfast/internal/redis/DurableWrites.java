@@ -3,8 +3,6 @@ package dev.holdfast.internal.redis;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.holdfast.internal.util.MonotonicClock;
-import io.lettuce.core.api.StatefulRedisConnection;
-import io.lettuce.core.protocol.AsyncCommand;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -27,7 +25,7 @@ final class DurableWrites implements AutoCloseable {
 
     private final Transport transport;
     private final Safeguards safeguards;
-    private final Link<StatefulRedisConnection<byte[], byte[]>> link;
+    private final Link link;
     private final ReplicaCounter counter;
     private final ReplicaQuorum quorum;
     private final Recent<Integer> count = new Recent<>(BETWEEN_COUNTS);
@@ -35,11 +33,7 @@ final class DurableWrites implements AutoCloseable {
     private volatile boolean hasHadReplicas;
     private @Nullable Session session;
 
-    DurableWrites(
-            Transport transport,
-            Safeguards safeguards,
-            boolean underSentinel,
-            Supplier<Link<StatefulRedisConnection<byte[], byte[]>>> links) {
+    DurableWrites(Transport transport, Safeguards safeguards, boolean underSentinel, Supplier<Link> links) {
         this.transport = transport;
         this.safeguards = safeguards;
         this.quorum = new ReplicaQuorum(MonotonicClock::now, underSentinel);
@@ -47,12 +41,12 @@ final class DurableWrites implements AutoCloseable {
         this.counter = new ReplicaCounter(transport, links);
     }
 
-    Link<StatefulRedisConnection<byte[], byte[]>> link() {
+    Link link() {
         return link;
     }
 
     /** Returns the state that goes with a connection of the {@link #link()}. */
-    synchronized Session on(StatefulRedisConnection<byte[], byte[]> connection) {
+    synchronized Session on(Connection connection) {
         if (session == null || !session.connection.equals(connection)) {
             session = new Session(connection);
             count.expire();
@@ -88,11 +82,11 @@ final class DurableWrites implements AutoCloseable {
 
     /** One connection, and what has been found out on it. */
     final class Session {
-        private final StatefulRedisConnection<byte[], byte[]> connection;
+        private final Connection connection;
         private final Confirmation confirmation;
         private final Recent<ServerFacts> inspection = new Recent<>(BETWEEN_INSPECTIONS);
 
-        private Session(StatefulRedisConnection<byte[], byte[]> connection) {
+        private Session(Connection connection) {
             this.connection = connection;
             this.confirmation = new Confirmation(transport, connection, safeguards.durability(), quorum);
         }
@@ -117,8 +111,7 @@ final class DurableWrites implements AutoCloseable {
         }
 
         /** Sends a write, and returns its reply once that is confirmed. {@code facts} are those of {@link #check}. */
-        CompletableFuture<Reply> send(
-                AsyncCommand<byte[], byte[], Reply> write, ServerFacts facts, Duration usualReply) {
+        CompletableFuture<Reply> send(NumberedCommand write, ServerFacts facts, Duration usualReply) {
             Duration replyTimeout = allowingForWaits(usualReply);
             CompletableFuture<Reply> written = transport.send(connection, write, replyTimeout);
             CompletableFuture<?> counted = countReplicas(facts, replyTimeout);

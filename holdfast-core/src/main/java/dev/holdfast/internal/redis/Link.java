@@ -1,7 +1,8 @@
 package dev.holdfast.internal.redis;
 
+import dev.holdfast.internal.util.Errors;
 import dev.holdfast.internal.util.Futures;
-import io.lettuce.core.api.StatefulConnection;
+import dev.holdfast.internal.util.MonotonicClock;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -10,30 +11,32 @@ import org.jspecify.annotations.Nullable;
  * One connection, made when first needed and replaced when it is lost. Lettuce's own reconnection is off: it would
  * buffer without bound, resend behind our back, and never notice a connection that has gone silent.
  */
-final class Link<C extends StatefulConnection<byte[], byte[]>> implements AutoCloseable {
-    private final Supplier<CompletableFuture<C>> connector;
+final class Link implements AutoCloseable {
+    private final Supplier<CompletableFuture<Connection>> connector;
     private final Closer closer;
-    private @Nullable CompletableFuture<C> current;
+    private @Nullable CompletableFuture<Connection> current;
+    private long connectingSince;
     private boolean closed;
 
-    Link(Supplier<CompletableFuture<C>> connector, Closer closer) {
+    Link(Supplier<CompletableFuture<Connection>> connector, Closer closer) {
         this.connector = connector;
         this.closer = closer;
     }
 
-    synchronized CompletableFuture<C> connection() {
+    synchronized CompletableFuture<Connection> connection() {
         if (closed) {
             return CompletableFuture.failedFuture(new IllegalStateException("The connection has been closed."));
         }
-        if (current == null || isBroken()) {
+        if (current == null || isBroken() || (!current.isDone() && Errors.mayHaveLost(connectingSince))) {
             release();
+            connectingSince = MonotonicClock.now();
             current = Futures.start(connector);
         }
         return current;
     }
 
     /** Gives up a connection, unless it has been replaced already. */
-    synchronized void discard(C connection) {
+    synchronized void discard(Connection connection) {
         if (current != null
                 && Futures.valueNow(current).filter(connection::equals).isPresent()) {
             release();
@@ -54,10 +57,9 @@ final class Link<C extends StatefulConnection<byte[], byte[]>> implements AutoCl
     }
 
     private void release() {
-        CompletableFuture<C> old = current;
-        current = null;
-        if (old != null) {
-            closer.close(old);
+        if (current != null) {
+            closer.close(current);
+            current = null;
         }
     }
 }

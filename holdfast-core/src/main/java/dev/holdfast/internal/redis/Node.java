@@ -1,12 +1,10 @@
 package dev.holdfast.internal.redis;
 
 import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.OneAtATime;
 import io.lettuce.core.RedisURI;
-import io.lettuce.core.api.StatefulRedisConnection;
-import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** One primary, and the connections to it. Each is made when first needed, and serves every key on the node. */
@@ -17,11 +15,11 @@ final class Node implements AutoCloseable {
     private final RedisURI uri;
     private final Transport transport;
     private final Outage outage;
-    private final Link<StatefulRedisConnection<byte[], byte[]>> main;
-    private final Link<StatefulRedisConnection<byte[], byte[]>> renewals;
+    private final Link main;
+    private final Link renewals;
     private final DurableWrites durableWrites;
-    private final Link<StatefulRedisPubSubConnection<byte[], byte[]>> subscriber;
-    private final AtomicBoolean probing = new AtomicBoolean();
+    private final Link subscriber;
+    private final OneAtATime probing = new OneAtATime();
     private volatile boolean down;
 
     Node(Address address, Endpoint endpoint, Transport transport, Safeguards safeguards) {
@@ -44,12 +42,12 @@ final class Node implements AutoCloseable {
         return outage;
     }
 
-    Link<StatefulRedisConnection<byte[], byte[]>> main() {
+    Link main() {
         return main;
     }
 
     /** Returns the link on which a renewal never waits behind large payloads. */
-    Link<StatefulRedisConnection<byte[], byte[]>> renewals() {
+    Link renewals() {
         return renewals;
     }
 
@@ -67,12 +65,12 @@ final class Node implements AutoCloseable {
         });
     }
 
-    Link<StatefulRedisPubSubConnection<byte[], byte[]>> subscriber() {
+    Link subscriber() {
         return subscriber;
     }
 
     /** Returns a link that the caller must close. */
-    Link<StatefulRedisConnection<byte[], byte[]>> newLink() {
+    Link newLink() {
         return transport.link(uri);
     }
 
@@ -96,15 +94,15 @@ final class Node implements AutoCloseable {
         if (!down && !main.isBroken()) {
             return true;
         }
-        if (probing.compareAndSet(false, true)) {
+        if (probing.tryStart()) {
             down = true;
             Futures.whenDone(
                     main.connection(),
                     connection -> {
                         down = false;
-                        probing.set(false);
+                        probing.end();
                     },
-                    failure -> transport.later(BETWEEN_PROBES, () -> probing.set(false)));
+                    failure -> transport.later(BETWEEN_PROBES, probing::end));
         }
         return !down;
     }

@@ -1,5 +1,6 @@
 package dev.holdfast.internal.redis;
 
+import dev.holdfast.internal.util.Errors;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Recent<T> {
     private final Duration lifetime;
     private @Nullable CompletableFuture<T> answer;
+    private long askedAt;
     private long expiresAt;
 
     Recent(Duration lifetime) {
@@ -20,16 +22,22 @@ final class Recent<T> {
     CompletableFuture<T> get(Supplier<CompletableFuture<T>> question) {
         CompletableFuture<T> next;
         synchronized (this) {
-            if (answer != null
-                    && (!answer.isDone() || (!answer.isCompletedExceptionally() && MonotonicClock.now() < expiresAt))) {
+            if (answer != null && isUsable(answer)) {
                 return answer;
             }
             next = new CompletableFuture<>();
             answer = next;
+            askedAt = MonotonicClock.now();
             expiresAt = MonotonicClock.after(lifetime);
         }
         Futures.whenDone(Futures.start(question), next::complete, next::completeExceptionally);
         return next;
+    }
+
+    private boolean isUsable(CompletableFuture<T> last) {
+        return last.isDone()
+                ? !last.isCompletedExceptionally() && MonotonicClock.now() < expiresAt
+                : !Errors.mayHaveLost(askedAt);
     }
 
     synchronized void expire() {

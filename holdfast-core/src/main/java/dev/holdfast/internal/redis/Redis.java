@@ -21,7 +21,7 @@ public final class Redis implements AutoCloseable {
     private final Attempts.Route main;
     private final Attempts.Route renewals;
     private final Attempts.Route durable;
-    private final WakeChannels signals;
+    private final WakeChannels wakeChannels;
     private final Setups setups;
     private final Setup contact;
     private volatile @Nullable InstantSource testClock;
@@ -40,7 +40,7 @@ public final class Redis implements AutoCloseable {
         this.renewals = new Attempts.Route(topology, transport, Node::renewals);
         this.durable = new Attempts.Route(
                 topology, transport, node -> node.durableWrites().link());
-        this.signals = new WakeChannels(topology, transport);
+        this.wakeChannels = new WakeChannels(topology, transport);
         this.setups = new Setups(transport, !requiredAtStart);
         this.contact = setups.create("its connection");
     }
@@ -157,7 +157,16 @@ public final class Redis implements AutoCloseable {
 
     /** Calls {@code wake} on each message in a channel, and whenever messages may have been missed. */
     public WakeChannels.Subscription subscribe(String channel, Runnable wake) {
-        return signals.subscribe(channel, wake);
+        return wakeChannels.subscribe(channel, wake);
+    }
+
+    WakeChannels wakeChannels() {
+        return wakeChannels;
+    }
+
+    /** Runs a short task again and again, until this closes. */
+    public void every(Duration interval, Runnable task) {
+        transport.every(interval, task);
     }
 
     /** Returns a way to run blocking reads, on a connection of its own that is made when first needed. */

@@ -3,7 +3,6 @@ package dev.holdfast.internal.redis;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.holdfast.internal.util.MonotonicClock;
-import io.lettuce.core.api.StatefulRedisConnection;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -25,8 +24,8 @@ final class ReplicaCounter implements AutoCloseable {
     private static final Duration DEFAULT_REPL_TIMEOUT = Duration.ofSeconds(60);
 
     private final Transport transport;
-    private final Link<StatefulRedisConnection<byte[], byte[]>> link;
-    private final Link<StatefulRedisConnection<byte[], byte[]>> spare;
+    private final Link link;
+    private final Link spare;
 
     // For Redis 7.0. One count ends before the next starts, and the futures between them order these fields.
     private boolean first = true;
@@ -35,7 +34,7 @@ final class ReplicaCounter implements AutoCloseable {
     private long countedUntil;
 
     /** The links make no connection unless {@code INFO} is denied. */
-    ReplicaCounter(Transport transport, Supplier<Link<StatefulRedisConnection<byte[], byte[]>>> links) {
+    ReplicaCounter(Transport transport, Supplier<Link> links) {
         this.transport = transport;
         this.link = links.get();
         this.spare = links.get();
@@ -77,7 +76,7 @@ final class ReplicaCounter implements AutoCloseable {
                 .thenApply(online -> last = online);
     }
 
-    private CompletableFuture<Integer> ask(Link<StatefulRedisConnection<byte[], byte[]>> on, Request wait) {
+    private CompletableFuture<Integer> ask(Link on, Request wait) {
         return on.connection()
                 .thenCompose(connection -> transport
                         .send(connection, wait.toCommand(false), REPLY)

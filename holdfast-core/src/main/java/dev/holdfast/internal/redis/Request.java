@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.holdfast.internal.script.Script;
 import dev.holdfast.internal.util.Json;
 import io.lettuce.core.codec.ByteArrayCodec;
-import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.Command;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.ProtocolKeyword;
@@ -126,14 +125,14 @@ public final class Request {
     }
 
     /** Builds the command for one try. A script goes by its hash unless {@code withSource}. */
-    AsyncCommand<byte[], byte[], Reply> toCommand(boolean withSource) {
+    NumberedCommand toCommand(boolean withSource) {
         CommandArgs<byte[], byte[]> args = new CommandArgs<>(ByteArrayCodec.INSTANCE);
         if (script != null) {
             args.add(withSource ? script.source() : script.sha()).add(keys.size());
             keys.forEach(args::add);
         }
         values.forEach(args::add);
-        return new AsyncCommand<>(new Command<>(withSource ? EVAL : command, new ReplyOutput(), args));
+        return new NumberedCommand(new Command<>(withSource ? EVAL : command, new ReplyOutput(), args));
     }
 
     /** The name of a command. Lettuce's own list lacks some that we send. */

@@ -1,7 +1,6 @@
 package dev.holdfast.internal.redis;
 
 import dev.holdfast.HoldfastException;
-import io.lettuce.core.api.StatefulRedisConnection;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -27,7 +26,7 @@ final class SentinelDiscovery extends Discovery {
     }
 
     @Override
-    Link<StatefulRedisConnection<byte[], byte[]>> connect(Address informant) {
+    Link connect(Address informant) {
         return transport.link(endpoint.uriOfSentinel(informant, authenticate.get()));
     }
 

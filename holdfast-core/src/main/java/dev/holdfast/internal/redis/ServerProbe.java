@@ -9,6 +9,7 @@ import java.net.ConnectException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -75,7 +76,10 @@ final class ServerProbe {
             Address seed = seeds.remove();
             topology.adopt(SlotMap.single(seed));
             try {
-                topology.nodeFor(new byte[0]).main().connection().join();
+                CompletableFuture<Connection> connection =
+                        topology.nodeFor(new byte[0]).main().connection();
+                Futures.await(connection.handle((made, failure) -> true));
+                connection.join();
                 return seed;
             } catch (CompletionException e) {
                 Fault fault = Fault.of(e);

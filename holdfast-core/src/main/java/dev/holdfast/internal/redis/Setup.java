@@ -4,6 +4,7 @@ import dev.holdfast.HoldfastException;
 import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.util.Backoff;
+import dev.holdfast.internal.util.Errors;
 import dev.holdfast.internal.util.Futures;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -30,6 +31,7 @@ public final class Setup {
     private static final Logger LOG = LoggerFactory.getLogger(Setup.class);
     private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
     private static final Duration LOOK_EVERY = Duration.ofMillis(50);
+    private static final long AFTER_AN_ERROR = Duration.ofSeconds(1).toNanos();
 
     /** A program that makes a handle for each request must not fill the heap during an outage. */
     private static final int MOST_DEFERRED = 1_000;
@@ -158,6 +160,9 @@ public final class Setup {
             } catch (RuntimeException e) {
                 noteFailure(problemFor(e));
                 LockSupport.parkNanos(backoff.next().toNanos());
+            } catch (Error e) {
+                Errors.note(e);
+                LockSupport.parkNanos(AFTER_AN_ERROR);
             }
         }
         if (more) {

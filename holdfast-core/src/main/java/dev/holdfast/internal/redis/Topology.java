@@ -2,12 +2,12 @@ package dev.holdfast.internal.redis;
 
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.MonotonicClock;
+import dev.holdfast.internal.util.OneAtATime;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +31,7 @@ final class Topology implements AutoCloseable {
     private final Transport transport;
     private final Safeguards safeguards;
     private final Map<Address, Node> nodes = new ConcurrentHashMap<>();
-    private final AtomicBoolean refreshing = new AtomicBoolean();
+    private final OneAtATime refreshing = new OneAtATime();
     private volatile SlotMap map;
     private volatile @Nullable Discovery discovery;
     private volatile long trustedUntil;
@@ -70,15 +70,12 @@ final class Topology implements AutoCloseable {
     void watchReplicas() {
         if (safeguards.durability().waitsForOnlineReplicas()) {
             watchReplicas(true);
+            transport.every(BETWEEN_REPLICA_COUNTS, () -> watchReplicas(discovery != null));
         }
     }
 
-    private void watchReplicas(boolean first) {
-        if (transport.isClosed()) {
-            return;
-        }
-        primaries().forEach(primary -> primary.durableWrites().watchReplicas(first || discovery != null));
-        transport.later(BETWEEN_REPLICA_COUNTS, () -> watchReplicas(false));
+    private void watchReplicas(boolean evenIfAlone) {
+        primaries().forEach(primary -> primary.durableWrites().watchReplicas(evenIfAlone));
     }
 
     /** Takes on a map, and drops the connections to servers that are no longer primaries. */
@@ -95,14 +92,7 @@ final class Topology implements AutoCloseable {
     /** Keeps the map up to date from now on. */
     void follow(Discovery source) {
         discovery = source;
-        refreshRegularly(source);
-    }
-
-    private void refreshRegularly(Discovery source) {
-        transport.later(source.interval(), () -> {
-            refresh(source, false);
-            refreshRegularly(source);
-        });
+        transport.every(source.interval(), () -> refresh(source, false));
     }
 
     /** Says that a request has failed in a way that a failover or a slot move would explain. */
@@ -114,10 +104,10 @@ final class Topology implements AutoCloseable {
     }
 
     private void refresh(Discovery source, boolean inDoubt) {
-        if (transport.isClosed() || !refreshing.compareAndSet(false, true)) {
+        if (transport.isClosed() || !refreshing.tryStart()) {
             return;
         }
-        Runnable rest = () -> transport.later(BETWEEN_REFRESHES, () -> refreshing.set(false));
+        Runnable rest = () -> transport.later(BETWEEN_REFRESHES, refreshing::end);
         Futures.whenDone(
                 Futures.start(source::discover),
                 found -> {

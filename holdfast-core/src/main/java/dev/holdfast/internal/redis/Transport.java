@@ -2,94 +2,136 @@ package dev.holdfast.internal.redis;
 
 import dev.holdfast.HoldfastException;
 import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.util.Errors;
 import dev.holdfast.internal.util.Futures;
-import io.lettuce.core.ClientOptions;
-import io.lettuce.core.RedisClient;
+import dev.holdfast.internal.util.Preloader;
 import io.lettuce.core.RedisURI;
-import io.lettuce.core.SocketOptions;
-import io.lettuce.core.TimeoutOptions;
-import io.lettuce.core.api.StatefulRedisConnection;
-import io.lettuce.core.codec.ByteArrayCodec;
-import io.lettuce.core.protocol.AsyncCommand;
-import io.lettuce.core.protocol.ProtocolVersion;
-import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.netty.util.HashedWheelTimer;
 import io.netty.util.Timeout;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Lettuce, set up for single connections with no life of their own, and a timer. */
+/** Makes connections, sends commands on them, and keeps a timer. It outlives any Error, as {@link Errors} tells. */
 final class Transport implements AutoCloseable {
-    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
+    private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
+    private static final Duration CHECK_EVERY = Duration.ofMillis(250);
 
+    /** Longer than Lettuce's own limits on a connection and its handshake. */
+    private static final Duration LONGEST_CONNECT = Duration.ofSeconds(6);
+
+    private final TlsMaterial tls;
     private final Consumer<HoldfastException> onFault;
-    private final RedisClient client = RedisClient.create();
     private final HashedWheelTimer timer =
             new HashedWheelTimer(new DefaultThreadFactory("holdfast-timer", true), 50, TimeUnit.MILLISECONDS);
     private final Closer closer = new Closer();
+    private volatile LettuceClient client;
     private volatile boolean closed;
 
     Transport(TlsMaterial tls, Consumer<HoldfastException> onFault) {
+        this.tls = tls;
         this.onFault = onFault;
-        client.setOptions(ClientOptions.builder()
-                .autoReconnect(false)
-                .protocolVersion(ProtocolVersion.RESP2)
-                .sslOptions(tls.options())
-                .timeoutOptions(TimeoutOptions.create())
-                .socketOptions(SocketOptions.builder()
-                        .connectTimeout(CONNECT_TIMEOUT)
-                        .keepAlive(true)
-                        .build())
-                .build());
+        this.client = new LettuceClient(tls);
+        Preloader.load();
+        Errors.watchHeap();
+        every(CHECK_EVERY, Errors::check);
     }
 
-    Link<StatefulRedisConnection<byte[], byte[]>> link(RedisURI uri) {
-        return new Link<>(() -> whileOpen(() -> client.connectAsync(ByteArrayCodec.INSTANCE, uri)), closer);
+    Link link(RedisURI uri) {
+        return new Link(() -> connect(uri, false), closer);
     }
 
-    Link<StatefulRedisPubSubConnection<byte[], byte[]>> subscriberLink(RedisURI uri) {
-        return new Link<>(() -> whileOpen(() -> client.connectPubSubAsync(ByteArrayCodec.INSTANCE, uri)), closer);
+    Link subscriberLink(RedisURI uri) {
+        return new Link(() -> connect(uri, true), closer);
     }
 
-    private <C> CompletableFuture<C> whileOpen(Supplier<CompletionStage<C>> connect) {
-        return closed
-                ? CompletableFuture.failedFuture(new IllegalStateException("Holdfast has been closed."))
-                : connect.get().toCompletableFuture();
+    private CompletableFuture<Connection> connect(RedisURI uri, boolean subscriber) {
+        LettuceClient living = livingClient();
+        // Its own future, so that what waits for it runs where Errors are noted, and not inside Lettuce.
+        CompletableFuture<Connection> made = new CompletableFuture<>();
+        Futures.whenDone(living.connect(uri, subscriber), made::complete, made::completeExceptionally);
+        if (living.hasLivedThroughAnError()) {
+            // An event loop can also be left spinning, on a lock that the Error kept from being released.
+            later(LONGEST_CONNECT, () -> {
+                if (!made.isDone()) {
+                    living.markDead();
+                    made.completeExceptionally(noReply(LONGEST_CONNECT));
+                }
+            });
+        }
+        return made;
+    }
+
+    private synchronized LettuceClient livingClient() {
+        if (closed) {
+            throw new IllegalStateException("Holdfast has been closed.");
+        }
+        if (client.isDead()) {
+            Runnable discard = client::discard;
+            later(CHECK_EVERY, () -> Errors.repeat(discard));
+            client = new LettuceClient(tls);
+            later(CHECK_EVERY, () -> LOG.warn("A network thread has stopped, and Holdfast has started new ones."));
+        }
+        return client;
     }
 
     /** Sends a command once. It fails with a {@link TimeoutException} if no reply comes in time. */
-    CompletableFuture<Reply> send(
-            StatefulRedisConnection<byte[], byte[]> connection,
-            AsyncCommand<byte[], byte[], Reply> command,
-            Duration wait) {
-        Timeout silence;
+    CompletableFuture<Reply> send(Connection connection, NumberedCommand command, Duration wait) {
+        CompletableFuture<Reply> reply = within(wait, command);
+        if (!command.isDone()) {
+            connection.dispatch(command);
+        }
+        return reply;
+    }
+
+    /** Fails a command with a {@link TimeoutException} unless it ends in time. */
+    <T> CompletableFuture<T> within(Duration wait, CompletableFuture<T> command) {
         try {
-            silence = timer.newTimeout(
-                    expired -> command.completeExceptionally(
-                            new TimeoutException("no reply within " + Durations.text(wait))),
-                    wait.toNanos(),
-                    TimeUnit.NANOSECONDS);
+            Timeout silence = schedule(wait, () -> command.completeExceptionally(noReply(wait)));
+            return command.whenComplete((reply, failure) -> silence.cancel());
         } catch (IllegalStateException timerStopped) {
             command.completeExceptionally(timerStopped);
             return command;
         }
-        connection.dispatch(command);
-        return command.whenComplete((reply, failure) -> silence.cancel());
+    }
+
+    private static TimeoutException noReply(Duration wait) {
+        return new TimeoutException("no reply within " + Durations.text(wait));
     }
 
     /** Runs a task after a delay, or when this closes. Returns false, and never runs it, if this is closed. */
     synchronized boolean later(Duration delay, Runnable task) {
         // The lock orders this before the timer's stop, which would miss a task that is added at the same moment.
         if (!closed) {
-            timer.newTimeout(expired -> task.run(), delay.toNanos(), TimeUnit.NANOSECONDS);
+            schedule(delay, task);
         }
         return !closed;
+    }
+
+    /** Runs a task again and again until this closes, whatever it throws. */
+    void every(Duration interval, Runnable task) {
+        later(interval, new Runnable() {
+            /** Made in advance, since there may be no memory when it is needed. */
+            private final Runnable scheduleNext = () -> later(interval, this);
+
+            @Override
+            public void run() {
+                if (!closed) {
+                    Errors.repeat(scheduleNext);
+                    task.run();
+                }
+            }
+        });
+    }
+
+    /** The timer would log a task's Error, and its thread would end if that failed too. */
+    private Timeout schedule(Duration delay, Runnable task) {
+        return timer.newTimeout(expired -> Errors.attempt(task), delay.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     /** Passes on the news of a failed try, unless closing is what made it fail. */
@@ -110,6 +152,7 @@ final class Transport implements AutoCloseable {
 
     @Override
     public void close() {
+        beginClose();
         // Requests that wait for their next try must still end, and each now fails at once.
         for (Timeout waiting : timer.stop()) {
             try {
@@ -119,6 +162,6 @@ final class Transport implements AutoCloseable {
             }
         }
         closer.awaitAll();
-        Futures.await(client.shutdownAsync(0, 2, TimeUnit.SECONDS), Duration.ofSeconds(5));
+        client.close();
     }
 }

@@ -2,11 +2,13 @@ package dev.holdfast.internal.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdfast.internal.util.Errors;
 import dev.holdfast.internal.util.Futures;
-import dev.holdfast.internal.util.MonotonicClock;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
-import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import io.lettuce.core.pubsub.api.async.RedisPubSubAsyncCommands;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +16,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +37,7 @@ public final class WakeChannels {
     private final Map<String, Channel> channels = new ConcurrentHashMap<>();
     private final Map<Node, Subscriber> subscribers = new HashMap<>();
     private boolean supervising;
+    private long lastErrorAt = Errors.lastAt();
 
     WakeChannels(Topology topology, Transport transport) {
         this.topology = topology;
@@ -77,8 +80,12 @@ public final class WakeChannels {
             this.bytes = name.getBytes(UTF_8);
         }
 
+        boolean isSubscribedOn(Subscriber subscriber) {
+            return !inDoubt && subscriber.equals(subscribedOn);
+        }
+
         void wake() {
-            listeners.forEach(listener -> listener.wake.run());
+            listeners.forEach(listener -> Errors.attempt(listener.wake));
         }
     }
 
@@ -86,12 +93,12 @@ public final class WakeChannels {
         Channel channel = channels.computeIfAbsent(name, Channel::new);
         Subscription subscription = new Subscription(channel, wake);
         channel.listeners.add(subscription);
-        if (supervising) {
-            check(channel);
-        } else {
+        if (!supervising) {
+            transport.every(CHECK_EVERY, this::supervise);
+            transport.every(PING_EVERY, this::ping);
             supervising = true;
-            supervise();
         }
+        subscribeWhereNeeded(List.of(channel));
         return subscription;
     }
 
@@ -101,50 +108,66 @@ public final class WakeChannels {
             channels.remove(channel.name);
             Subscriber subscriber = channel.subscribedOn;
             if (subscriber != null) {
-                subscriber.send(() -> subscriber.connection.async().sunsubscribe(channel.bytes));
+                subscriber.send(commands -> commands.sunsubscribe(channel.bytes));
             }
         }
     }
 
     private synchronized void supervise() {
-        if (!transport.isClosed()) {
-            transport.later(CHECK_EVERY, this::supervise);
-            subscribers.values().removeIf(subscriber -> !subscriber.connection.isOpen());
-            subscribers.values().forEach(Subscriber::pingIfDue);
-            channels.values().forEach(this::check);
+        long errorAt = Errors.lastAt();
+        if (errorAt != lastErrorAt) {
+            // Nothing tells whether the Error has cost a message, or has left half of one unread.
+            subscribers.values().forEach(Subscriber::discard);
+            lastErrorAt = errorAt;
         }
+        subscribers.values().removeIf(subscriber -> !subscriber.connection.isOpen());
+        subscribeWhereNeeded(channels.values());
     }
 
-    /** Subscribes a channel, unless it is subscribed on the present connection to its present node. */
-    private void check(Channel channel) {
-        Node node = topology.nodeFor(channel.bytes);
+    /** Finds the connections that have gone silent, and keeps idle ones from being closed on the way. */
+    synchronized void ping() {
+        subscribers.values().forEach(subscriber -> subscriber.send(RedisPubSubAsyncCommands::ping));
+    }
+
+    /** Subscribes each channel that is not subscribed on the present connection to its present node. */
+    private void subscribeWhereNeeded(Collection<Channel> candidates) {
+        Map<Node, List<Channel>> needed = new HashMap<>();
+        for (Channel channel : candidates) {
+            Node node = topology.nodeFor(channel.bytes);
+            Subscriber subscriber = subscribers.get(node);
+            if (subscriber == null || !channel.isSubscribedOn(subscriber)) {
+                needed.computeIfAbsent(node, first -> new ArrayList<>()).add(channel);
+            }
+        }
         // A failure to connect is left to the next check. The requests that fail alongside it report the outage.
-        Futures.whenDone(node.subscriber().connection(), connection -> listen(channel, node, connection), e -> {});
+        needed.forEach((node, some) -> Futures.whenDone(
+                node.subscriber().connection(), connection -> listen(some, node, connection), e -> {}));
     }
 
-    private synchronized void listen(
-            Channel channel, Node node, StatefulRedisPubSubConnection<byte[], byte[]> connection) {
+    private synchronized void listen(List<Channel> some, Node node, Connection connection) {
         Subscriber known = subscribers.get(node);
         Subscriber subscriber =
                 known != null && known.connection.equals(connection) ? known : new Subscriber(node, connection);
         subscribers.put(node, subscriber);
-        if ((channel.inDoubt || !subscriber.equals(channel.subscribedOn)) && !channel.listeners.isEmpty()) {
-            channel.subscribedOn = subscriber;
-            channel.inDoubt = false;
-            subscriber.subscribe(channel);
+        for (Channel channel : some) {
+            if (!channel.isSubscribedOn(subscriber) && !channel.listeners.isEmpty()) {
+                channel.subscribedOn = subscriber;
+                channel.inDoubt = false;
+                subscriber.subscribe(channel);
+            }
         }
     }
 
     /** One subscribed connection. */
     private final class Subscriber extends RedisPubSubAdapter<byte[], byte[]> {
         final Node node;
-        final StatefulRedisPubSubConnection<byte[], byte[]> connection;
-        long nextPing = MonotonicClock.after(PING_EVERY);
+        final Connection connection;
+        private final AtomicInteger unanswered = new AtomicInteger();
 
-        Subscriber(Node node, StatefulRedisPubSubConnection<byte[], byte[]> connection) {
+        Subscriber(Node node, Connection connection) {
             this.node = node;
             this.connection = connection;
-            connection.addListener(this);
+            connection.asSubscriber().addListener(this);
         }
 
         @Override
@@ -169,7 +192,7 @@ public final class WakeChannels {
 
         void subscribe(Channel channel) {
             Futures.whenDone(
-                    timed(() -> connection.async().ssubscribe(channel.bytes)),
+                    call(commands -> commands.ssubscribe(channel.bytes)),
                     confirmed -> {
                         channel.denied = false;
                         // A message may have been sent before the subscription took hold.
@@ -188,26 +211,36 @@ public final class WakeChannels {
             }
         }
 
-        void pingIfDue() {
-            if (MonotonicClock.now() >= nextPing) {
-                nextPing = MonotonicClock.after(PING_EVERY);
-                send(() -> connection.async().ping());
-            }
+        <T> void send(Function<RedisPubSubAsyncCommands<byte[], byte[]>, CompletionStage<T>> command) {
+            Futures.whenDone(call(command), reply -> {}, failure -> failed(Fault.of(failure)));
         }
 
-        <T> void send(Supplier<CompletionStage<T>> command) {
-            Futures.whenDone(timed(command), reply -> {}, failure -> failed(Fault.of(failure)));
+        private <T> CompletableFuture<T> call(
+                Function<RedisPubSubAsyncCommands<byte[], byte[]>, CompletionStage<T>> command) {
+            unanswered.incrementAndGet();
+            return Futures.start(() -> transport.within(
+                            REPLY_TIMEOUT,
+                            command.apply(connection.asSubscriber().async()).toCompletableFuture()))
+                    .whenComplete((reply, failure) -> answered());
+        }
+
+        /** In RESP2, Lettuce takes a message that arrives before a command's reply for that reply, and drops it. */
+        private void answered() {
+            if (unanswered.decrementAndGet() == 0 && !connection.speaksResp3()) {
+                channels.values().stream()
+                        .filter(channel -> equals(channel.subscribedOn))
+                        .forEach(Channel::wake);
+            }
         }
 
         private void failed(Fault fault) {
             if (fault.needsNewConnection()) {
-                node.subscriber().discard(connection);
+                discard();
             }
         }
-    }
 
-    private static <T> CompletableFuture<T> timed(Supplier<CompletionStage<T>> command) {
-        return Futures.start(() ->
-                command.get().toCompletableFuture().copy().orTimeout(REPLY_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS));
+        void discard() {
+            node.subscriber().discard(connection);
+        }
     }
 }

@@ -22,11 +22,7 @@ public final class Background {
 
     /** Makes threads of one name that do not keep the JVM alive. */
     public static ThreadFactory daemons(String name) {
-        return task -> {
-            Thread thread = new Thread(task, name);
-            thread.setDaemon(true);
-            return thread;
-        };
+        return task -> Threads.create(name, true, task);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The tasks deal with their own failures.

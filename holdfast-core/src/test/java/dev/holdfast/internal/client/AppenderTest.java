@@ -6,6 +6,7 @@ import dev.holdfast.Enqueued;
 import dev.holdfast.HoldfastException;
 import dev.holdfast.internal.store.Appender;
 import dev.holdfast.internal.store.ScriptRunner;
+import dev.holdfast.internal.util.Callbacks;
 import dev.holdfast.support.TestRedis;
 import java.time.Duration;
 import java.util.List;
@@ -35,12 +36,12 @@ class AppenderTest {
                         ? CompletableFuture.completedFuture(
                                 List.of(new Enqueued(Thread.currentThread().getName(), Enqueued.Outcome.ADDED)))
                         : firstCall);
-        CompletableFuture<Enqueued> first = appender.appendAsync(ITEM, Runnable::run, added -> added);
-        CompletableFuture<Enqueued> second = appender.appendAsync(ITEM, Runnable::run, added -> added);
+        CompletableFuture<Enqueued> first = appender.appendAsync(ITEM, new Callbacks(), added -> added);
+        CompletableFuture<Enqueued> second = appender.appendAsync(ITEM, new Callbacks(), added -> added);
 
         firstCall.completeExceptionally(new HoldfastException("Refused."));
 
-        assertThat(first).isCompletedExceptionally();
+        assertThat(first).failsWithin(Duration.ofSeconds(30));
         assertThat(second)
                 .succeedsWithin(Duration.ofSeconds(30))
                 .extracting(Enqueued::id)

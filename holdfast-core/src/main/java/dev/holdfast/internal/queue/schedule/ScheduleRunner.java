@@ -4,6 +4,7 @@ import dev.holdfast.OutcomeUnknownException;
 import dev.holdfast.RedisUnavailableException;
 import dev.holdfast.internal.redis.Reply;
 import dev.holdfast.internal.util.Background;
+import dev.holdfast.internal.util.Errors;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.Json;
 import dev.holdfast.internal.util.MonotonicClock;
@@ -55,6 +56,7 @@ public final class ScheduleRunner {
 
     private final Set<String> unreadable = ConcurrentHashMap.newKeySet();
     private CompletableFuture<Optional<Duration>> lastPass = CompletableFuture.completedFuture(Optional.empty());
+    private long lastPassAt;
     private volatile long pausedUntil;
     private volatile boolean failing;
 
@@ -79,7 +81,8 @@ public final class ScheduleRunner {
 
     /** Makes one bounded pass, or joins the one under way. */
     private synchronized CompletableFuture<Optional<Duration>> runPass() {
-        if (lastPass.isDone() && MonotonicClock.now() >= pausedUntil) {
+        if ((lastPass.isDone() || Errors.mayHaveLost(lastPassAt)) && MonotonicClock.now() >= pausedUntil) {
+            lastPassAt = MonotonicClock.now();
             lastPass = Futures.start(() -> pass(null))
                     .thenApply(pass -> {
                         failing = false;
