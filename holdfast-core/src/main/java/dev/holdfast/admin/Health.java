@@ -9,7 +9,10 @@ public final class Health {
         UP,
         /** Redis refuses or does not answer its calls for some source. It keeps trying, and a restart will not help. */
         CUT_OFF,
-        /** One of its own threads has stopped, as when a listener never returns. Restart the process. */
+        /**
+         * One of its own threads has stopped, as when a listener never returns, or too many handlers ignore
+         * interruption. Restart the process.
+         */
         STUCK,
         /** It has been closed, or is finishing its last jobs. */
         CLOSED

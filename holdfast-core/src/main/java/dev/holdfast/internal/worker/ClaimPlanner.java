@@ -389,6 +389,28 @@ final class ClaimPlanner implements Isolation.WorkerState {
         }
     }
 
+    /** Forgets every call, run, slot and result, and has every feed polled. No call may be under way. */
+    void forgetWork(long now) {
+        unsettledJobs = 0;
+        calls = 0;
+        idle.clear();
+        isolation.forgetCalls();
+        pools.forEach(SlotPool::forgetWork);
+        for (SourceState source : sources) {
+            source.forgetWork(now);
+            activate(source);
+        }
+    }
+
+    /** Notes, after {@link #forgetWork}, the unsettled jobs of a run that has been found, and whether it has a slot. */
+    void runFound(int feed, int jobs, boolean recovered, boolean hasSlot, long now) {
+        unsettledJobs += jobs;
+        if (hasSlot) {
+            sourceOf(feed).addSlots(1);
+            sourceOf(feed).runsArrived(1, recovered ? 1 : 0, now);
+        }
+    }
+
     /** Ends all claiming. Any thread may call this. */
     void stop() {
         stopping = true;

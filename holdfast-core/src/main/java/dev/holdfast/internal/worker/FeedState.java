@@ -177,6 +177,13 @@ final class FeedState {
         nextSuspectCheck = now + BETWEEN_SUSPECT_CHECKS;
     }
 
+    void forgetWork(long now) {
+        calls.clear();
+        hasResults = false;
+        jobsGoingBack = 0;
+        wake(now);
+    }
+
     void failed(long retryAt, long now) {
         this.retryAt = retryAt;
         suspectsWaiting = 0;

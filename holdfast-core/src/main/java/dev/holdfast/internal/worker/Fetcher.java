@@ -12,7 +12,9 @@ import dev.holdfast.internal.worker.FeedState.Call;
 import dev.holdfast.internal.worker.ServedFeed.Result;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,7 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
     private final CompletableFuture<Void> jobsSettled = new CompletableFuture<>();
     private final CompletableFuture<Void> atRest = new CompletableFuture<>();
     private long nextLookForFeeds;
+    private int recoveries;
 
     Fetcher(
             Loop loop,
@@ -53,6 +56,10 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
 
     ServedFeeds feeds() {
         return feeds;
+    }
+
+    HandlerPool pool() {
+        return pool;
     }
 
     int concurrency() {
@@ -97,6 +104,30 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
             }
         }
         return MonotonicClock.until(nextPlan);
+    }
+
+    /**
+     * Any count may be wrong, and any event lost. So once no call is under way, all is forgotten but the jobs that are
+     * held, and their runs say again how they stand. A job that was claimed and is not held is not renewed, and is rescued.
+     */
+    @Override
+    public boolean recover() {
+        if (loop.hasCallsUnderWay()) {
+            return false;
+        }
+        Set<Run<?>> runs = new HashSet<>(pool.interrupted());
+        feeds.all().forEach(served -> runs.addAll(served.held.values()));
+        runs.forEach(Run::pauseReports);
+        loop.runEvents();
+
+        recoveries++;
+        planner.forgetWork(MonotonicClock.now());
+        feeds.all().forEach(served -> served.results.clear());
+        for (int source = 0; source < queues.size(); source++) {
+            queues.set(source, new RunQueue(pool, new SlotEvents(source)));
+        }
+        runs.forEach(Run::reportAgain);
+        return true;
     }
 
     @Override
@@ -145,6 +176,11 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
     private void answered(ServedFeed served, Call call, List<Result> results, Feed.Batch batch) {
         long now = MonotonicClock.now();
         boolean toRun = planner.answered(call, batch, now);
+        // First, or an Error below would have them settled again.
+        for (Result result : results) {
+            served.held.remove(result.job());
+            planner.jobSettled(served.number, result.verdict().isGiveBack(), now);
+        }
         served.answered();
         if (!batch.deliveries().isEmpty()) {
             accept(served, call, batch.deliveries(), toRun, now);
@@ -152,8 +188,6 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
             hooks.listeners().foundNothing(served.handler.source().id());
         }
         for (Result result : results) {
-            served.held.remove(result.job());
-            planner.jobSettled(served.number, result.verdict().isGiveBack(), now);
             hooks.listeners().settled(result.job(), result.verdict(), batch);
         }
         if (call.demand.jobs() > 0) {
@@ -178,7 +212,10 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
         }
     }
 
-    /** The jobs of one run are all settled through one feed. */
+    /**
+     * The jobs of one run are all settled through one feed. All are held before any starts, since a running job renews
+     * its whole claim, and with it any job that an Error has kept from being held.
+     */
     private List<Run<?>> cutIntoRuns(ServedFeed claimer, List<Delivery> deliveries, long now) {
         List<Run<?>> runs = new ArrayList<>(deliveries.size());
         int from = 0;
@@ -203,7 +240,13 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
         private final Runnable slotFreed;
 
         SlotEvents(int source) {
-            this.slotFreed = () -> planner.slotFreed(source);
+            int recoveriesBefore = recoveries;
+            this.slotFreed = () -> {
+                // The slots of a queue that has been replaced are no longer counted.
+                if (recoveries == recoveriesBefore) {
+                    planner.slotFreed(source);
+                }
+            };
         }
 
         @Override
@@ -228,6 +271,16 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
 
         RunEvents(ServedFeed served) {
             this.served = served;
+        }
+
+        @Override
+        public void found(Run<?> run, boolean hasSlot) {
+            int held =
+                    (int) run.jobs().stream().filter(served.held::containsKey).count();
+            planner.runFound(served.number, held, run.isRecovered(), hasSlot, MonotonicClock.now());
+            if (hasSlot) {
+                queues.get(served.source).adoptSlot();
+            }
         }
 
         @Override
@@ -256,9 +309,10 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
                     return;
                 }
                 for (ClaimedJob<?> job : run.jobs()) {
-                    served.held.remove(job);
-                    planner.jobSettled(served.number, false, MonotonicClock.now());
-                    hooks.listeners().leaseLost(job);
+                    if (served.held.remove(job) != null) {
+                        planner.jobSettled(served.number, false, MonotonicClock.now());
+                        hooks.listeners().leaseLost(job);
+                    }
                 }
             });
         }
@@ -273,12 +327,16 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
 
         private void addResults(Run<?> run, List<Verdict> verdicts) {
             for (int i = 0; i < verdicts.size(); i++) {
+                if (recoveries > 0 && !served.held.containsKey(run.jobs().get(i))) {
+                    // The run reports again, and this job was settled the first time.
+                    continue;
+                }
                 served.results.add(new Result(run.jobs().get(i), verdicts.get(i)));
                 if (verdicts.get(i).isGiveBack()) {
                     planner.jobGoingBack(served.number);
                 }
             }
-            planner.setHasResults(served.number, true);
+            planner.setHasResults(served.number, !served.results.isEmpty());
         }
     }
 }

@@ -1,6 +1,10 @@
 package dev.holdfast.internal.worker;
 
+import dev.holdfast.internal.util.Errors;
+import dev.holdfast.internal.util.Threads;
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -13,20 +17,33 @@ import org.jspecify.annotations.Nullable;
 
 /** The threads that handlers run on: a virtual one for each slot where the JVM has them, and otherwise a pool. */
 final class HandlerPool implements AutoCloseable {
-    private static final String THREAD_NAME = "holdfast-handler-";
+    private static final String THREAD_NAME = "holdfast-handler";
 
+    /** A small worker may leave this many stuck threads behind, and a larger one as many as it has slots. */
+    private static final int LEAST_STUCK_LIMIT = 16;
+
+    private final int slots;
+    private final int stuckLimit;
+    private final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
     private final @Nullable ThreadPoolExecutor platformThreads;
     private final Executor executor;
-    private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(1, daemons("holdfast-alarm-"));
+    private final ScheduledThreadPoolExecutor timers =
+            Threads.withDaemons("holdfast-alarm", new ScheduledThreadPoolExecutor(1));
+    private final Set<Run<?>> interrupted = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger stuck = new AtomicInteger();
+    private final Runnable resize = this::resize;
 
     HandlerPool(int slots) {
+        this.slots = slots;
+        this.stuckLimit = Math.max(slots, LEAST_STUCK_LIMIT);
         ThreadFactory virtual = virtualThreads();
         if (virtual != null) {
             this.platformThreads = null;
             this.executor = task -> virtual.newThread(task).start();
         } else {
-            this.platformThreads = new ThreadPoolExecutor(
-                    slots, Integer.MAX_VALUE, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), daemons(THREAD_NAME));
+            this.platformThreads = Threads.withDaemons(
+                    THREAD_NAME,
+                    new ThreadPoolExecutor(slots, Integer.MAX_VALUE, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>()));
             platformThreads.allowCoreThreadTimeOut(true);
             this.executor = platformThreads;
         }
@@ -40,14 +57,52 @@ final class HandlerPool implements AutoCloseable {
         executor.execute(slot);
     }
 
-    Future<?> schedule(Duration delay, Runnable task) {
-        return timers.schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
+    /** Clears a handler's thread of an interrupt, and gives it the class loader of whoever started the worker. */
+    @SuppressWarnings("ReferenceEquality") // A class loader is equal only to itself.
+    void reset(Thread current) {
+        Thread.interrupted();
+        if (current.getContextClassLoader() != classLoader) {
+            current.setContextClassLoader(classLoader);
+        }
     }
 
-    /** Adds a thread in place of one that is stuck, or takes it away again. */
-    synchronized void resize(int change) {
+    /** Runs a task after a delay, and again if it finds no memory. */
+    Future<?> schedule(Duration delay, Runnable task) {
+        return timers.schedule(() -> Errors.repeat(task), delay.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    /** Returns the runs that have ended while their handlers keep their slots. They add and remove themselves. */
+    Set<Run<?>> interrupted() {
+        return interrupted;
+    }
+
+    /** Adds a thread in place of one that is stuck. Returns false if too many are. Only a scheduled task may call it. */
+    boolean replaceStuckThread() {
+        if (isAtStuckLimit()) {
+            return false;
+        }
+        stuck.incrementAndGet();
+        Errors.attempt(resize);
+        return true;
+    }
+
+    void stuckThreadReturned() {
+        stuck.decrementAndGet();
+        Errors.attempt(resize);
+    }
+
+    /** Returns how many stuck threads have been replaced, and are still running. */
+    int stuckThreads() {
+        return stuck.get();
+    }
+
+    boolean isAtStuckLimit() {
+        return stuck.get() >= stuckLimit;
+    }
+
+    private synchronized void resize() {
         if (platformThreads != null) {
-            platformThreads.setCorePoolSize(platformThreads.getCorePoolSize() + change);
+            platformThreads.setCorePoolSize(slots + stuck.get());
         }
     }
 
@@ -64,19 +119,13 @@ final class HandlerPool implements AutoCloseable {
         try {
             Class<?> builderType = Class.forName("java.lang.Thread$Builder");
             Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-            builderType.getMethod("name", String.class).invoke(builder, THREAD_NAME + "virtual");
+            builderType.getMethod("name", String.class).invoke(builder, THREAD_NAME + "-virtual");
+            builderType
+                    .getMethod("inheritInheritableThreadLocals", boolean.class)
+                    .invoke(builder, false);
             return (ThreadFactory) builderType.getMethod("factory").invoke(builder);
         } catch (ReflectiveOperationException notInThisJvm) {
             return null;
         }
-    }
-
-    private static ThreadFactory daemons(String prefix) {
-        AtomicInteger count = new AtomicInteger();
-        return task -> {
-            Thread thread = new Thread(task, prefix + count.incrementAndGet());
-            thread.setDaemon(true);
-            return thread;
-        };
     }
 }

@@ -173,6 +173,12 @@ final class Isolation {
         return workingUntil > now ? workingUntil : MonotonicClock.NEVER;
     }
 
+    /** Stops gathering a group, since the call that it waits for may never have been made. */
+    void forgetCalls() {
+        asked = null;
+        toAsk.clear();
+    }
+
     /** Gives up the permit for good. Any thread may call this, once the fetcher has stopped claiming. */
     void close() {
         permit.release(this);

@@ -1,11 +1,15 @@
 package dev.holdfast.internal.worker;
 
-import dev.holdfast.internal.util.Backoff;
+import dev.holdfast.internal.util.Errors;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.MonotonicClock;
+import dev.holdfast.internal.util.Threads;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
@@ -16,25 +20,35 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a role on a platform thread of its own, where busy handlers cannot starve it. No error ends it. */
+/**
+ * Runs a role on a platform thread of its own, where busy handlers cannot starve it. No error ends it: after one here,
+ * or an Error {@linkplain Errors anywhere}, the role {@linkplain Role#recover() recovers}, and each of its calls still ends.
+ */
 final class Loop {
     private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
+    private static final Duration WHILE_RECOVERING = Duration.ofMillis(50);
+    private static final long FIRST_PAUSE = Duration.ofMillis(10).toNanos();
+    private static final long LONGEST_PAUSE = Duration.ofMillis(500).toNanos();
 
     private final String name;
     private final Queue<Runnable> inbox = new ConcurrentLinkedQueue<>();
-    private final Backoff backoff = new Backoff(Duration.ofMillis(10), Duration.ofSeconds(1));
     private volatile @Nullable Thread thread;
     private volatile boolean waiting;
     private volatile boolean stopped;
     private volatile long lastPassAt = MonotonicClock.NEVER;
+
+    // Only the loop's thread uses these.
+    private final Set<Call<?>> calls = new HashSet<>();
+    private long lastErrorAt = Errors.lastAt();
+    private long nextSearchAt;
+    private boolean damaged;
 
     Loop(String name) {
         this.name = name;
     }
 
     void start(Role role) {
-        Thread started = new Thread(() -> run(role), "holdfast-" + name);
-        started.setDaemon(false);
+        Thread started = Threads.create("holdfast-" + name, false, () -> run(role));
         thread = started;
         lastPassAt = MonotonicClock.now();
         started.start();
@@ -59,12 +73,23 @@ final class Loop {
         }
     }
 
-    /** Starts a call, and posts its end. */
-    <T> void call(Supplier<CompletableFuture<T>> call, Consumer<T> onValue, Consumer<Throwable> onFailure) {
-        Futures.whenDone(
-                Futures.start(call),
-                value -> post(() -> onValue.accept(value)),
-                failure -> post(() -> onFailure.accept(failure)));
+    /** Starts a call, and posts its end. Only the loop's thread may. */
+    <T> void call(Supplier<CompletableFuture<T>> start, Consumer<T> onValue, Consumer<Throwable> onFailure) {
+        Call<T> call = new Call<>(Futures.start(start), onValue, onFailure);
+        calls.add(call);
+        Runnable end = call::end;
+        Futures.whenDone(call.future, value -> post(end), failure -> post(end));
+    }
+
+    boolean hasCallsUnderWay() {
+        return !calls.isEmpty();
+    }
+
+    /** Runs the events that have been posted. Only the loop's thread may. */
+    void runEvents() {
+        for (Runnable event = inbox.poll(); event != null; event = inbox.poll()) {
+            event.run();
+        }
     }
 
     String name() {
@@ -96,18 +121,55 @@ final class Loop {
     }
 
     private void run(Role role) {
+        long pause = 0;
+        Throwable failure = null;
         while (!stopped) {
             try {
-                for (Runnable event = inbox.poll(); event != null; event = inbox.poll()) {
-                    event.run();
+                if (failure != null) {
+                    Throwable last = failure;
+                    failure = null;
+                    damaged = true;
+                    pause = Math.min(Math.max(2 * pause, FIRST_PAUSE), LONGEST_PAUSE);
+                    LockSupport.parkNanos(pause);
+                    report(last);
                 }
-                Duration wait = role.runOnce();
-                lastPassAt = MonotonicClock.now();
-                await(wait);
-                backoff.reset();
+                await(pass(role));
+                pause = 0;
             } catch (Throwable e) {
-                recover(e);
+                // Even a call may need memory, so all else waits for the next turn, inside the try.
+                failure = e;
             }
+        }
+    }
+
+    private Duration pass(Role role) {
+        runEvents();
+        long errorAt = Errors.lastAt();
+        if (errorAt != Errors.NONE) {
+            endLostCalls();
+        }
+        if (damaged || errorAt != lastErrorAt) {
+            if (!role.recover()) {
+                return WHILE_RECOVERING;
+            }
+            damaged = false;
+            lastErrorAt = errorAt;
+            runEvents();
+        }
+        Duration wait = role.runOnce();
+        lastPassAt = MonotonicClock.now();
+        return wait;
+    }
+
+    /** Ends the calls whose end could not be posted, and those that will never have one. */
+    private void endLostCalls() {
+        if (MonotonicClock.now() >= nextSearchAt) {
+            for (Call<?> call : List.copyOf(calls)) {
+                if (call.future.isDone() || Errors.mayHaveLost(call.startedAt)) {
+                    call.end();
+                }
+            }
+            nextSearchAt = MonotonicClock.after(WHILE_RECOVERING);
         }
     }
 
@@ -122,12 +184,39 @@ final class Loop {
         waiting = false;
     }
 
-    private void recover(Throwable failure) {
-        try {
+    private void report(Throwable failure) {
+        if (failure instanceof Error error) {
+            Errors.note(error);
+        } else {
             LOG.error("The worker's {} failed, and goes on.", name, failure);
-        } catch (Throwable ignored) {
-            // Logging needs memory, and the lack of it may be the failure.
         }
-        LockSupport.parkNanos(backoff.next().toNanos());
+    }
+
+    /** A call whose end the role has not heard yet. */
+    private final class Call<T> {
+        final long startedAt = MonotonicClock.now();
+        final CompletableFuture<T> future;
+        private final Consumer<T> onValue;
+        private final Consumer<Throwable> onFailure;
+
+        Call(CompletableFuture<T> future, Consumer<T> onValue, Consumer<Throwable> onFailure) {
+            this.future = future;
+            this.onValue = onValue;
+            this.onFailure = onFailure;
+        }
+
+        /** Tells the role, once. A call that is still not done counts as lost. */
+        void end() {
+            if (!calls.remove(this)) {
+                return;
+            }
+            if (!future.isDone()) {
+                onFailure.accept(Futures.lost());
+            } else if (future.isCompletedExceptionally()) {
+                onFailure.accept(Futures.failureOf(future));
+            } else {
+                onValue.accept(future.join());
+            }
+        }
     }
 }

@@ -49,6 +49,13 @@ final class Renewer implements Role {
         return MonotonicClock.until(nextRound);
     }
 
+    /** A call that is lost would hold up the next for seconds, and a renewal too many does no harm. */
+    @Override
+    public boolean recover() {
+        callsInFlight.clear();
+        return true;
+    }
+
     private void renew(ServedFeed served, List<ClaimedJob<?>> jobs) {
         List<Delivery> deliveries = jobs.stream().map(ClaimedJob::delivery).toList();
         callsInFlight.merge(served, 1, Integer::sum);

@@ -2,6 +2,7 @@ package dev.holdfast.internal.worker;
 
 import dev.holdfast.admin.Health;
 import dev.holdfast.internal.redis.RetryDeadline;
+import dev.holdfast.internal.util.Errors;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
@@ -34,6 +35,7 @@ final class Reporter implements Role {
     // Guarded by this, since a worker joins and leaves on other threads.
     private CompletableFuture<Void> call = CompletableFuture.completedFuture(null);
     private WorkerRegistry.@Nullable State reported;
+    private long calledAt;
     private long repeatAt;
     private boolean left;
 
@@ -60,8 +62,10 @@ final class Reporter implements Role {
     private synchronized CompletableFuture<Void> reportIfDue() {
         Health now = health.get();
         WorkerRegistry.State state = new WorkerRegistry.State(feeds.held(), now.status(), now.detail());
-        if (!left && call.isDone() && (!state.equals(reported) || MonotonicClock.now() >= repeatAt)) {
+        boolean free = call.isDone() || Errors.mayHaveLost(calledAt);
+        if (!left && free && (!state.equals(reported) || MonotonicClock.now() >= repeatAt)) {
             reported = state;
+            calledAt = MonotonicClock.now();
             repeatAt = MonotonicClock.after(REPEAT_EVERY);
             Duration age = Duration.ofNanos(MonotonicClock.now() - startedAt);
             call = Futures.start(() -> registry.report(name, concurrency, age, state, deadline))

@@ -52,6 +52,12 @@ final class Rescuer implements Role {
         return MonotonicClock.until(earliest);
     }
 
+    @Override
+    public boolean recover() {
+        nextPass.clear();
+        return true;
+    }
+
     void giveUp() {
         deadline.giveUp();
     }

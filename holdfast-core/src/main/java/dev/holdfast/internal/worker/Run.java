@@ -5,6 +5,7 @@ import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.Hooks;
 import dev.holdfast.internal.consumer.Verdict;
 import dev.holdfast.internal.util.Durations;
+import dev.holdfast.internal.util.Errors;
 import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,8 +30,14 @@ final class Run<T> {
     /** How long an interrupted handler keeps its slot before it is reported as stuck. */
     private static final Duration STUCK_AFTER = Duration.ofSeconds(1);
 
-    /** Hears of the end of a run once. */
+    /** Stands for the verdicts if even those cannot be made, as when no memory is left. The jobs are then released. */
+    private static final List<Verdict> UNDECIDED = List.of();
+
+    /** Hears of the end of a run once, unless it asks for {@link #reportAgain()}. */
     interface Observer {
+        /** The run exists. Whenever it has ended, that is then told as for one that was aborted after its start. */
+        void found(Run<?> run, boolean hasSlot);
+
         /** The run has ended on its slot's thread, with a verdict for each job. */
         void finished(Run<?> run, List<Verdict> verdicts);
 
@@ -66,6 +73,12 @@ final class Run<T> {
     private State state = State.QUEUED;
     private @Nullable Thread thread;
     private boolean toldToStop;
+    private boolean loggedAsStuck;
+    private boolean reporting = true;
+    private boolean reportedAgain;
+
+    /** How the run has ended, as the observer is told. */
+    private @Nullable List<Verdict> outcome;
 
     Run(
             SourceHandler<T> handler,
@@ -107,11 +120,12 @@ final class Run<T> {
         if (!begin()) {
             return true;
         }
-        // If even describing a failure fails, as it may with no memory left, the jobs are at least given back.
-        List<Verdict> verdicts = all(Verdict.RELEASE);
+        List<Verdict> verdicts = UNDECIDED;
         boolean keepsSlot;
         try {
             verdicts = hasExpired() ? all(Verdict.GIVE_BACK) : verdicts(handle());
+        } catch (Error e) {
+            Errors.note(e);
         } finally {
             keepsSlot = finish(verdicts);
         }
@@ -135,8 +149,10 @@ final class Run<T> {
     /** Puts the jobs back in their place, if the run has neither started nor ended. Only the fetcher calls this. */
     synchronized void giveBack() {
         if (state == State.QUEUED) {
+            List<Verdict> verdicts = all(Verdict.GIVE_BACK);
+            outcome = verdicts;
             state = State.DONE;
-            observer.givenBack(this, all(Verdict.GIVE_BACK));
+            observer.givenBack(this, verdicts);
         }
     }
 
@@ -144,8 +160,10 @@ final class Run<T> {
         if (state != State.QUEUED) {
             return false;
         }
+        Thread current = Thread.currentThread();
+        pool.reset(current);
+        thread = current;
         state = State.RUNNING;
-        thread = Thread.currentThread();
         return true;
     }
 
@@ -188,18 +206,75 @@ final class Run<T> {
     }
 
     private synchronized boolean finish(List<Verdict> verdicts) {
-        boolean keepsSlot = state == State.RUNNING;
-        // An interrupt was meant for this run, and not for the slot's next.
-        Thread.interrupted();
-        switch (state) {
-            case RUNNING -> observer.finished(this, verdicts);
-            case INTERRUPTED -> observer.slotFreed(this);
-            case STUCK -> pool.resize(-1);
-            case QUEUED, DONE -> throw new IllegalStateException("A run that is " + state + " cannot finish.");
-        }
+        State before = state;
         state = State.DONE;
         thread = null;
-        return keepsSlot;
+        // An interrupt was meant for this run, and not for whatever the thread does next.
+        Thread.interrupted();
+        if (before == State.STUCK) {
+            pool.stuckThreadReturned();
+            return false;
+        }
+        if (before == State.RUNNING) {
+            outcome = verdicts;
+            if (!reportedAgain) {
+                if (reporting) {
+                    observer.finished(this, decided(verdicts));
+                }
+                return true;
+            }
+            reportAborted(true);
+        }
+        freeSlot();
+        return false;
+    }
+
+    private List<Verdict> decided(List<Verdict> verdicts) {
+        return verdicts.isEmpty() ? all(Verdict.RELEASE) : verdicts;
+    }
+
+    /** A report that an Error loses is not repeated here: the observer then asks every run to report again. */
+    private void reportAborted(boolean started) {
+        try {
+            if (reporting) {
+                observer.aborted(this, outcome == null ? null : decided(outcome), started);
+            }
+        } catch (Error e) {
+            Errors.note(e);
+        }
+    }
+
+    private void freeSlot() {
+        try {
+            if (reporting) {
+                observer.slotFreed(this);
+            }
+        } catch (Error e) {
+            Errors.note(e);
+        }
+        pool.interrupted().remove(this);
+    }
+
+    /** Tells the observer nothing more until {@link #reportAgain()}. */
+    synchronized void pauseReports() {
+        reporting = false;
+    }
+
+    /**
+     * Tells an observer that has forgotten the run how it stands. One that has not started goes back. One that is running
+     * will end its slot, whose queue has been replaced.
+     */
+    synchronized void reportAgain() {
+        if (state == State.QUEUED) {
+            outcome = all(Verdict.GIVE_BACK);
+            state = State.DONE;
+        }
+        observer.found(this, state == State.RUNNING || state == State.INTERRUPTED);
+        reporting = true;
+        reportedAgain = true;
+        if (state != State.RUNNING) {
+            reportAborted(true);
+        }
     }
 
     private synchronized void timeOut(Duration timeout) {
@@ -256,12 +331,16 @@ final class Run<T> {
     private synchronized void abort(@Nullable List<Verdict> verdicts) {
         if (state == State.QUEUED) {
             state = State.DONE;
-            observer.aborted(this, verdicts, false);
+            outcome = verdicts;
+            reportAborted(false);
         } else if (state == State.RUNNING && thread != null) {
-            state = State.INTERRUPTED;
+            // What needs memory comes first, so that an Error leaves the run as it was.
+            pool.schedule(STUCK_AFTER, this::replaceIfStuck);
             jobs.forEach(ClaimedJob::abandon);
-            observer.aborted(this, verdicts, true);
-            pool.schedule(STUCK_AFTER, this::reportIfStuck);
+            pool.interrupted().add(this);
+            state = State.INTERRUPTED;
+            outcome = verdicts;
+            reportAborted(true);
             thread.interrupt();
         }
     }
@@ -280,12 +359,23 @@ final class Run<T> {
         }
     }
 
-    /** Java cannot end a thread, so a stuck one is left behind, and its slot gets a new one. */
-    private synchronized void reportIfStuck() {
-        if (state == State.INTERRUPTED && thread != null) {
+    /**
+     * Java cannot end a thread, so a stuck one is left behind, and its slot gets a new one. While too many have been left
+     * behind, it keeps its slot.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // The check does nothing once the handler has returned.
+    private synchronized void replaceIfStuck() {
+        if (state != State.INTERRUPTED || thread == null) {
+            return;
+        }
+        if (pool.replaceStuckThread()) {
             state = State.STUCK;
-            pool.resize(1);
-            observer.slotFreed(this);
+            freeSlot();
+        } else {
+            pool.schedule(STUCK_AFTER, this::replaceIfStuck);
+        }
+        if (!loggedAsStuck) {
+            loggedAsStuck = true;
             Exception where = new Exception("The stack of " + thread.getName());
             where.setStackTrace(thread.getStackTrace());
             LOG.error(

@@ -1,6 +1,7 @@
 package dev.holdfast.internal.worker;
 
 import dev.holdfast.RetryAfter;
+import dev.holdfast.internal.util.Errors;
 import dev.holdfast.internal.util.MonotonicClock;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -28,7 +29,8 @@ final class RunQueue {
 
     private final HandlerPool pool;
     private final Observer observer;
-    private final Runnable slot = this::runSlot;
+    private final Runnable runSlot = this::runSlot;
+    private final Runnable slot = () -> Errors.attempt(runSlot);
 
     // Guarded by this.
     private final Deque<Run<?>> waiting = new ArrayDeque<>();
@@ -70,6 +72,9 @@ final class RunQueue {
             try {
                 pool.execute(slot);
             } catch (RuntimeException | OutOfMemoryError noThread) {
+                if (noThread instanceof Error error) {
+                    Errors.note(error);
+                }
                 Run<?> run = takeFirst();
                 if (run != null) {
                     run.fail(new RetryAfter(Duration.ofSeconds(1), "No thread could be started."));
@@ -77,6 +82,11 @@ final class RunQueue {
                 freeSlot();
             }
         }
+    }
+
+    /** Counts the slot of a run that an earlier queue has started. It ends with that run. */
+    synchronized void adoptSlot() {
+        slots++;
     }
 
     /** Ends a slot. For one whose run was ended from outside, the run's observer does this. */

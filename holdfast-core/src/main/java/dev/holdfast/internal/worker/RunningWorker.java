@@ -82,6 +82,11 @@ public final class RunningWorker extends AbstractWorker {
                 return new Health(Health.Status.STUCK, detail);
             }
         }
+        HandlerPool pool = fetcher.pool();
+        String stuck = "Handlers that ignore interruption and still run: " + pool.stuckThreads() + ".";
+        if (pool.isAtStuckLimit()) {
+            return new Health(Health.Status.STUCK, stuck + " Any more keep their slots. The log has their stacks.");
+        }
         for (ServedFeed served : feeds.all()) {
             ServedFeed.Outage outage = served.outage;
             if (outage != null && outage.since() < limit) {
@@ -90,7 +95,7 @@ public final class RunningWorker extends AbstractWorker {
                 return new Health(Health.Status.CUT_OFF, detail);
             }
         }
-        return UP;
+        return pool.stuckThreads() == 0 ? UP : new Health(Health.Status.UP, UP.detail() + " " + stuck);
     }
 
     @Override

@@ -51,8 +51,9 @@ final class ServedFeeds implements AutoCloseable {
     @SuppressWarnings("ReferenceEquality") // A source returns the same list until it changes.
     void addNew(int source) {
         List<? extends Feed> feeds = handlers.get(source).source().feeds();
-        if (lastSeen.set(source, feeds) != feeds) {
+        if (lastSeen.get(source) != feeds) {
             feeds.forEach(feed -> serve(feed, source));
+            lastSeen.set(source, feeds);
         }
     }
 

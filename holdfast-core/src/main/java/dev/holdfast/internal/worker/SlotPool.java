@@ -68,6 +68,11 @@ final class SlotPool {
         used += count;
     }
 
+    void forgetWork() {
+        used = 0;
+        active.clear();
+    }
+
     /** Returns a source's part of something that the active sources divide as they do the slots. */
     int partOf(int whole, SourceState source) {
         return (int) ((long) whole * source.share / Math.max(shared, 1));

@@ -140,6 +140,19 @@ final class SourceState {
         endedSinceLastPlan += started ? 1 : 0;
     }
 
+    void forgetWork(long now) {
+        active = false;
+        arrivals.clear();
+        runsInArrivals = 0;
+        runs = 0;
+        slots = 0;
+        runsAsked = 0;
+        slotsReserved = 0;
+        recoveredRuns = 0;
+        estimate.forget();
+        feeds.forEach(feed -> feed.forgetWork(now));
+    }
+
     /** Returns when the oldest run that has no slot arrived, or {@code NEVER} if there is none. */
     long waitingSince() {
         dropStartedArrivals();

@@ -50,6 +50,9 @@ class RunTest {
 
     private final class Recorder implements Run.Observer {
         @Override
+        public void found(Run<?> run, boolean hasSlot) {}
+
+        @Override
         public void finished(Run<?> run, List<Verdict> verdicts) {
             verdicts.forEach(verdict -> events.add(verdict.action()));
         }
