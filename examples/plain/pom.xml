@@ -32,10 +32,6 @@
       <artifactId>holdfast-local-server</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.holdfast</groupId>
-      <artifactId>test-support</artifactId>
-    </dependency>
-    <dependency>
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
     </dependency>

@@ -12,7 +12,7 @@
 
   <artifactId>test-support</artifactId>
   <name>Holdfast test support</name>
-  <description>Throwaway clusters, sentinels and databases, and a proxy that makes network faults. Not published.</description>
+  <description>A proxy that puts network faults between a test and Redis. Not published.</description>
 
   <properties>
     <unpublished>true</unpublished>
@@ -22,6 +22,7 @@
     <dependency>
       <groupId>dev.holdfast</groupId>
       <artifactId>holdfast-local-server</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -2,10 +2,10 @@ package dev.holdfast.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfast.server.LocalCluster;
+import dev.holdfast.server.LocalSentinel;
 import dev.holdfast.server.LocalServer;
 import dev.holdfast.server.ServerSettings;
-import dev.holdfast.testsupport.LocalCluster;
-import dev.holdfast.testsupport.LocalSentinel;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;

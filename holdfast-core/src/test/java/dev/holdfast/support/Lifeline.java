@@ -1,7 +1,7 @@
 package dev.holdfast.support;
 
+import dev.holdfast.server.LocalCluster;
 import dev.holdfast.testsupport.FaultProxy;
-import dev.holdfast.testsupport.LocalCluster;
 
 /** A way to Redis that a test can cut for the clients that use its URL, while all others keep theirs. */
 public record Lifeline(String url, Runnable cutter, Runnable healer) {

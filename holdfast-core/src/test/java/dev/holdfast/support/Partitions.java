@@ -1,7 +1,7 @@
 package dev.holdfast.support;
 
+import dev.holdfast.server.LocalCluster;
 import dev.holdfast.server.LocalServer;
-import dev.holdfast.testsupport.LocalCluster;
 import java.util.List;
 
 /** Finds where jobs are, by the stored format alone. */

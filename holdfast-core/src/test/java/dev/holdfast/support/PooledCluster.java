@@ -1,8 +1,8 @@
 package dev.holdfast.support;
 
+import dev.holdfast.server.LocalCluster;
 import dev.holdfast.server.LocalServer;
 import dev.holdfast.server.ServerSettings;
-import dev.holdfast.testsupport.LocalCluster;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;

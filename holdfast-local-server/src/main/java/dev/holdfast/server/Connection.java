@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import javax.net.SocketFactory;
 
 /** Just enough of a client to administer a server. A reply is flattened into the values that it holds. */
-public final class Connection implements AutoCloseable {
+final class Connection implements AutoCloseable {
     private final Socket socket;
     private final DataInputStream replies;
 
@@ -38,20 +38,17 @@ public final class Connection implements AutoCloseable {
         }
     }
 
-    /** Returns words as bytes. */
-    public static List<byte[]> encode(String... words) {
+    static List<byte[]> encode(String... words) {
         return Stream.of(words).map(word -> word.getBytes(UTF_8)).toList();
     }
 
-    /** Sends a command, and returns its reply as text. */
-    public List<String> call(String... command) {
+    List<String> call(String... command) {
         return call(encode(command)).stream()
                 .map(value -> new String(value, UTF_8))
                 .toList();
     }
 
-    /** Sends a command, and returns its reply. */
-    public List<byte[]> call(List<byte[]> command) {
+    List<byte[]> call(List<byte[]> command) {
         try {
             send(command);
             List<byte[]> values = new ArrayList<>();

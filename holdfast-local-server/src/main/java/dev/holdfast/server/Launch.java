@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** How a server gets its settings, and how it says that it has started. */
-public enum Launch {
+enum Launch {
     /** Every start has the same settings. */
     FROM_ARGUMENTS,
     /** The settings are in a file that the server may rewrite, so it keeps the role that a sentinel gave it. */

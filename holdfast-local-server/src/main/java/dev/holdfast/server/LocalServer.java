@@ -30,8 +30,7 @@ import org.jspecify.annotations.Nullable;
  * to. A server that is still open when the JVM exits is closed then. All methods are thread-safe.
  */
 public final class LocalServer implements AutoCloseable {
-    /** The address that every server listens on. */
-    public static final String HOST = "127.0.0.1";
+    static final String HOST = "127.0.0.1";
 
     private static final int PORT_ATTEMPTS = 20;
     private static final int[] PORTS = ThreadLocalRandom.current()
@@ -80,8 +79,7 @@ public final class LocalServer implements AutoCloseable {
         return start(settings, Launch.FROM_ARGUMENTS);
     }
 
-    /** Starts a server or a sentinel that may keep its settings in a file. */
-    public static LocalServer start(ServerSettings settings, Launch launch) {
+    static LocalServer start(ServerSettings settings, Launch launch) {
         return start(settings, launch, LocalServer::nextPort);
     }
 
@@ -194,18 +192,15 @@ public final class LocalServer implements AutoCloseable {
         }
     }
 
-    /** Returns the host and the port. */
-    public String address() {
+    String address() {
         return HOST + ":" + port;
     }
 
-    /** Returns what it was started with. */
-    public ServerSettings settings() {
+    ServerSettings settings() {
         return settings;
     }
 
-    /** Opens a connection, for several commands or binary ones. */
-    public Connection connect(Duration timeout) {
+    Connection connect(Duration timeout) {
         return new Connection(port, settings, timeout);
     }
 

@@ -4,13 +4,11 @@ package dev.holdfast.server;
 public final class LocalServerException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    /** Creates one with no cause. */
-    public LocalServerException(String message) {
+    LocalServerException(String message) {
         super(message);
     }
 
-    /** Creates one with a cause. */
-    public LocalServerException(String message, Throwable cause) {
+    LocalServerException(String message, Throwable cause) {
         super(message, cause);
     }
 }

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How to set up a server. Immutable. */
+/** How to set up a server, or every server of a {@link LocalCluster} or a {@link LocalSentinel}. Immutable. */
 public final class ServerSettings {
     private static final Set<String> RESERVED =
             Set.of("--port", "--bind", "--dir", "--daemonize", "--logfile", "--loglevel");
@@ -50,23 +50,20 @@ public final class ServerSettings {
         return new ServerSettings(arguments, password, requireNonNull(certificate, "certificate"));
     }
 
-    /** Returns the password, if set. */
-    public Optional<String> password() {
+    Optional<String> password() {
         return Optional.ofNullable(password);
     }
 
-    /** Returns the certificate, if it speaks TLS. */
-    public Optional<LocalCertificate> certificate() {
+    Optional<LocalCertificate> certificate() {
         return Optional.ofNullable(certificate);
     }
 
-    /** Returns what its URLs start with. */
-    public String scheme() {
+    String scheme() {
         return certificate == null ? "redis" : "rediss";
     }
 
     /** Adds arguments in front, so that those already given override them. */
-    public ServerSettings withDefaults(List<String> defaults) {
+    ServerSettings withDefaults(List<String> defaults) {
         return new ServerSettings(
                 Stream.concat(defaults.stream(), arguments.stream()).toList(), password, certificate);
     }

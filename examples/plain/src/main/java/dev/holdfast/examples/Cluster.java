@@ -3,8 +3,8 @@ package dev.holdfast.examples;
 import dev.holdfast.Holdfast;
 import dev.holdfast.JobQueue;
 import dev.holdfast.QueueOptions;
+import dev.holdfast.server.LocalCluster;
 import dev.holdfast.server.ServerSettings;
-import dev.holdfast.testsupport.LocalCluster;
 import java.io.PrintStream;
 import java.util.Collections;
 

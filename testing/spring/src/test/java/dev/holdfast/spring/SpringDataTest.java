@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfast.Holdfast;
 import dev.holdfast.server.LocalCertificate;
+import dev.holdfast.server.LocalCluster;
+import dev.holdfast.server.LocalSentinel;
 import dev.holdfast.server.LocalServer;
 import dev.holdfast.server.ServerSettings;
-import dev.holdfast.testsupport.LocalCluster;
-import dev.holdfast.testsupport.LocalSentinel;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -2,8 +2,8 @@ package dev.holdfast.benchmarks.scenario;
 
 import dev.holdfast.benchmarks.contender.HoldfastQueue;
 import dev.holdfast.benchmarks.measure.RedisProbe;
+import dev.holdfast.server.LocalCluster;
 import dev.holdfast.server.ServerSettings;
-import dev.holdfast.testsupport.LocalCluster;
 import java.util.List;
 
 /** A private cluster without replicas, and a probe for each of its primaries. */

@@ -1,7 +1,7 @@
 package dev.holdfast.system.deployment;
 
+import dev.holdfast.server.LocalCluster;
 import dev.holdfast.server.LocalServer;
-import dev.holdfast.testsupport.LocalCluster;
 import io.lettuce.core.cluster.SlotHash;
 import java.util.List;
 

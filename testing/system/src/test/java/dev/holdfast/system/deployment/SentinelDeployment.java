@@ -1,8 +1,8 @@
 package dev.holdfast.system.deployment;
 
+import dev.holdfast.server.LocalSentinel;
 import dev.holdfast.server.LocalServer;
 import dev.holdfast.server.ServerSettings;
-import dev.holdfast.testsupport.LocalSentinel;
 import java.util.List;
 
 /** A primary and a replica, watched by three sentinels. */

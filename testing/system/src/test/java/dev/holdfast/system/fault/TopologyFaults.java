@@ -1,5 +1,6 @@
 package dev.holdfast.system.fault;
 
+import dev.holdfast.server.LocalCluster;
 import dev.holdfast.server.LocalServer;
 import dev.holdfast.system.deployment.ClusterDeployment;
 import dev.holdfast.system.deployment.Deployment;
@@ -7,7 +8,6 @@ import dev.holdfast.system.deployment.SentinelDeployment;
 import dev.holdfast.system.rig.Event;
 import dev.holdfast.system.rig.Rig;
 import dev.holdfast.system.rig.WorkerProcess;
-import dev.holdfast.testsupport.LocalCluster;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,9 @@
-package dev.holdfast.testsupport;
+package dev.holdfast.server;
 
-import static dev.holdfast.testsupport.Await.require;
+import static dev.holdfast.server.Await.require;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.joining;
 
-import dev.holdfast.server.LocalServer;
-import dev.holdfast.server.LocalServerException;
-import dev.holdfast.server.ServerSettings;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;

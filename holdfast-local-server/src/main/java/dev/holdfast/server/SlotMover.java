@@ -1,7 +1,5 @@
-package dev.holdfast.testsupport;
+package dev.holdfast.server;
 
-import dev.holdfast.server.Connection;
-import dev.holdfast.server.LocalServer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,9 @@
-package dev.holdfast.testsupport;
+package dev.holdfast.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.holdfast.server.LocalCertificate;
-import dev.holdfast.server.LocalServer;
-import dev.holdfast.server.ServerSettings;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -1,8 +1,7 @@
-package dev.holdfast.testsupport;
+package dev.holdfast.server;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.holdfast.server.LocalServer;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;

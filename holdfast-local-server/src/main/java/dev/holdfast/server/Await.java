@@ -1,7 +1,5 @@
-package dev.holdfast.testsupport;
+package dev.holdfast.server;
 
-import dev.holdfast.server.LocalServer;
-import dev.holdfast.server.LocalServerException;
 import java.time.Duration;
 
 /** Waits for servers to reach a state. */

@@ -1,10 +1,7 @@
-package dev.holdfast.testsupport;
+package dev.holdfast.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.holdfast.server.LocalCertificate;
-import dev.holdfast.server.LocalServer;
-import dev.holdfast.server.ServerSettings;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -1,8 +1,7 @@
-package dev.holdfast.testsupport;
+package dev.holdfast.server;
 
-import static dev.holdfast.testsupport.Await.require;
+import static dev.holdfast.server.Await.require;
 
-import dev.holdfast.server.LocalServer;
 import java.util.List;
 
 /** What a server says about its part in replication, at one moment. */
