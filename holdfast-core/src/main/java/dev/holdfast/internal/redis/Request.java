@@ -93,7 +93,7 @@ public final class Request {
         return new Request(command, script, keys, values, Effect.CONFIRMED);
     }
 
-    /** Tells a script what time it is. See {@code common/base.lua}. */
+    /** Tells a script what time it is. See {@code lib/prelude.lua}. */
     Request at(Instant time) {
         if (script == null) {
             return this;

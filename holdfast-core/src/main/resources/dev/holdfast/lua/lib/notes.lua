@@ -1,6 +1,7 @@
 -- A note is what changes about a job, as a small JSON object. It is kept apart from the payload, so that moving a job
 -- never copies its bytes. Queues and groups follow the same rules for attempts and crashes.
 
+-- docs/guarantees.md states these numbers, and QueueModel repeats them.
 local CRASHES_TO_SUSPECT, CRASHES_ALONE_TO_DIE = 2, 2
 Notes.CRASH_CAUSE = "Crashed: its owner died or lost the lease twice while running nothing else."
 

@@ -1,5 +1,6 @@
 -- The quarantine. An entry there has the fields of FAILURE_FIELDS, in that order, and then the original's.
 
+-- Quarantine.java and dead_retry.lua pass over these by their number, so one more needs a new stored format.
 Quarantine.FAILURE_FIELDS = {
   "id", "errorClass", "error", "attempts", "crashes", "deliveries", "firstFailedAt", "lastFailedAt",
 }
