@@ -112,6 +112,8 @@ final class GroupFeed implements Feed {
         Instant now = Instant.ofEpochMilli(reply.number());
         Optional<Duration> nextJobIn = reply.waitTime();
         int suspectsWaiting = (int) reply.number();
+        // Recovered entries are promised a share of the slots, which new ones that were claimed ahead would take.
+        boolean recovering = reply.flag();
         lastRead = reply.text();
         EntryDelivery.Claimed claimed = new EntryDelivery.Claimed(topic.stream(), group, reply.number(), now);
         int groupSize = (int) reply.number();
@@ -134,7 +136,7 @@ final class GroupFeed implements Feed {
                     bodies.isArrayNext() ? EntryFields.read(bodies.array()) : EntryFields.lone(bodies.bytes());
             deliveries.add(new EntryDelivery(claimed, ids[i], 1, false, Note.parse(null), fields));
         }
-        return new Batch(deliveries, refused, groupSize, suspectsWaiting, false, nextJobIn);
+        return new Batch(deliveries, refused, groupSize, suspectsWaiting, recovering, nextJobIn);
     }
 
     private static List<EntryDelivery> pick(List<EntryDelivery> entries, Reply positions) {

@@ -3,7 +3,7 @@
 -- State:  active -> acknowledged, waiting or quarantined; then waiting or unread -> active.
 -- Args:   consumer, lease; the settlements (see settle.lua); want, recovered (how many of those may be recovered ones),
 --         suspects (to take only those; see lib/halving.lua)
--- Result: {"OK", refused positions, now, wait, suspects waiting, last id read by the group, fence,
+-- Result: {"OK", refused positions, now, wait, suspects waiting, recovering, last id read by the group, fence,
 --          the size of a group of suspects, redelivered (see take.lua), the new entries' ids with spaces between,
 --          the payload or the fields of each}
 --         `wait` is 0 if there may be more to read, else the time until a retry is due, or -1 if none is known.
@@ -27,8 +27,8 @@ local function reply(refused, fence, groupSize, dry, freshIds, bodies)
   local wait = dry and (Util.untilLowest(K.delayed) or -1) or 0
   local fresh = Take.freshEntries()
   local lastRead = fresh[1] and fresh[#fresh][1] or Group.info()["last-delivered-id"]
-  return {"OK", refused, now, wait, Store.size("ZCARD", K.suspects), lastRead, fence, groupSize, Take.redelivered,
-    freshIds, bodies}
+  return {"OK", refused, now, wait, Store.size("ZCARD", K.suspects), present[K.recovered] and 1 or 0, lastRead, fence,
+    groupSize, Take.redelivered, freshIds, bodies}
 end
 
 local function deliverAgain(ref, deliveries, recovered)
