@@ -85,7 +85,14 @@ public final class Benchmark implements Callable<Integer> {
     }
 
     static CommandLine commandLine() {
-        return new CommandLine(new Benchmark()).setCaseInsensitiveEnumValuesAllowed(true);
+        CommandLine command = new CommandLine(new Benchmark()).setCaseInsensitiveEnumValuesAllowed(true);
+        // Picocli would take an unknown scenario for a misspelt subcommand, and not list the known ones.
+        return command.setParameterExceptionHandler((mistake, args) -> {
+            CommandLine failed = mistake.getCommandLine();
+            failed.getErr().println(mistake.getMessage());
+            failed.usage(failed.getErr());
+            return ExitCode.USAGE;
+        });
     }
 
     @Override
