@@ -22,14 +22,17 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,6 +54,35 @@ class PassingErrorTest {
     @Test
     void errorsAndLostCallsOnTheWorkersThreadsStrandNoJobAndSpareTheRunningOnes() throws Exception {
         ChildJvm.run(FailingFeed.class, redis.url());
+    }
+
+    @Test
+    void oneSlotKeepsTheOrderOfTheJobsThatItHadClaimedAhead() throws Exception {
+        ChildJvm.run(OneSlot.class, redis.url());
+    }
+
+    public record OneSlot(String url) implements Callable<Void> {
+        @Override
+        public Void call() {
+            List<Integer> numbers = IntStream.range(0, 20_000).boxed().toList();
+            Queue<Integer> runs = new ConcurrentLinkedQueue<>();
+            try (Holdfast holdfast = Holdfast.connect(url)) {
+                JobQueue<Integer> queue = holdfast.queue("jobs", Integer.class);
+                queue.enqueueAll(numbers);
+                holdfast.worker()
+                        .concurrency(1)
+                        .handle(queue, job -> {
+                            runs.add(job.payload());
+                            if (job.payload() % 1_000 == 0) {
+                                Errors.note(null);
+                            }
+                        })
+                        .start();
+                eventually().until(() -> queue.stats().isDrained());
+            }
+            assertThat(List.copyOf(runs)).isEqualTo(numbers);
+            return null;
+        }
     }
 
     /** A worker that must end up with no job left, and with exactly its slots. */
@@ -259,6 +291,7 @@ class PassingErrorTest {
         }
 
         /** Redis runs the call, and an Error on the network thread keeps its future from ending. */
+        @SuppressWarnings("FutureReturnValueIgnored") // The proxy's caller gets it.
         private Object loseOrReturn(Method method, Object result) {
             if (callsToLose.remove(method.getName())) {
                 Errors.note(new OutOfMemoryError());

@@ -40,6 +40,7 @@ public final class ClaimedJob<T> implements Job<T> {
     private volatile @Nullable Throwable ownFailure;
     private volatile boolean abandoned;
     private volatile boolean duplicate;
+    private volatile boolean skipped;
 
     public ClaimedJob(SourceId sourceId, Delivery delivery, RetryPolicy retry) {
         this.sourceId = sourceId;
@@ -51,8 +52,14 @@ public final class ClaimedJob<T> implements Job<T> {
         return delivery;
     }
 
-    /** Decodes the payload and tells the listeners. Returns false if either throws, which fails this job alone. */
+    /**
+     * Decodes the payload and tells the listeners. Returns false if either throws, which fails this job alone, or if the
+     * job is skipped.
+     */
     public boolean start(Codec<T> codec, Listeners listeners) {
+        if (skipped) {
+            return false;
+        }
         try {
             decode(codec);
             listeners.started(this);
@@ -109,12 +116,21 @@ public final class ClaimedJob<T> implements Job<T> {
         ownFailure = cause;
     }
 
-    public boolean hasFailedAlone() {
-        return ownFailure != null;
+    /** Notes that the job is not to start, and is to be given back. */
+    public void skip() {
+        skipped = true;
+    }
+
+    /** Returns whether the job's end no longer depends on its handler's. */
+    public boolean isLeftOut() {
+        return skipped || ownFailure != null;
     }
 
     /** Returns the verdict on a run that has returned, or has thrown. */
     public Verdict verdict(@Nullable Throwable thrown) {
+        if (skipped) {
+            return Verdict.GIVE_BACK;
+        }
         Throwable own = ownFailure;
         Throwable cause = own == null ? thrown : own;
         if (delivery.isCancelled()) {

@@ -117,6 +117,7 @@ final class Transport implements AutoCloseable {
     void every(Duration interval, Runnable task) {
         later(interval, new Runnable() {
             /** Made in advance, since there may be no memory when it is needed. */
+            @SuppressWarnings("UnnecessaryLambda")
             private final Runnable scheduleNext = () -> later(interval, this);
 
             @Override

@@ -72,6 +72,11 @@ public final class Note {
         return Optional.ofNullable(fields.text("order"));
     }
 
+    /** Returns whether the job has an order key or a unique key. */
+    public boolean hasKey() {
+        return fields.has("order") || fields.has("unique");
+    }
+
     public Optional<Duration> keepResult() {
         return fields.duration("keep");
     }

@@ -53,6 +53,8 @@ public final class Errors {
     private Errors() {}
 
     /** Notes an Error that has been caught, or the sign of one. It allocates nothing. */
+    @SuppressWarnings(
+            "StaticAssignmentOfThrowable") // It cannot be logged now, and nothing can be allocated to hold it.
     public static void note(@Nullable Error error) {
         long now = MonotonicClock.now();
         lastAt = now;
@@ -105,6 +107,7 @@ public final class Errors {
     }
 
     /** Notes a heap that has been full since the last call, and logs an Error once it has had time to pass. */
+    @SuppressWarnings("StaticAssignmentOfThrowable") // It only clears the field.
     public static void check() {
         if (heapProbe.get() == null) {
             note(null);

@@ -54,9 +54,6 @@ final class ClaimPlanner implements Isolation.WorkerState {
     /** How long a job may wait in the worker for a slot. */
     static final long LONGEST_WAIT_FOR_SLOT = Duration.ofMillis(20).toNanos();
 
-    /** While runs wait, results wait this long for a claim to carry them. A kill repeats that much more work. */
-    private static final long SETTLE_WITHIN = Duration.ofMillis(5).toNanos();
-
     private static final long LONGEST_BETWEEN_PLANS = Duration.ofSeconds(1).toNanos();
 
     /** Below this many slots, splitting them over two calls costs more in round trips than it gains in overlap. */
@@ -226,7 +223,8 @@ final class ClaimPlanner implements Isolation.WorkerState {
             idle.add(source);
         } else if (source.waiting() > 0) {
             // Runs that end meanwhile do not wake the fetcher.
-            next = Math.min(next, Math.min(now + SETTLE_WITHIN / 2, source.waitingSince() + LONGEST_WAIT_FOR_SLOT));
+            next = Math.min(
+                    next, Math.min(now + FeedState.SETTLE_WITHIN / 2, source.waitingSince() + LONGEST_WAIT_FOR_SLOT));
         }
         return next;
     }
@@ -296,7 +294,7 @@ final class ClaimPlanner implements Isolation.WorkerState {
         return Math.min(source.estimate.runsAhead(usable, source.batchSize), oneCall);
     }
 
-    private static boolean mayClaim(SourceState source, FeedState feed, long now) {
+    private boolean mayClaim(SourceState source, FeedState feed, long now) {
         return feed.canCall(now)
                 && !feed.isGivingBack()
                 // One slot runs its jobs in order, and the answers to two calls can cross if one is sent again.
@@ -306,8 +304,11 @@ final class ClaimPlanner implements Isolation.WorkerState {
                 && (feed.isPollDue(now) || mustSettle(source, feed, now));
     }
 
-    private static boolean mustSettle(SourceState source, FeedState feed, long now) {
-        return feed.hasResults && (source.waiting() == 0 || now - feed.lastCallAt() >= SETTLE_WITHIN);
+    /** A call costs Redis far more than a result does, so results wait a moment for a claim that is coming anyway. */
+    private boolean mustSettle(SourceState source, FeedState feed, long now) {
+        boolean mayWait =
+                source.waiting() > 0 || (settings.claimsAhead() && feed.expectsClaimSoon() && !feed.hasUrgentResults);
+        return feed.hasResults && (!mayWait || now >= feed.settleBy());
     }
 
     private void call(FeedState feed, int runs, int reserved, @Nullable SuspectGroup suspects, long now) {
@@ -339,7 +340,7 @@ final class ClaimPlanner implements Isolation.WorkerState {
         for (Delivery job : jobs) {
             largest = Math.max(largest, job.size());
         }
-        unsettledJobs += jobs.size();
+        countUnsettled(call.feed, jobs.size());
         source.estimate.claimed(now - call.sentAt, largest);
         source.runsArrived(runs, recoveredRuns, now);
         startSlots(source, toRun && !call.stalled ? Math.min(call.slots, runs) : 0);
@@ -361,10 +362,17 @@ final class ClaimPlanner implements Isolation.WorkerState {
         feeds.get(feed).wake(now);
     }
 
-    /** Notes whether a feed has results that no call has taken yet. */
-    void setHasResults(int feed, boolean hasResults) {
+    /** Notes a result that no call has taken yet. It is urgent if a job may be waiting for it. */
+    void resultAdded(int feed, boolean urgent) {
         activate(sourceOf(feed));
-        feeds.get(feed).hasResults = hasResults;
+        feeds.get(feed).hasResults = true;
+        feeds.get(feed).hasUrgentResults |= urgent;
+    }
+
+    /** Notes that a call has taken a feed's results, or as many as fit. */
+    void resultsTaken(int feed, boolean anyLeft) {
+        feeds.get(feed).hasResults = anyLeft;
+        feeds.get(feed).hasUrgentResults = anyLeft;
     }
 
     /** Notes that a run neither waits nor occupies a slot any more. */
@@ -383,7 +391,7 @@ final class ClaimPlanner implements Isolation.WorkerState {
 
     /** Notes that a job has been settled, or has lost its lease. */
     void jobSettled(int feed, boolean wasGivenBack, long now) {
-        unsettledJobs--;
+        countUnsettled(feed, -1);
         if (wasGivenBack && --feeds.get(feed).jobsGoingBack == 0) {
             woken(feed, now);
         }
@@ -404,7 +412,7 @@ final class ClaimPlanner implements Isolation.WorkerState {
 
     /** Notes, after {@link #forgetWork}, the unsettled jobs of a run that has been found, and whether it has a slot. */
     void runFound(int feed, int jobs, boolean recovered, boolean hasSlot, long now) {
-        unsettledJobs += jobs;
+        countUnsettled(feed, jobs);
         if (hasSlot) {
             sourceOf(feed).addSlots(1);
             sourceOf(feed).runsArrived(1, recovered ? 1 : 0, now);
@@ -433,12 +441,12 @@ final class ClaimPlanner implements Isolation.WorkerState {
 
     /** Returns whether the worker is stopping, and no handler and no call is under way. */
     boolean isAtRest() {
-        return stopping && isEmpty() && calls == 0;
+        return isDrained() && isEmpty() && calls == 0;
     }
 
     @Override
     public boolean isEmpty() {
-        return unsettledJobs == 0 && pools.stream().allMatch(SlotPool::hasNoLoad);
+        return pools.stream().flatMap(pool -> pool.active.stream()).allMatch(SourceState::isEmpty);
     }
 
     @Override
@@ -450,6 +458,11 @@ final class ClaimPlanner implements Isolation.WorkerState {
     public long roomFor(FeedState feed) {
         SourceState source = sourceOf(feed.number);
         return (long) Math.min(source.concurrency - source.load(), source.pool.free()) * source.batchSize;
+    }
+
+    private void countUnsettled(int feed, int jobs) {
+        unsettledJobs += jobs;
+        feeds.get(feed).unsettledJobs += jobs;
     }
 
     private FeedState endCall(Call call) {

@@ -19,6 +19,9 @@ final class FeedState {
     /** With two calls in flight, Redis works on one batch while the handlers work on the other. */
     private static final int MOST_CALLS = 2;
 
+    /** How long results may wait for a claim to carry them. A kill repeats that much more work. */
+    static final long SETTLE_WITHIN = Duration.ofMillis(5).toNanos();
+
     private static final long STALL_AFTER = Duration.ofMillis(500).toNanos();
     private static final long BETWEEN_SUSPECT_CHECKS = Duration.ofMillis(500).toNanos();
     private static final int FREE_MISSES = 3;
@@ -60,12 +63,20 @@ final class FeedState {
     final int source;
     final List<Call> calls = new ArrayList<>(MOST_CALLS);
     boolean hasResults;
+
+    /** Whether a job may be waiting for one of those results. */
+    boolean hasUrgentResults;
+
+    int unsettledJobs;
     int jobsGoingBack;
 
     private final Polling polling = new Polling();
     private long retryAt;
+    private boolean failing;
     private long lastCallAt;
     private boolean limited;
+    private long lastJobsAt;
+    private long timeBetweenJobs = 2 * SETTLE_WITHIN;
     private int suspectsWaiting;
     private long nextSuspectCheck;
     private boolean wasEmpty;
@@ -85,6 +96,11 @@ final class FeedState {
         return !calls.isEmpty() && calls.get(0).stalled;
     }
 
+    /** Returns whether a call is overdue, or the last one failed. */
+    boolean isOutOfService() {
+        return failing || isStalled();
+    }
+
     private boolean isAnswering(long now) {
         return now >= retryAt && !isStalled();
     }
@@ -93,8 +109,14 @@ final class FeedState {
         return calls.size() < MOST_CALLS && isAnswering(now);
     }
 
-    long lastCallAt() {
-        return lastCallAt;
+    /** Returns until when its results may wait. They are all newer than its last call. */
+    long settleBy() {
+        return lastCallAt + SETTLE_WITHIN;
+    }
+
+    /** Returns whether jobs have lately come so often that the next claim is likely to be in time for the results. */
+    boolean expectsClaimSoon() {
+        return wasEmpty && !limited && timeBetweenJobs < SETTLE_WITHIN * 3 / 4;
     }
 
     boolean isClaiming() {
@@ -154,6 +176,7 @@ final class FeedState {
     /** Returns when something will change that no event announces. */
     long nextChange(long now) {
         long next = retryAt > now ? retryAt : nextPoll > now ? nextPoll : NEVER;
+        next = hasResults && settleBy() > now ? Math.min(next, settleBy()) : next;
         for (Call call : calls) {
             next = call.stalled ? next : Math.min(next, call.stallsAt());
         }
@@ -172,6 +195,7 @@ final class FeedState {
     }
 
     void answered(Feed.Batch batch, long now) {
+        failing = false;
         limited = batch.limited();
         suspectsWaiting = batch.suspectsWaiting();
         nextSuspectCheck = now + BETWEEN_SUSPECT_CHECKS;
@@ -180,12 +204,15 @@ final class FeedState {
     void forgetWork(long now) {
         calls.clear();
         hasResults = false;
+        hasUrgentResults = false;
+        unsettledJobs = 0;
         jobsGoingBack = 0;
         wake(now);
     }
 
     void failed(long retryAt, long now) {
         this.retryAt = retryAt;
+        failing = true;
         suspectsWaiting = 0;
         wake(now);
     }
@@ -202,6 +229,8 @@ final class FeedState {
     void polled(Call call, Feed.Batch batch, boolean watched, IdlePace pace, long now) {
         if (!batch.deliveries().isEmpty()) {
             polling.foundJobs();
+            timeBetweenJobs += (Math.min(now - lastJobsAt, 4 * SETTLE_WITHIN) - timeBetweenJobs) / 4;
+            lastJobsAt = now;
             misses = 0;
         } else if (call.wakeUpsBefore != wakeUpsAtLastPoll) {
             misses = Math.min(misses + 1, FREE_MISSES + LONGEST_WAKE_DELAY_MILLIS);

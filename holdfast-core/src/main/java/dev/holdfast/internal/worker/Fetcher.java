@@ -115,6 +115,8 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
         if (loop.hasCallsUnderWay()) {
             return false;
         }
+        // The runs that wait are given back in no order, so no slot may go on to one meanwhile.
+        queues.forEach(queue -> queue.removeNewest(Integer.MAX_VALUE));
         Set<Run<?>> runs = new HashSet<>(pool.interrupted());
         feeds.all().forEach(served -> runs.addAll(served.held.values()));
         runs.forEach(Run::pauseReports);
@@ -134,15 +136,19 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
     public void send(Call call) {
         ServedFeed served = feeds.all().get(call.feed);
         List<Result> results = served.takeResults();
-        planner.setHasResults(served.number, !served.results.isEmpty());
+        planner.resultsTaken(served.number, !served.results.isEmpty());
         loop.call(
                 () -> served.feed.exchange(holder, settlements(results), call.demand, deadline),
                 batch -> answered(served, call, results, batch),
                 failure -> {
-                    served.results.addAll(results);
-                    planner.setHasResults(served.number, !served.results.isEmpty());
+                    results.forEach(result -> addResult(served, result));
                     planner.failed(call, served.failed(failure), MonotonicClock.now());
                 });
+    }
+
+    private void addResult(ServedFeed served, Result result) {
+        served.results.add(result);
+        planner.resultAdded(served.number, result.mayHoldUpAJob());
     }
 
     private static List<Feed.Settlement> settlements(List<Result> results) {
@@ -198,7 +204,7 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
     }
 
     private void accept(ServedFeed claimer, Call call, List<Delivery> deliveries, boolean toRun, long now) {
-        List<Run<?>> runs = cutIntoRuns(claimer, deliveries, now);
+        List<Run<?>> runs = cutIntoRuns(claimer, deliveries, new Run.Times(call.sentAt, now));
         int recovered = 0;
         for (Run<?> run : runs) {
             recovered += run.isRecovered() ? 1 : 0;
@@ -216,7 +222,7 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
      * The jobs of one run are all settled through one feed. All are held before any starts, since a running job renews
      * its whole claim, and with it any job that an Error has kept from being held.
      */
-    private List<Run<?>> cutIntoRuns(ServedFeed claimer, List<Delivery> deliveries, long now) {
+    private List<Run<?>> cutIntoRuns(ServedFeed claimer, List<Delivery> deliveries, Run.Times times) {
         List<Run<?>> runs = new ArrayList<>(deliveries.size());
         int from = 0;
         while (from < deliveries.size()) {
@@ -226,7 +232,8 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
             while (to < most && feeds.ownerOf(deliveries.get(to), claimer).equals(owner)) {
                 to++;
             }
-            Run<?> run = new Run<>(owner.handler, deliveries.subList(from, to), now, pool, hooks, new RunEvents(owner));
+            Run<?> run =
+                    new Run<>(owner.handler, deliveries.subList(from, to), times, pool, hooks, new RunEvents(owner));
             run.jobs().forEach(job -> owner.held.put(job, run));
             runs.add(run);
             from = to;
@@ -331,12 +338,11 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
                     // The run reports again, and this job was settled the first time.
                     continue;
                 }
-                served.results.add(new Result(run.jobs().get(i), verdicts.get(i)));
+                addResult(served, new Result(run.jobs().get(i), verdicts.get(i)));
                 if (verdicts.get(i).isGiveBack()) {
                     planner.jobGoingBack(served.number);
                 }
             }
-            planner.setHasResults(served.number, !served.results.isEmpty());
         }
     }
 }

@@ -15,7 +15,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The threads that handlers run on: a virtual one for each slot where the JVM has them, and otherwise a pool. */
+/**
+ * The threads that handlers run on: a virtual one for each slot where the JVM has them, and otherwise a pool. A new
+ * virtual thread for each job would cost a drain 40% of its speed.
+ */
 final class HandlerPool implements AutoCloseable {
     private static final String THREAD_NAME = "holdfast-handler";
 
@@ -55,6 +58,14 @@ final class HandlerPool implements AutoCloseable {
     /** Throws if no thread can be started. */
     void execute(Runnable slot) {
         executor.execute(slot);
+    }
+
+    /** A virtual thread keeps its carrier until it blocks, so a slot that computes job after job would starve all others. */
+    @SuppressWarnings("ThreadPriorityCheck") // For a virtual thread, it is more than a hint.
+    void letOthersRun() {
+        if (platformThreads == null) {
+            Thread.yield();
+        }
     }
 
     /** Clears a handler's thread of an interrupt, and gives it the class loader of whoever started the worker. */

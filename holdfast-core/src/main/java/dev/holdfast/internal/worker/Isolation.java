@@ -26,7 +26,7 @@ final class Isolation {
 
     /** What the planner knows of the worker. */
     interface WorkerState {
-        /** Returns whether no job and no call uses a slot, and all results have been settled. */
+        /** Returns whether no job and no call uses a slot, and all results that can be settled have been. */
         boolean isEmpty();
 
         /** Returns whether any feed may have jobs. */

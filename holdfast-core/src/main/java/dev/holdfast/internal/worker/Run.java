@@ -51,6 +51,9 @@ final class Run<T> {
         void slotFreed(Run<?> run);
     }
 
+    /** When the jobs were asked for and when they came, as readings of {@link MonotonicClock}. */
+    record Times(long askedAt, long arrivedAt) {}
+
     private enum State {
         QUEUED,
         RUNNING,
@@ -64,7 +67,7 @@ final class Run<T> {
     private final SourceHandler<T> handler;
     private final List<ClaimedJob<T>> jobs;
     private final boolean recovered;
-    private final long arrivedAt;
+    private final Times times;
     private final HandlerPool pool;
     private final Hooks hooks;
     private final Observer observer;
@@ -83,11 +86,11 @@ final class Run<T> {
     Run(
             SourceHandler<T> handler,
             List<Delivery> deliveries,
-            long arrivedAt,
+            Times times,
             HandlerPool pool,
             Hooks hooks,
             Observer observer) {
-        this.arrivedAt = arrivedAt;
+        this.times = times;
         this.handler = handler;
         this.jobs = new ArrayList<>(deliveries.size());
         boolean anyRecovered = false;
@@ -112,7 +115,7 @@ final class Run<T> {
 
     /** Returns when the jobs reached the worker, as a reading of {@link MonotonicClock}. */
     long arrivedAt() {
-        return arrivedAt;
+        return times.arrivedAt();
     }
 
     /** Runs the handler on this thread, and returns whether the slot may go on to another run. */
@@ -123,7 +126,8 @@ final class Run<T> {
         List<Verdict> verdicts = UNDECIDED;
         boolean keepsSlot;
         try {
-            verdicts = hasExpired() ? all(Verdict.GIVE_BACK) : verdicts(handle());
+            skipExpired();
+            verdicts = verdicts(handle());
         } catch (Error e) {
             Errors.note(e);
         } finally {
@@ -132,18 +136,17 @@ final class Run<T> {
         return keepsSlot;
     }
 
-    /** Returns whether a job's expiry has passed since its claim. Redis ends it once it is back. */
-    private boolean hasExpired() {
+    /** Redis' clock is taken to be as late as it can be. Once a job is back, Redis decides whether it has expired. */
+    private void skipExpired() {
         for (ClaimedJob<T> job : jobs) {
             Optional<Instant> expires = job.delivery().note().expires();
             if (expires.isPresent()
                     && !job.claimedAt()
-                            .plusNanos(MonotonicClock.now() - arrivedAt)
+                            .plusNanos(MonotonicClock.now() - times.askedAt())
                             .isBefore(expires.get())) {
-                return true;
+                job.skip();
             }
         }
-        return false;
     }
 
     /** Puts the jobs back in their place, if the run has neither started nor ended. Only the fetcher calls this. */
@@ -353,7 +356,7 @@ final class Run<T> {
         if (state == State.RUNNING
                 && thread != null
                 && !toldToStop
-                && jobs.stream().allMatch(job -> job.isCancelled() || job.hasFailedAlone())) {
+                && jobs.stream().allMatch(job -> job.isCancelled() || job.isLeftOut())) {
             toldToStop = true;
             thread.interrupt();
         }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * another, with no word to the fetcher between them, until none is left that it may take.
  */
 final class RunQueue {
+    private static final long YIELD_EVERY = Duration.ofMillis(1).toNanos();
 
     /** Hears from the slots, on their own threads. */
     interface Observer {
@@ -30,6 +31,8 @@ final class RunQueue {
     private final HandlerPool pool;
     private final Observer observer;
     private final Runnable runSlot = this::runSlot;
+
+    @SuppressWarnings("UnnecessaryLambda") // Made in advance, since there may be no memory when a slot starts.
     private final Runnable slot = () -> Errors.attempt(runSlot);
 
     // Guarded by this.
@@ -102,8 +105,14 @@ final class RunQueue {
         if (run == null) {
             freeSlot();
         }
+        long yieldAt = MonotonicClock.now() + YIELD_EVERY;
         while (run != null && run.run()) {
-            run = takeNext();
+            long now = MonotonicClock.now();
+            run = takeNext(now);
+            if (run != null && now >= yieldAt) {
+                pool.letOthersRun();
+                yieldAt = MonotonicClock.now() + YIELD_EVERY;
+            }
         }
     }
 
@@ -112,8 +121,8 @@ final class RunQueue {
     }
 
     /** Returns the run that a slot goes on with, or else ends the slot. */
-    private @Nullable Run<?> takeNext() {
-        long lateIfBefore = MonotonicClock.now() - ClaimPlanner.LONGEST_WAIT_FOR_SLOT;
+    private @Nullable Run<?> takeNext(long now) {
+        long lateIfBefore = now - ClaimPlanner.LONGEST_WAIT_FOR_SLOT;
         Run<?> next;
         boolean low;
         synchronized (this) {

@@ -24,7 +24,13 @@ final class ServedFeed {
     private static final Logger LOG = LoggerFactory.getLogger(ServedFeed.class);
 
     /** A job whose run has ended, and which is not yet settled. */
-    record Result(ClaimedJob<?> job, Verdict verdict) {}
+    record Result(ClaimedJob<?> job, Verdict verdict) {
+
+        /** Returns whether settling it may let a job run: the same one again, or the next with one of its keys. */
+        boolean mayHoldUpAJob() {
+            return !verdict.completes() || job.delivery().note().hasKey();
+        }
+    }
 
     /** Why no call has been answered since a reading of {@link MonotonicClock}. */
     record Outage(long since, String why) {}

@@ -54,15 +54,6 @@ final class SlotPool {
         return size - used;
     }
 
-    boolean hasNoLoad() {
-        for (SourceState source : active) {
-            if (source.load() > 0) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     /** Takes slots, or with a negative number gives them back. */
     void use(int count) {
         used += count;

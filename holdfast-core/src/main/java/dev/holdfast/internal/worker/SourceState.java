@@ -153,14 +153,15 @@ final class SourceState {
         feeds.forEach(feed -> feed.forgetWork(now));
     }
 
-    /** Returns when the oldest run that has no slot arrived, or {@code NEVER} if there is none. */
+    /** Returns when the oldest run that has no slot arrived. There must be one. */
     long waitingSince() {
         dropStartedArrivals();
-        return arrivals.isEmpty() ? NEVER : arrivals.getLast().at();
+        return arrivals.getLast().at();
     }
 
+    /** The newest stays, since a slot that was counted on for one of its runs may turn out to have ended. */
     private void dropStartedArrivals() {
-        while (!arrivals.isEmpty() && runsInArrivals - arrivals.getLast().runs() >= Math.max(runs - slots, 0)) {
+        while (arrivals.size() > 1 && runsInArrivals - arrivals.getLast().runs() >= waiting()) {
             runsInArrivals -= arrivals.removeLast().runs();
         }
     }
@@ -175,6 +176,11 @@ final class SourceState {
 
     boolean isPollDue(long now) {
         return any(feed -> feed.isPollDue(now) && feed.canCall(now));
+    }
+
+    /** Returns whether it runs nothing and has settled all, but for the results of feeds that are out of service. */
+    boolean isEmpty() {
+        return load() == 0 && !any(feed -> feed.unsettledJobs > 0 && !feed.isOutOfService());
     }
 
     /** Returns whether only an event or the passing of time can give it anything to do. */

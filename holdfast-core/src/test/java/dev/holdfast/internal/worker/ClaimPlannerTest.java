@@ -22,8 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The times here are those of a simulated clock, so each figure is exact and the same on every machine. */
 class ClaimPlannerTest {
-    private static final IntFunction<Duration> QUICK = job -> Duration.ofNanos(20_000);
-    private static final IntFunction<Duration> ENDLESS = job -> ofHours(1);
+    private static final IntFunction<Duration> QUICK = taking(Duration.ofNanos(20_000));
+    private static final IntFunction<Duration> ENDLESS = taking(ofHours(1));
 
     private final SimulatedWorker worker = new SimulatedWorker(16, BY_WEIGHT, true);
 
@@ -38,6 +38,25 @@ class ClaimPlannerTest {
 
         assertThat(source.started).containsExactly(0);
         assertThat(source.callTimes).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, false, 100", "2, true, 200", "10, false, 200"})
+    void whereLoneJobsComeOftenAResultGoesWithTheNextClaimUnlessAJobMayWaitForIt(int millis, boolean keyed, int calls) {
+        Source source = worker.source(16, 1, QUICK);
+        source.keyed = keyed;
+
+        for (int job = -20; job < 100; job++) {
+            if (job == 0) {
+                source.callTimes.clear();
+            }
+            source.add(1);
+            worker.runFor(ofMillis(millis));
+        }
+        assertThat(source.callTimes).hasSize(calls);
+
+        worker.runFor(ofMillis(4));
+        assertThat(worker.planner.isEmpty()).isTrue();
     }
 
     @ParameterizedTest
@@ -252,6 +271,32 @@ class ClaimPlannerTest {
     }
 
     @Test
+    void resultsThatCannotBeSettledDoNotKeepAWorkerFromBeingEmptyForSuspects() {
+        Source down = worker.source(16, 1, taking(100)).add(1);
+        worker.runFor(ofMillis(50));
+        down.answering = false;
+
+        worker.runFor(ofMillis(100));
+        assertThat(worker.planner.isEmpty()).isFalse();
+        worker.runFor(ofMillis(500));
+
+        assertThat(worker.planner.isEmpty()).isTrue();
+        worker.stop();
+        assertThat(worker.planner.isDrained()).isFalse();
+    }
+
+    @Test
+    void aRunIsGivenBackInTimeThoughTheSlotThatWasCountedOnForItHadEnded() {
+        SourceState source = new SourceState(0, new SlotPool(16, BY_WEIGHT), 16, 1, 1);
+        source.addSlots(1);
+
+        source.runsArrived(1, 0, 1_000);
+        source.addSlots(-1);
+
+        assertThat(source.waitingSince()).isEqualTo(1_000);
+    }
+
+    @Test
     void idleSourcesTakeNextToNothingFromABusyOneAndStartAJobAtOnce() {
         List<Source> idle =
                 Stream.generate(() -> worker.source(16, 1, QUICK)).limit(2_000).toList();
@@ -283,6 +328,10 @@ class ClaimPlannerTest {
     }
 
     private static IntFunction<Duration> taking(int millis) {
-        return job -> ofMillis(millis);
+        return taking(ofMillis(millis));
+    }
+
+    private static IntFunction<Duration> taking(Duration time) {
+        return job -> time;
     }
 }

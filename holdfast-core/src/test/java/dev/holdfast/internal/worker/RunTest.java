@@ -28,21 +28,22 @@ class RunTest {
     private final List<Object> events = new ArrayList<>();
 
     @ParameterizedTest
-    @CsvSource({"50, '[handled, COMPLETE]'", "70, '[GIVE_BACK]'"})
-    void aJobWhoseExpiryHasPassedInTheWorkerIsNotStarted(int minutesInWorker, String expected) {
+    @CsvSource({"50, '[[soon, never], COMPLETE, COMPLETE]'", "70, '[[never], GIVE_BACK, COMPLETE]'"})
+    void aJobWhoseExpiryHasPassedSinceItsClaimIsLeftOutOfItsBatch(int minutesSinceClaim, String expected) {
         JobQueue<String> queue = redis.holdfast().queue("q", String.class);
-        queue.enqueue("x", JobOptions.defaults().expiresAfter(Duration.ofHours(1)));
+        queue.enqueue("soon", JobOptions.defaults().expiresAfter(Duration.ofHours(1)));
+        queue.enqueue("never");
         @SuppressWarnings("unchecked")
         WorkerSource<String> source = (WorkerSource<String>) queue;
         SourceHandler<String> handler = new SourceHandler<>(
-                source, batch -> events.add("handled"), 1, RetryPolicy.defaults(), Optional.empty(), 1, 1);
-        long arrivedAt =
-                MonotonicClock.now() - Duration.ofMinutes(minutesInWorker).toNanos();
+                source, batch -> events.add(batch.payloads()), 2, RetryPolicy.defaults(), Optional.empty(), 1, 1);
+        long now = MonotonicClock.now();
+        Run.Times times =
+                new Run.Times(now - Duration.ofMinutes(minutesSinceClaim).toNanos(), now);
         Hooks hooks = new Hooks(new Listeners(List.of()), new Interceptors(List.of()));
 
         try (HandlerPool pool = new HandlerPool(1)) {
-            new Run<>(handler, new DirectFeed(queue).claim(1).deliveries(), arrivedAt, pool, hooks, new Recorder())
-                    .run();
+            new Run<>(handler, new DirectFeed(queue).claim(2).deliveries(), times, pool, hooks, new Recorder()).run();
         }
 
         assertThat(events).hasToString(expected);

@@ -77,6 +77,7 @@ final class SimulatedWorker implements ClaimPlanner.Actions {
         long timeInSlots;
         int jobSize = 100;
         boolean limited;
+        boolean keyed;
         boolean answering = true;
 
         private final int number = sources.size();
@@ -130,7 +131,7 @@ final class SimulatedWorker implements ClaimPlanner.Actions {
         private void end(int job, boolean back) {
             planner.runEnded(number, false, !back);
             results.add(new Result(job, back));
-            planner.setHasResults(number, true);
+            planner.resultAdded(number, back || keyed);
             if (back) {
                 givenBack++;
                 planner.jobGoingBack(number);
@@ -197,7 +198,7 @@ final class SimulatedWorker implements ClaimPlanner.Actions {
         source.callTimes.add(now);
         List<Result> results = List.copyOf(source.results);
         source.results.clear();
-        planner.setHasResults(source.number, false);
+        planner.resultsTaken(source.number, false);
         if (!source.answering) {
             return;
         }

@@ -242,7 +242,7 @@ final class QueueModel {
             end(List.of(job), State.SUPERSEDED);
             return true;
         }
-        if (verdict.action() != Verdict.Action.RELEASE) {
+        if (verdict.action() != Verdict.Action.RELEASE && !verdict.isGiveBack()) {
             job.needsTurn = true;
             job.suspect = false;
             job.crashesAlone = 0;
@@ -254,7 +254,7 @@ final class QueueModel {
                 end(List.of(job), State.COMPLETED);
                 job.listed = options.keepCompleted().isPresent();
             }
-            case RELEASE, POSTPONE, AWAIT_KIND -> startWaiting(job);
+            case RELEASE, GIVE_BACK, POSTPONE, AWAIT_KIND -> startWaiting(job);
             case CANCEL -> end(List.of(job), State.CANCELLED);
             case RETRY -> {
                 job.attempts++;

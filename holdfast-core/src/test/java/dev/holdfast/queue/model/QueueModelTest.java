@@ -53,8 +53,8 @@ class QueueModelTest {
             Verdict.COMPLETE,
             Verdict.COMPLETE,
             Verdict.COMPLETE,
-            Verdict.COMPLETE,
             Verdict.RELEASE,
+            Verdict.GIVE_BACK,
             new Verdict(Verdict.Action.RETRY, Duration.ZERO, null, "at once"),
             new Verdict(Verdict.Action.POSTPONE, Duration.ZERO, null, null),
             new Verdict(Verdict.Action.DIE, Duration.ZERO, null, "for good"));
