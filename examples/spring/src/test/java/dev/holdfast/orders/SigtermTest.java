@@ -33,7 +33,7 @@ class SigtermTest {
         try (LocalServer server = LocalServer.start();
                 Holdfast holdfast = Holdfast.connect(server.url());
                 ServiceProcess service =
-                        new ServiceProcess(folder, settings(server, "--holdfast.worker.concurrency=2"))) {
+                        new ServiceProcess(folder, settings(server, "--holdfast.worker.concurrency=4"))) {
             JobQueue<Order> shipping = holdfast.queue("shipping", Order.class);
             service.admit(CUSTOMERS, Duration.ZERO);
             await().atMost(PATIENCE)

@@ -74,6 +74,11 @@ class HarnessTest {
             rig.mutate(new Mutation(
                     "queue/features/limits", "local room = Limits.roomToClaim()", "local room = math.huge"));
             rig.mutate(new Mutation("queue/features/expiry", "present[K.expiring] and", "false and"));
+            // Or the worker would see for itself that a job has expired.
+            rig.mutate(new Mutation(
+                    "queue/exchange",
+                    "notes or false",
+                    "notes and cjson.decode((string.gsub(cjson.encode(notes), 'expires', 'ignored'))) or false"));
             rig.mutate(new Mutation("schedule/fire", "ipairs(args.ticks)", "ipairs({args.from, unpack(args.ticks)})"));
             // Some of these have expired by the time that a worker has started, however fast it then is.
             rig.add(rig.producers().newTasks(500, Task.Behaviour.WORK));

@@ -35,6 +35,7 @@ class KillTest {
     private static final int WORKERS = 3;
     private static final int KILLS = 6;
     private static final int SLOTS = 16;
+    private static final int MOST_AHEAD = 1_000;
 
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     Path folder;
@@ -54,11 +55,13 @@ class KillTest {
             assertThat(verdict.findings()).isEmpty();
             Map<Integer, Long> repeatsByVictim = verdict.repeats().stream()
                     .collect(groupingBy(repeat -> repeat.first().worker(), counting()));
-            // A worker holds the jobs in its slots, and at most as many again whose results are on their way.
+            // A worker holds the jobs in its slots and those that it has claimed ahead, and at most as many again whose
+            // results are on their way.
+            int held = SLOTS + (kind == SourceKind.QUEUE || kind == SourceKind.TWO_GROUPS ? MOST_AHEAD : 0);
             assertThat(repeatsByVictim.values())
                     .as("the repeats that each kill caused")
                     .hasSize(KILLS)
-                    .allMatch(repeats -> repeats <= 2 * SLOTS);
+                    .allMatch(repeats -> repeats <= 2 * held);
             assertThat(rig.completed()).allMatch(completed -> completed >= JOBS_OF_EACH_KIND);
         }
     }
