@@ -6,17 +6,18 @@ import dev.holdfast.internal.util.Errors;
 import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.Command;
 import io.netty.buffer.ByteBuf;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One try of a request, which takes a reply only if its {@link Connection} finds it in order. All that waits for the
  * reply runs inside the two methods that end it, so they note the Errors that Lettuce would swallow.
  */
-final class NumberedCommand extends AsyncCommand<byte[], byte[], Reply> {
+final class NumberedCommand extends AsyncCommand<byte[], byte[], List<Object>> {
     private volatile @Nullable Connection connection;
     private long number;
 
-    NumberedCommand(Command<byte[], byte[], Reply> command) {
+    NumberedCommand(Command<byte[], byte[], List<Object>> command) {
         super(command);
     }
 

@@ -70,7 +70,9 @@ public final class Reply {
     }
 
     public byte @Nullable [] bytesOrNull() {
-        return (byte[]) items.get(position++);
+        Object item = items.get(position++);
+        // Lettuce has decoded a status, such as the reply to TYPE.
+        return item instanceof String status ? status.getBytes(UTF_8) : (byte[]) item;
     }
 
     public byte[] bytes() {

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.holdfast.internal.script.Script;
 import dev.holdfast.internal.util.Json;
 import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.output.NestedMultiOutput;
 import io.lettuce.core.protocol.Command;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.ProtocolKeyword;
@@ -132,7 +133,8 @@ public final class Request {
             keys.forEach(args::add);
         }
         values.forEach(args::add);
-        return new NumberedCommand(new Command<>(withSource ? EVAL : command, new ReplyOutput(), args));
+        return new NumberedCommand(
+                new Command<>(withSource ? EVAL : command, new NestedMultiOutput<>(ByteArrayCodec.INSTANCE), args));
     }
 
     /** The name of a command. Lettuce's own list lacks some that we send. */

@@ -82,7 +82,7 @@ final class Transport implements AutoCloseable {
 
     /** Sends a command once. It fails with a {@link TimeoutException} if no reply comes in time. */
     CompletableFuture<Reply> send(Connection connection, NumberedCommand command, Duration wait) {
-        CompletableFuture<Reply> reply = within(wait, command);
+        CompletableFuture<Reply> reply = within(wait, command).thenApply(Reply::new);
         if (!command.isDone()) {
             connection.dispatch(command);
         }

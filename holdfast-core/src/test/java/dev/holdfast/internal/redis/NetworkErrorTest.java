@@ -18,6 +18,7 @@ import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import io.netty.util.internal.ThreadExecutorMap;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -107,7 +108,7 @@ class NetworkErrorTest {
 
         /** Returns a command that runs an action on the event loop, in the middle of its reply. */
         private static NumberedCommand onReply(Runnable action) {
-            CommandOutput<byte[], byte[], Reply> output = new CommandOutput<>(ByteArrayCodec.INSTANCE, null) {
+            CommandOutput<byte[], byte[], List<Object>> output = new CommandOutput<>(ByteArrayCodec.INSTANCE, null) {
                 @Override
                 public void set(ByteBuffer bytes) {
                     action.run();
