@@ -65,8 +65,7 @@ abstract class Discovery implements AutoCloseable {
         if (link == null) {
             link = connect(informant);
         }
-        return link.connection()
-                .thenCompose(connection -> transport.send(connection, request.toCommand(false), REPLY_TIMEOUT));
+        return link.send(request, REPLY_TIMEOUT);
     }
 
     private synchronized SlotMap learn(SlotMap map) {

@@ -38,7 +38,7 @@ final class DurableWrites implements AutoCloseable {
         this.safeguards = safeguards;
         this.quorum = new ReplicaQuorum(MonotonicClock::now, underSentinel);
         this.link = links.get();
-        this.counter = new ReplicaCounter(transport, links);
+        this.counter = new ReplicaCounter(links);
     }
 
     Link link() {

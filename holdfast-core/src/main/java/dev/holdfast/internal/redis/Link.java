@@ -3,6 +3,7 @@ package dev.holdfast.internal.redis;
 import dev.holdfast.internal.util.Errors;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.MonotonicClock;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -12,15 +13,15 @@ import org.jspecify.annotations.Nullable;
  * buffer without bound, resend behind our back, and never notice a connection that has gone silent.
  */
 final class Link implements AutoCloseable {
+    private final Transport transport;
     private final Supplier<CompletableFuture<Connection>> connector;
-    private final Closer closer;
     private @Nullable CompletableFuture<Connection> current;
     private long connectingSince;
     private boolean closed;
 
-    Link(Supplier<CompletableFuture<Connection>> connector, Closer closer) {
+    Link(Transport transport, Supplier<CompletableFuture<Connection>> connector) {
+        this.transport = transport;
         this.connector = connector;
-        this.closer = closer;
     }
 
     synchronized CompletableFuture<Connection> connection() {
@@ -33,6 +34,18 @@ final class Link implements AutoCloseable {
             current = Futures.start(connector);
         }
         return current;
+    }
+
+    /** Sends a request once, and gives the connection up if that is what failed. */
+    CompletableFuture<Reply> send(Request request, Duration wait) {
+        return connection()
+                .thenCompose(connection -> transport
+                        .send(connection, request.toCommand(false), wait)
+                        .whenComplete((reply, failure) -> {
+                            if (failure != null && Fault.of(failure).needsNewConnection()) {
+                                discard(connection);
+                            }
+                        }));
     }
 
     /** Gives up a connection, unless it has been replaced already. */
@@ -58,7 +71,7 @@ final class Link implements AutoCloseable {
 
     private void release() {
         if (current != null) {
-            closer.close(current);
+            transport.disconnect(current);
             current = null;
         }
     }

@@ -23,7 +23,6 @@ final class ReplicaCounter implements AutoCloseable {
     private static final Duration REPLY = Duration.ofSeconds(3);
     private static final Duration DEFAULT_REPL_TIMEOUT = Duration.ofSeconds(60);
 
-    private final Transport transport;
     private final Link link;
     private final Link spare;
 
@@ -34,8 +33,7 @@ final class ReplicaCounter implements AutoCloseable {
     private long countedUntil;
 
     /** The links make no connection unless {@code INFO} is denied. */
-    ReplicaCounter(Transport transport, Supplier<Link> links) {
-        this.transport = transport;
+    ReplicaCounter(Supplier<Link> links) {
         this.link = links.get();
         this.spare = links.get();
     }
@@ -76,16 +74,8 @@ final class ReplicaCounter implements AutoCloseable {
                 .thenApply(online -> last = online);
     }
 
-    private CompletableFuture<Integer> ask(Link on, Request wait) {
-        return on.connection()
-                .thenCompose(connection -> transport
-                        .send(connection, wait.toCommand(false), REPLY)
-                        .whenComplete((reply, failure) -> {
-                            if (failure != null && Fault.of(failure).needsNewConnection()) {
-                                on.discard(connection);
-                            }
-                        }))
-                .thenApply(reply -> (int) reply.number());
+    private static CompletableFuture<Integer> ask(Link on, Request wait) {
+        return on.send(wait, REPLY).thenApply(reply -> (int) reply.number());
     }
 
     @Override

@@ -10,14 +10,16 @@ import io.netty.util.HashedWheelTimer;
 import io.netty.util.Timeout;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Makes connections, sends commands on them, and keeps a timer. It outlives any Error, as {@link Errors} tells. */
+/** Opens and closes connections, sends commands, and keeps a timer. It outlives any Error, as {@link Errors} tells. */
 final class Transport implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
     private static final Duration CHECK_EVERY = Duration.ofMillis(250);
@@ -29,7 +31,7 @@ final class Transport implements AutoCloseable {
     private final Consumer<HoldfastException> onFault;
     private final HashedWheelTimer timer =
             new HashedWheelTimer(new DefaultThreadFactory("holdfast-timer", true), 50, TimeUnit.MILLISECONDS);
-    private final Closer closer = new Closer();
+    private final Queue<CompletableFuture<Void>> disconnecting = new ConcurrentLinkedQueue<>();
     private volatile LettuceClient client;
     private volatile boolean closed;
 
@@ -43,11 +45,11 @@ final class Transport implements AutoCloseable {
     }
 
     Link link(RedisURI uri) {
-        return new Link(() -> connect(uri, false), closer);
+        return new Link(this, () -> connect(uri, false));
     }
 
     Link subscriberLink(RedisURI uri) {
-        return new Link(() -> connect(uri, true), closer);
+        return new Link(this, () -> connect(uri, true));
     }
 
     private CompletableFuture<Connection> connect(RedisURI uri, boolean subscriber) {
@@ -65,6 +67,12 @@ final class Transport implements AutoCloseable {
             });
         }
         return made;
+    }
+
+    /** Closes a connection in the background once it has been made, if it ever is. */
+    void disconnect(CompletableFuture<Connection> connection) {
+        disconnecting.removeIf(CompletableFuture::isDone);
+        disconnecting.add(connection.thenCompose(Connection::close));
     }
 
     private synchronized LettuceClient livingClient() {
@@ -162,7 +170,8 @@ final class Transport implements AutoCloseable {
                 throw new IllegalStateException("A request could not be ended.", e);
             }
         }
-        closer.awaitAll();
+        // Lettuce logs a warning if it is shut down while a connection is closing.
+        disconnecting.forEach(ended -> Futures.await(ended, Duration.ofSeconds(1)));
         client.close();
     }
 }
