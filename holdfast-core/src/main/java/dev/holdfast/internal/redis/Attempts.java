@@ -20,14 +20,9 @@ final class Attempts {
     private static final Duration SHORTEST_REPLY = Duration.ofMillis(500);
     private static final Duration LONGEST_REPLY = Duration.ofMinutes(1);
 
-    /**
-     * How a kind of request travels.
-     *
-     * @param link which of a node's links it takes
-     */
-    record Route(Topology topology, Transport transport, Function<Node, Link> link) {}
-
-    private final Route route;
+    private final Topology topology;
+    private final Transport transport;
+    private final Function<Node, Link> linkOf;
     private final Request request;
     private final RetryDeadline deadline;
     private final CompletableFuture<Reply> result = new CompletableFuture<>();
@@ -41,22 +36,26 @@ final class Attempts {
     private int faults;
     private long firstFaultAt;
 
-    private Attempts(Route route, Request request, RetryDeadline deadline) {
-        this.route = route;
+    private Attempts(Topology topology, Function<Node, Link> linkOf, Request request, RetryDeadline deadline) {
+        this.topology = topology;
+        this.transport = topology.transport();
+        this.linkOf = linkOf;
         this.request = request;
         this.deadline = deadline;
         this.replyTimeout = deadline.firstReply();
     }
 
-    static CompletableFuture<Reply> send(Route route, Request request, RetryDeadline deadline) {
-        Attempts attempts = new Attempts(route, request, deadline);
+    /** {@code linkOf} says which of a node's links the request takes. */
+    static CompletableFuture<Reply> send(
+            Topology topology, Function<Node, Link> linkOf, Request request, RetryDeadline deadline) {
+        Attempts attempts = new Attempts(topology, linkOf, request, deadline);
         attempts.connect();
         return attempts.result;
     }
 
     private void connect() {
-        Node node = route.topology().nodeFor(request.key());
-        Link link = route.link().apply(node);
+        Node node = topology.nodeFor(request.key());
+        Link link = linkOf.apply(node);
         Futures.whenDone(
                 link.connection(), connection -> send(node, link, connection), e -> retryOrFail(node, Fault.of(e)));
     }
@@ -80,7 +79,7 @@ final class Attempts {
         Duration wait = Durations.min(replyTimeout, Durations.max(deadline.left(), SHORTEST_REPLY));
         if (!request.isDurable()) {
             sent = true;
-            return route.transport().send(connection, request.toCommand(withSource), wait);
+            return transport.send(connection, request.toCommand(withSource), wait);
         }
         sent = false;
         DurableWrites.Session session = node.durableWrites().on(connection);
@@ -110,15 +109,15 @@ final class Attempts {
     private void retryOrFail(Node node, Fault fault) {
         // A read that is refused may have been a probe, whose sender expects that.
         if (fault.isPassing() || request.matters()) {
-            route.transport().report(fault, node.address());
+            transport.report(fault, node.address());
         }
         if (!fault.isReply()) {
             node.noteUnreachable();
         }
         if (fault.isPassing()) {
-            route.topology().doubt();
+            topology.doubt();
         }
-        if (!fault.isPassing() || deadline.left().isZero() || route.transport().isClosed()) {
+        if (!fault.isPassing() || deadline.left().isZero() || transport.isClosed()) {
             fail(node, fault);
         } else if (faults++ == 0) {
             firstFaultAt = MonotonicClock.now();
@@ -128,14 +127,14 @@ final class Attempts {
             if (fault.isOutage(Duration.ofNanos(MonotonicClock.now() - firstFaultAt))) {
                 node.outage().noteFault(fault, firstFaultAt);
             }
-            if (!route.transport().later(backoff.next(), this::connect)) {
+            if (!transport.later(backoff.next(), this::connect)) {
                 fail(node, fault);
             }
         }
     }
 
     private void fail(Node node, Fault fault) {
-        HoldfastException failure = route.transport().isClosed()
+        HoldfastException failure = transport.isClosed()
                 ? new RedisUnavailableException("Holdfast has been closed.", null)
                 : fault.toException(node.address());
         result.completeExceptionally(

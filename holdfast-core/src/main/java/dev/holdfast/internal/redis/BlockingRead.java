@@ -15,7 +15,7 @@ public final class BlockingRead implements AutoCloseable {
 
     private static final Duration LONGEST = BLOCK.plusSeconds(3);
 
-    private final Attempts.Route route;
+    private final Topology topology;
     private final Runnable wake;
 
     // Guarded by this.
@@ -24,8 +24,8 @@ public final class BlockingRead implements AutoCloseable {
     private @Nullable RetryDeadline waiting;
     private boolean closed;
 
-    BlockingRead(Topology topology, Transport transport, Runnable wake) {
-        this.route = new Attempts.Route(topology, transport, this::linkTo);
+    BlockingRead(Topology topology, Runnable wake) {
+        this.topology = topology;
         this.wake = wake;
     }
 
@@ -40,14 +40,14 @@ public final class BlockingRead implements AutoCloseable {
             // A wait that has outlasted its deadline may have lost its end to an Error.
             if (waiting != null && !waiting.left().isZero()) {
                 // After a failover, this moves the wait off the old primary.
-                linkTo(route.topology().nodeFor(read.key()));
+                linkTo(topology.nodeFor(read.key()));
                 return;
             }
             waiting = deadline;
         }
         // It wakes on a timeout too: the look that follows finds nothing, and starts the next wait.
         Futures.whenDone(
-                Attempts.send(route, read, deadline),
+                Attempts.send(topology, this::linkTo, read, deadline),
                 reply -> ended(deadline, wake),
                 failure -> ended(deadline, () -> {}));
     }

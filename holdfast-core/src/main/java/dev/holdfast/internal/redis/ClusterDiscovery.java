@@ -1,16 +1,13 @@
 package dev.holdfast.internal.redis;
 
+import io.lettuce.core.RedisURI;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 
 /** Asks a cluster's nodes which primary serves each slot. */
 final class ClusterDiscovery extends Discovery {
-    private final Endpoint endpoint;
-    private final Transport transport;
-
     ClusterDiscovery(Endpoint endpoint, Transport transport) {
-        super(transport, endpoint.addresses());
-        this.endpoint = endpoint;
-        this.transport = transport;
+        super(endpoint, transport);
     }
 
     /** Seldom, since a node that has lost a slot says so at the next request. */
@@ -20,17 +17,12 @@ final class ClusterDiscovery extends Discovery {
     }
 
     @Override
-    Link connect(Address informant) {
-        return transport.link(endpoint.uriOf(informant));
+    RedisURI uriOf(Address informant) {
+        return endpoint.uriOf(informant);
     }
 
     @Override
-    Request question() {
-        return Request.read("CLUSTER", "SLOTS");
-    }
-
-    @Override
-    SlotMap read(Reply answer, Address informant) {
-        return SlotMap.ofCluster(answer, informant);
+    CompletableFuture<SlotMap> readMap(Address informant) {
+        return send(Request.read("CLUSTER", "SLOTS")).thenApply(answer -> SlotMap.ofCluster(answer, informant));
     }
 }

@@ -1,6 +1,7 @@
 package dev.holdfast.internal.redis;
 
 import dev.holdfast.HoldfastException;
+import io.lettuce.core.RedisURI;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -12,27 +13,26 @@ import org.jspecify.annotations.Nullable;
 abstract class Discovery implements AutoCloseable {
     private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(2);
 
+    final Endpoint endpoint;
     private final Transport transport;
-    private final List<Address> seeds;
     private @Nullable Link link;
     private List<Address> informants;
     private Address informant;
 
-    Discovery(Transport transport, List<Address> seeds) {
+    Discovery(Endpoint endpoint, Transport transport) {
+        this.endpoint = endpoint;
         this.transport = transport;
-        this.seeds = seeds;
-        this.informants = seeds;
-        this.informant = seeds.get(0);
+        this.informants = endpoint.addresses();
+        this.informant = informants.get(0);
     }
 
     /** Returns how often to ask when nothing seems wrong. */
     abstract Duration interval();
 
-    abstract Link connect(Address informant);
+    abstract RedisURI uriOf(Address informant);
 
-    abstract Request question();
-
-    abstract SlotMap read(Reply answer, Address informant);
+    /** Asks the informant whose turn it is, through {@link #send}. */
+    abstract CompletableFuture<SlotMap> readMap(Address informant);
 
     /** Returns whether the same informant is worth asking again at once, after this fault. */
     boolean adaptTo(Fault fault) {
@@ -46,7 +46,7 @@ abstract class Discovery implements AutoCloseable {
 
     private synchronized CompletableFuture<SlotMap> ask(int triesLeft) {
         Address asked = informant;
-        return send(question()).thenApply(answer -> learn(read(answer, asked))).exceptionallyCompose(failure -> {
+        return readMap(asked).thenApply(this::learn).exceptionallyCompose(failure -> {
             Fault fault = Fault.of(failure);
             if (adaptTo(fault)) {
                 close();
@@ -63,14 +63,14 @@ abstract class Discovery implements AutoCloseable {
     /** Asks the informant whose turn it is, once. */
     final synchronized CompletableFuture<Reply> send(Request request) {
         if (link == null) {
-            link = connect(informant);
+            link = transport.link(uriOf(informant));
         }
         return link.send(request, REPLY_TIMEOUT);
     }
 
     private synchronized SlotMap learn(SlotMap map) {
         if (map.isCluster()) {
-            informants = Stream.of(seeds, map.primaries(), map.replicas())
+            informants = Stream.of(endpoint.addresses(), map.primaries(), map.replicas())
                     .flatMap(Collection::stream)
                     .distinct()
                     .toList();

@@ -46,6 +46,10 @@ final class Node implements AutoCloseable {
         return main;
     }
 
+    Link linkFor(Request request) {
+        return request.isDurable() ? durableWrites.link() : main;
+    }
+
     /** Returns the link on which a renewal never waits behind large payloads. */
     Link renewals() {
         return renewals;

@@ -18,30 +18,17 @@ public final class Redis implements AutoCloseable {
     private final Duration timeout;
     private final Transport transport;
     private final Topology topology;
-    private final Attempts.Route main;
-    private final Attempts.Route renewals;
-    private final Attempts.Route durable;
     private final WakeChannels wakeChannels;
     private final Setups setups;
     private final Setup contact;
     private volatile @Nullable InstantSource testClock;
 
-    private Redis(
-            Endpoint endpoint,
-            TlsMaterial tls,
-            Duration timeout,
-            Safeguards safeguards,
-            boolean requiredAtStart,
-            Consumer<HoldfastException> onFault) {
+    private Redis(Endpoint endpoint, Transport transport, Duration timeout, Safeguards safeguards, boolean mayDefer) {
         this.timeout = timeout;
-        this.transport = new Transport(tls, onFault);
+        this.transport = transport;
         this.topology = new Topology(endpoint, transport, safeguards);
-        this.main = new Attempts.Route(topology, transport, Node::main);
-        this.renewals = new Attempts.Route(topology, transport, Node::renewals);
-        this.durable = new Attempts.Route(
-                topology, transport, node -> node.durableWrites().link());
         this.wakeChannels = new WakeChannels(topology, transport);
-        this.setups = new Setups(transport, !requiredAtStart);
+        this.setups = new Setups(transport, mayDefer);
         this.contact = setups.create("its connection");
     }
 
@@ -59,9 +46,9 @@ public final class Redis implements AutoCloseable {
             Safeguards safeguards,
             boolean requiredAtStart,
             Consumer<HoldfastException> onFault) {
-        Redis redis = new Redis(endpoint, tls, timeout, safeguards, requiredAtStart, onFault);
+        Redis redis = new Redis(endpoint, new Transport(tls, onFault), timeout, safeguards, !requiredAtStart);
         try {
-            ServerProbe first = new ServerProbe(redis, endpoint, redis.transport, redis.topology);
+            ServerProbe first = new ServerProbe(redis, endpoint, redis.topology);
             redis.contact.run(() -> {
                 first.make(safeguards);
                 redis.topology.watchReplicas();
@@ -141,7 +128,7 @@ public final class Redis implements AutoCloseable {
     private CompletableFuture<Reply> sendNow(Request request, RetryDeadline deadline) {
         InstantSource clock = testClock;
         Request timed = clock == null ? request : request.at(clock.instant());
-        return Attempts.send(request.isDurable() ? durable : main, timed, deadline);
+        return Attempts.send(topology, node -> node.linkFor(request), timed, deadline);
     }
 
     /** Sends a user's call and waits for it. */
@@ -152,7 +139,7 @@ public final class Redis implements AutoCloseable {
     /** Sends a renewal, on a connection of its own and with a short wait for its reply. */
     public CompletableFuture<Reply> sendRenewal(Request request, Duration lease) {
         Duration reply = Durations.min(Duration.ofSeconds(1), lease.dividedBy(3));
-        return Attempts.send(renewals, request, retryDeadline().expectingReplyWithin(reply));
+        return Attempts.send(topology, Node::renewals, request, retryDeadline().expectingReplyWithin(reply));
     }
 
     /** Calls {@code wake} on each message in a channel, and whenever messages may have been missed. */
@@ -171,7 +158,7 @@ public final class Redis implements AutoCloseable {
 
     /** Returns a way to run blocking reads, on a connection of its own that is made when first needed. */
     public BlockingRead blockingRead(Runnable wake) {
-        return new BlockingRead(topology, transport, wake);
+        return new BlockingRead(topology, wake);
     }
 
     @Override

@@ -15,12 +15,12 @@ public final class RetryDeadline {
         this.firstReply = firstReply;
     }
 
-    /** Returns retryDeadline that lasts until a reading of {@link MonotonicClock}. */
+    /** Returns a deadline that lasts until a reading of {@link MonotonicClock}. */
     public static RetryDeadline until(long deadline) {
         return new RetryDeadline(deadline, USUAL_REPLY);
     }
 
-    /** Returns retryDeadline that lasts until {@link #giveUp()}. */
+    /** Returns a deadline that lasts until {@link #giveUp()}. */
     public static RetryDeadline endless() {
         return until(MonotonicClock.NEVER);
     }

@@ -1,22 +1,19 @@
 package dev.holdfast.internal.redis;
 
 import dev.holdfast.HoldfastException;
+import io.lettuce.core.RedisURI;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Asks sentinels where a primary is. */
 final class SentinelDiscovery extends Discovery {
-    private final Endpoint endpoint;
     private final String primaryName;
-    private final Transport transport;
     private final AtomicBoolean authenticate = new AtomicBoolean();
 
     SentinelDiscovery(Endpoint endpoint, String primaryName, Transport transport) {
-        super(transport, endpoint.addresses());
-        this.endpoint = endpoint;
+        super(endpoint, transport);
         this.primaryName = primaryName;
-        this.transport = transport;
     }
 
     /** Often, since a deposed primary goes on taking writes, which are lost, until it hears of the failover. */
@@ -26,8 +23,8 @@ final class SentinelDiscovery extends Discovery {
     }
 
     @Override
-    Link connect(Address informant) {
-        return transport.link(endpoint.uriOfSentinel(informant, authenticate.get()));
+    RedisURI uriOf(Address informant) {
+        return endpoint.uriOfSentinel(informant, authenticate.get());
     }
 
     /** A sentinel that has no password refuses a client that offers one. */
@@ -37,17 +34,15 @@ final class SentinelDiscovery extends Discovery {
     }
 
     @Override
-    Request question() {
-        return Request.read("SENTINEL", "get-master-addr-by-name", primaryName);
-    }
-
-    @Override
-    SlotMap read(Reply answer, Address informant) {
-        if (answer.size() != 2) {
-            throw new HoldfastException(
-                    "The sentinel at %s knows no primary named '%s'. Check the URL.".formatted(informant, primaryName));
-        }
-        return SlotMap.single(new Address(answer.text(), (int) answer.number()));
+    CompletableFuture<SlotMap> readMap(Address informant) {
+        Request question = Request.read("SENTINEL", "get-master-addr-by-name", primaryName);
+        return send(question).thenApply(answer -> {
+            if (answer.size() != 2) {
+                throw new HoldfastException("The sentinel at %s knows no primary named '%s'. Check the URL."
+                        .formatted(informant, primaryName));
+            }
+            return SlotMap.single(new Address(answer.text(), (int) answer.number()));
+        });
     }
 
     /** Counts the replicas that a sentinel has heard from of late. It gives 0 if the sentinel does not say. */

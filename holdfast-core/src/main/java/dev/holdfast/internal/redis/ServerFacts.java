@@ -62,7 +62,7 @@ public record ServerFacts(String version, Map<String, String> infos, Map<String,
         return Optional.of(fault);
     }
 
-    private static Map<String, String> fields(String info) {
+    static Map<String, String> fields(String info) {
         Map<String, String> fields = new HashMap<>();
         info.lines()
                 .map(line -> line.split(":", 2))

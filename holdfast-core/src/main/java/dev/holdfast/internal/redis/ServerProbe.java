@@ -11,8 +11,6 @@ import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 
 /**
@@ -24,18 +22,15 @@ final class ServerProbe {
     private static final String VERSION_NUMBER = "return rawget(redis, 'REDIS_VERSION_NUM') or 0";
 
     private static final int MOST_CLOSINGS = 8;
-    private static final Pattern VERSION = Pattern.compile("redis_version:(\\S+)");
 
     private final Redis redis;
     private final Endpoint endpoint;
-    private final Transport transport;
     private final Topology topology;
     private boolean followsSentinels;
 
-    ServerProbe(Redis redis, Endpoint endpoint, Transport transport, Topology topology) {
+    ServerProbe(Redis redis, Endpoint endpoint, Topology topology) {
         this.redis = redis;
         this.endpoint = endpoint;
-        this.transport = transport;
         this.topology = topology;
     }
 
@@ -51,13 +46,13 @@ final class ServerProbe {
         checkServer(safeguards);
         clusterOf(seed).ifPresent(cluster -> {
             topology.adopt(cluster);
-            topology.follow(new ClusterDiscovery(endpoint, transport));
+            topology.follow(new ClusterDiscovery(endpoint, topology.transport()));
         });
     }
 
     private void followSentinels(String primaryName) {
         if (!followsSentinels) {
-            SentinelDiscovery sentinels = new SentinelDiscovery(endpoint, primaryName, transport);
+            SentinelDiscovery sentinels = new SentinelDiscovery(endpoint, primaryName, topology.transport());
             topology.adopt(Futures.await(sentinels.discover()));
             Node primary = topology.primaries().get(0);
             long replicas = Futures.await(sentinels.countReplicasOf(primary.address()));
@@ -118,10 +113,9 @@ final class ServerProbe {
                 redis.callFirst(Request.read("EVAL", VERSION_NUMBER, "0")).number();
         Address server = topology.map().ownerOf(0);
         if (version == 0) {
-            Matcher text = VERSION.matcher(
-                    redis.callFirst(Request.read("INFO", "server")).text());
+            String info = redis.callFirst(Request.read("INFO", "server")).text();
             throw new HoldfastException("Redis at %s is version %s, but Holdfast needs 7.0 or later. Upgrade it."
-                    .formatted(server, text.find() ? text.group(1) : "unknown"));
+                    .formatted(server, ServerFacts.fields(info).getOrDefault("redis_version", "unknown")));
         }
         if (safeguards.canBeRefused()) {
             try {

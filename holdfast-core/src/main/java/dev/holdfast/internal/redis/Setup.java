@@ -7,11 +7,11 @@ import dev.holdfast.internal.util.Backoff;
 import dev.holdfast.internal.util.Errors;
 import dev.holdfast.internal.util.Futures;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +47,8 @@ public final class Setup {
     private final String subject;
     private final boolean keepsJvmAlive;
 
-    // Guarded by this.
-    private final Deque<Task<?>> deferred = new ArrayDeque<>();
+    // Changed under this object's lock.
+    private final Deque<Task<?>> deferred = new ConcurrentLinkedDeque<>();
 
     /** Why the deferred tasks are not done. It is null exactly when there are none. */
     private volatile @Nullable HoldfastException problem;
@@ -103,7 +103,7 @@ public final class Setup {
         return problem == null;
     }
 
-    /** Returns a future that ends once no task is left. It fails when deadline ends, or at once after a refusal. */
+    /** Returns a future that ends once no task is left. It fails when the deadline ends, or at once after a refusal. */
     public CompletableFuture<Void> whenDone(RetryDeadline deadline) {
         if (isDone()) {
             return DONE;
@@ -155,7 +155,7 @@ public final class Setup {
         boolean more = true;
         while (more && !transport.isClosed()) {
             try {
-                first().run();
+                deferred.element().run();
                 more = dropFirst();
             } catch (RuntimeException e) {
                 noteFailure(problemFor(e));
@@ -179,10 +179,6 @@ public final class Setup {
         return failure instanceof HoldfastException ours ? ours : new HoldfastException(failure.toString(), failure);
     }
 
-    private synchronized Task<?> first() {
-        return deferred.element();
-    }
-
     /** Returns whether tasks are left. */
     private synchronized boolean dropFirst() {
         deferred.remove();
@@ -204,12 +200,11 @@ public final class Setup {
 
     private void abandon() {
         HoldfastException closed = closed();
-        Deque<Task<?>> left;
+        // The lock waits for a task that is being deferred. Any later one finds the client closed.
         synchronized (this) {
             problem = closed;
-            left = new ArrayDeque<>(deferred);
         }
-        left.forEach(task -> task.result().completeExceptionally(closed));
+        deferred.forEach(task -> task.result().completeExceptionally(closed));
     }
 
     private static HoldfastException closed() {

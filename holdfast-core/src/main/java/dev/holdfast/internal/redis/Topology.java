@@ -43,6 +43,10 @@ final class Topology implements AutoCloseable {
         this.map = SlotMap.single(endpoint.addresses().get(0));
     }
 
+    Transport transport() {
+        return transport;
+    }
+
     SlotMap map() {
         return map;
     }
