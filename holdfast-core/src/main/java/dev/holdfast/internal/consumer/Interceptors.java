@@ -49,30 +49,22 @@ public final class Interceptors {
 
     /** Runs a handler inside all the interceptors. */
     public void around(HandlerCall handler) throws Exception {
-        new Link(handler, 0).proceed();
+        HandlerCall call = handler;
+        for (int i = chain.size() - 1; i >= 0; i--) {
+            call = new Intercepted(chain.get(i), call);
+        }
+        call.proceed();
     }
 
-    private final class Link implements HandlerCall {
-        private final HandlerCall handler;
-        private final int next;
-
-        Link(HandlerCall handler, int next) {
-            this.handler = handler;
-            this.next = next;
-        }
-
+    private record Intercepted(Interceptor interceptor, HandlerCall inner) implements HandlerCall {
         @Override
         public List<? extends Job<?>> jobs() {
-            return handler.jobs();
+            return inner.jobs();
         }
 
         @Override
         public void proceed() throws Exception {
-            if (next == chain.size()) {
-                handler.proceed();
-            } else {
-                chain.get(next).around(new Link(handler, next + 1));
-            }
+            interceptor.around(inner);
         }
     }
 }

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,7 @@ public final class Puller implements AutoCloseable {
         long deadline = MonotonicClock.after(wait.isNegative() ? Duration.ZERO : wait);
         Polling polling = new Polling();
         while (true) {
-            long seen = wakeup.count();
+            CountDownLatch woken = wakeup.next();
             Round<T> round = new Round<>(count, options, codec);
             round.look();
             if (!round.claims.isEmpty()) {
@@ -66,7 +67,7 @@ public final class Puller implements AutoCloseable {
             if (over && !round.unreachable.isEmpty()) {
                 round.unreachable.forEach(round::visit);
             }
-            if (over || !wakeup.await(seen, Math.min(deadline, round.nextPoll(polling)))) {
+            if (over || !Wakeup.await(woken, Math.min(deadline, round.nextPoll(polling)))) {
                 return round.claims;
             }
         }

@@ -4,21 +4,18 @@ import dev.holdfast.internal.util.MonotonicClock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Lets any number of threads wait for a queue's wake-ups. It starts to watch when the first one has to wait. */
 final class Wakeup implements AutoCloseable {
-    private final Lock lock = new ReentrantLock();
-    private final Condition woken = lock.newCondition();
-    private final AtomicLong count = new AtomicLong();
+    private final AtomicReference<CountDownLatch> next = new AtomicReference<>(new CountDownLatch(1));
     private final Map<Feed, Feed.Watch> watches = new HashMap<>();
 
-    /** Returns a count to take before looking at the feed, so that a wake-up during the look is not missed. */
-    long count() {
-        return count.get();
+    /** Returns the next wake-up. Take it before looking at the feed, so that one during the look is not missed. */
+    CountDownLatch next() {
+        return next.get();
     }
 
     /** Returns whether all the feeds will wake it. See {@link Feed.Watch#arm()}. */
@@ -31,31 +28,19 @@ final class Wakeup implements AutoCloseable {
         return all;
     }
 
-    /** Waits until the count is past {@code seen}, or until a reading of the clock. Returns false if interrupted. */
-    boolean await(long seen, long until) {
-        lock.lock();
+    /** Waits for a wake-up, or until a reading of the clock. Returns false if interrupted. */
+    static boolean await(CountDownLatch wakeup, long until) {
         try {
-            long left = MonotonicClock.until(until).toNanos();
-            while (count.get() == seen && left > 0) {
-                left = woken.awaitNanos(left);
-            }
+            wakeup.await(MonotonicClock.until(until).toNanos(), TimeUnit.NANOSECONDS);
             return true;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
-        } finally {
-            lock.unlock();
         }
     }
 
     private void wake() {
-        lock.lock();
-        try {
-            count.incrementAndGet();
-            woken.signalAll();
-        } finally {
-            lock.unlock();
-        }
+        next.getAndSet(new CountDownLatch(1)).countDown();
     }
 
     @Override
