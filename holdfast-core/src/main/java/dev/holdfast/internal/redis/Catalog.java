@@ -45,14 +45,13 @@ public final class Catalog {
     }
 
     public List<String> names() {
-        return Pages.stream("0", this::page).distinct().sorted().toList();
+        return Pages.scan(this::page).distinct().sorted().toList();
     }
 
     private Pages.Page<String> page(String cursor) {
         Reply reply = redis.call(Request.read("HSCAN", key, cursor, "COUNT", "500"));
         String next = reply.text();
-        return new Pages.Page<>(
-                List.copyOf(reply.array().pairs(Reply::bytes).keySet()), next.equals("0") ? null : next);
+        return new Pages.Page<>(List.copyOf(reply.array().pairs(Reply::bytes).keySet()), next);
     }
 
     private Request change(Json args) {

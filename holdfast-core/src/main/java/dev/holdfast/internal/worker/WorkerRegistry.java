@@ -44,7 +44,7 @@ public final class WorkerRegistry {
 
     public List<WorkerInfo> workers() {
         Map<String, WorkerInfo> byName = new TreeMap<>();
-        Pages.stream("0", this::page).forEach(worker -> byName.put(worker.name(), worker));
+        Pages.scan(this::page).forEach(worker -> byName.put(worker.name(), worker));
         return List.copyOf(byName.values());
     }
 
@@ -81,9 +81,7 @@ public final class WorkerRegistry {
         Reply reply = redis.call(request("list", List.of(), new Json().put("cursor", cursor)))
                 .ok();
         String next = reply.text();
-        return new Pages.Page<>(
-                reply.array().rest(worker -> parse(worker.text(), Json.parse(worker.bytes()))),
-                next.equals("0") ? null : next);
+        return new Pages.Page<>(reply.array().rest(worker -> parse(worker.text(), Json.parse(worker.bytes()))), next);
     }
 
     private static WorkerInfo parse(String name, Json report) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.holdfast.Codec;
 import dev.holdfast.Schedule;
 import dev.holdfast.internal.client.Declarer;
+import dev.holdfast.internal.util.Futures;
 import dev.holdfast.spring.JobSchedule;
 import dev.holdfast.spring.internal.Handles;
 import dev.holdfast.spring.internal.HoldfastProperties.Recurring;
@@ -13,8 +14,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 
@@ -118,11 +117,7 @@ final class DeclaredSchedules {
     }
 
     void withdraw() {
-        CompletableFuture<?>[] withdrawals =
-                declarers.values().stream().map(Declarer::withdraw).toArray(CompletableFuture<?>[]::new);
+        Futures.await(Futures.all(declarers.values().stream().map(Declarer::withdraw)), TIME_TO_WITHDRAW);
         declarers.clear();
-        CompletableFuture.allOf(withdrawals)
-                .completeOnTimeout(null, TIME_TO_WITHDRAW.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
     }
 }
