@@ -92,7 +92,7 @@ final class Attempts {
     private void answered(Node node, Reply reply) {
         // A read that never ran into the outage cannot tell that it is over: a replica, say, still answers reads.
         if (faults > 0 || request.matters()) {
-            node.outage().noteAnswer();
+            node.noteAnswer();
         }
         result.complete(reply);
     }
@@ -125,7 +125,7 @@ final class Attempts {
             connect();
         } else {
             if (fault.isOutage(Duration.ofNanos(MonotonicClock.now() - firstFaultAt))) {
-                node.outage().noteFault(fault, firstFaultAt);
+                node.noteOutage(fault, firstFaultAt);
             }
             if (!transport.later(backoff.next(), this::connect)) {
                 fail(node, fault);

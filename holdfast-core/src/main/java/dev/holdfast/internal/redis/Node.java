@@ -1,32 +1,39 @@
 package dev.holdfast.internal.redis;
 
 import dev.holdfast.internal.util.Futures;
+import dev.holdfast.internal.util.MonotonicClock;
 import dev.holdfast.internal.util.OneAtATime;
 import io.lettuce.core.RedisURI;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** One primary, and the connections to it. Each is made when first needed, and serves every key on the node. */
+/**
+ * One primary: the connections to it, and whether it answers. Each connection is made when first needed, and serves
+ * every key on the node. An outage is logged at its start and at its end, however many requests run into it.
+ */
 final class Node implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
     private static final Duration BETWEEN_PROBES = Duration.ofMillis(500);
 
     private final Address address;
     private final RedisURI uri;
     private final Transport transport;
-    private final Outage outage;
     private final Link main;
     private final Link renewals;
     private final DurableWrites durableWrites;
     private final Link subscriber;
     private final OneAtATime probing = new OneAtATime();
     private volatile boolean down;
+    private volatile boolean inOutage;
+    private long lastOutageEnd;
 
     Node(Address address, Endpoint endpoint, Transport transport, Safeguards safeguards) {
         this.address = address;
         this.uri = endpoint.uriOf(address);
         this.transport = transport;
-        this.outage = new Outage(address);
         this.main = newLink();
         this.renewals = newLink();
         this.durableWrites =
@@ -36,10 +43,6 @@ final class Node implements AutoCloseable {
 
     Address address() {
         return address;
-    }
-
-    Outage outage() {
-        return outage;
     }
 
     Link main() {
@@ -80,6 +83,31 @@ final class Node implements AutoCloseable {
 
     void noteUnreachable() {
         down = true;
+    }
+
+    /**
+     * Notes a repeated fault of a request that has been in trouble since a reading of {@link MonotonicClock}. One left
+     * over from the last outage says nothing new: its try may have been waiting for a timeout all along.
+     */
+    synchronized void noteOutage(Fault fault, long troubledSince) {
+        if (!inOutage && troubledSince >= lastOutageEnd) {
+            inOutage = true;
+            LOG.warn("{} Holdfast keeps trying.", fault.describe(address));
+        }
+    }
+
+    void noteAnswer() {
+        if (inOutage) {
+            endOutage();
+        }
+    }
+
+    private synchronized void endOutage() {
+        if (inOutage) {
+            inOutage = false;
+            lastOutageEnd = MonotonicClock.now();
+            LOG.info("Redis at {} answers again.", address);
+        }
     }
 
     /** Connects, unless the node is known to be down, so that {@link #isUp()} need not guess. It never fails. */

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Opens and closes connections, sends commands, and keeps a timer. It outlives any Error, as {@link Errors} tells. */
+/** Opens and closes connections, sends on them, and keeps a timer. It outlives Errors, as {@link Errors} tells. */
 final class Transport implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
     private static final Duration CHECK_EVERY = Duration.ofMillis(250);
