@@ -2,6 +2,7 @@ package dev.holdfast.internal.worker;
 
 import dev.holdfast.admin.Health;
 import dev.holdfast.internal.redis.RetryDeadline;
+import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Errors;
 import dev.holdfast.internal.util.Futures;
 import dev.holdfast.internal.util.MonotonicClock;
@@ -19,6 +20,10 @@ import org.slf4j.LoggerFactory;
 final class Reporter implements Role {
     private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
     private static final Duration CHECK_EVERY = Duration.ofSeconds(1);
+
+    /** A report costs Redis some commands for each source, so a worker with very many makes them less often. */
+    private static final int FEEDS_FOR_EACH_SECOND = 200;
+
     private static final Duration REPEAT_EVERY = WorkerRegistry.KEEP_FOR.dividedBy(3);
 
     /** The registry may be on a node that is down, which must keep no worker from starting or closing. */
@@ -56,7 +61,7 @@ final class Reporter implements Role {
     @SuppressWarnings("FutureReturnValueIgnored") // A report that fails is made again with the next.
     public Duration runOnce() {
         reportIfDue();
-        return CHECK_EVERY;
+        return Durations.min(CHECK_EVERY.multipliedBy(1 + feeds.all().size() / FEEDS_FOR_EACH_SECOND), REPEAT_EVERY);
     }
 
     private synchronized CompletableFuture<Void> reportIfDue() {

@@ -15,6 +15,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,6 +54,7 @@ final class ServedFeed {
     volatile boolean maybeClaimed;
 
     private final Backoff backoff = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(2));
+    private final AtomicBoolean woken = new AtomicBoolean();
     private boolean failing;
 
     ServedFeed(int number, int source, Feed feed, SourceHandler<?> handler, Runnable wake) {
@@ -60,7 +62,10 @@ final class ServedFeed {
         this.source = source;
         this.feed = feed;
         this.watch = feed.watch(() -> {
-            maybeClaimed = true;
+            // The first only says that the watch has begun, and the first rescue is under way then.
+            if (woken.getAndSet(true)) {
+                maybeClaimed = true;
+            }
             wake.run();
         });
         this.handler = handler;
