@@ -151,7 +151,7 @@ public final class ClaimedJob<T> implements Job<T> {
             return unknownKind(cause);
         }
         if (cause instanceof PermanentFailure
-                || attempt() >= delivery.maxAttempts().orElse(retry.maxAttempts())) {
+                || attempt() >= delivery.attributes().maxAttempts().orElse(retry.maxAttempts())) {
             return death(cause);
         }
         return new Verdict(Verdict.Action.RETRY, retry.backoffAfter(attempt()), cause, Causes.text(cause));
@@ -223,12 +223,12 @@ public final class ClaimedJob<T> implements Job<T> {
 
     @Override
     public OptionalDouble score() {
-        return delivery.score();
+        return delivery.attributes().score();
     }
 
     @Override
     public Map<String, String> headers() {
-        return delivery.headers();
+        return delivery.attributes().headers();
     }
 
     @Override

@@ -13,6 +13,16 @@ import org.jspecify.annotations.Nullable;
 /** A claimed job, not yet decoded. Deliveries are equal only to themselves. */
 public interface Delivery {
 
+    /** What a job was given when it was added, beside its payload. */
+    record Attributes(
+            Map<String, String> headers, OptionalDouble score, OptionalInt maxAttempts, Optional<Duration> timeout) {
+        public static final Attributes NONE = of(Map.of());
+
+        public static Attributes of(Map<String, String> headers) {
+            return new Attributes(headers, OptionalDouble.empty(), OptionalInt.empty(), Optional.empty());
+        }
+    }
+
     String id();
 
     long fence();
@@ -38,25 +48,11 @@ public interface Delivery {
 
     Note note();
 
+    Attributes attributes();
+
     /** Returns whether this counts against the part of the slots that recovered work may use. */
     default boolean isRecovered() {
         return false;
-    }
-
-    default OptionalDouble score() {
-        return OptionalDouble.empty();
-    }
-
-    default Map<String, String> headers() {
-        return Map.of();
-    }
-
-    default OptionalInt maxAttempts() {
-        return OptionalInt.empty();
-    }
-
-    default Optional<Duration> timeout() {
-        return Optional.empty();
     }
 
     /** Returns whether a renewal has brought word that someone cancelled the job. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfast.JobOptions;
 import dev.holdfast.admin.ImportedJob;
+import dev.holdfast.internal.consumer.Delivery.Attributes;
 import dev.holdfast.internal.queue.plainkeys.StoredPlainKeys;
 import dev.holdfast.internal.util.Durations;
 import dev.holdfast.internal.util.Tokens;
@@ -44,11 +45,8 @@ final class JobRecord {
 
     private final byte[] bytes;
     private int payloadAt = -1;
-    private OptionalInt maxAttempts = OptionalInt.empty();
-    private Optional<Duration> timeout = Optional.empty();
-    private Map<String, String> headers = Map.of();
+    private Attributes attributes = Attributes.NONE;
     private Optional<String> source = Optional.empty();
-    private OptionalDouble score = OptionalDouble.empty();
     private @Nullable String idempotencyKey;
     private @Nullable Instant enqueuedAt;
 
@@ -117,6 +115,9 @@ final class JobRecord {
         ByteBuffer in = ByteBuffer.wrap(bytes).position(FIELDS_AT);
         Map<String, String> found = new LinkedHashMap<>();
         String headerName = "";
+        OptionalDouble score = OptionalDouble.empty();
+        OptionalInt maxAttempts = OptionalInt.empty();
+        Optional<Duration> timeout = Optional.empty();
         try {
             for (byte tag = in.get(); tag != END; tag = in.get()) {
                 int length = in.getInt();
@@ -137,7 +138,7 @@ final class JobRecord {
         } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
             return -1;
         }
-        headers = Collections.unmodifiableMap(found);
+        attributes = new Attributes(Collections.unmodifiableMap(found), score, maxAttempts, timeout);
         return in.position();
     }
 
@@ -169,23 +170,11 @@ final class JobRecord {
         return enqueuedAt != null ? enqueuedAt : JobIds.arrival(id);
     }
 
-    OptionalInt maxAttempts() {
-        return maxAttempts;
-    }
-
-    Optional<Duration> timeout() {
-        return timeout;
-    }
-
-    Map<String, String> headers() {
-        return headers;
+    Attributes attributes() {
+        return attributes;
     }
 
     Optional<String> source() {
         return source;
-    }
-
-    OptionalDouble score() {
-        return score;
     }
 }

@@ -4,13 +4,8 @@ import dev.holdfast.Codec;
 import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.consumer.ExtensibleFeed;
 import dev.holdfast.internal.store.Note;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** A job that was claimed from a queue. */
@@ -138,22 +133,7 @@ final class QueueDelivery implements Delivery {
     }
 
     @Override
-    public OptionalDouble score() {
-        return record.score();
-    }
-
-    @Override
-    public Map<String, String> headers() {
-        return record.headers();
-    }
-
-    @Override
-    public OptionalInt maxAttempts() {
-        return record.maxAttempts();
-    }
-
-    @Override
-    public Optional<Duration> timeout() {
-        return record.timeout();
+    public Attributes attributes() {
+        return record.attributes();
     }
 }

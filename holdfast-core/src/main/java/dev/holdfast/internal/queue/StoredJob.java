@@ -88,9 +88,10 @@ record StoredJob(
         options = note.replaces() ? options.onDuplicate(JobOptions.OnDuplicate.REPLACE) : options;
         options = with(options, note.orderKey(), JobOptions::orderKey);
         options = with(options, note.keepResult(), JobOptions::keepResult);
-        options = with(options, record.maxAttempts().stream().boxed().findFirst(), JobOptions::maxAttempts);
-        options = with(options, record.timeout(), JobOptions::timeout);
-        for (Map.Entry<String, String> header : record.headers().entrySet()) {
+        options =
+                with(options, record.attributes().maxAttempts().stream().boxed().findFirst(), JobOptions::maxAttempts);
+        options = with(options, record.attributes().timeout(), JobOptions::timeout);
+        for (Map.Entry<String, String> header : record.attributes().headers().entrySet()) {
             options = options.header(header.getKey(), header.getValue());
         }
         return options;
@@ -113,7 +114,7 @@ record StoredJob(
 
     @Override
     public OptionalDouble score() {
-        return record.score();
+        return record.attributes().score();
     }
 
     @Override

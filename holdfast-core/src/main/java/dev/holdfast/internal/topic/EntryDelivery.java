@@ -3,7 +3,6 @@ package dev.holdfast.internal.topic;
 import dev.holdfast.internal.consumer.Delivery;
 import dev.holdfast.internal.store.Note;
 import java.time.Instant;
-import java.util.Map;
 
 /** A stream entry that was delivered to one of our consumers. */
 final class EntryDelivery implements Delivery {
@@ -98,8 +97,8 @@ final class EntryDelivery implements Delivery {
     }
 
     @Override
-    public Map<String, String> headers() {
-        return fields.headers();
+    public Attributes attributes() {
+        return Attributes.of(fields.headers());
     }
 
     @Override

@@ -191,7 +191,8 @@ final class Run<T> {
     private Optional<Duration> timeout() {
         Optional<Duration> shortest = Optional.empty();
         for (ClaimedJob<T> job : jobs) {
-            shortest = Durations.sooner(shortest, job.delivery().timeout().or(handler::timeout));
+            shortest = Durations.sooner(
+                    shortest, job.delivery().attributes().timeout().or(handler::timeout));
         }
         return shortest;
     }

@@ -5,12 +5,4 @@
 local refusal = Store.open()
 if refusal then return refusal end
 
-local function valuesUnder(prefix)
-  local values = {}
-  for _, name in ipairs(Settings.OPTIONS) do
-    if meta[prefix .. name] then values[#values + 1], values[#values + 2] = name, meta[prefix .. name] end
-  end
-  return values
-end
-
-return {"OK", valuesUnder("code:"), valuesUnder("override:")}
+return {"OK", Settings.valuesUnder("code:"), Settings.valuesUnder("override:")}

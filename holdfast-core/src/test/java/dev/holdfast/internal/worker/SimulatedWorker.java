@@ -59,6 +59,11 @@ final class SimulatedWorker implements ClaimPlanner.Actions {
         }
 
         @Override
+        public Attributes attributes() {
+            return Attributes.NONE;
+        }
+
+        @Override
         public Note note() {
             return Note.parse(null);
         }

@@ -5,12 +5,17 @@ Settings.OPTIONS = {
   "keepDead",
 }
 
-function Settings.settingsReply(revision)
+-- Returns the name and value of each setting that `meta` has under a prefix.
+function Settings.valuesUnder(prefix)
   local values = {}
   for _, name in ipairs({"layout", unpack(Settings.OPTIONS)}) do
-    if meta[name] then values[#values + 1], values[#values + 2] = name, meta[name] end
+    if meta[prefix .. name] then values[#values + 1], values[#values + 2] = name, meta[prefix .. name] end
   end
-  return {"OK", revision, values}
+  return values
+end
+
+function Settings.settingsReply(revision)
+  return {"OK", revision, Settings.valuesUnder("")}
 end
 
 local function processingList(from)
