@@ -1,5 +1,7 @@
 package dev.holdfast.internal.consumer;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.holdfast.internal.util.MonotonicClock;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +17,7 @@ final class Wakeup implements AutoCloseable {
 
     /** Returns the next wake-up. Take it before looking at the feed, so that one during the look is not missed. */
     CountDownLatch next() {
-        return next.get();
+        return requireNonNull(next.get());
     }
 
     /** Returns whether all the feeds will wake it. See {@link Feed.Watch#arm()}. */
@@ -40,7 +42,7 @@ final class Wakeup implements AutoCloseable {
     }
 
     private void wake() {
-        next.getAndSet(new CountDownLatch(1)).countDown();
+        requireNonNull(next.getAndSet(new CountDownLatch(1))).countDown();
     }
 
     @Override
