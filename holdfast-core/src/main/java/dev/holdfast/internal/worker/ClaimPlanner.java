@@ -69,7 +69,7 @@ final class ClaimPlanner implements Isolation.WorkerState {
         /** Says that a feed has a call that is overdue. */
         void stalled(int feed);
 
-        /** Starts slots on a source's runs. Each is to be reported to {@link ClaimPlanner#slotFreed}. */
+        /** Starts slots on a source's runs. Each is to be reported to {@link ClaimPlanner#slotsFreed}. */
         void startSlots(int source, int count);
 
         /** Gives back the newest of a source's waiting runs. Each is to be reported to {@link ClaimPlanner#runEnded}. */
@@ -385,8 +385,8 @@ final class ClaimPlanner implements Isolation.WorkerState {
         feeds.get(feed).jobsGoingBack++;
     }
 
-    void slotFreed(int source) {
-        sources.get(source).addSlots(-1);
+    void slotsFreed(int source, int count) {
+        sources.get(source).addSlots(-count);
     }
 
     /** Notes that a job has been settled, or has lost its lease. */

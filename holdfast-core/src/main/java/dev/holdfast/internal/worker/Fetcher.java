@@ -244,21 +244,21 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
 
     /** Carries the news of a source's slots to the fetcher's thread. */
     private final class SlotEvents implements RunQueue.Observer {
-        private final Runnable slotFreed;
+        private final int source;
+        private final int recoveriesBefore = recoveries;
 
         SlotEvents(int source) {
-            int recoveriesBefore = recoveries;
-            this.slotFreed = () -> {
-                // The slots of a queue that has been replaced are no longer counted.
-                if (recoveries == recoveriesBefore) {
-                    planner.slotFreed(source);
-                }
-            };
+            this.source = source;
         }
 
         @Override
-        public void slotFreed() {
-            loop.post(slotFreed);
+        public void slotsFreed(int count) {
+            loop.post(() -> {
+                // The slots of a queue that has been replaced are no longer counted.
+                if (recoveries == recoveriesBefore) {
+                    planner.slotsFreed(source, count);
+                }
+            });
         }
 
         @Override

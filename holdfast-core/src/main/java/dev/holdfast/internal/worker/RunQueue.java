@@ -14,13 +14,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The runs of one source that have not started. The fetcher adds them and starts slots. A slot then takes one run after
  * another, with no word to the fetcher between them, until none is left that it may take.
+ *
+ * <p>A few slots can get through quick runs before the others' threads have woken. So a slot gets its thread only while
+ * there is a run for it: each new thread that leaves runs waiting starts two more.
  */
 final class RunQueue {
+    private static final int THREADS_AT_A_TIME = 2;
     private static final long YIELD_EVERY = Duration.ofMillis(1).toNanos();
 
     /** Hears from the slots, on their own threads. */
     interface Observer {
-        void slotFreed();
+        void slotsFreed(int count);
 
         /** Says that it is time to claim or to settle. */
         void runningLow();
@@ -38,6 +42,7 @@ final class RunQueue {
     // Guarded by this.
     private final Deque<Run<?>> waiting = new ArrayDeque<>();
     private int slots;
+    private int slotsWithNoThread;
 
     private volatile int mostSlots = Integer.MAX_VALUE;
     private volatile int lowMark;
@@ -70,21 +75,49 @@ final class RunQueue {
     void startSlots(int count) {
         synchronized (this) {
             slots += count;
+            slotsWithNoThread += count;
         }
-        for (int i = 0; i < count; i++) {
+        startThreads();
+    }
+
+    /** Gives some slots their threads, or ends all that have none if no run waits. */
+    private void startThreads() {
+        int toStart;
+        int toEnd;
+        synchronized (this) {
+            toStart = Math.min(Math.min(slotsWithNoThread, waiting.size()), THREADS_AT_A_TIME);
+            toEnd = toStart == 0 ? slotsWithNoThread : 0;
+            slotsWithNoThread -= toStart + toEnd;
+            slots -= toEnd;
+        }
+        if (toEnd > 0) {
+            observer.slotsFreed(toEnd);
+        }
+        for (int i = 0; i < toStart; i++) {
             try {
                 pool.execute(slot);
             } catch (RuntimeException | OutOfMemoryError noThread) {
-                if (noThread instanceof Error error) {
-                    Errors.note(error);
-                }
-                Run<?> run = takeFirst();
-                if (run != null) {
-                    run.fail(new RetryAfter(Duration.ofSeconds(1), "No thread could be started."));
-                }
-                freeSlot();
+                failForLackOfThread(noThread);
             }
         }
+    }
+
+    private void failForLackOfThread(Throwable failure) {
+        if (failure instanceof Error error) {
+            Errors.note(error);
+        }
+        Run<?> run = takeFirst();
+        if (run != null) {
+            run.fail(new RetryAfter(Duration.ofSeconds(1), "No thread could be started."));
+        }
+        int ended;
+        synchronized (this) {
+            // No thread may be left to start the others.
+            ended = 1 + slotsWithNoThread;
+            slotsWithNoThread = 0;
+            slots -= ended;
+        }
+        observer.slotsFreed(ended);
     }
 
     /** Counts the slot of a run that an earlier queue has started. It ends with that run. */
@@ -97,11 +130,12 @@ final class RunQueue {
         synchronized (this) {
             slots--;
         }
-        observer.slotFreed();
+        observer.slotsFreed(1);
     }
 
     private void runSlot() {
         Run<?> run = takeFirst();
+        startThreads();
         if (run == null) {
             freeSlot();
         }
@@ -137,7 +171,7 @@ final class RunQueue {
             }
         }
         if (next == null) {
-            observer.slotFreed();
+            observer.slotsFreed(1);
         } else if (low) {
             observer.runningLow();
         }

@@ -74,8 +74,9 @@ final class SlotPool {
         chargeContenders();
         int left = size;
         contenders.clear();
+        int forPoll = slotsForPoll(now);
         for (SourceState source : active) {
-            source.wanted = slotsWanted(source, now);
+            source.wanted = slotsWanted(source, forPoll, now);
             if (source.wanted > source.slotsUsed() || source.hasBacklog(now)) {
                 contenders.add(source);
             } else {
@@ -86,13 +87,21 @@ final class SlotPool {
         active.sort(order == Order.STRICT ? BY_NUMBER : FEWEST_SLOTS);
     }
 
-    private int slotsWanted(SourceState source, long now) {
+    /** A poll mostly finds nothing, so it takes no more than one slot from a source that has a use for it. */
+    private int slotsForPoll(long now) {
+        for (SourceState source : active) {
+            if (source.hasBacklog(now)) {
+                return 1;
+            }
+        }
+        return Math.max(free() / Math.max(active.size(), 1), 1);
+    }
+
+    private int slotsWanted(SourceState source, int forPoll, long now) {
         if (source.hasBacklog(now) || (order == Order.STRICT && source.mayHaveJobs(now))) {
             return source.concurrency;
         }
-        // A poll mostly finds nothing, so it takes no more than one slot from a source that has a use for it.
-        int forPoll = source.isPollDue(now) ? Math.max(free() / active.size(), 1) : 0;
-        return Math.min(source.load() + forPoll, source.concurrency);
+        return Math.min(source.load() + (source.isPollDue(now) ? forPoll : 0), source.concurrency);
     }
 
     private int divideInOrder(int slots) {

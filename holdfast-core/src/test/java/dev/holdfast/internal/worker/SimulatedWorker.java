@@ -118,7 +118,7 @@ final class SimulatedWorker implements ClaimPlanner.Actions {
         private void runNext(boolean first) {
             if (waiting.isEmpty() || (!first && slots > allowedSlots)) {
                 slots--;
-                planner.slotFreed(number);
+                planner.slotsFreed(number, 1);
                 planAt = now;
                 return;
             }
