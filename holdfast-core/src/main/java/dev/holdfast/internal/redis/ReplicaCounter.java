@@ -51,9 +51,8 @@ final class ReplicaCounter implements AutoCloseable {
 
     private CompletableFuture<Integer> countOnRedis70() {
         // Left alone, replicas report once a second. A wait that blocks asks them to report at once.
-        Request prompting = first
-                ? Request.read("WAIT", "1", "50")
-                : Request.read("WAIT", Integer.toString(last), last == 0 ? "0" : "500");
+        int expected = first ? 1 : last;
+        Request prompting = Request.read("WAIT", Integer.toString(expected), expected == 0 ? "0" : "500");
         // A spare that is new knows nothing of the time before.
         boolean spareLost = spare.isBroken();
         return spare.connection()

@@ -57,7 +57,7 @@ class KillTest {
                     .collect(groupingBy(repeat -> repeat.first().worker(), counting()));
             // A worker holds the jobs in its slots and those that it has claimed ahead, and at most as many again whose
             // results are on their way.
-            int held = SLOTS + (kind == SourceKind.QUEUE || kind == SourceKind.TWO_GROUPS ? MOST_AHEAD : 0);
+            long held = SLOTS + (kind == SourceKind.QUEUE || kind == SourceKind.TWO_GROUPS ? MOST_AHEAD : 0);
             assertThat(repeatsByVictim.values())
                     .as("the repeats that each kill caused")
                     .hasSize(KILLS)
