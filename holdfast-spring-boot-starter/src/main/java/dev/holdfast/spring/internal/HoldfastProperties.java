@@ -67,6 +67,7 @@ public record HoldfastProperties(
      * @param lease How long after the last sign of life of this process its jobs may be rescued.
      * @param timeout How long a run may take. By default there is no limit.
      * @param shutdownGrace How long running jobs get to finish at shutdown.
+     * @param claimAhead Whether the worker also claims the jobs that it expects to start in the next 5 ms.
      * @param strictOrder Whether a handler gets slots only while those with a lower Order annotation have no job.
      */
     public record Worker(
@@ -81,6 +82,7 @@ public record HoldfastProperties(
             @DurationUnit(ChronoUnit.SECONDS) @DefaultValue("25s")
             Duration shutdownGrace,
 
+            @DefaultValue("true") boolean claimAhead,
             @DefaultValue("false") boolean strictOrder,
             @DefaultValue Retry retry) {}
 

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.holdfast.Holdfast;
+import dev.holdfast.Job;
 import dev.holdfast.JobQueue;
 import dev.holdfast.server.LocalServer;
 import dev.holdfast.testkit.HoldfastKit;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
@@ -94,6 +97,34 @@ class LifecycleTest {
                         assertThat(health.get()).startsWith("DOWN");
                     });
         }
+    }
+
+    static class Quick {
+        /** The jobs of one claim share a fence. */
+        final Map<Long, Integer> claimSizes = new ConcurrentHashMap<>();
+
+        @JobHandler(queue = "quick")
+        void run(Job<String> job) {
+            claimSizes.merge(job.fence(), 1, Integer::sum);
+        }
+    }
+
+    @Test
+    void claimingAheadCanBeTurnedOff() {
+        Apps.real()
+                .withUserConfiguration(Quick.class)
+                .withPropertyValues("holdfast.worker.claim-ahead=false")
+                .run(app -> {
+                    JobQueue<String> queue = app.getBean(Holdfast.class).queue("quick", String.class);
+                    queue.enqueueAll(Collections.nCopies(2_000, "x"));
+
+                    Apps.ready(app);
+                    await().until(() -> queue.stats().isDrained());
+
+                    assertThat(Collections.max(
+                                    app.getBean(Quick.class).claimSizes.values()))
+                            .isEqualTo(16);
+                });
     }
 
     static class Ranked {

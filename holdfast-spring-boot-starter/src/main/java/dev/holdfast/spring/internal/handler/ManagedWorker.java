@@ -106,6 +106,7 @@ public final class ManagedWorker implements SmartInitializingSingleton, SmartApp
         HoldfastProperties.Worker settings = properties.worker();
         Worker.Builder builder = holdfast.worker()
                 .lease(settings.lease())
+                .claimAhead(settings.claimAhead())
                 .shutdownGrace(settings.shutdownGrace())
                 .shutdownHook(false);
         // One that is set caps the handlers' own, so the default is left to the worker.
