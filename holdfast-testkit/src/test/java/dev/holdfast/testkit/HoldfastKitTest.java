@@ -33,6 +33,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -259,7 +260,10 @@ class HoldfastKitTest {
     void membersOfAPlainSortedSetFallDueByTheKitsClock() {
         try (LocalServer server = LocalServer.start();
                 HoldfastKit own = HoldfastKit.on(server.url())) {
-            Instant due = own.clock().instant().plus(HOUR);
+            // Enough times in a row to have every pattern of the last bits, on which rounding depends.
+            List<Instant> times = Stream.iterate(own.clock().instant().plus(HOUR), due -> due.plusMillis(1))
+                    .limit(16)
+                    .toList();
             PlainKeys timers = PlainKeys.sortedSets("timers").dueAt(TimeUnit.MILLISECONDS);
             Holdfast holdfast = own.holdfast();
             holdfast.worker()
@@ -268,9 +272,9 @@ class HoldfastKitTest {
                                     "q", String.class, QueueOptions.defaults().from(timers)),
                             job -> {})
                     .start();
-            server.call("ZADD", "timers", Long.toString(due.toEpochMilli()), "x");
+            times.forEach(due -> server.call("ZADD", "timers", Long.toString(due.toEpochMilli()), due.toString()));
 
-            assertThat(own.advance(DAY)).map(run -> run.job().claimedAt()).containsExactly(due);
+            assertThat(own.advance(DAY)).map(run -> run.job().claimedAt()).containsExactlyElementsOf(times);
         }
     }
 

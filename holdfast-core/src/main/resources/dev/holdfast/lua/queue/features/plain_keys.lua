@@ -36,7 +36,8 @@ function PlainKeys.rankAt(key, position)
   local member, score = unpack(redis.call("ZRANGE", key, at, at, "WITHSCORES"))
   if not member then return false end
   score = tonumber(score)
-  local wait = plain.dueNanos and (score * plain.dueNanos / 1000 - nowMicros) / 1000 or 0
+  -- A time in nanoseconds is too large to be exact.
+  local wait = plain.dueNanos and (score * (plain.dueNanos / 1000) - nowMicros) / 1000 or 0
   if wait > 0 then
     found.untilDue = Util.sooner(found.untilDue, math.ceil(math.min(wait, 60000)))
     return false
