@@ -57,11 +57,11 @@ class KillTest {
                     .collect(groupingBy(repeat -> repeat.first().worker(), counting()));
             // A worker holds the jobs in its slots and those that it has claimed ahead, and at most as many again whose
             // results are on their way.
-            long held = SLOTS + (kind == SourceKind.QUEUE || kind == SourceKind.TWO_GROUPS ? MOST_AHEAD : 0);
+            int held = SLOTS + (kind == SourceKind.QUEUE || kind == SourceKind.TWO_GROUPS ? MOST_AHEAD : 0);
             assertThat(repeatsByVictim.values())
                     .as("the repeats that each kill caused")
                     .hasSize(KILLS)
-                    .allMatch(repeats -> repeats <= 2 * held);
+                    .allMatch(repeats -> repeats <= 2L * held);
             assertThat(rig.completed()).allMatch(completed -> completed >= JOBS_OF_EACH_KIND);
         }
     }
