@@ -340,10 +340,14 @@ final class ClaimPlanner implements Isolation.WorkerState {
         for (Delivery job : jobs) {
             largest = Math.max(largest, job.size());
         }
-        countUnsettled(call.feed, jobs.size());
         source.estimate.claimed(now - call.sentAt, largest);
         source.runsArrived(runs, recoveredRuns, now);
         startSlots(source, toRun && !call.stalled ? Math.min(call.slots, runs) : 0);
+    }
+
+    /** Notes new jobs by the feed that settles them, which need not be the one that claimed them. */
+    void jobsHeld(int feed, int jobs) {
+        countUnsettled(feed, jobs);
     }
 
     /** Notes what a claim found, and whether a new job will cause a wake-up. */

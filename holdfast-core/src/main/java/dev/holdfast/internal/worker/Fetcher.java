@@ -235,6 +235,7 @@ final class Fetcher implements Role, ClaimPlanner.Actions, AutoCloseable {
             Run<?> run =
                     new Run<>(owner.handler, deliveries.subList(from, to), times, pool, hooks, new RunEvents(owner));
             run.jobs().forEach(job -> owner.held.put(job, run));
+            planner.jobsHeld(owner.number, to - from);
             runs.add(run);
             from = to;
         }

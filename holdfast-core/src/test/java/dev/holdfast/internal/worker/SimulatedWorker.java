@@ -223,6 +223,7 @@ final class SimulatedWorker implements ClaimPlanner.Actions {
                 batch.deliveries().stream().map(job -> ((Job) job).number()).toList();
         if (!jobs.isEmpty()) {
             source.waiting.addAll(toRun ? jobs : List.of());
+            planner.jobsHeld(source.number, jobs.size());
             planner.arrived(call, batch.deliveries(), jobs.size(), 0, toRun, now);
             jobs.stream().filter(job -> !toRun).forEach(job -> source.end(job, true));
             source.mostHeld = Math.max(source.mostHeld, source.waiting.size() + source.slots);
